@@ -30,6 +30,7 @@ mod pictures;
 mod play;
 #[cfg(target_os = "linux")]
 mod readme;
+mod shake;
 mod shell;
 #[cfg(target_os = "linux")]
 mod soak;
@@ -53,6 +54,7 @@ enum Task {
     Assets(assets::Assets),
     Balance(balance::Balance),
     Models(models::Models),
+    Shake(shake::Shake),
     /// Films the bot at play, for the README
     Film,
     /// Draws the screenshots in the manual
@@ -87,6 +89,7 @@ impl Task {
             Self::Assets(assets) => assets.run(),
             Self::Balance(balance) => balance.run(&Workspace::locate()?),
             Self::Models(models) => models.run(&Workspace::locate()?),
+            Self::Shake(shake) => shake.run(),
             Self::Film => film::run(&Workspace::locate()?),
             Self::Pictures => pictures::run(&Workspace::locate()?),
             Self::CheckWindows => target::check_windows(&Workspace::locate()?),

@@ -6,19 +6,21 @@ use glam::{Quat, Vec3};
 use onigokko_document::{Fault, Table, Value};
 use serde::{Deserialize, Serialize};
 
+use crate::activity::State;
 use crate::math::{approach, rotation_between, turn_between};
+use crate::navigation::RouteBlocker;
 use crate::scene::keys::{Field, Flag, Key, Number, POSITION, Schema, ValueType};
 use crate::scene::{FARTHEST, Prefab, Tune, Unit};
-use crate::space::{Body, Category, Mask, Mounting, Solid};
-use crate::{DT, Events, Id, Pose, Registry, Scratch, Start, World};
+use crate::space::{Body, Category, IgnoredPairs, Mask, Mounting};
+use crate::{DT, Events, Id, Pose, Registry, Start, World};
 
 /// A joint reaches a stop (its start or a limit) when it is within this fraction of its range.
 const REACH_STOP_WITHIN: f32 = 0.02;
 /// A joint leaves a stop when it is this fraction of its range away.
 const LEAVE_STOP_BEYOND: f32 = 0.1;
-/// The widest range between a hinge's limits, in degrees. With nearly a whole turn, there would be
-/// no angles left that are clearly outside the limits.
-const MAX_TURN_DEGREES: f32 = 350.0;
+/// A hinge's stops are measured as if its range were at most this many degrees, so that a valve of
+/// many turns is not `opened` a long way before its stop.
+const WIDEST_STOP_RANGE: f32 = 360.0;
 /// A hand within this many metres of a hinge's axis twists the body like a knob, instead of
 /// swinging it.
 const KNOB_RADIUS: f32 = 0.06;
@@ -59,6 +61,13 @@ pub struct Joint<const TURNS: bool> {
     weightless: bool,
     /// The position of the stop that the joint is at, if any: 0, or one of its limits.
     resting_at: Option<f32>,
+    /// The limits in radians or metres, narrowed to where the frame is in the way.
+    #[serde(default)]
+    free_range: Option<[f32; 2]>,
+    /// How far a hand that holds a hinge has gone round ahead of it, in radians. It can exceed half a
+    /// turn, which is how a wheel that is cranked past its stop stays there.
+    #[serde(default)]
+    hand_lead: f32,
 }
 
 /// The event sent when a joint reaches a limit other than its start.
@@ -87,6 +96,8 @@ impl<const TURNS: bool> Default for Joint<TURNS> {
             spring: 0.0,
             weightless: false,
             resting_at: Some(0.0),
+            free_range: None,
+            hand_lead: 0.0,
         }
     }
 }
@@ -181,27 +192,30 @@ impl<const TURNS: bool> Joint<TURNS> {
                 .fault("these limits leave it no room")
                 .help("widen them, or write `locked = true`"));
         }
-        if TURNS && max - min > MAX_TURN_DEGREES {
-            let help = format!(
-                "keep within {MAX_TURN_DEGREES}°, or remove both limits so that it turns freely"
-            );
-            return Err(value_to_blame.fault("these limits are too far apart").help(help));
-        }
         self.limits = Some([min, max]);
         Ok(())
     }
 
-    fn before_physics(world: &mut World) {
-        for (id, joint) in world.all::<Self>() {
+    fn before_physics(world: &mut World, ignored: &mut IgnoredPairs) {
+        for (id, mut joint) in world.all::<Self>() {
             let Some(body) = world.get::<Body>(id) else { continue };
             let Some(Start(start)) = world.get(id) else { continue };
+            if world.activity(id).state != State::HELD {
+                joint.hand_lead = 0.0;
+            }
 
             let physics = &mut world.space.physics;
+            let mounting = joint.mounting(start);
             if !physics.is_attached(body) {
-                physics.mount(body, &joint.mounting(start));
+                joint.free_range = physics.mount(body, mounting);
                 physics.set_weightless(body, joint.weightless);
+            } else if TURNS {
+                physics
+                    .update_hinge_limits(body, Mounting { limits: joint.free_range, ..mounting });
             }
             physics.set_pinned(body, joint.locked);
+            world.set(id, joint);
+            let_contents_pass_the_frame(world, body, ignored);
 
             let spring_pull = joint.spring * joint.position * Self::TO_SI * DT;
             if spring_pull.abs() > MIN_SPRING_PULL {
@@ -217,6 +231,7 @@ impl<const TURNS: bool> Joint<TURNS> {
             anchor: self.anchor,
             axis: self.axis,
             is_hinge: TURNS,
+            position: self.position * Self::TO_SI,
             limits: self.limits.map(|limits| limits.map(|limit| limit * Self::TO_SI)),
             damping: self.damping,
         }
@@ -228,6 +243,16 @@ impl<const TURNS: bool> Joint<TURNS> {
             joint.position = joint.measure_position(start, world.pose(id));
             joint.update_stop(id, events);
             world.set(id, joint);
+        }
+        Self::block_routes(world);
+    }
+
+    /// Makes each jointed body an obstacle for navigation, about where it now is.
+    fn block_routes(world: &mut World) {
+        for (id, joint) in world.all::<Self>() {
+            if let Some(Start(start)) = world.get(id) {
+                world.set(id, RouteBlocker(joint.quantized_pose(start)));
+            }
         }
     }
 
@@ -250,6 +275,9 @@ impl<const TURNS: bool> Joint<TURNS> {
     fn update_stop(&mut self, id: Id, events: &mut Events) {
         let (position, range) = match self.limits {
             // A hard push can take the joint slightly past a limit.
+            Some([min, max]) if TURNS => {
+                (self.position.clamp(min, max), (max - min).min(WIDEST_STOP_RANGE))
+            }
             Some([min, max]) => (self.position.clamp(min, max), max - min),
             None => (self.position, if TURNS { 360.0 } else { 1.0 }),
         };
@@ -301,7 +329,7 @@ impl<const TURNS: bool> Joint<TURNS> {
 
     /// See the free function [`drive_toward`].
     fn drive_toward(
-        &self,
+        mut self,
         world: &mut World,
         id: Id,
         body: Body,
@@ -310,6 +338,12 @@ impl<const TURNS: bool> Joint<TURNS> {
         acceleration: f32,
     ) {
         let (mut error, lever) = self.error_and_lever(world.pose(id), point, target);
+        if TURNS {
+            // Once the hand has come all the way round to its grip again, it leads by nothing.
+            self.hand_lead = (self.hand_lead + turn_between(self.hand_lead, error)) % TAU;
+            error = self.hand_lead;
+            world.set(id, self);
+        }
         if let Some(limits) = self.limits {
             let [to_min, to_max] = limits.map(|limit| (limit - self.position) * Self::TO_SI);
             error = error.clamp(to_min, to_max);
@@ -353,6 +387,10 @@ pub(crate) fn register(game: &mut Registry) {
     register_component::<true>(game, "hinge");
     register_component::<false>(game, "slider");
     game.event_of::<Opened>("opened", has_joint).event_of::<Closed>("closed", has_joint);
+    game.on_start(|tick| {
+        Hinge::block_routes(tick.world);
+        Slider::block_routes(tick.world);
+    });
 }
 
 fn register_component<const TURNS: bool>(game: &mut Registry, key: &'static str) {
@@ -371,35 +409,45 @@ pub fn has_joint(prefab: &Prefab) -> bool {
     prefab.has::<Hinge>() || prefab.has::<Slider>()
 }
 
-impl World {
-    /// Whether an entity has a hinge or a slider.
-    pub fn is_jointed(&self, id: Id) -> bool {
-        self.read::<Hinge>(id).is_some() || self.read::<Slider>(id).is_some()
-    }
+/// Whether an entity has a hinge or a slider.
+pub fn is_jointed(world: &World, id: Id) -> bool {
+    world.read::<Hinge>(id).is_some() || world.read::<Slider>(id).is_some()
+}
 
-    /// The solid of each jointed body at its quantized pose, as an obstacle for navigation.
-    pub(crate) fn doors(&self) -> Scratch<Solid> {
-        fn solids<const TURNS: bool>(world: &World) -> impl Iterator<Item = Solid> {
-            world.all::<Joint<TURNS>>().into_iter().filter_map(|(id, joint)| {
-                let body = world.get::<Body>(id)?;
-                let Start(start) = world.get(id)?;
-                Some(Solid::new(id, body, joint.quantized_pose(start)))
-            })
-        }
-        solids::<true>(self).chain(solids::<false>(self)).collect()
+/// Whether an entity has a joint that may move by itself for ever: one with a spring, or with no
+/// damping.
+pub(crate) fn can_move_by_itself(world: &World, id: Id) -> bool {
+    fn is_lively<const TURNS: bool>(joint: Joint<TURNS>) -> bool {
+        joint.spring > 0.0 || joint.damping == 0.0
     }
+    world.get::<Hinge>(id).is_some_and(is_lively) || world.get::<Slider>(id).is_some_and(is_lively)
+}
 
-    /// Locks or unlocks an entity's hinge or slider.
-    pub fn set_locked(&mut self, id: Id, locked: bool) {
-        self.update(id, |hinge: &mut Hinge| hinge.locked = locked);
-        self.update(id, |slider: &mut Slider| slider.locked = locked);
-    }
+/// Locks or unlocks an entity's hinge or slider.
+pub fn set_locked(world: &mut World, id: Id, locked: bool) {
+    world.update(id, |hinge: &mut Hinge| hinge.locked = locked);
+    world.update(id, |slider: &mut Slider| slider.locked = locked);
 }
 
 /// Mounts new joints in rapier, and applies locks and springs. Call it before the physics step.
-pub(crate) fn before_physics(world: &mut World) {
-    Hinge::before_physics(world);
-    Slider::before_physics(world);
+pub(crate) fn before_physics(world: &mut World, ignored: &mut IgnoredPairs) {
+    Hinge::before_physics(world, ignored);
+    Slider::before_physics(world, ignored);
+}
+
+/// Lets the things in a drawer pass through its frame, as the drawer itself does. Otherwise a chest
+/// that the drawer is sunk in would throw them out.
+fn let_contents_pass_the_frame(world: &World, drawer: Body, ignored: &mut IgnoredPairs) {
+    let physics = &world.space.physics;
+    for id in physics.dynamic_neighbours(drawer) {
+        if let Some(thing) = world.get::<Body>(id)
+            && physics.holds(drawer, thing)
+        {
+            for frame in physics.frame_of(drawer) {
+                physics.ignore_pair(id, thing, frame, ignored);
+            }
+        }
+    }
 }
 
 /// Updates each joint's position, and sends its events. Call it after the physics step.

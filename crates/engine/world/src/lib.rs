@@ -48,12 +48,15 @@ pub mod rules;
 
 mod sim;
 
+pub mod invariants;
+
 pub use base::math::{GRAVITY, Pose};
 pub use base::{
     DT, Id, IdMap, LONGEST_RUN_SECONDS, PrefabId, Random, Scratch, TICKS_PER_SECOND, math,
     read_tick, seconds_at, tick_at, ticks,
 };
 pub use ecs::{AnyEvent, Data, Event, Events, Previous, Start, World, activity};
+pub use game::routing::routes;
 pub use game::{
     Command, ENGINE_RULES, Game, Input, Outcome, Referee, Registry, Scene, Stages, Status,
     StatusValues, Tick,

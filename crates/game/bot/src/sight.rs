@@ -13,7 +13,7 @@ use onigokko_sim::behaviour::shield::Shield;
 use onigokko_sim::behaviour::spirit::Spirit;
 use onigokko_sim::behaviour::stomp::Stomp;
 use onigokko_sim::space::Body;
-use onigokko_sim::{DT, Id, Sim, World, state, ticks};
+use onigokko_sim::{DT, Id, Pose, Sim, World, state, ticks};
 
 const REACTION_SECONDS: f32 = 0.25;
 
@@ -102,7 +102,9 @@ impl SeenEntity {
             hurls_fireballs: world.get::<Hurl>(id).is_some(),
             is_invulnerable: world.get::<Health>(id).is_some_and(|health| health.is_invulnerable),
             radius: body.size.x / 2.0,
-            target_lantern: lantern.map(|lantern| world.pose(lantern).spot()),
+            target_lantern: lantern
+                .and_then(|lantern| world.get(lantern))
+                .map(|pose: Pose| pose.spot()),
         })
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use onigokko_world::Pose;
 use onigokko_world::control::{Controls, StickResponse};
-use onigokko_world::player::hands::{Hands, Side};
+use onigokko_world::player::hands::{Hands, Hold, Side};
 use onigokko_world::{Id, World};
 
 use super::prompts::Device;
@@ -33,7 +33,7 @@ impl HandsInUse {
         let hands = world.read::<Hands>(Id::PLAYER);
         let target = |side: Side| hands.as_ref().and_then(|hands| hands.0[side as usize].target);
         Self {
-            holding: [Side::Left, Side::Right].map(|side| world.hold(side).is_some()),
+            holding: [Side::Left, Side::Right].map(|side| Hold::of(world, side).is_some()),
             near: [Side::Left, Side::Right]
                 .map(|side| target(side).is_some_and(|target| !target.is_remote)),
         }

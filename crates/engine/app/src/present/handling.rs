@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec4};
 use onigokko_audio::{Cue, Rank};
 use onigokko_world::joint::{Closed, Opened};
-use onigokko_world::player::hands::{Bumped, Grabbed, Hands, Side, Socket, Socketed, Target};
+use onigokko_world::player::hands::{Bumped, Grabbed, Hands, Hold, Side, Socket, Socketed, Target};
 use onigokko_world::{Events, Id, Sim};
 
 use super::moment::Moment;
@@ -79,7 +79,7 @@ impl Presenter for Handling {
             styles.of(target.id).glow = TARGET_GLOW;
         }
         for side in [Side::Left, Side::Right] {
-            if moment.sim.world().hold(side).is_some_and(|hold| !hold.by_head) {
+            if Hold::of(moment.sim.world(), side).is_some_and(|hold| !hold.by_head) {
                 styles.hands_closed[side as usize] = Some(HOLDING_GRIP);
             }
         }
@@ -98,8 +98,8 @@ impl Presenter for Handling {
         }
 
         // A glow on each socket that a held object is close to.
-        let holds = [Side::Left, Side::Right].into_iter().filter_map(|side| world.hold(side));
-        for socket in holds.filter_map(|hold| Socket::near(world, hold.id, sim.prefab(hold.id)?)) {
+        let holds = [Side::Left, Side::Right].into_iter().filter_map(|side| Hold::of(world, side));
+        for socket in holds.filter_map(|hold| Socket::near(world, sim.scene(), hold.id)) {
             let position = frame.moment.pose(socket).pos + Vec3::Y * 0.01;
             frame.lines.glow(position, 0.09, GUIDE_COLOR.with_w(0.0));
         }

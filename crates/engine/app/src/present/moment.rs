@@ -1,7 +1,7 @@
 //! Interpolates the world between its last two ticks, for drawing.
 
 use glam::Vec3;
-use onigokko_world::player::hands::Side;
+use onigokko_world::player::hands::{Hold, Side};
 use onigokko_world::{DT, Id, Pose, Previous, Sim};
 
 use super::viewer::Viewer;
@@ -41,8 +41,8 @@ impl<'a> Moment<'a> {
         let head = world_from_play * viewer.head;
         let held = [Side::Left, Side::Right].map(|side| {
             let hands = viewer.live_hands?.map(|hand| hand.map(|pose| world_from_play * pose));
-            let hold = sim.world().hold(side)?;
-            let in_hand = sim.world().held_pose(hold.id, head, hands)?;
+            let hold = Hold::of(sim.world(), side)?;
+            let in_hand = hold.unobstructed_pose(sim.world(), head, hands)?;
             Some(HeldObject { id: hold.id, in_hand, freedom: hold.freedom })
         });
         let has_live_input = viewer.live_hands.is_some();

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 use onigokko_render::DrawList;
-use onigokko_world::player::hands::Side;
+use onigokko_world::player::hands::{Hold, Side};
 use onigokko_world::player::teleport::Teleport;
 use onigokko_world::{Id, Pose};
 
@@ -49,7 +49,7 @@ fn draw_hand_rays(
     };
 
     // If only one hand is tracked, that hand aims. Its idle ray is hidden while it holds something.
-    let shows_idle_ray = menu.is_some() || moment.sim.world().hold(Side::Right).is_none();
+    let shows_idle_ray = menu.is_some() || Hold::of(moment.sim.world(), Side::Right).is_none();
     if let Some(aim) = main_aim.or(other_aim)
         && (shows_idle_ray || main_target.is_some())
     {

@@ -73,7 +73,9 @@ impl Presenter for SceneRules {
 
         // Loops that a rule has started, either at an entity or at the listener.
         for &Looping { action, at: entity } in &world.resource::<Progress>().loops {
-            if let Some(used) = scene.section::<Rules>().and_then(|rules| rules.sound(action)) {
+            let is_gone = entity.is_some_and(|id| sim.prefab(id).is_none());
+            let used = scene.section::<Rules>().and_then(|rules| rules.sound(action));
+            if let Some(used) = used.filter(|_| !is_gone) {
                 let position = entity.map_or(sound.head, centre_of);
                 sound.loops.push(looping(entity.map_or(0, |id| id.0), used, position));
             }

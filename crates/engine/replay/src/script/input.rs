@@ -64,12 +64,12 @@ pub(super) fn read_all(
     Ok(inputs)
 }
 
-/// Returns an error for the first input at tick `end` or later. Such an input is never played, because
-/// the last step starts at tick `end - 1`.
+/// Returns an error for the first input after tick `end`, which is never played. An input at `end`
+/// itself is not played either, but a motion that is sampled up to the end of a run has one.
 pub(super) fn check_all_before(end: u64, file: &LongList<'_>) -> Result<(), Error> {
     file.read_items(|item| {
         let time = item.field(INPUT.at.name);
-        if time.map_or(Ok(0), read_tick)? < end {
+        if time.map_or(Ok(0), read_tick)? <= end {
             return Ok(());
         }
         let fault =

@@ -5,7 +5,7 @@ mod definition;
 pub(crate) mod fall;
 mod input;
 mod load;
-mod routing;
+pub(crate) mod routing;
 pub(crate) mod spawn;
 mod status;
 

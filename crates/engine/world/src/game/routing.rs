@@ -1,8 +1,9 @@
 //! Keeps a world's navigation meshes up to date with its scenery and its doors.
 
-use crate::navigation::{Maps, Routes, SavedMaps};
+use crate::navigation::{Maps, RouteBlocker, Routes, SavedMaps};
+use crate::space::Solid;
 use crate::space::character_controller::Walker;
-use crate::{Scene, Tick, World};
+use crate::{Scene, Scratch, Tick, World};
 
 impl Tick<'_> {
     /// Runs `work` with the world's [`Routes`]. Call it when a game starts, and then once in each
@@ -17,7 +18,7 @@ impl Tick<'_> {
     ) -> T {
         let world = &mut *self.world;
         let mut routes = world.cache::<Option<Routes>>().take().unwrap_or_default();
-        routes.maps.step(&world.space, &world.doors(), walkers, &self.scene.navigation);
+        routes.maps.step(&world.space, &route_blockers(world), walkers, &self.scene.navigation);
 
         let result = work(world, &mut routes);
         *world.cache() = Some(routes);
@@ -25,24 +26,31 @@ impl Tick<'_> {
     }
 }
 
-impl World {
-    /// The routes, if a system has used them.
-    pub fn routes(&self) -> Option<&Routes> {
-        self.cached::<Option<Routes>>()?.as_ref()
-    }
+/// The world's navigation meshes and routes, if a system has used them.
+pub fn routes(world: &World) -> Option<&Routes> {
+    world.cached::<Option<Routes>>()?.as_ref()
+}
 
-    /// How far the navigation meshes are behind the world, for a snapshot to store.
-    pub(crate) fn navigation_state(&self) -> Option<SavedMaps> {
-        self.routes()?.maps.to_saved(&self.space, &self.doors())
-    }
+/// How far the navigation meshes are behind the world, for a snapshot to store.
+pub(crate) fn navigation_state(world: &World) -> Option<SavedMaps> {
+    routes(world)?.maps.to_saved(&world.space, &route_blockers(world))
+}
 
-    /// Restores the routes from a snapshot. Returns `None` if `saved` refers to a collision mesh
-    /// that the scene does not have.
-    pub(crate) fn restore_routes(&mut self, saved: &SavedMaps, scene: &Scene) -> Option<()> {
-        let meshes = scene.prefabs.iter().filter_map(|prefab| prefab.mesh.as_ref());
-        let find_mesh = |digest| meshes.clone().find(|mesh| mesh.digest == digest).cloned();
-        let maps = Maps::from_saved(saved, &self.space, &self.doors(), find_mesh)?;
-        *self.cache() = Some(Routes { maps });
-        Some(())
+/// Restores the routes from a snapshot. Returns `None` if `saved` refers to a collision mesh that the
+/// scene does not have.
+pub(crate) fn restore_routes(world: &mut World, saved: &SavedMaps, scene: &Scene) -> Option<()> {
+    let meshes = scene.prefabs.iter().filter_map(|prefab| prefab.mesh.as_ref());
+    let find_mesh = |digest| meshes.clone().find(|mesh| mesh.digest == digest).cloned();
+    let maps = Maps::from_saved(saved, &world.space, &route_blockers(world), find_mesh)?;
+    *world.cache() = Some(Routes { maps });
+    Some(())
+}
+
+/// The solids of every [`RouteBlocker`], in id order.
+fn route_blockers(world: &World) -> Scratch<Solid> {
+    let mut solids = Scratch::default();
+    for (id, RouteBlocker(pose)) in world.all() {
+        world.visit_solids_at(id, pose, |solid| solids.push(solid));
     }
+    solids
 }

@@ -114,7 +114,7 @@ pub fn instantiate(
         world.set(id, Player::new(pose));
     }
     if told_of != Mask::NONE || mover.is_some_and(|mover| mover.listens) {
-        world.set(id, Contacts { told_of, touching: Vec::with_capacity(4) });
+        world.set(id, Contacts { told_of, touching: Vec::with_capacity(4), ..Contacts::default() });
     }
     if let Some(motion) = motion {
         prefab.add_body(world, id, motion);
@@ -189,7 +189,14 @@ fn is_free(world: &World, prefab: &Prefab, spot: Vec2, needs_ground: bool) -> bo
         is_in_the_way(&Solid { outline, ..player })
     });
 
+    // A hull's triangles are only its surface, so its inside needs a test of its own.
+    let middle = lift(spot, base_y + size.y / 2.0);
+    let encloses_it = |solid: &Solid| {
+        solid.triangle.is_some() && world.space.physics.contains(solid.body, middle)
+    };
+
     !is_too_near_player
+        && !solids.chunk_by(|a, b| a.id == b.id).any(|body| encloses_it(&body[0]))
         && !solids.iter().any(is_in_the_way)
         && (!needs_ground || has_ground(&solids, prefab, spot))
 }

@@ -29,4 +29,5 @@ mod tile;
 mod work_budget;
 
 pub(crate) use maps::{Maps, SavedMaps, StartingMeshes};
+pub use obstacles::RouteBlocker;
 pub use routes::{Foothold, Routes};

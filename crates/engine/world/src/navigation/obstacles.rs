@@ -11,6 +11,15 @@ use crate::{Id, Pose};
 /// The cost of one item of [`pieces_in_circle`], in the estimated nanoseconds of a work budget.
 pub const PIECE_COST: usize = 350;
 
+/// The [`Piece::open_edges`] of a triangle whose neighbours are unknown, such as a hull's.
+const ALL_EDGES: u8 = 0b111;
+
+/// The component of a movable body that routes must go round, such as a door. It holds the pose at
+/// which the navigation meshes see the body. Each change to it rebuilds the meshes nearby, so it
+/// should change seldom.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct RouteBlocker(pub Pose);
+
 /// A fixed solid or a door.
 #[derive(Clone)]
 pub struct Obstacle {
@@ -166,7 +175,7 @@ pub fn pieces_in_circle<'a>(
             let is_in_circle = solid.distance_to(centre) <= radius;
             is_in_circle.then_some(Piece { solid, open_edges: triangle.open_edges })
         });
-        let whole = mesh.is_none().then_some(Piece { solid, open_edges: 0 });
+        let whole = mesh.is_none().then_some(Piece { solid, open_edges: ALL_EDGES });
         triangles.chain(whole.map(Some))
     })
 }

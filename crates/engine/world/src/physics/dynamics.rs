@@ -2,17 +2,22 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
+use crate::activity::State;
+use crate::math::lift;
 use crate::player::hands;
-use crate::space::{Body, Motion};
+use crate::space::{Body, IgnoredPairs, Mask, Motion};
 use crate::{DT, Id, Pose, Scratch, Tick, World, joint};
 
 /// A crowd member gets a stand-in in rapier when it is within this many metres of a dynamic body,
 /// in addition to the distance that the body covers in two ticks.
 const STAND_IN_MARGIN: f32 = 0.3;
+/// Furniture collides with a stand-in only while it approaches at this speed or more, in m/s.
+const MIN_IMPACT_SPEED: f32 = 0.5;
 
 /// Moves the dynamic bodies through one tick.
 pub fn step_bodies(Tick { world, events, .. }: &mut Tick<'_>) {
-    joint::before_physics(world);
+    let mut ignored = IgnoredPairs::default();
+    joint::before_physics(world, &mut ignored);
     hands::before_physics(world);
 
     for id in world.ids_where::<&Body>(is_kinematic_in_rapier) {
@@ -20,7 +25,9 @@ pub fn step_bodies(Tick { world, events, .. }: &mut Tick<'_>) {
             world.space.physics.set_kinematic_target(body, world.pose(id));
         }
     }
-    world.space.physics.step(&crowd_members_near_dynamic_bodies(world));
+    let crowd_members = crowd_members_near_dynamic_bodies(world, &mut ignored);
+    world.space.physics.update_stand_ins(&crowd_members);
+    world.space.physics.step(ignored);
     world.copy_poses_from_physics();
 
     joint::after_physics(world, events);
@@ -31,10 +38,14 @@ fn is_kinematic_in_rapier(body: &Body) -> bool {
     body.motion == Motion::Kinematic && !body.is_in_the_crowd()
 }
 
-/// The crowd members that a dynamic body could soon collide with, in id order.
-fn crowd_members_near_dynamic_bodies(world: &World) -> Scratch<(Id, Body, Pose)> {
+/// The crowd members that a dynamic body could soon collide with, in id order. The pairs that must
+/// not collide are added to `ignored`.
+fn crowd_members_near_dynamic_bodies(
+    world: &World,
+    ignored: &mut IgnoredPairs,
+) -> Scratch<(Id, Body, Pose)> {
     let mut members = Scratch::default();
-    for (&body, pose) in world.query::<(&Body, &Pose)>().iter() {
+    for (&id, &body, pose) in world.query::<(&Id, &Body, &Pose)>().iter() {
         if body.motion != Motion::Dynamic || !world.space.crowd.has_any(body.blocked_by) {
             continue;
         }
@@ -43,10 +54,29 @@ fn crowd_members_near_dynamic_bodies(world: &World) -> Scratch<(Id, Body, Pose)>
         let reach = body.size.length() / 2.0 + velocity.length() * 2.0 * DT + STAND_IN_MARGIN;
         let heights = [centre.y - reach, centre.y + reach];
 
-        let nearby = world.crowd_near(centre.xz(), reach, heights, body.blocked_by);
-        members.extend(nearby.iter().map(|solid| (solid.id, solid.body, world.pose(solid.id))));
+        for member in world.crowd_near(centre.xz(), reach, heights, body.blocked_by) {
+            let member_centre = lift(member.outline.centre, member.bottom.midpoint(member.top));
+            let closing_speed = velocity.dot((member_centre - centre).normalize_or_zero());
+            if closing_speed < MIN_IMPACT_SPEED && is_furniture(world, id, body) {
+                world.space.physics.ignore_pair(id, body, member.id, ignored);
+            } else {
+                members.push((member.id, member.body, world.pose(member.id)));
+            }
+        }
     }
     members.sort_unstable_by_key(|&(id, ..)| id);
     members.dedup_by_key(|&mut (id, ..)| id);
     members
+}
+
+/// Whether a dynamic body is a large, loose piece of scenery that nobody holds.
+///
+/// A crowd member walks around or over such a body, and pushes it with its own strength. Its stand-in
+/// would push with unlimited force, so that only stops the body when the body runs into it.
+pub fn is_furniture(world: &World, id: Id, body: Body) -> bool {
+    body.motion == Motion::Dynamic
+        && Mask::SCENERY.has(body.category)
+        && !body.is_small()
+        && !joint::is_jointed(world, id)
+        && world.activity(id).state != State::HELD
 }

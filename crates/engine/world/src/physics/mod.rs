@@ -3,9 +3,10 @@
 
 mod contact;
 mod dynamics;
+mod touches;
 
 pub use contact::{Contact, ContactPhase, detect_contacts};
-pub use dynamics::step_bodies;
+pub use dynamics::{is_furniture, step_bodies};
 
 pub use crate::game::fall::{Respawned, respawn, respawn_fallen};
 use crate::{Tick, player};

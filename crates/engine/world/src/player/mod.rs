@@ -5,7 +5,7 @@ pub mod hands;
 pub mod on_foot;
 pub mod panel;
 pub mod patrol;
-mod push;
+pub mod push;
 mod ride;
 mod select_hold;
 mod swing;
@@ -36,6 +36,7 @@ pub struct Hurt {
 /// the hands.
 pub fn step(tick: &mut Tick<'_>) {
     patrol::step(tick);
+    ride::ride_platforms(tick.world);
     teleport::step(tick);
     on_foot::step(tick);
     hands::step(tick);

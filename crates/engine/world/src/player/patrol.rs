@@ -3,14 +3,12 @@
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::on_foot::OnFoot;
 use crate::activity::{Activity, State};
-use crate::input::Player;
 use crate::math::lift;
 use crate::scene::keys::{Field, Flag, POSITION, Required};
 use crate::scene::{Mover, Tune, Unit};
 use crate::space::{Body, Category, DefaultMasks, Mask, Motion, Solid};
-use crate::{DT, Id, Pose, Start, Tick, World, ticks};
+use crate::{DT, Id, Pose, Scratch, Start, Tick, World, ticks};
 
 /// The gap in metres that a platform leaves between a body that it pushes and the scenery beyond.
 const CRUSH_MARGIN: f32 = 0.02;
@@ -132,37 +130,33 @@ fn advance(world: &mut World, id: Id, patrol: &mut Patrol, start: Vec3) {
     if !is_blocked {
         patrol.distance_from_start = new_distance;
         world.set(id, Pose { pos, ..pose });
-        lift_riders(world, id, pos.y - pose.pos.y);
-    }
-}
-
-/// Moves the walkers that stand on `platform` up by `rise` metres.
-fn lift_riders(world: &mut World, platform: Id, rise: f32) {
-    for id in world.ids_where::<&OnFoot>(|on_foot| on_foot.ground == Some(platform)) {
-        world.update(id, |pose: &mut Pose| pose.pos.y += rise);
-        world.update(id, |player: &mut Player| player.world_from_play.pos.y += rise);
     }
 }
 
 /// Returns whether moving the platform `id` by `motion` would press any body against scenery.
 fn would_crush(world: &World, id: Id, motion: Vec3) -> bool {
-    let Some(platform) = world.solid(id) else { return false };
+    let Some(whole) = world.solid(id) else { return false };
     let Some(direction) = motion.try_normalize() else { return false };
 
     let margin = motion.length() + CRUSH_MARGIN;
     let nearby = world.solids_near(
-        platform.outline.centre,
-        platform.outline.bounding_radius() + margin,
-        [platform.bottom - margin, platform.top + margin],
-        Mask::ALL,
+        whole.outline.centre,
+        whole.outline.bounding_radius() + margin,
+        [whole.bottom - margin, whole.top + margin],
+        Mask::ALL.past_held(),
     );
+    let mut parts = Scratch::default();
+    world.visit_solids_at(id, world.pose(id), |part| parts.push(part));
 
-    let can_be_pushed = |other: &&Solid| {
-        other.body.motion != Motion::Fixed && other.body.blocked_by.has(platform.body.category)
+    let can_be_pushed = |other: &Solid| {
+        other.body.motion != Motion::Fixed && other.body.blocked_by.has(whole.body.category)
     };
-    nearby.iter().filter(can_be_pushed).any(|other| {
-        push_direction(&platform, other, direction, margin)
-            .is_some_and(|push| is_against_scenery(world, id, *other, push, margin))
+    let bodies =
+        nearby.chunk_by(|a, b| a.id == b.id).filter_map(|solids| world.solid(solids[0].id));
+    bodies.filter(can_be_pushed).any(|other| {
+        let mut pushes =
+            parts.iter().filter_map(|part| push_direction(part, &other, direction, margin));
+        pushes.any(|push| is_against_scenery(world, id, other, push, margin))
     })
 }
 
@@ -208,7 +202,12 @@ fn is_against_scenery(
         let end = centre + direction * (half_extent + margin);
 
         let is_ignored = |id: Id| id == platform || id == solid.id;
-        let hit = world.space.physics.first_on_ray(centre, end, solid.body.blocked_by, is_ignored);
+        let hit = world.space.physics.first_on_ray(
+            centre,
+            end,
+            solid.body.blocked_by.past_held(),
+            is_ignored,
+        );
         let Some(next) = hit else { return false };
         let Some(body) = world.get::<Body>(next) else { return false };
         if body.motion == Motion::Fixed {

@@ -1,8 +1,12 @@
 //! Carries walkers along with the ground that they stand on, and lets moving bodies shove them.
+//!
+//! It happens twice in a tick. Platforms move before the walkers do, so their riders are carried at
+//! once, and then walk relative to them. Every other body moves after the walkers.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::on_foot::OnFoot;
+use super::on_foot::{CLEARANCE, OnFoot, SOLE_FRACTION};
+use super::patrol::Patrol;
 use super::push::nearby_solids;
 use crate::input::Player;
 use crate::math::lift;
@@ -10,55 +14,132 @@ use crate::space::character_controller::{Walker, slide_separating};
 use crate::space::{Body, Solid};
 use crate::{DT, Id, Pose, Previous, Tick, World};
 
+/// A walker looks this many metres around it for bodies that have run into it.
+const SHOVE_MARGIN: f32 = 0.1;
+
+/// Which bodies have just moved.
+#[derive(Clone, Copy, PartialEq)]
+enum Movers {
+    Platforms,
+    Others,
+}
+
+impl Movers {
+    fn include(self, world: &World, id: Id) -> bool {
+        let is_a_platform = world.read::<Patrol>(id).is_some();
+        is_a_platform == (self == Self::Platforms)
+    }
+}
+
 /// Moves every entity that is on foot along with its ground. Call this after everything else has
 /// moved.
 ///
 /// Rotating ground never turns the view, because that causes motion sickness.
 pub fn ride(Tick { world, .. }: &mut Tick<'_>) {
+    follow(world, Movers::Others);
+}
+
+/// Like [`ride`], for the platforms. A walker in the air keeps the motion of the ground that it left.
+pub(super) fn ride_platforms(world: &mut World) {
+    follow(world, Movers::Platforms);
+}
+
+/// Moves each walker as the `movers` carry and shove it.
+fn follow(world: &mut World, movers: Movers) {
     for (id, mut on_foot) in world.all::<OnFoot>() {
         let Some(body) = world.get::<Body>(id) else { continue };
-        let walker = on_foot.walker(body);
         let pose = world.pose(id);
-        let feet = pose.pos;
 
-        if let Some(ground) = on_foot.ground {
-            on_foot.ground_velocity = ground_motion_at(world, ground, feet) / DT;
+        let carrier = on_foot.ground.filter(|&ground| movers.include(world, ground));
+        let motion = if let Some(ground) = carrier {
+            let motion = ground_motion_at(world, ground, pose.pos);
+            on_foot.ground_velocity = motion.xz() / DT;
+            on_foot.ground_rise = motion.y / DT;
             world.set(id, on_foot);
-        }
+            motion
+        } else if on_foot.ground.is_none() && movers == Movers::Platforms {
+            lift(on_foot.ground_velocity * DT, 0.0)
+        } else {
+            Vec3::ZERO
+        };
 
-        let motion = on_foot.ground_velocity * DT;
-        let solids = nearby_solids(world, id, walker, feet, motion.length());
-        let shove = largest_shove(world, walker, feet, &solids);
-        if motion == Vec2::ZERO && shove == 0.0 {
-            continue;
+        let rider = Rider { world, id, walker: on_foot.walker(body), carrier, movers };
+        let feet = rider.move_by(pose.pos, motion);
+        if feet != pose.pos {
+            world.set(id, Pose { pos: feet, ..pose });
+            world.update(id, |player: &mut Player| player.world_from_play.pos += feet - pose.pos);
         }
-
-        let obstacles = walker.obstacles(&solids, feet);
-        let spot = slide_separating(feet.xz(), motion, walker.radius, &obstacles, shove);
-        let pos = lift(spot, feet.y);
-        world.set(id, Pose { pos, ..pose });
-        world.update(id, |player: &mut Player| player.world_from_play.pos += pos - feet);
     }
 }
 
-/// Returns the farthest, in metres, that any obstacle moved toward the walker in this tick.
-fn largest_shove(world: &World, walker: Walker, feet: Vec3, solids: &[Solid]) -> f32 {
-    let shove = |solid: &Solid| {
-        let toward_walker = solid.outline.gap_to_point(feet.xz()).normal;
-        world.velocity(solid.id).xz().dot(toward_walker) * DT
-    };
-    solids.iter().filter(|solid| walker.is_stopped_by(solid, feet)).map(shove).fold(0.0, f32::max)
+/// One walker, as it is carried and shoved.
+struct Rider<'a> {
+    world: &'a World,
+    id: Id,
+    walker: Walker,
+    /// The walker's ground, if that is one of the `movers`.
+    carrier: Option<Id>,
+    movers: Movers,
 }
 
-/// Returns how far a point that is fixed to the entity `ground` moved horizontally in this tick.
-fn ground_motion_at(world: &World, ground: Id, point: Vec3) -> Vec2 {
+impl Rider<'_> {
+    /// Returns where the feet end up when the ground under them moves by `motion`.
+    fn move_by(&self, feet: Vec3, motion: Vec3) -> Vec3 {
+        let travel = motion.length() + SHOVE_MARGIN;
+        let mut solids = nearby_solids(self.world, self.id, self.walker, feet, travel);
+        let y = if motion.y == 0.0 { feet.y } else { self.carried_height(&solids, feet, motion) };
+        let feet = feet.with_y(y);
+
+        // The walker moves with its carrier, so that cannot be in its way.
+        solids.retain(|solid| Some(solid.id) != self.carrier);
+        let shove = self.largest_shove(&solids, feet);
+        if motion.xz() == Vec2::ZERO && shove == 0.0 {
+            return feet;
+        }
+        let obstacles = self.walker.obstacles(&solids, feet);
+        lift(slide_separating(feet.xz(), motion.xz(), self.walker.radius, &obstacles, shove), y)
+    }
+
+    /// The height of the feet once the carrier has moved by `motion`.
+    fn carried_height(&self, solids: &[Solid], feet: Vec3, motion: Vec3) -> f32 {
+        // A platform reverses before it would press anything against a ceiling.
+        if self.movers == Movers::Platforms {
+            return feet.y + motion.y;
+        }
+
+        // Any other body may rise too high, and the walker may already have followed it.
+        let ground = self.walker.ground(solids, feet + motion, self.walker.radius * SOLE_FRACTION);
+        let floor = ground.map_or(feet.y, |(_, floor)| floor);
+        let wanted = feet.y + (floor - feet.y).clamp(motion.y.min(0.0), motion.y.max(0.0));
+        let ceiling =
+            self.walker.ceiling(solids, feet).filter(|(solid, _)| Some(solid.id) != self.carrier);
+        let highest =
+            ceiling.map_or(f32::MAX, |(_, ceiling)| ceiling - self.walker.height - CLEARANCE);
+        wanted.min(highest.max(feet.y))
+    }
+
+    /// Returns the farthest, in metres, that any of the `movers` moved toward the walker in this tick.
+    fn largest_shove(&self, solids: &[Solid], feet: Vec3) -> f32 {
+        let shove = |solid: &Solid| {
+            let motion = self.world.velocity(solid.id).xz() * DT;
+            if motion == Vec2::ZERO || !self.movers.include(self.world, solid.id) {
+                return None;
+            }
+            let toward_walker = self.walker.gap_to(solid, feet)?.normal;
+            Some(motion.dot(toward_walker))
+        };
+        solids.iter().filter_map(shove).fold(0.0, f32::max)
+    }
+}
+
+/// Returns how far a point that is fixed to the entity `ground` moved in this tick.
+fn ground_motion_at(world: &World, ground: Id, point: Vec3) -> Vec3 {
     // Only rigid bodies carry walkers. A crowd member may back away from a player who stands on it,
     // and would never stop if it took the player along.
-    let is_rigid = world.get::<Body>(ground).is_some_and(|body| body.rigid.is_some());
-    if !is_rigid {
-        return Vec2::ZERO;
+    if world.get::<Body>(ground).is_none_or(|body| body.is_in_the_crowd()) {
+        return Vec3::ZERO;
     }
-    let Some(Previous(previous)) = world.get(ground) else { return Vec2::ZERO };
+    let Some(Previous(previous)) = world.get(ground) else { return Vec3::ZERO };
 
     let current = world.pose(ground);
     let offset = point - previous.pos;
@@ -67,5 +148,5 @@ fn ground_motion_at(world: &World, ground: Id, point: Vec3) -> Vec2 {
     } else {
         current.rot * previous.rot.conjugate() * offset
     };
-    ((current.pos - previous.pos) + (rotated_offset - offset)).xz()
+    (current.pos - previous.pos) + (rotated_offset - offset)
 }

@@ -9,7 +9,7 @@ use super::zone;
 use crate::player::SelectHold;
 use crate::player::patrol::Patrol;
 use crate::scene::SoundUse;
-use crate::{Id, Outcome, Pose, PrefabId, Scratch, Tick};
+use crate::{Id, Outcome, Pose, PrefabId, Scratch, Tick, joint};
 
 /// Rules spawn no more entities of a prefab while this many exist.
 const MAX_INSTANCES: usize = 10_000;
@@ -46,7 +46,7 @@ impl Executor<'_, '_> {
             }
             Action::Lock(target, locks) => {
                 for id in self.entities(target) {
-                    self.tick.world.set_locked(id, *locks);
+                    joint::set_locked(self.tick.world, id, *locks);
                 }
             }
             Action::Play { target, clips, loops } => self.play_clip(target, clips, *loops),

@@ -4,6 +4,7 @@
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use crate::player::teleport::Route;
 use crate::scene::{Kind, Prefab};
 use crate::space::{Body, Category, Mask, Motion, Nearby, Outline, Shape, Solid};
 use crate::{Events, Id, Pose, PrefabId, Previous, Registry, Scene, Scratch, Tick, World};
@@ -156,8 +157,12 @@ struct CandidateIndex(Nearby);
 /// Updates each zone's list of entities, and sends [`Entered`] and [`Exited`] events.
 pub(crate) fn step(Tick { world, scene, events, .. }: &mut Tick<'_>) {
     let zones = world.ids_where::<&Zone>(|_| true);
+    let passed = zones_passed_by_teleport(world, scene, &zones);
     if zones.is_empty() {
         return;
+    }
+    for &id in passed.iter() {
+        enter(world, id, Id::PLAYER, events);
     }
 
     let candidates = candidates(world, scene);
@@ -175,19 +180,56 @@ pub(crate) fn step(Tick { world, scene, events, .. }: &mut Tick<'_>) {
         world.update(id, |zone: &mut Zone| {
             let nearby =
                 index.find(zone_volume.outline.centre, zone_volume.outline.bounding_radius());
-            let inside: Scratch<Id> = nearby
+            let mut inside: Scratch<Id> = nearby
                 .into_iter()
                 .map(|position| &candidates[position])
                 .filter(|other| other.is_inside(&zone_volume, zone.contains(other.solid.id)))
                 .map(|other| other.solid.id)
                 .collect();
 
+            // Like a fast ball, a player who has teleported through a zone is in it for one tick.
+            if passed.contains(&id)
+                && let Err(index) = inside.binary_search(&Id::PLAYER)
+            {
+                inside.insert(index, Id::PLAYER);
+            }
             report_changes(id, &zone.inside, &inside, events);
             zone.inside.clone_from(&inside);
         });
     }
 
     *world.cache() = CandidateIndex(index);
+}
+
+/// The `zones` that the player has entered on the way of this tick's teleport, in the order that they
+/// were met. It empties the teleport's [`Route`].
+fn zones_passed_by_teleport(world: &mut World, scene: &Scene, zones: &[Id]) -> Scratch<Id> {
+    let Route(mut route) = std::mem::take(world.cache());
+    let mut passed = Scratch::default();
+    for feet in route.drain(..) {
+        let player =
+            Solid::new(Id::PLAYER, world.player_body().body, Pose { pos: feet, ..Pose::IDENTITY });
+        for &id in zones {
+            let Some(PrefabId(prefab)) = world.get(id) else { continue };
+            let was_outside = world.read::<Zone>(id).is_some_and(|zone| !zone.contains(Id::PLAYER));
+            let zone = volume(id, &scene.prefabs[prefab], world.pose(id));
+            if was_outside && gap(&zone, &player) < ENTER_GAP && !passed.contains(&id) {
+                passed.push(id);
+            }
+        }
+    }
+    *world.cache() = Route(route);
+    passed
+}
+
+/// Puts `other` into the zone `id`, and sends [`Entered`].
+fn enter(world: &mut World, id: Id, other: Id, events: &mut Events) {
+    world.update(id, |zone: &mut Zone| {
+        if let Err(index) = zone.inside.binary_search(&other) {
+            zone.inside.insert(index, other);
+            events.push(Entered { id, other });
+        }
+    });
 }
 
 /// Returns every entity that zones can detect, sorted by id.

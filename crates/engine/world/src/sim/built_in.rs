@@ -1,6 +1,7 @@
 //! Registers the components, events and entity kinds that the engine gives to every game.
 
 use crate::activity::{Activity, State};
+use crate::navigation::RouteBlocker;
 use crate::physics::{self, Contact, Respawned};
 use crate::player::on_foot::{Jumped, OnFoot};
 use crate::player::panel::{Panel, Pressed, Wrist};
@@ -76,6 +77,7 @@ fn register_components(game: &mut Registry) {
     game.runtime_component::<Parts>("parts");
     game.runtime_component::<Contacts>("contacts");
     game.runtime_component::<Player>("player");
+    game.runtime_component::<RouteBlocker>("route_blocker");
     game.runtime_component::<Teleport>("teleport");
     game.runtime_component::<Wrist>("wrist");
     game.mover::<OnFoot>("on_foot");

@@ -13,6 +13,7 @@ use super::step::{Globals, Sim};
 use crate::activity::Activity;
 use crate::base::hash::{encode, hash, unordered};
 use crate::ecs::storage::{HASH_PARTS, Storage, UNUSED_HASH};
+use crate::game::routing;
 use crate::navigation::SavedMaps;
 use crate::space::Physics;
 use crate::{Id, Pose, PrefabId, Scene, TICKS_PER_SECOND, World};
@@ -58,7 +59,7 @@ impl Sim {
         let header = (self.scene.digest, &self.globals, Vec::from_iter(world.ids()));
         let components = save_types(registry.component_stores(), world);
         let resources = save_types(registry.resource_stores(), world);
-        encode(&(header, [components, resources], physics, world.navigation_state()))
+        encode(&(header, [components, resources], physics, routing::navigation_state(world)))
     }
 
     /// Undoes [`Self::encode_with`]. `make_physics` builds the physics from what was encoded in its
@@ -96,7 +97,7 @@ impl Sim {
         }
         world.index_bodies(|prefab| scene.prefabs.get(prefab.0)?.mesh.clone());
         if let Some(saved_maps) = &saved_maps {
-            world.restore_routes(saved_maps, &scene).ok_or(SnapshotError)?;
+            routing::restore_routes(&mut world, saved_maps, &scene).ok_or(SnapshotError)?;
         }
         Ok(Self { events: registry.new_events(), scene, globals, world })
     }

@@ -14,6 +14,10 @@ use crate::{Id, Pose};
 /// The speed at which a body is pushed out of another that it overlaps, in metres per second.
 pub const SEPARATION_SPEED: f32 = 1.0;
 
+/// A dynamic body that fits within this radius, in metres, is small. A walker kicks it along instead
+/// of stepping onto it, and meets it as one box whatever its parts.
+pub const SMALL_BODY_RADIUS: f32 = 0.3;
+
 /// The cosine of 2°. A body that leans less than this counts as upright.
 const UPRIGHT_COSINE: f32 = 0.9994;
 
@@ -113,6 +117,11 @@ impl Body {
     pub(crate) fn is_in_the_crowd(&self) -> bool {
         self.rigid.is_none()
     }
+
+    /// Whether the body is dynamic and fits within [`SMALL_BODY_RADIUS`].
+    pub fn is_small(&self) -> bool {
+        self.motion == Motion::Dynamic && self.size.length() / 2.0 < SMALL_BODY_RADIUS
+    }
 }
 
 /// A body at its current pose, approximated as an outline that is extruded between two heights.
@@ -189,6 +198,11 @@ impl Solid {
             Some(triangle) => triangle.nearest(spot).distance(spot),
             None => self.outline.distance_to(spot),
         }
+    }
+
+    /// Whether the solid is a triangle that lies more than `reach` metres from `spot`.
+    pub(crate) fn is_a_far_triangle(&self, spot: Vec2, reach: f32) -> bool {
+        self.triangle.is_some() && self.outline.distance_to(spot) > reach
     }
 
     /// Approximates a tilted body as an upright bounding box with a sloping top.

@@ -50,7 +50,7 @@ pub struct Mask(pub(crate) u32);
 impl Mask {
     /// The empty set.
     pub const NONE: Self = Self(0);
-    /// Every category. The top bit is left out, because it is reserved for queries.
+    /// Every category. The top bit is left out, because it is the flag of [`Self::past_held`].
     pub const ALL: Self = Self(u32::MAX >> 1);
     /// The categories that are reserved for the engine.
     pub(crate) const BUILT_IN: Self = Self(0xff);
@@ -71,6 +71,17 @@ impl Mask {
     #[must_use]
     pub const fn without(self, categories: &[Category]) -> Self {
         Self(self.0 & !Self::NONE.with(categories).0)
+    }
+
+    /// Returns this mask for one of the player's own queries, which passes through whatever the
+    /// player holds. A held object stops every other query.
+    #[must_use]
+    pub const fn past_held(self) -> Self {
+        Self(self.0 | !Self::ALL.0)
+    }
+
+    pub(crate) const fn is_past_held(self) -> bool {
+        self.0 & !Self::ALL.0 != 0
     }
 
     /// The categories that are in either mask.

@@ -4,11 +4,13 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 pub use super::body::SEPARATION_SPEED;
 use super::triangle::{MAX_WALKABLE_GRADIENT, Slice, Triangle};
-use super::{Mask, Outline, Solid};
+use super::{Gap, Mask, Outline, Solid};
 use crate::{DT, Scratch};
 
 /// The fraction of its radius by which a walker may overlap an obstacle.
 const SLOP: f32 = 0.01;
+/// Metres by which rounding may take a walker deeper into an obstacle as it slides along it.
+const ROUNDING_SLOP: f32 = 1e-6;
 /// Metres by which a mesh may miss its intended dimensions, such as the height of a stair.
 const MESH_TOLERANCE: f32 = 0.002;
 /// The largest radius that a walker has at shin height, in metres.
@@ -159,6 +161,11 @@ impl Walker {
         outlines
     }
 
+    /// The gap from `solid` to the walker's centre, or `None` if the solid does not block the walker.
+    pub fn gap_to(self, solid: &Solid, feet: Vec3) -> Option<Gap> {
+        Some(self.obstacles(&[*solid], feet).first()?.gap_to_point(feet.xz()))
+    }
+
     /// Finds the ground by casting a disc of radius `sole` down from one step above the feet.
     /// Returns the solid that is hit and the height at which it holds the feet.
     ///
@@ -215,8 +222,8 @@ impl Walker {
         }
     }
 
-    /// The height of the lowest underside above the walker's head.
-    pub fn ceiling(self, solids: &[Solid], feet: Vec3) -> Option<f32> {
+    /// The solid with the lowest underside above the walker's head, and that underside's height.
+    pub fn ceiling(self, solids: &[Solid], feet: Vec3) -> Option<(&Solid, f32)> {
         let spot = feet.xz();
         let head = self.head_height(feet);
         let radius = self.radius * (1.0 - 2.0 * SLOP);
@@ -238,7 +245,8 @@ impl Walker {
             };
             Some(height.max(head))
         };
-        solids.iter().filter_map(underside).min_by(f32::total_cmp)
+        let undersides = solids.iter().filter_map(|solid| Some((solid, underside(solid)?)));
+        undersides.min_by(|(_, a), (_, b)| a.total_cmp(b))
     }
 }
 
@@ -270,33 +278,46 @@ pub(crate) fn slide_separating(
         |outline: &Outline| Outline { centre: outline.centre - from, ..*outline };
     let mut obstacles: Scratch<_> = obstacles.iter().map(relative_to_start).collect();
 
-    // A circle that is deep inside an obstacle ignores `motion`, and only moves out.
-    if obstacles.iter().any(|obstacle| obstacle.distance_to(Vec2::ZERO) < radius / 2.0) {
-        let way_out = push_out(Vec2::ZERO, radius, &obstacles);
-        return from + way_out.clamp_length_max(separation.min(radius / 4.0));
-    }
+    // A circle that is deep inside an obstacle ignores `motion`, and only moves out. The other
+    // obstacles still stop it, so that one obstacle cannot press it through another.
+    let is_deep = |obstacle: &Outline| obstacle.distance_to(Vec2::ZERO) < radius / 2.0;
+    let deep: Scratch<_> = obstacles.extract_if(.., |obstacle| is_deep(obstacle)).collect();
+    let (motion, separation) = if deep.is_empty() {
+        (motion, separation)
+    } else {
+        (push_out(Vec2::ZERO, radius, &deep).clamp_length_max(separation), 0.0)
+    };
 
-    // Shrink each obstacle until it overlaps the circle by at most `separation`.
-    for obstacle in obstacles.iter_mut() {
+    from + slide_from_origin(motion, radius, &obstacles, separation)
+}
+
+/// Does the work of [`slide_separating`], for a circle at the origin that is not deep inside any
+/// obstacle.
+fn slide_from_origin(motion: Vec2, radius: f32, obstacles: &[Outline], separation: f32) -> Vec2 {
+    // These obstacles are shrunk until each overlaps the circle by at most `separation`.
+    let shrink = |obstacle: &Outline| {
         let overlap = radius - obstacle.distance_to(Vec2::ZERO);
-        obstacle.radius -= (overlap - separation).max(0.0);
-    }
+        Outline { radius: obstacle.radius - (overlap - separation).max(0.0), ..*obstacle }
+    };
+    let pushers: Scratch<_> = obstacles.iter().map(shrink).collect();
 
     let max_length = radius * MAX_SUBSTEP_LENGTH;
     let substep_count = (motion.length() / max_length).ceil().clamp(1.0, MAX_SUBSTEPS);
     let substep = (motion / substep_count).clamp_length_max(max_length);
     let mut moved = Vec2::ZERO;
     for _ in 0..substep_count as u32 {
-        let next = push_out(moved + substep, radius, &obstacles);
+        let next = push_out(moved + substep, radius, &pushers);
+        // The test uses the real obstacles, or a squeezed circle would sink a little in each tick.
         let stays_clear = |obstacle: &Outline| {
-            obstacle.distance_to(next) >= obstacle.distance_to(moved).min(radius * (1.0 - SLOP))
+            let allowed = (obstacle.distance_to(moved) - ROUNDING_SLOP).min(radius * (1.0 - SLOP));
+            obstacle.distance_to(next) >= allowed.max(radius / 2.0)
         };
         if next.distance(moved) >= radius || !obstacles.iter().all(stays_clear) {
             break;
         }
         moved = next;
     }
-    from + moved
+    moved
 }
 
 /// Pushes a circle at `spot` out of the obstacles, and returns its new centre. It makes only a few

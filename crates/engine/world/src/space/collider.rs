@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::{DQuat, DVec3, Vec3};
 use rapier3d_f64::math::Pose as Isometry;
+use rapier3d_f64::parry::shape::Shape as ParryShape;
 use rapier3d_f64::prelude::{
     Capsule, Collider, Group, InteractionGroups, InteractionTestMode, QueryFilter, RigidBodyHandle,
     SharedShape,
@@ -15,6 +16,9 @@ use crate::{Id, Pose};
 /// The collision group that casts and other queries belong to. The stand-ins of crowd members
 /// filter it out, because queries find crowd members through the crowd index.
 pub const QUERIES: Group = Group::GROUP_32;
+/// The group that the player's own queries belong to instead. Whatever the player holds filters it
+/// out. See [`Mask::past_held`].
+pub const PLAYER_QUERIES: Group = Group::GROUP_8;
 /// The number of capsules in the chain that approximates a ring.
 const RING_LINKS: u32 = 12;
 
@@ -89,6 +93,35 @@ fn ring_links(outer_radius: f64, tube_radius: f64) -> Vec<(Isometry, SharedShape
         .collect()
 }
 
+/// The convex pieces of a collider's shape, each with its pose in the shape's frame.
+pub fn pieces_of(shape: &dyn ParryShape) -> impl Iterator<Item = (Isometry, &dyn ParryShape)> {
+    let compound = shape.as_compound();
+    let children = compound.into_iter().flat_map(|compound| compound.shapes());
+    let whole = compound.is_none().then_some((Isometry::IDENTITY, shape));
+    children.map(|(pose, piece)| (*pose, &**piece)).chain(whole)
+}
+
+/// The distance from a collider's origin to the farthest corner of its bounding box, in metres.
+pub fn outer_radius(collider: &Collider) -> f64 {
+    let bounds = collider.shape().compute_local_aabb();
+    bounds.mins.abs().max(bounds.maxs.abs()).length()
+}
+
+/// The least distance from the middle of a collider's piece to that piece's surface, in metres. For a
+/// hull it is a low estimate.
+pub fn inner_radius(collider: &Collider) -> f64 {
+    let of_piece = |(_, piece): (Isometry, &dyn ParryShape)| {
+        let half_thickness = piece.compute_local_aabb().half_extents().min_element();
+        // A tetrahedron's middle is a quarter of the way up, and its other faces slope inward.
+        if piece.as_convex_polyhedron().is_some() {
+            half_thickness / 4.0
+        } else {
+            half_thickness.min(piece.ccd_thickness())
+        }
+    };
+    pieces_of(collider.shape()).map(of_piece).fold(f64::MAX, f64::min)
+}
+
 /// Converts a pose to rapier's double-precision type.
 pub fn isometry(pose: Pose) -> Isometry {
     Isometry::from_parts(pose.pos.into(), pose.rot.as_dquat().normalize())
@@ -116,7 +149,8 @@ pub fn interaction_groups(memberships: Group, filter: Group) -> InteractionGroup
 
 /// A filter for a query that finds the categories in `mask`.
 pub fn query_filter(mask: Mask) -> QueryFilter<'static> {
-    QueryFilter::new().groups(interaction_groups(QUERIES, group(mask)))
+    let membership = if mask.is_past_held() { PLAYER_QUERIES } else { QUERIES };
+    QueryFilter::new().groups(interaction_groups(membership, group(mask)))
 }
 
 /// The handle of a body in rapier. Panics for a crowd member.

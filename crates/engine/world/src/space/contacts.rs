@@ -9,8 +9,6 @@ use crate::Id;
 /// Anything that touches only this bottom fraction of a body's height counts as floor, and is not a
 /// contact.
 pub const SOLE_FRACTION: f32 = 0.05;
-/// The mass that every body is taken to have when a contact's impulse is computed.
-pub const CONTACT_MASS: f32 = 1.0;
 
 /// The component of an entity that listens for contacts.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -19,6 +17,9 @@ pub struct Contacts {
     pub told_of: Mask,
     /// The current contacts with bodies that are in `told_of` or that block this one, in id order.
     pub touching: Vec<Touch>,
+    /// The entity's velocity in the last tick, in m/s. A collision in this tick has changed it since.
+    #[serde(default)]
+    pub(crate) last_velocity: Vec3,
 }
 
 /// A contact with another body.
@@ -34,6 +35,9 @@ pub struct Touch {
     pub depth: f32,
     /// The impulse of the collision, in newton-seconds.
     pub impulse: f32,
+    /// The speed at which the two bodies came together in this tick, in m/s.
+    #[serde(default)]
+    pub closing_speed: f32,
     /// Whether the other body blocks this one.
     pub blocks: bool,
     /// Whether the contact is reported as events.

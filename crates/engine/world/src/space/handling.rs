@@ -1,14 +1,17 @@
 //! The operations on a single rigid body that hands and joints need.
 
-use glam::{Quat, Vec3};
+use glam::{DVec3, Quat, Vec3};
 use rapier3d_f64::parry::query::ShapeCastOptions;
 use rapier3d_f64::prelude::{
-    Collider, GenericJointBuilder, JointAxesMask, RigidBodyHandle, RigidBodyType,
+    Collider, GenericJointBuilder, JointAxesMask, QueryFilter, Ray, RigidBodyHandle, RigidBodyType,
 };
 
-use super::collider::{QUERIES, centre_pose, handle, query_filter};
+use super::collider::{PLAYER_QUERIES, centre_pose, handle, id_of, query_filter};
 use super::{Body, Physics};
-use crate::{DT, Pose};
+use crate::{DT, GRAVITY, Id, Pose};
+
+/// A thing is inside a container once it reaches this many metres below the rim.
+const MIN_DEPTH_INSIDE: f64 = 0.005;
 
 impl Physics {
     pub(super) fn collider(&self, body: Body) -> &Collider {
@@ -26,31 +29,53 @@ impl Physics {
         shape.project_point(&centre_pose(body, pose), point.into(), true).point.as_vec3()
     }
 
-    /// Whether a contact applied an impulse to the body in the last step.
-    pub(crate) fn is_touching(&self, body: Body) -> bool {
-        let mut pairs = self.rapier.contact_pairs_with(self.collider_of(body));
-        pairs.any(|pair| pair.total_impulse_magnitude() > 0.0)
+    /// Whether `point` is inside a body or on its surface. A mesh has no inside.
+    pub(crate) fn contains(&self, body: Body, point: Vec3) -> bool {
+        let collider = self.collider(body);
+        collider.shape().as_trimesh().is_none()
+            && collider.shape().contains_point(collider.position(), point.into())
     }
 
-    /// For each dynamic body that this one pushed in the last step, the direction of the push and
-    /// the other body's mass in kilograms.
-    pub(crate) fn pushed_bodies(&self, body: Body) -> impl Iterator<Item = (Vec3, f32)> {
-        let own = self.collider_of(body);
-        let pairs = self.rapier.contact_pairs_with(own);
-        pairs.filter(|pair| pair.total_impulse_magnitude() > 0.0).filter_map(move |pair| {
-            // A pair's normal points from its first collider to its second.
-            let (other, sign) =
-                if pair.collider1 == own { (pair.collider2, 1.0) } else { (pair.collider1, -1.0) };
-            let other = &self.rapier.bodies[self.rapier.colliders[other].parent()?];
-            other.is_dynamic().then(|| {
-                let (_, normal) = pair.max_impulse();
-                (normal.as_vec3() * sign, other.mass() as f32)
-            })
-        })
+    pub(super) fn is_fixed(&self, collider: &Collider) -> bool {
+        collider.parent().is_some_and(|parent| self.rapier.bodies[parent].is_fixed())
     }
 
-    /// The fraction of the way from `from` to `to` that a body can move before something blocks it.
-    pub(crate) fn free_fraction(&self, body: Body, from: Pose, to: Vec3) -> f32 {
+    /// The velocity of a point of the body, in metres per second. The point is in world space.
+    pub(crate) fn velocity_at(&self, body: Body, point: Vec3) -> Vec3 {
+        self.rapier.bodies[handle(body)].velocity_at_point(point.into()).as_vec3()
+    }
+
+    /// The body's kinetic energy plus its potential energy above a height of zero, in joules.
+    pub(crate) fn energy(&self, body: Body) -> f64 {
+        let rigid = &self.rapier.bodies[handle(body)];
+        let weight = rigid.mass() * rigid.gravity_scale() * f64::from(GRAVITY);
+        rigid.kinetic_energy() + weight * rigid.center_of_mass().y
+    }
+
+    /// Whether a compound body surrounds `thing` as a drawer or a box does its contents: the thing is
+    /// within its sides, reaches below its rim, and has some part of it underneath.
+    pub(crate) fn holds(&self, container: Body, thing: Body) -> bool {
+        let container = self.collider(container);
+        let thing_bounds = self.collider(thing).compute_aabb();
+        let middle = thing_bounds.center();
+        let depth = middle.y - container.compute_aabb().mins.y;
+        let downward = Ray::new(middle, DVec3::NEG_Y);
+
+        container.shape().as_compound().is_some()
+            && thing_bounds.mins.y < container.compute_aabb().maxs.y - MIN_DEPTH_INSIDE
+            && container.shape().intersects_ray(container.position(), &downward, depth.max(0.0))
+    }
+
+    /// The dynamic bodies whose bounds overlap or touch those of `body`, in any order.
+    pub(crate) fn dynamic_neighbours(&self, body: Body) -> impl Iterator<Item = Id> {
+        let others = QueryFilter::only_dynamic().exclude_collider(self.collider_of(body));
+        let bounds = self.collider(body).compute_aabb();
+        self.rapier.intersect_aabb_conservative(bounds, others).map(|(_, other)| id_of(other))
+    }
+
+    /// The fraction of the way from `from` to `to` that a held body can move before something blocks
+    /// it. The entities in `cargo` move with it, and so do not block it.
+    pub(crate) fn free_fraction(&self, body: Body, from: Pose, to: Vec3, cargo: &[Id]) -> f32 {
         let start = centre_pose(body, from);
         let motion = to - from.pos;
         let shape = self.collider(body).shape();
@@ -58,26 +83,28 @@ impl Physics {
             stop_at_penetration: false,
             ..ShapeCastOptions::with_max_time_of_impact(1.0)
         };
-        let blockers = query_filter(body.blocked_by);
+        let is_not_cargo = |_, other: &Collider| !cargo.contains(&id_of(other));
+        let blockers = query_filter(body.blocked_by.past_held()).predicate(&is_not_cargo);
 
         let hit = self.rapier.cast_shape(&start, motion.into(), shape, options, blockers);
         hit.map_or(1.0, |(_, hit)| hit.time_of_impact as f32)
     }
 
-    /// Whether a body at `pose` would overlap anything that blocks it.
-    pub(crate) fn would_overlap(&self, body: Body, pose: Pose) -> bool {
+    /// Whether a held body at `pose` would overlap anything that blocks it, apart from its `cargo`.
+    pub(crate) fn would_overlap(&self, body: Body, pose: Pose, cargo: &[Id]) -> bool {
         let shape = self.collider(body).shape();
-        let blockers = query_filter(body.blocked_by);
+        let is_not_cargo = |_, other: &Collider| !cargo.contains(&id_of(other));
+        let blockers = query_filter(body.blocked_by.past_held()).predicate(&is_not_cargo);
         self.rapier.intersect_shape(centre_pose(body, pose), shape, blockers).next().is_some()
     }
 
-    /// Hides a body from queries, so that casts and walkers ignore it. It still collides in rapier.
+    /// Hides a body from the player's own queries, which use [`Mask::past_held`](super::Mask::past_held).
     pub(crate) fn set_hidden(&mut self, body: Body, is_hidden: bool) {
         let collider = self.collider_of(body);
         let mut groups = self.collider(body).collision_groups();
-        let was_hidden = !groups.filter.contains(QUERIES);
+        let was_hidden = !groups.filter.contains(PLAYER_QUERIES);
         if was_hidden != is_hidden {
-            groups.filter.toggle(QUERIES);
+            groups.filter.toggle(PLAYER_QUERIES);
             self.rapier.colliders[collider].set_collision_groups(groups);
         }
     }
@@ -98,13 +125,6 @@ impl Physics {
         let gravity_scale = if is_weightless { 0.0 } else { 1.0 };
         if self.rapier.bodies[handle(body)].gravity_scale() != gravity_scale {
             self.rigid_mut(body).set_gravity_scale(gravity_scale, true);
-        }
-    }
-
-    /// Sets how fast the body's spin dies away, in 1/s.
-    pub(crate) fn set_angular_damping(&mut self, body: Body, damping: f32) {
-        if self.rapier.bodies[handle(body)].angular_damping() != f64::from(damping) {
-            self.rigid_mut(body).set_angular_damping(damping.into());
         }
     }
 
@@ -144,7 +164,11 @@ impl Physics {
 
     /// Whether the body has any rapier joint, including one from [`Self::disable_collision`].
     pub(crate) fn is_attached(&self, body: Body) -> bool {
-        self.rapier.impulse_joints.attached_joints(handle(body)).next().is_some()
+        self.has_joints(handle(body))
+    }
+
+    pub(super) fn has_joints(&self, rigid: RigidBodyHandle) -> bool {
+        self.rapier.impulse_joints.attached_joints(rigid).next().is_some()
     }
 
     /// Lets two bodies pass through each other, by linking them with a joint that constrains

@@ -83,7 +83,7 @@ impl Space {
                 for triangle in self.triangles(solid, pose, spot, reach, heights) {
                     visit(&triangle);
                 }
-            } else {
+            } else if !solid.is_a_far_triangle(spot, reach) {
                 visit(solid);
             }
         }

@@ -11,12 +11,12 @@ use rapier3d_f64::math::Pose as Isometry;
 use rapier3d_f64::parry::bounding_volume::BoundingVolume;
 use rapier3d_f64::parry::query::distance;
 use rapier3d_f64::prelude::{
-    Collider, GenericJointBuilder, JointAxesMask, JointAxis, Ray, RigidBodyBuilder,
+    Collider, GenericJoint, GenericJointBuilder, JointAxesMask, JointAxis, Ray, RigidBodyBuilder,
 };
 
 use super::collider::{centre_pose, handle, id_of, isometry, query_filter};
 use super::{Body, Mask, Physics};
-use crate::Pose;
+use crate::{Id, Pose};
 
 /// Scenery within this many metres of a jointed body at its start is its frame. The body may also
 /// graze its frame by this much.
@@ -25,13 +25,18 @@ const FRAME_GAP: f32 = 0.02;
 const ARC_STEP: f32 = 0.05;
 /// How far the path of a slider with no limits is traced, in metres.
 const MAX_SLIDE: f32 = 1000.0;
-/// The widest range between a hinge's limits, in radians.
-const MAX_TURN: f32 = 6.1;
+/// Rapier's angles wrap at half a turn, so a hinge's limits are given relative to the nearest
+/// multiple of this many radians.
+const HINGE_WINDOW_STEP: f32 = TAU / 4.0;
+/// A limit that is farther than this many radians from that multiple is given as this far, and moves
+/// on as the hinge turns.
+const HINGE_WINDOW_REACH: f32 = 2.9;
 /// Sample points that are nearer to a hinge than this fraction of the farthest one are not traced.
 const MIN_RELATIVE_ARM: f32 = 0.4;
 
 /// Describes the joint between a body and the world. A *position* is the joint's coordinate, in
 /// radians for a hinge and in metres for a slider.
+#[derive(Clone, Copy)]
 pub(crate) struct Mounting {
     /// The body's pose at position 0.
     pub start: Pose,
@@ -40,6 +45,8 @@ pub(crate) struct Mounting {
     /// The unit direction of the axis, in the body's own frame.
     pub axis: Vec3,
     pub is_hinge: bool,
+    /// The current position.
+    pub position: f32,
     /// The minimum and maximum position.
     pub limits: Option<[f32; 2]>,
     /// The body's linear and angular damping, in 1/s.
@@ -77,7 +84,9 @@ impl Mounting {
 
         let world_point = |travel: f32| self.point_at(point, travel.copysign(end)).as_dvec3();
         let travels = (0..).map(|index| index as f32 * step);
-        for travel in travels.take_while(|&travel| travel < end.abs() + surface_lead) {
+        // A hinge that can make one whole turn can make any number.
+        let farthest = if self.is_hinge { end.abs().min(TAU) } else { end.abs() };
+        for travel in travels.take_while(|&travel| travel < farthest + surface_lead) {
             let from = world_point(travel);
             let ray = Ray::new(from, world_point(travel + step) - from);
             let hits = frame
@@ -90,17 +99,17 @@ impl Mounting {
         end.abs()
     }
 
-    /// Builds the rapier joint, with `limits` in place of the requested ones.
-    fn joint(&self, limits: Option<[f32; 2]>) -> GenericJointBuilder {
+    /// Builds the rapier joint for when the body is near `position`.
+    fn joint(&self, position: f32) -> GenericJoint {
         let (locked_axes, free_axis) = if self.is_hinge {
             (JointAxesMask::LOCKED_REVOLUTE_AXES, JointAxis::AngX)
         } else {
             (JointAxesMask::LOCKED_PRISMATIC_AXES, JointAxis::LinX)
         };
-        // Rapier's angles wrap at half a turn, so they are measured from the middle of the range.
-        let zero = match limits {
-            Some([min, max]) if self.is_hinge => min.midpoint(max),
-            _ => 0.0,
+        let (zero, reach) = if self.is_hinge && self.limits.is_some() {
+            ((position / HINGE_WINDOW_STEP).round() * HINGE_WINDOW_STEP, HINGE_WINDOW_REACH)
+        } else {
+            (0.0, f32::MAX)
         };
 
         let x_to_axis = DQuat::from_rotation_arc(DVec3::X, self.axis.as_dvec3().normalize());
@@ -110,23 +119,26 @@ impl Mounting {
         let joint =
             GenericJointBuilder::new(locked_axes).local_frame1(on_world).local_frame2(on_body);
 
-        match limits {
-            Some(limits) => joint.limits(free_axis, limits.map(|limit| f64::from(limit - zero))),
-            None => joint,
+        let relative = |limit: f32| f64::from((limit - zero).clamp(-reach, reach));
+        match self.limits {
+            Some(limits) => joint.limits(free_axis, limits.map(relative)).build(),
+            None => joint.build(),
         }
     }
 }
 
 impl Physics {
-    /// Joins `body` to the world, and turns off its collisions with its frame.
-    pub(crate) fn mount(&mut self, body: Body, mounting: &Mounting) {
+    /// Joins `body` to the world, and turns off its collisions with its frame. Returns the
+    /// limits, narrowed to where the frame is in the way.
+    pub(crate) fn mount(&mut self, body: Body, mounting: Mounting) -> Option<[f32; 2]> {
         let frame = self.find_frame(body, mounting.start);
-        let limits = self.limits_within_frame(&frame, body, mounting);
+        let limits = self.limits_within_frame(&frame, body, &mounting);
         let frame_bodies = Vec::from_iter(frame.iter().filter_map(|piece| piece.parent()));
 
         let anchor = RigidBodyBuilder::fixed().pose(isometry(mounting.start));
         let anchor = self.rapier.insert_body(anchor);
-        self.rapier.insert_impulse_joint(anchor, handle(body), mounting.joint(limits));
+        let joint = Mounting { limits, ..mounting }.joint(mounting.position);
+        self.rapier.insert_impulse_joint(anchor, handle(body), joint);
 
         let rigid = self.rigid_mut(body);
         rigid.set_linear_damping(mounting.damping.into());
@@ -135,15 +147,37 @@ impl Physics {
         for frame_body in frame_bodies {
             self.disable_collision(body, frame_body);
         }
+        limits
+    }
+
+    /// Keeps a mounted hinge's limits within the half turn that rapier can measure.
+    pub(crate) fn update_hinge_limits(&mut self, body: Body, mounting: Mounting) {
+        let wanted = mounting.joint(mounting.position);
+        let mut joints = self.rapier.impulse_joints.attached_joints(handle(body));
+        let hinge = joints.find(|(.., joint)| !joint.data.locked_axes.is_empty());
+        let Some((_, _, hinge, current)) = hinge else { return };
+        drop(joints);
+
+        if current.data.local_frame1 != wanted.local_frame1
+            && let Some(joint) = self.rapier.impulse_joints.get_mut(hinge, false)
+        {
+            joint.data = wanted;
+        }
+    }
+
+    /// The entities that make up the frame of a mounted body.
+    pub(crate) fn frame_of(&self, body: Body) -> impl Iterator<Item = Id> {
+        let joints = self.rapier.impulse_joints.attached_joints(handle(body));
+        // The body that anchors the joint itself has no collider.
+        let colliders = joints.flat_map(|(other, ..)| self.rapier.bodies[other].colliders());
+        let colliders = colliders.map(|&collider| &self.rapier.colliders[collider]);
+        colliders.filter(|collider| self.is_fixed(collider)).map(id_of)
     }
 
     /// The fixed colliders within [`FRAME_GAP`] of the body at `start`, in id order.
     fn find_frame(&self, body: Body, start: Pose) -> Vec<&Collider> {
         let shape = self.collider(body).shape();
         let pose = centre_pose(body, start);
-        let is_fixed = |other: &Collider| {
-            other.parent().is_some_and(|parent| self.rapier.bodies[parent].is_fixed())
-        };
         let is_close = |other: &Collider| {
             let gap = distance(&pose, shape, other.position(), other.shape());
             gap.is_ok_and(|gap| gap.distance < FRAME_GAP.into())
@@ -153,7 +187,7 @@ impl Physics {
         let candidates = self.rapier.intersect_aabb_conservative(bounds, query_filter(Mask::ALL));
         let mut frame: Vec<_> = candidates
             .map(|(_, collider)| collider)
-            .filter(|collider| is_fixed(collider) && is_close(collider))
+            .filter(|collider| self.is_fixed(collider) && is_close(collider))
             .collect();
         frame.sort_unstable_by_key(|collider| id_of(collider));
         frame
@@ -202,9 +236,7 @@ impl Physics {
         if [min, max] == requested {
             return mounting.limits;
         }
-
-        let scale = if mounting.is_hinge { (MAX_TURN / (max - min)).min(1.0) } else { 1.0 };
-        Some([min * scale, max * scale])
+        Some([min, max])
     }
 }
 

@@ -72,10 +72,17 @@ impl Parts {
         farthest * Vec3::new(2.0, 1.0, 2.0)
     }
 
-    /// One solid for each part, with the entity at `pose`.
-    pub(super) fn solids(&self, id: Id, body: Body, pose: Pose) -> impl Iterator<Item = Solid> {
-        self.0.iter().map(move |part| {
-            Solid::new(id, Body { shape: part.shape, size: part.size, ..body }, pose * part.pose)
+    /// The solids of the parts, with the entity at `pose`. A hull has one for each of its triangles,
+    /// and any other part has one in all.
+    pub(crate) fn solids(&self, id: Id, body: Body, pose: Pose) -> impl Iterator<Item = Solid> {
+        self.0.iter().flat_map(move |part| {
+            let body = Body { shape: part.shape, size: part.size, ..body };
+            let pose = pose * part.pose;
+            let whole = part.hull.is_empty().then(|| Solid::new(id, body, pose));
+            let triangles = part.hull.iter().map(move |corners| {
+                Solid::from_triangle(id, body, corners.map(|corner| pose.transform(corner)))
+            });
+            triangles.chain(whole)
         })
     }
 }

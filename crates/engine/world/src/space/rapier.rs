@@ -13,17 +13,18 @@ use serde::{Deserialize, Serialize};
 
 use super::body::SEPARATION_SPEED;
 use super::collider::{
-    QUERIES, centre_pose, collision_shape, group, handle, id_of, interaction_groups, isometry,
-    query_filter, set_collision_shape,
+    PLAYER_QUERIES, QUERIES, centre_pose, collision_shape, group, handle, id_of,
+    interaction_groups, isometry, query_filter, set_collision_shape,
 };
-use super::{Body, Mask, Material, Mesh, Motion, Parts, Shape};
+use super::{Body, Mask, Material, Mesh, Motion, Parts, RigidContact, Shape};
 use crate::{DT, GRAVITY, Id, Pose};
 
-/// How far ahead a dynamic body predicts contacts, in metres. The fastest hand moves less in a
-/// tick.
-const CCD_PREDICTION: f64 = 0.3;
+/// How far ahead a dynamic body predicts contacts, in metres. That is a tick's travel at 54 m/s.
+pub(super) const CCD_PREDICTION: f64 = 0.6;
+/// How near two slow bodies must be for rapier to look for their contacts, in metres.
+pub(super) const PREDICTION_DISTANCE: f64 = 0.004;
 /// The density of a body that is given no mass, in kg/m³. It is that of light wood.
-const DENSITY: f64 = 400.0;
+pub(crate) const DENSITY: f64 = 400.0;
 
 /// Rapier's world. Its methods that take a [`Body`] panic for a crowd member, which rapier does not
 /// hold.
@@ -32,6 +33,9 @@ pub struct Physics {
     pub(super) rapier: PhysicsWorld,
     /// Temporary rigid bodies for the crowd members that are near a dynamic body, in id order.
     stand_ins: Vec<(Id, RigidBodyHandle)>,
+    /// If the last tick was split into substeps, the contacts of all but the last of them. Rapier
+    /// keeps only the last one's.
+    pub(super) earlier_contacts: Vec<RigidContact>,
 }
 
 /// What a collider is built from, in addition to its [`Body`].
@@ -83,7 +87,11 @@ impl Clone for Physics {
             soft_bodies: own.soft_bodies.clone(),
             ..PhysicsWorld::default()
         };
-        Self { rapier, stand_ins: self.stand_ins.clone() }
+        Self {
+            rapier,
+            stand_ins: self.stand_ins.clone(),
+            earlier_contacts: self.earlier_contacts.clone(),
+        }
     }
 }
 
@@ -96,9 +104,9 @@ impl Physics {
         // than a shoe.
         physics.integration_parameters.normalized_allowed_linear_error = 0.0005;
         physics.integration_parameters.normalized_contact_recycle_distance = 0.001;
-        physics.integration_parameters.normalized_prediction_distance = 0.004;
+        physics.integration_parameters.normalized_prediction_distance = PREDICTION_DISTANCE;
         physics.integration_parameters.normalized_max_corrective_velocity = SEPARATION_SPEED.into();
-        Self { rapier: physics, stand_ins: Vec::new() }
+        Self { rapier: physics, stand_ins: Vec::new(), earlier_contacts: Vec::new() }
     }
 
     /// Adds a rigid body and its collider for the entity `id`.
@@ -137,25 +145,25 @@ impl Physics {
         rigid.set_body_type(body_type(body.motion), true);
         rigid.set_soft_ccd_prediction(ccd_prediction(body.motion));
 
-        let handle = self.collider_of(body);
-        let collider = &mut self.rapier.colliders[handle];
+        let collider = self.collider_of(body);
+        let collider = &mut self.rapier.colliders[collider];
         collider.set_collision_groups(interaction_groups(membership(body), collides_with(body)));
         if collider.shape().as_trimesh().is_none() {
             set_collision_shape(collider, body, parts);
         }
-        self.move_collider_to_body(body);
+        self.move_collider_to(handle(body));
     }
 
     /// Teleports a body. It keeps its velocity.
     pub(crate) fn set_pose(&mut self, body: Body, pose: Pose) {
         self.rigid_mut(body).set_position(isometry(pose), true);
-        self.move_collider_to_body(body);
+        self.move_collider_to(handle(body));
     }
 
     /// Lets queries see a body where it now is. Rapier alone would wait for the next step.
-    fn move_collider_to_body(&mut self, body: Body) {
-        let world_from_body = *self.rapier.bodies[handle(body)].position();
-        let handle = self.collider_of(body);
+    pub(super) fn move_collider_to(&mut self, rigid: RigidBodyHandle) {
+        let world_from_body = *self.rapier.bodies[rigid].position();
+        let handle = self.rapier.bodies[rigid].colliders()[0];
         let collider = &mut self.rapier.colliders[handle];
         let body_from_collider = collider.position_wrt_parent().copied().unwrap_or_default();
         collider.set_position(world_from_body * body_from_collider);
@@ -171,7 +179,7 @@ impl Physics {
     /// entities and can be huge.
     pub(crate) fn hashable_state(&self) -> impl Serialize {
         let PhysicsWorld { islands, narrow_phase, bodies, impulse_joints, .. } = &self.rapier;
-        (islands, narrow_phase, bodies, impulse_joints, &self.stand_ins)
+        (islands, narrow_phase, bodies, impulse_joints, &self.stand_ins, &self.earlier_contacts)
     }
 
     /// An estimate of the memory that a clone takes.
@@ -201,16 +209,23 @@ impl Physics {
 
     /// Teleports a body, or a crowd member's stand-in if it has one, and brings it to rest.
     pub(crate) fn place(&mut self, id: Id, body: Body, pose: Pose) {
-        let stand_in = self.stand_ins.iter().find(|&&(owner, _)| owner == id);
-        let Some(rigid) = body.rigid.or(stand_in.map(|&(_, rigid)| rigid)) else { return };
+        let Some(rigid) = self.rigid_or_stand_in(id, body) else { return };
 
         let rigid = &mut self.rapier.bodies[rigid];
         rigid.set_position(isometry(pose), true);
         rigid.set_linvel(DVec3::ZERO, true);
         rigid.set_angvel(DVec3::ZERO, true);
-        if body.motion == Motion::Fixed {
-            self.move_collider_to_body(body);
+        if !body.is_in_the_crowd() {
+            self.move_collider_to(handle(body));
         }
+    }
+
+    /// The body in rapier, or a crowd member's stand-in if it has one.
+    pub(super) fn rigid_or_stand_in(&self, id: Id, body: Body) -> Option<RigidBodyHandle> {
+        body.rigid.or_else(|| {
+            let index = self.stand_ins.binary_search_by_key(&id, |&(owner, _)| owner).ok()?;
+            Some(self.stand_ins[index].1)
+        })
     }
 
     /// Makes a kinematic body move to `pose` during the next step.
@@ -218,14 +233,9 @@ impl Physics {
         self.rigid_mut(body).set_next_kinematic_position(isometry(pose));
     }
 
-    /// Advances rapier by one tick. `crowd_members` are those that take part in it, in id order.
-    pub(crate) fn step(&mut self, crowd_members: &[(Id, Body, Pose)]) {
-        self.update_stand_ins(crowd_members);
-        self.rapier.step();
-    }
-
     /// Adds, moves and removes stand-ins, so that there is exactly one for each of `crowd_members`.
-    fn update_stand_ins(&mut self, crowd_members: &[(Id, Body, Pose)]) {
+    /// They must be in id order.
+    pub(crate) fn update_stand_ins(&mut self, crowd_members: &[(Id, Body, Pose)]) {
         let is_unneeded = |&mut (owner, _): &mut (Id, RigidBodyHandle)| {
             crowd_members.binary_search_by_key(&owner, |&(id, ..)| id).is_err()
         };
@@ -239,7 +249,7 @@ impl Physics {
                     self.rapier.bodies[rigid].set_next_kinematic_position(isometry(pose));
                 }
                 _ => {
-                    let collides_with = Group::ALL - QUERIES;
+                    let collides_with = Group::ALL - QUERIES - PLAYER_QUERIES;
                     let source = ColliderSource::default();
                     let rigid = self.insert_with_filter(collides_with, id, body, pose, source);
                     self.stand_ins.insert(index, (id, rigid));
@@ -348,6 +358,19 @@ impl Physics {
         Some(Hit::new(id_of(&self.rapier.colliders[collider]), distance, normal))
     }
 
+    /// Sweeps an upright capsule's centre from one point to another, and returns the first hit on a
+    /// body in `mask`. It passes a body that it starts against and moves away from. Crowd members are
+    /// not tested.
+    pub(crate) fn cast_capsule(&self, cast: Cast, height: f32, mask: Mask) -> Option<Hit> {
+        let (ray, length) = cast.ray();
+        let (start, _, options) = cast.ball(length);
+        let half_segment = (height / 2.0 - cast.radius).max(0.0);
+        let capsule = Capsule::new_y(half_segment.into(), cast.radius.into());
+        let (collider, hit) =
+            self.rapier.cast_shape(&start, ray.dir, &capsule, options, query_filter(mask))?;
+        Some(Hit::new(id_of(&self.rapier.colliders[collider]), hit.time_of_impact, hit.normal1))
+    }
+
     /// The first entity in `mask` along a segment, skipping those for which `is_ignored` is true.
     pub(crate) fn first_on_ray(
         &self,
@@ -389,7 +412,7 @@ fn membership(body: Body) -> Group {
 fn collides_with(body: Body) -> Group {
     match body.motion {
         Motion::Fixed | Motion::Kinematic => Group::ALL,
-        Motion::Dynamic => group(body.blocked_by) | QUERIES,
+        Motion::Dynamic => group(body.blocked_by) | QUERIES | PLAYER_QUERIES,
     }
 }
 

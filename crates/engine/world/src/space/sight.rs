@@ -37,14 +37,20 @@ impl Reach {
 
 impl Space {
     /// Whether the segment between two points is clear of scenery, apart from the `ignored`
-    /// entities.
+    /// entities. What the player holds does not count, since it moves with their own view.
     pub fn is_in_sight(&self, from: Vec3, to: Vec3, ignored: &[Id]) -> bool {
-        self.physics.first_on_ray(from, to, Mask::SCENERY, |id| ignored.contains(&id)).is_none()
+        self.is_clear(from, to, Mask::SCENERY.past_held(), ignored)
+    }
+
+    fn is_clear(&self, from: Vec3, to: Vec3, mask: Mask, ignored: &[Id]) -> bool {
+        self.physics.first_on_ray(from, to, mask, |id| ignored.contains(&id)).is_none()
     }
 
     /// Whether `target` overlaps the heights of `reach` and is in its line of sight. Two lines are
     /// tried: the most level one, and one to the target's top. The caller must check the horizontal
     /// distance.
+    ///
+    /// What the player holds is a shield against everyone's reach but their own.
     pub fn reaches(&self, reach: Reach, target: &Solid) -> bool {
         let [low, high] = reach.heights;
         let overlaps_heights = low <= target.top && target.bottom <= high;
@@ -52,9 +58,10 @@ impl Space {
         let margin = (target.top - target.bottom) * MARGIN;
         let top_aim = target.top - margin;
         let level_aim = reach.from.y.min(top_aim).max(target.bottom + margin);
+        let mask = if reach.id == Id::PLAYER { Mask::SCENERY.past_held() } else { Mask::SCENERY };
         let is_visible_at = |height| {
             let point = lift(target.outline.centre, height);
-            self.is_in_sight(reach.from, point, &[reach.id, target.id])
+            self.is_clear(reach.from, point, mask, &[reach.id, target.id])
         };
 
         overlaps_heights && (is_visible_at(level_aim) || is_visible_at(top_aim))

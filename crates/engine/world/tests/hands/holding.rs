@@ -1,7 +1,7 @@
 //! A held object still obeys physics.
 
 use onigokko_world::glam::{Quat, Vec3, vec3};
-use onigokko_world::player::hands::Side;
+use onigokko_world::player::hands::{Hold, Side};
 use onigokko_world::*;
 
 use crate::run::*;
@@ -16,7 +16,7 @@ fn an_unobstructed_object_follows_the_hand_exactly_in_every_tick() {
         run.hand(RIGHT).pose =
             Pose::new(vec3(0.2 + swing * 0.3, 1.35 + swing * 0.1, -0.4), swing, swing / 2.0);
         assert_near(run.tick().middle("cube"), run.in_world(RIGHT).pos, 0.001);
-        assert_eq!(run.sim.world().hold(Side::Right).unwrap().freedom, 1.0);
+        assert_eq!(Hold::of(run.sim.world(), Side::Right).unwrap().freedom, 1.0);
     }
 }
 
@@ -93,7 +93,7 @@ fn the_hand_is_empty_once_the_thing_is_gone() {
     for command in [reload, |_: &Run| Command::Begin(NewGame::default())] {
         let mut run = Run::holding(&[]);
         run.input.commands.push(command(&run));
-        assert!(run.wait(0.5).sim.world().hold(Side::Right).is_none());
+        assert!(Hold::of(run.wait(0.5).sim.world(), Side::Right).is_none());
         assert_near(run.middle("cube"), IN_THE_CUBE, 0.002);
     }
 
@@ -104,7 +104,7 @@ fn the_hand_is_empty_once_the_thing_is_gone() {
         fn register(_: &mut Registry) {}
         fn step(tick: &mut Tick<'_>) {
             player::step(tick);
-            if let Some(hold) = tick.world.hold(Side::Right) {
+            if let Some(hold) = Hold::of(tick.world, Side::Right) {
                 tick.world.despawn(hold.id);
             }
             physics::step(tick);
@@ -113,7 +113,7 @@ fn the_hand_is_empty_once_the_thing_is_gone() {
     let mut run = Run::new(&[TABLE, CUBE]);
     run.sim =
         Sim::new(run.sim.scene().origin.build(&Registry::of::<Vanishing>()).unwrap().into(), 0);
-    assert!(run.take(RIGHT, IN_THE_CUBE).wait(0.2).sim.world().hold(Side::Right).is_none());
+    assert!(Hold::of(run.take(RIGHT, IN_THE_CUBE).wait(0.2).sim.world(), Side::Right).is_none());
     assert_eq!((run.count("grabbed"), run.count("released")), (1, 1));
 }
 

@@ -110,7 +110,7 @@ fn a_bad_joint_socket_or_body_is_refused_at_its_line() {
         ("hinge = { min = 10, max = 90 }", "outside its limits"),
         ("slider = { min = 0.4, max = 0 }", "outside its limits"),
         ("slider = { min = 0, max = 0 }", "no room"),
-        ("hinge = { min = -200, max = 200 }", "too far apart"),
+        ("hinge = { max = 400000 }", "cannot be 400000"),
         ("hinge = { dampng = 9 }", "did you mean `damping`?"),
         ("hinge = true, slider = true", "its only joint"),
         ("hinge = true, body = 'fixed'", "needs a dynamic body"),

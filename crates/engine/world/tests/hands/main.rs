@@ -1,10 +1,17 @@
 //! Hands, bodies and joints, in the engine alone.
 
 mod bodies;
+mod cargo;
+mod contacts;
+mod fast;
 mod holding;
 mod joints;
+mod lifts;
 mod moving;
 mod ownership;
+mod pressing;
 mod run;
+mod shapes;
 mod taking;
+mod teleports;
 mod throwing;

@@ -26,6 +26,12 @@ pub fn parse(entities: &[&str]) -> Result<Scene, String> {
         .map_err(|error| error.to_string())
 }
 
+/// The triangles of a parallelogram with no thickness.
+pub fn sheet(corner: Vec3, along: Vec3, across: Vec3) -> [[Vec3; 3]; 2] {
+    let far = corner + along + across;
+    [[corner, corner + across, corner + along], [corner + along, corner + across, far]]
+}
+
 #[track_caller]
 pub fn assert_near(found: Vec3, expected: Vec3, within: f32) {
     assert!(found.distance(expected) <= within, "{found} is not within {within} of {expected}");
@@ -35,6 +41,37 @@ impl Run {
     pub fn new(entities: &[&str]) -> Self {
         let sim = Sim::new(parse(entities).unwrap().into(), 0);
         Self { sim, input: Input::default(), events: Vec::new() }
+    }
+
+    /// Starts in a level that is made of `sheets`, with no other floor.
+    pub fn in_level(sheets: &[[[Vec3; 3]; 2]], entities: &[&str]) -> Self {
+        let level = "{ kind = 'level', model = 'it.glb' }, { kind = 'player', pos = [0, 0, 0] }";
+        let text = format!("entity = [{level},\n{}]", entities.join(",\n"));
+        let mut measure = |request: scene::ModelRequest<'_>| {
+            Ok(request.model.map(|name| scene::Measurements {
+                name: name.into(),
+                bounds: [Vec3::splat(-20.0), Vec3::splat(20.0)],
+                geometry: Some(space::Geometry::new(sheets.as_flattened().to_vec()).into()),
+            }))
+        };
+        let scene =
+            Scene::parse_with("it", text.as_bytes(), &mut measure, &Registry::of::<Sandbox>());
+        Self {
+            sim: Sim::new(scene.unwrap().into(), 0),
+            input: Input::default(),
+            events: Vec::new(),
+        }
+    }
+
+    /// Aims a teleport's arc from the off hand, and lets go. Returns whether the player teleported.
+    pub fn try_to_teleport(&mut self, hand: Pose) -> bool {
+        let before = self.count("teleported");
+        self.hand(LEFT).pose = hand;
+        let comfort = Comfort { movement: Movement::Teleport, ..Comfort::default() };
+        self.input.commands.push(Command::Comfort(comfort));
+        self.input.controls.walk = glam::Vec2::Y;
+        self.wait(0.05).input.controls.walk = glam::Vec2::ZERO;
+        self.tick().count("teleported") > before
     }
 
     /// Starts with the cube in the right hand, 0.3 m above the table.

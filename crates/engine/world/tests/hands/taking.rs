@@ -1,7 +1,7 @@
 //! Which object a hand grabs, and how it holds it.
 
 use onigokko_world::glam::{Vec3, vec3};
-use onigokko_world::player::hands::{Hands, PALM, Side};
+use onigokko_world::player::hands::{Hands, Hold, PALM, Side};
 use onigokko_world::*;
 
 use crate::run::*;
@@ -98,7 +98,7 @@ fn when_both_hands_grab_at_once_the_main_one_leads_and_a_restored_run_agrees() {
     }
     assert_eq!(again.hash(), run.sim.hash());
     assert_near(run.middle("cube"), run.in_world(RIGHT).pos, 0.002);
-    assert!(run.sim.world().hold(Side::Left).is_none());
+    assert!(Hold::of(run.sim.world(), Side::Left).is_none());
 }
 
 #[test]

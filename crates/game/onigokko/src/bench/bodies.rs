@@ -4,7 +4,7 @@
 use std::time::Instant;
 
 use glam::Vec3;
-use onigokko_engine::player::hands::Side;
+use onigokko_engine::player::hands::{Hold, Side};
 use onigokko_engine::space::Body;
 use onigokko_engine::{App, DT, Failure, Hand, Input, Pose, Result, Scene, Sim};
 
@@ -83,8 +83,10 @@ pub fn measure(app: &App, count: u32, warmup: u32, ticks: u64) -> Result<String>
     }
 
     times.sort_unstable();
-    let held =
-        [Side::Left, Side::Right].into_iter().filter_map(|side| sim.world().hold(side)).count();
+    let held = [Side::Left, Side::Right]
+        .into_iter()
+        .filter_map(|side| Hold::of(sim.world(), side))
+        .count();
     Ok(format!(
         "{{\"bodies\":{count},\"held\":{held},\"awake\":{},\"tick_ms_p50\":{:.3},\"tick_ms_p99\":{:.3}}}",
         total_moving / times.len(),

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use glam::{Vec2, Vec3};
 use onigokko_engine::navigation::Routes;
-use onigokko_engine::{App, Failure, Id, Input, Pose, Result, SceneSource, Sim};
+use onigokko_engine::{App, Failure, Id, Input, Pose, Result, SceneSource, Sim, routes};
 
 use super::options::Bench;
 use super::time::{milliseconds, percentile_ms, timed};
@@ -35,7 +35,7 @@ pub fn measure(app: &'static App, level: &Path, options: &Bench) -> Result<Strin
     let scout = load(&oni_entity(Vec3::ZERO), "")?;
     let player = scout.world().pose(Id::PLAYER).pos;
     let reachable = |routes: &Routes| routes.reachable(player, SPACING_METRES);
-    let positions = scout.world().routes().map(reachable).unwrap_or_default();
+    let positions = routes(scout.world()).map(reachable).unwrap_or_default();
     if positions.len() < count {
         return Err(Failure::Input(format!(
             "the level has room for only {} oni with a way to the player",

@@ -2,12 +2,12 @@
 
 use glam::{Vec2, Vec3, Vec4};
 use onigokko_engine::present::{LineBatch, Moment, Presenter};
-use onigokko_sim::Id;
 use onigokko_sim::behaviour::follow::Follow;
 use onigokko_sim::behaviour::spirit::Spirit;
 use onigokko_sim::behaviour::wander::Wander;
 use onigokko_sim::math::{heading, lift};
 use onigokko_sim::space::Outline;
+use onigokko_sim::{Id, routes};
 
 /// The apparent width of a line, in radians.
 const WIDTH: f32 = 0.003;
@@ -32,7 +32,7 @@ impl Presenter for Goals {
 
 fn draw_navigation_mesh(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     const EYE_HEIGHT_METRES: f32 = 1.6;
-    let Some(routes) = moment.sim.world().routes() else { return };
+    let Some(routes) = routes(moment.sim.world()) else { return };
     for corners in routes.rectangles(moment.head.spot(), MESH_REACH) {
         let [a, b, c, d] = corners.map(|corner| corner + Vec3::Y * 0.02);
         let is_on_viewers_floor = (a.y - moment.head.pos.y + EYE_HEIGHT_METRES).abs() < 2.0;

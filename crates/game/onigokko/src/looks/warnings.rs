@@ -62,8 +62,9 @@ impl Presenter for Warnings {
         }
         if let Some(showing) = night.lesson()
             && showing.subject != Id::PLAYER
+            && let Some(pose) = world.get(showing.subject)
         {
-            arrows.add_target(&world.pose(showing.subject), GOLD);
+            arrows.add_target(&pose, GOLD);
         }
         arrows.draw(moment, frame.ui);
     }
@@ -117,7 +118,7 @@ fn draw_shockwave(moment: Moment<'_>, stomp: &Stomp, lines: &mut LineBatch<'_>) 
 
     // A wave travels up and down steps, so in a mesh level it is drawn at the player's ground height.
     let feet = world.pose(Id::PLAYER).pos + Vec3::Y * ABOVE_GROUND;
-    let ground_y = match world.cast_ray(feet, feet - Vec3::Y, Mask::SCENERY) {
+    let ground_y = match world.cast_ray(feet, feet - Vec3::Y, Mask::SCENERY.past_held()) {
         Some(hit) if world.space.has_meshes() => feet.y - hit.distance,
         _ => wave.centre.y,
     };

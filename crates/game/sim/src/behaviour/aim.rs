@@ -36,10 +36,12 @@ pub(super) struct Launch {
 impl Launch {
     /// The velocity of a pointed shot, whose arc comes down on whatever `aim` points at.
     pub fn shot_velocity(self, world: &World, aim: Pose, speed: f32) -> Vec3 {
-        let scenery_hit = world.cast_ray(aim.pos, point_along(aim, FARTHEST_AIM), Mask::SCENERY);
+        let scenery_hit =
+            world.cast_ray(aim.pos, point_along(aim, FARTHEST_AIM), Mask::SCENERY.past_held());
         let scenery_distance = scenery_hit.map(|hit| hit.distance);
         let ray_end = point_along(aim, scenery_distance.unwrap_or(FARTHEST_AIM));
-        let victim_hit = world.cast_ball(aim.pos, ray_end, SNAP_RADIUS, STRUCK_BY_BALLS, false);
+        let victim_hit =
+            world.cast_ball(aim.pos, ray_end, SNAP_RADIUS, STRUCK_BY_BALLS.past_held(), false);
 
         // Pointing is steadier than throwing, so its misses count double: it gets half the assist.
         let miss_angle = |target: Vec3| 2.0 * aim.forward().angle_between(target - aim.pos);
@@ -90,7 +92,9 @@ impl Launch {
     ) -> Option<Vec3> {
         let is_in_sight = |id, target| {
             self.from.distance(target) < FARTHEST_AIM
-                && world.cast_ray(self.from, target, Mask::SCENERY).is_none_or(|hit| hit.id == id)
+                && world
+                    .cast_ray(self.from, target, Mask::SCENERY.past_held())
+                    .is_none_or(|hit| hit.id == id)
         };
 
         let victims =

@@ -212,7 +212,7 @@ fn advance_attackers(world: &mut World) -> Scratch<(Id, BlowOutcome)> {
 fn ground_under_head(world: &World) -> Vec3 {
     let feet = world.pose(Id::PLAYER).pos;
     let height_above_ground = if world.activity(Id::PLAYER).state == State::AIRBORNE {
-        let ground = world.cast_ray(feet, feet - Vec3::Y * HIGHEST_JUMP, Mask::SCENERY);
+        let ground = world.cast_ray(feet, feet - Vec3::Y * HIGHEST_JUMP, Mask::SCENERY.past_held());
         ground.map_or(0.0, |hit| hit.distance)
     } else {
         0.0

@@ -10,7 +10,7 @@ use crate::player::hands::{Grab, Side};
 use crate::scene::keys::Field;
 use crate::scene::{Gait, Mover, Tune, Unit};
 use crate::space::{Body, Category, DefaultMasks, Mask, Motion};
-use crate::{DT, GRAVITY, Id, Pose, Registry, Tick, World, physics, state, ticks};
+use crate::{DT, GRAVITY, Id, Pose, Registry, Tick, World, joint, physics, state, ticks};
 
 /// The cosine of the steepest lean at which the wheels still grip, about 35°.
 const MIN_UPRIGHT_COSINE: f32 = 0.82;
@@ -153,7 +153,7 @@ fn is_car_or_near_one(world: &World, id: Id) -> bool {
     let nearby_cars = world.ids_where::<(&Car, &Grab, &Pose)>(|(_, _, pose)| {
         pose.pos.distance(position) < NO_GRAB_RADIUS
     });
-    world.read::<Car>(id).is_some() || (!world.is_jointed(id) && !nearby_cars.is_empty())
+    world.read::<Car>(id).is_some() || (!joint::is_jointed(world, id) && !nearby_cars.is_empty())
 }
 
 /// Drives every car from the player's `drive` control, and respawns those that are stranded.

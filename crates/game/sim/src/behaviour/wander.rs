@@ -11,9 +11,7 @@ use crate::math::{Rounding, heading, lift, turn_between, turn_toward, yaw_of};
 use crate::scene::keys::Field;
 use crate::scene::{Gait, Mover, Prefab, Tune, Unit};
 use crate::space::character_controller::{SEPARATION_SPEED, Walker, slide};
-use crate::space::{
-    Body, CONTACT_MASS, Category, Contacts, DefaultMasks, Mask, Outline, SOLE_FRACTION, Shape,
-};
+use crate::space::{Body, Category, Contacts, DefaultMasks, Mask, Outline, SOLE_FRACTION, Shape};
 use crate::{DT, Id, Pose, Previous, Random, Registry, Scratch, Tick, World, state, ticks};
 
 /// The widest random change of course while hopping, in radians.
@@ -236,7 +234,7 @@ fn push_out_of_contacts(world: &World, id: Id, body: Body, bumps: &mut Bumps) ->
         let own_share = if other_gives_way { 0.5 } else { 1.0 };
 
         push += contact.normal.xz() * contact.depth * own_share;
-        fastest_approach = fastest_approach.max(contact.impulse / CONTACT_MASS);
+        fastest_approach = fastest_approach.max(contact.closing_speed);
         bumps.add(contact.normal.xz());
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec2, Vec3, vec3};
 use onigokko_sim::space::Geometry;
-use onigokko_sim::{Command, Sim};
+use onigokko_sim::{Command, Sim, routes};
 
 use crate::run::*;
 use crate::trials::{route, scene, soak};
@@ -216,7 +216,7 @@ fn gated_house() -> Run {
 fn routes_follow_a_change_over_some_ticks_and_a_run_saved_at_any_of_them_goes_on_the_same() {
     let mut run = gated_house();
     let rectangles =
-        |run: &Run| run.sim.world().routes().unwrap().rectangles(Vec2::ZERO, 30.0).count();
+        |run: &Run| routes(run.sim.world()).unwrap().rectangles(Vec2::ZERO, 30.0).count();
     let before = rectangles(run.wait(4.95));
     let mut forks: Vec<Sim> = Vec::new();
     let late = run.until(1.0, |run| {

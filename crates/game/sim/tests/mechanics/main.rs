@@ -15,6 +15,7 @@ mod oni;
 mod panel;
 mod platforms;
 mod properties;
+mod pushing;
 mod reach;
 mod run;
 mod scenes;

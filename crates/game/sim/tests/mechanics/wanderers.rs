@@ -45,7 +45,8 @@ fn a_collision_stops_it_turns_it_away_and_is_reported_from_beginning_to_end() {
     at(point.with_y(0.0), [5.0, 0.0, -1.95], 1e-4);
     at(normal, Vec3::Z.into(), 1e-5);
     assert!(depth > 0.0 && depth <= 0.6 / 90.0);
-    near(impulse, 0.6, 0.001);
+    // The wanderer weighs 20.1 kg, and is stopped from 0.6 m/s.
+    near(impulse, 20.1 * 0.6, 0.01);
     let mut phases: Vec<_> = contacts.iter().map(|contact| contact.phase).collect();
     phases.dedup();
     assert_eq!(phases, [ContactPhase::Begin, ContactPhase::Continue, ContactPhase::End]);

@@ -4,8 +4,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::World;
 use crate::space::character_controller::Walker;
-use crate::space::{BROAD_PHASE_MARGIN, Body, Cast, Hit, Mask, Shape, Solid};
-use crate::{Id, Scratch};
+use crate::space::{BROAD_PHASE_MARGIN, Body, Cast, Hit, Mask, Parts, Shape, Solid};
+use crate::{Id, Pose, Scratch};
 
 /// A point that is stopped by a surface stays this many metres off it, which is more than any
 /// rounding.
@@ -20,8 +20,22 @@ impl World {
         }
     }
 
+    /// Calls `visit` with the solids that an entity's body would have at `pose`: those of its parts,
+    /// or else one for the whole body. A mesh is not split into its triangles.
+    pub fn visit_solids_at(&self, id: Id, pose: Pose, mut visit: impl FnMut(Solid)) {
+        let Some(body) = self.get::<Body>(id) else { return };
+        match self.read::<Parts>(id) {
+            Some(parts) if !body.is_small() => {
+                for solid in parts.solids(id, body, pose) {
+                    visit(solid);
+                }
+            }
+            _ => visit(Solid::new(id, body, pose)),
+        }
+    }
+
     /// Every solid in `mask` that is within `reach` of `spot` and between the two heights, and
-    /// possibly others, in id order. A fixed body has one solid for each of its parts, and a mesh
+    /// possibly others, in id order. A body has one solid for each of its parts, and a mesh or a hull
     /// has one for each triangle.
     pub fn solids_near(
         &self,
@@ -32,13 +46,21 @@ impl World {
     ) -> Scratch<Solid> {
         let mut solids = self.crowd_near(spot, reach + BROAD_PHASE_MARGIN, heights, mask);
         for id in self.space.ids_near(spot, reach, heights, mask) {
-            match (self.solid(id), self.space.fixed_solids(id)) {
-                (Some(whole), _) if whole.body.shape == Shape::Mesh => {
-                    let pose = self.pose(id);
-                    solids.extend(self.space.triangles(&whole, pose, spot, reach, heights));
+            let pose = self.pose(id);
+            let mut add = |solid: Solid| {
+                if solid.body.shape == Shape::Mesh {
+                    solids.extend(self.space.triangles(&solid, pose, spot, reach, heights));
+                } else if !solid.is_a_far_triangle(spot, reach) {
+                    solids.push(solid);
                 }
-                (whole, []) => solids.extend(whole),
-                (_, parts) => solids.extend_from_slice(parts),
+            };
+            match self.space.fixed_solids(id) {
+                [] => self.visit_solids_at(id, pose, add),
+                fixed => {
+                    for &solid in fixed {
+                        add(solid);
+                    }
+                }
             }
         }
         solids.sort_unstable_by_key(|solid| solid.id);
@@ -106,10 +128,11 @@ impl World {
     }
 
     /// Returns `to`, or a point just short of the first scenery on the way there. If `from` is
-    /// inside scenery, there is no near side to stop on, so it returns `to`.
+    /// inside scenery, there is no near side to stop on, so it returns `to`. What the player holds
+    /// does not count.
     pub fn stop_short(&self, from: Vec3, to: Vec3) -> Vec3 {
         let started_outside = |hit: &Hit| hit.distance > 0.0;
-        match self.cast_ray(from, to, Mask::SCENERY).filter(started_outside) {
+        match self.cast_ray(from, to, Mask::SCENERY.past_held()).filter(started_outside) {
             Some(hit) => from.move_towards(to, hit.distance) + hit.normal * SURFACE_OFFSET,
             None => to,
         }

@@ -3,10 +3,11 @@
 
 use glam::Vec3;
 
-use super::reach::arm_can_reach;
+use super::cargo;
+use super::reach::{arm_can_reach, is_clear};
 use super::state::Hands;
 use crate::math::{approach, lift, rotation_between};
-use crate::space::{Body, Physics};
+use crate::space::{Body, Motion};
 use crate::{DT, GRAVITY, Id, Pose, Previous, World, joint};
 
 /// The force in newtons that the arm applies to even the lightest object.
@@ -68,7 +69,7 @@ pub(super) fn move_held_objects(world: &mut World, hands: &mut Hands) {
             play_space_jump(hold.last_tick.play_space, player.previous_world_from_play)
         {
             wanted.previous = jump * wanted.previous;
-            if is_first_hand && !world.is_jointed(id) {
+            if is_first_hand && !joint::is_jointed(world, id) {
                 teleport_with_player(world, id, body, player.world_from_head().pos, jump);
             }
         }
@@ -103,23 +104,23 @@ fn follows_freely(world: &World, id: Id, body: Body, wanted: Pose) -> bool {
     let pose = world.pose(id);
     pose.pos.distance(wanted.pos) < FREE_DISTANCE
         && rotation_between(pose.rot, wanted.rot).length() < FREE_ANGLE
-        && !world.space.physics.is_touching(body)
-        && !world.is_jointed(id)
+        && !world.space.physics.is_touching(id, body)
+        && !joint::is_jointed(world, id)
 }
 
 /// Sets an object's velocity so that it follows the hands, as far as the arm's strength allows.
 /// `grip_point` is in the object's local space.
 fn drive(world: &mut World, id: Id, body: Body, grip_point: Vec3, wanted: WantedPoses) {
     let mass = world.space.physics.mass(body);
-    if world.is_jointed(id) {
+    if joint::is_jointed(world, id) {
         let acceleration = JOINT_ACCELERATION.min(MAX_ARM_FORCE / mass);
         joint::drive_toward(world, id, body, grip_point, wanted.current, acceleration);
         return;
     }
 
     let pose = world.pose(id);
-    let physics = &mut world.space.physics;
-    let acceleration = arm_force(mass, physics.is_touching(body)) / mass;
+    let physics = &world.space.physics;
+    let acceleration = arm_force(mass, physics.is_touching(id, body)) / mass;
     let radius = (body.size.length() / 2.0).max(0.05);
     let angular_acceleration = acceleration / radius;
 
@@ -127,7 +128,7 @@ fn drive(world: &mut World, id: Id, body: Body, grip_point: Vec3, wanted: Wanted
     let previous_centre = wanted.previous.transform(centre_of_mass);
     let step = wanted.current.transform(centre_of_mass) - previous_centre;
     let lag = previous_centre - pose.transform(centre_of_mass);
-    let max_speed = catch_up_speed(physics, body, pose, lag);
+    let max_speed = catch_up_speed(world, id, body, lag);
     let target_linear = tracking_velocity(step, lag, acceleration, max_speed);
 
     let angular_step = rotation_between(wanted.previous.rot, wanted.current.rot);
@@ -143,12 +144,16 @@ fn drive(world: &mut World, id: Id, body: Body, grip_point: Vec3, wanted: Wanted
     let mut linear = falling.move_towards(target_linear, acceleration * DT);
     let angular = old_angular.move_towards(target_angular, angular_acceleration * DT);
 
-    for (direction, other_mass) in physics.pushed_bodies(body) {
-        let allowed_change = MAX_FORCE_PER_KILOGRAM * other_mass / mass * DT;
-        let excess = ((linear - old_linear).dot(direction) - allowed_change).max(0.0);
-        linear -= direction * excess;
+    for contact in physics.contacts(id, body) {
+        let other =
+            world.get::<Body>(contact.other).filter(|other| other.motion == Motion::Dynamic);
+        if let Some(other) = other.filter(|_| contact.impulse > 0.0) {
+            let allowed_change = MAX_FORCE_PER_KILOGRAM * physics.mass(other) / mass * DT;
+            let excess = ((old_linear - linear).dot(contact.normal) - allowed_change).max(0.0);
+            linear += contact.normal * excess;
+        }
     }
-    physics.set_velocity(body, [linear, angular]);
+    world.space.physics.set_velocity(body, [linear, angular]);
 }
 
 /// Returns the force in newtons that the arm can apply to an object of `mass` kilograms.
@@ -166,9 +171,11 @@ fn tracking_velocity(step: Vec3, lag: Vec3, acceleration: f32, max_speed: f32) -
 
 /// Returns how fast an object may close its `lag`. An object that a turn or a teleport has left
 /// behind slows down, so that it meets any obstacle on the way gently.
-fn catch_up_speed(physics: &Physics, body: Body, pose: Pose, lag: Vec3) -> f32 {
+fn catch_up_speed(world: &World, id: Id, body: Body, lag: Vec3) -> f32 {
     if lag.length() > OBSTACLE_CHECK_LAG {
-        let clear_fraction = physics.free_fraction(body, pose, pose.pos + lag);
+        let pose = world.pose(id);
+        let cargo = cargo::of(world, id);
+        let clear_fraction = world.space.physics.free_fraction(body, pose, pose.pos + lag, &cargo);
         if clear_fraction < 1.0 {
             let speed = (lag.length() * clear_fraction * BRAKING).sqrt();
             return speed.clamp(MIN_CATCH_UP_SPEED, MAX_CATCH_UP_SPEED);
@@ -177,31 +184,50 @@ fn catch_up_speed(physics: &Physics, body: Body, pose: Pose, lag: Vec3) -> f32 {
     MAX_CATCH_UP_SPEED
 }
 
-/// Moves a held object along with a snap turn or a teleport, ignoring any obstacles on the way.
+/// Moves a held object and its cargo along with a snap turn or a teleport, ignoring any obstacles on
+/// the way.
 ///
 /// If the object would arrive inside or behind something, it is instead swept outward from the
 /// player's body until it touches.
 fn teleport_with_player(world: &mut World, id: Id, body: Body, head: Vec3, jump: Pose) {
     let physics = &world.space.physics;
+    let cargo = cargo::of(world, id);
     let mut pose = jump * world.pose(id);
     pose.rot = pose.rot.normalize();
     let centre = pose.transform(Vec3::Y * body.size.y / 2.0);
 
-    if physics.would_overlap(body, pose) || !arm_can_reach(world, head, centre, Some(id)) {
+    if physics.would_overlap(body, pose, &cargo) || !arm_can_reach(world, head, centre, Some(id)) {
         let spine = lift(world.player_body().outline.centre, centre.y.min(head.y));
         let behind_spine = spine - (centre - spine).with_y(0.0);
         let free_start = [spine, behind_spine, head]
             .into_iter()
             .map(|start| Pose { pos: pose.pos + start - centre, ..pose })
-            .find(|&start| !physics.would_overlap(body, start));
+            .find(|&start| !physics.would_overlap(body, start, &cargo));
 
         // With no room anywhere, the object is left behind. It is then dropped for being stuck.
         let Some(start) = free_start else { return };
-        pose.pos = start.pos.lerp(pose.pos, physics.free_fraction(body, start, pose.pos));
+        pose.pos = start.pos.lerp(pose.pos, physics.free_fraction(body, start, pose.pos, &cargo));
     }
 
-    let rotation = pose.rot * world.pose(id).rot.conjugate();
-    world.space.physics.rotate_velocity(body, rotation);
+    let new_from_old = pose * world.pose(id).inverse();
+    let carrier_centre = pose.transform(Vec3::Y * body.size.y / 2.0);
+    displace(world, id, new_from_old);
+    for thing in cargo {
+        // Something that sticks far out of its carrier could arrive on the other side of a wall.
+        let height = world.get::<Body>(thing).map_or(0.0, |body| body.size.y);
+        let centre = (new_from_old * world.pose(thing)).transform(Vec3::Y * height / 2.0);
+        if is_clear(world, carrier_centre, centre, Some(thing)) {
+            displace(world, thing, new_from_old);
+        }
+    }
+}
+
+/// Moves and turns a body at once, along with its velocity. It is not interpolated across the jump.
+fn displace(world: &mut World, id: Id, new_from_old: Pose) {
+    let Some(body) = world.get::<Body>(id) else { return };
+    let mut pose = new_from_old * world.pose(id);
+    pose.rot = pose.rot.normalize();
+    world.space.physics.rotate_velocity(body, new_from_old.rot);
     world.set(id, pose);
     world.set(id, Previous(pose));
 }

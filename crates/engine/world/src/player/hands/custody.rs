@@ -10,7 +10,7 @@ use super::grab::Grab;
 use super::socket::Socket;
 use crate::activity::{Activity, State};
 use crate::space::Body;
-use crate::{Id, Scratch, World};
+use crate::{Id, Scratch, World, joint};
 
 /// A released object collides with the player again once it is this many metres from their body.
 const PLAYER_CLEARANCE: f32 = 0.05;
@@ -50,7 +50,7 @@ pub(super) fn update(world: &mut World) {
     objects.dedup();
 
     for id in objects {
-        let Some(body) = world.get::<Body>(id).filter(|_| !world.is_jointed(id)) else {
+        let Some(body) = world.get::<Body>(id).filter(|_| !joint::is_jointed(world, id)) else {
             continue;
         };
         let mut custody = world.get::<Custody>(id).unwrap_or_default();

@@ -4,20 +4,16 @@ use glam::Vec3;
 use onigokko_document::{Fault, Value};
 use serde::{Deserialize, Serialize};
 
-use super::state::Side;
-use crate::activity::State;
+use super::state::{Hold, Side};
 use crate::scene::keys::{Field, Optional, POSITION, Schema, ValueType, angle_keys, read_pose};
 use crate::scene::{Prefab, Tune};
-use crate::space::{Body, Shape};
+use crate::space::Body;
 use crate::{DT, Events, GRAVITY, Id, Pose, Registry, World, joint, key_table};
 
 /// The smallest change of velocity in one tick, in metres per second, that counts as a bump.
 const MIN_BUMP_SPEED: f32 = 0.4;
 /// After an impact, no bump is reported for this many ticks, so that scraping does not rattle.
 const BUMP_COOLDOWN_TICKS: u32 = 8;
-/// The angular damping of a round object as it rolls, in 1/s. Rapier alone would let it roll for
-/// ever.
-const ROLLING_DRAG: f32 = 2.0;
 
 /// The component for an object that a hand can grab.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
@@ -93,19 +89,10 @@ pub(super) fn register(game: &mut Registry) {
         });
 }
 
-/// Slows each grabbable object that is rolling, and records every one's velocity.
-pub(crate) fn before_physics(world: &mut World) {
+/// Records the velocity of every grabbable object.
+pub(super) fn before_physics(world: &mut World) {
     for (id, mut grab) in world.all::<Grab>() {
         let Some(body) = world.get::<Body>(id) else { continue };
-
-        if !world.is_jointed(id) {
-            let is_held = world.activity(id).state == State::HELD;
-            let physics = &mut world.space.physics;
-            let is_round = !matches!(body.shape, Shape::Box | Shape::Ramp);
-            let is_rolling = !is_held && is_round && physics.is_touching(body);
-            physics.set_angular_damping(body, if is_rolling { ROLLING_DRAG } else { 0.0 });
-        }
-
         let [velocity, _] = world.space.physics.velocity(body);
         grab.velocity_before_step = velocity;
         world.set(id, grab);
@@ -119,10 +106,11 @@ pub(crate) fn after_physics(world: &mut World, events: &mut Events) {
         let physics = &world.space.physics;
         let [velocity, _] = physics.velocity(body);
         let speed = velocity.distance(grab.velocity_before_step);
-        let has_hit = speed > MIN_BUMP_SPEED + GRAVITY * DT && physics.is_touching(body);
+        let has_hit = speed > MIN_BUMP_SPEED + GRAVITY * DT && physics.is_touching(id, body);
 
         if has_hit && grab.bump_cooldown_ticks == 0 {
-            let holds_object = |side: &Side| world.hold(*side).is_some_and(|hold| hold.id == id);
+            let holds_object =
+                |side: &Side| Hold::of(world, *side).is_some_and(|hold| hold.id == id);
             let hand = [Side::Right, Side::Left].into_iter().find(holds_object);
             let pos = world.pose(id).transform(Vec3::Y * body.size.y / 2.0);
             events.push(Bumped { id, pos, speed, hand });

@@ -53,6 +53,7 @@ fn track(tick: &mut Tick<'_>, grip: &mut Grip, side: Side) -> bool {
     grip.swing.record(hand.filter(|_| is_continuous));
 
     let touched = grip.touched.take();
+    let press = grip.press.take();
     grip.catch_ticks_left = grip.catch_ticks_left.saturating_sub(1);
     grip.follow_through_ticks_left = grip.follow_through_ticks_left.saturating_sub(1);
 
@@ -68,7 +69,8 @@ fn track(tick: &mut Tick<'_>, grip: &mut Grip, side: Side) -> bool {
     if is_real_motion && can_push {
         let from = player.previous_world_from_play.transform(grip.pose.pos);
         let to = player.world_from_play.transform(pose.pos);
-        grip.touched = nudge::nudge(tick.world, tick.intent.head.pos, from, to, touched);
+        grip.press = press;
+        nudge::nudge(tick.world, grip, tick.intent.head.pos, [from, to], touched);
     }
 
     grip.pose = pose;

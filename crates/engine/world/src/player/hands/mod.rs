@@ -5,26 +5,28 @@
 //! hand that holds something, and then `carry` moves the held objects. `custody` sets the physics
 //! of whatever a hand or a socket has.
 
+mod cargo;
 mod carry;
 mod custody;
 mod grab;
 mod grip;
 mod nudge;
+mod press;
 mod reach;
 mod release;
 mod socket;
 mod state;
 mod take;
 
+pub(crate) use grab::after_physics;
 pub use grab::{Bumped, Grab};
-pub(crate) use grab::{after_physics, before_physics};
 pub(super) use grip::step;
 pub use socket::{Socket, Socketed};
 pub use state::{Grabbed, Grip, Hands, Hold, PALM, Released, Side, Target};
 
-use crate::Registry;
 use crate::activity::State;
 use crate::scene::Prefab;
+use crate::{Registry, World};
 
 pub(crate) fn register(game: &mut Registry) {
     game.runtime_component::<Hands>("hands");
@@ -37,4 +39,11 @@ pub(crate) fn register(game: &mut Registry) {
     game.event_of::<Released>("released", can_be_held);
     game.event_of::<Bumped>("bumped", can_be_held);
     game.state(State::HELD, "idle");
+}
+
+/// Lets the fingertips press on joints, and notes the velocities that bumps are measured from. Call it
+/// just before the physics step, and after the joints' springs have acted.
+pub(crate) fn before_physics(world: &mut World) {
+    press::apply(world);
+    grab::before_physics(world);
 }

@@ -3,16 +3,14 @@
 
 use glam::Vec3;
 
+use super::press::{FINGERTIP_RADIUS, MAX_FORCE, Press};
 use super::reach::arm_can_reach;
+use super::state::Grip;
 use crate::activity::State;
 use crate::player::on_foot::OnFoot;
 use crate::space::{Body, Category, Mask, Motion};
-use crate::{DT, Id, World};
+use crate::{DT, Id, World, joint};
 
-/// The fingertip's radius, in metres.
-const FINGERTIP_RADIUS: f32 = 0.025;
-/// The greatest force that a fingertip applies, in newtons.
-const MAX_FORCE: f32 = 120.0;
 /// A hand that is faster than this, in metres per second, is striking an object. A slower one is
 /// reaching for it.
 const STRIKING_SPEED: f32 = 2.0;
@@ -22,21 +20,54 @@ const BRAKING_DISTANCE: f32 = 0.08;
 /// An object that is slower than this, in metres per second, has stopped sliding.
 const RESTING_SPEED: f32 = 0.01;
 
+/// Where a moving fingertip meets a dynamic body.
+struct Poke {
+    id: Id,
+    body: Body,
+    /// The point on the body, in world space.
+    point: Vec3,
+    /// The unit direction from the fingertip into the body.
+    direction: Vec3,
+    /// How far the fingertip has sunk into the body, in metres.
+    depth: f32,
+}
+
 /// Pushes whatever the fingertip hits as it moves between two world positions.
 ///
-/// `touched` is the object that the hand last pushed gently, with the direction of that push.
-/// Returns its value for the next tick.
+/// `touched` is the object that the hand pushed gently in the last tick, with the direction of that
+/// push.
 pub(super) fn nudge(
     world: &mut World,
+    grip: &mut Grip,
     head: Vec3,
-    from: Vec3,
-    to: Vec3,
+    [from, to]: [Vec3; 2],
+    touched: Option<(Id, Vec3)>,
+) {
+    let mut pushed = None;
+    if let Some(Poke { id, body, point, direction, depth }) = first_poke(world, head, from, to) {
+        if joint::is_jointed(world, id) {
+            grip.press.get_or_insert(Press::new(id, world.pose(id), point, direction, from));
+            return;
+        }
+        // Also correct part of the depth, or the hand would soon pass through an object that drags.
+        let speed = ((to - from).dot(direction) + depth / 4.0) / DT;
+        world.space.physics.nudge(body, point, direction, speed, MAX_FORCE);
+        pushed = Some((id, direction));
+    }
+    grip.touched = brake(world, [from, to], pushed, touched);
+}
+
+/// Stops an object that was pushed gently from sliding ahead of the hand. `pushed` is this tick's
+/// push, and `touched` the last tick's. Returns the value of `touched` for the next tick.
+fn brake(
+    world: &mut World,
+    [from, to]: [Vec3; 2],
+    pushed: Option<(Id, Vec3)>,
     touched: Option<(Id, Vec3)>,
 ) -> Option<(Id, Vec3)> {
-    let pushed = if from == to { None } else { push(world, head, from, to) };
     let is_gentle = from.distance(to) < STRIKING_SPEED * DT;
     let (id, direction) = pushed.or(touched).filter(|_| is_gentle)?;
-    if world.activity(id).state == State::HELD || world.is_jointed(id) {
+    if world.activity(id).state == State::HELD {
         return None;
     }
 
@@ -59,10 +90,12 @@ pub(super) fn nudge(
     keeps_braking.then_some((id, horizontal))
 }
 
-/// Sweeps the fingertip, and pushes the first body that it hits if that body is dynamic. Returns
-/// the body's entity and the direction of the push.
-fn push(world: &mut World, head: Vec3, from: Vec3, to: Vec3) -> Option<(Id, Vec3)> {
-    let all_but_player = Mask::ALL.without(&[Category::PLAYER]);
+/// Sweeps the fingertip, and returns where it first hits a body, if the hand can push that body.
+fn first_poke(world: &World, head: Vec3, from: Vec3, to: Vec3) -> Option<Poke> {
+    if from == to {
+        return None;
+    }
+    let all_but_player = Mask::ALL.without(&[Category::PLAYER]).past_held();
     let hit = world.cast_ball(from, to, FINGERTIP_RADIUS, all_but_player, false)?;
     let body = world.get::<Body>(hit.id)?;
 
@@ -73,17 +106,10 @@ fn push(world: &mut World, head: Vec3, from: Vec3, to: Vec3) -> Option<(Id, Vec3
     }
 
     let fingertip = from.move_towards(to, hit.distance);
-    let contact = world.space.physics.nearest_point(body, world.pose(hit.id), fingertip);
-    let (direction, gap) = (contact - fingertip).normalize_and_length();
-    let can_push = gap > 1e-4 && arm_can_reach(world, head, fingertip, Some(hit.id));
-    if !can_push {
-        return None;
-    }
-
-    // Also correct part of the penetration, or the hand would soon pass through an object that
-    // drags.
-    let penetration = (FINGERTIP_RADIUS - gap).max(0.0);
-    let speed = ((to - from).dot(direction) + penetration / 4.0) / DT;
-    world.space.physics.nudge(body, contact, direction, speed, MAX_FORCE);
-    Some((hit.id, direction))
+    let point = world.space.physics.nearest_point(body, world.pose(hit.id), fingertip);
+    let (direction, gap) = (point - fingertip).normalize_and_length();
+    let is_outside = gap > 1e-4;
+    let can_push = is_outside && arm_can_reach(world, head, fingertip, Some(hit.id));
+    let depth = (FINGERTIP_RADIUS - gap).max(0.0);
+    can_push.then_some(Poke { id: hit.id, body, point, direction, depth })
 }

@@ -7,7 +7,7 @@ use super::grab::Grab;
 use super::state::Target;
 use crate::math::lift;
 use crate::space::{Body, Mask};
-use crate::{Id, Pose, Scratch, World};
+use crate::{Id, Pose, Scratch, World, joint};
 
 /// A hand can grab an object within this many metres of the object's surface.
 const REACH: f32 = 0.1;
@@ -28,12 +28,18 @@ struct Candidate {
     pose: Pose,
 }
 
-/// Returns whether no scenery lies between two points. Grabbable objects without a joint do not
-/// count.
-fn is_clear(world: &World, from: Vec3, to: Vec3, ignored: Option<Id>) -> bool {
-    let is_loose = |id| world.read::<Grab>(id).is_some() && !world.is_jointed(id);
-    let is_ignored = |id| Some(id) == ignored || is_loose(id);
+/// Returns whether no scenery lies between two points. Loose objects do not count.
+pub(super) fn is_clear(world: &World, from: Vec3, to: Vec3, ignored: Option<Id>) -> bool {
+    let is_ignored = |id| Some(id) == ignored || is_loose(world, id);
     world.space.physics.first_on_ray(from, to, Mask::SCENERY, is_ignored).is_none()
+}
+
+/// Returns whether a hand could brush an object aside: it has no joint, and it is small or can be
+/// grabbed.
+pub(super) fn is_loose(world: &World, id: Id) -> bool {
+    let is_light = world.read::<Grab>(id).is_some()
+        || world.read::<Body>(id).is_some_and(|body| body.is_small());
+    is_light && !joint::is_jointed(world, id)
 }
 
 /// Returns whether the player's arm has a clear path to `point`: straight from the head,
@@ -77,7 +83,7 @@ pub(super) fn within_reach(world: &World, head: Vec3, hand: Vec3) -> Option<Targ
         };
 
         // Prefer loose objects, so that the hand takes a key and not the drawer that it lies in.
-        let joint_penalty = if world.is_jointed(id) { REACH / 2.0 } else { 0.0 };
+        let joint_penalty = if joint::is_jointed(world, id) { REACH / 2.0 } else { 0.0 };
         let target = Target { id, point: hand, is_remote: false, by_head: false };
         (distance <= REACH + 1e-5 && is_accessible()).then_some((distance + joint_penalty, target))
     }))
@@ -103,7 +109,7 @@ pub(super) fn pointed_at(
         return None;
     }
     let ray_end = ray.transform(Vec3::NEG_Z * REMOTE_REACH);
-    let direct_hit = world.cast_ray(ray.pos, ray_end, Mask::SCENERY);
+    let direct_hit = world.cast_ray(ray.pos, ray_end, Mask::SCENERY.past_held());
 
     let pullable = near_ray.into_iter().filter(|candidate| can_be_pulled(candidate.id));
     lowest_cost(pullable.filter_map(|Candidate { id, body, pose }| {
@@ -120,7 +126,7 @@ pub(super) fn pointed_at(
 
         // Prefer loose objects: a small one is hard to point at exactly, but the door behind it is
         // not.
-        let joint_penalty = if world.is_jointed(id) { 0.5 } else { 0.0 };
+        let joint_penalty = if joint::is_jointed(world, id) { 0.5 } else { 0.0 };
         let cost = relative_miss + joint_penalty + distance_along(point) * 0.01;
 
         // Stop just short of the point, which may be on an underside that rests on scenery.

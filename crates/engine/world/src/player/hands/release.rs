@@ -8,7 +8,7 @@ use crate::activity::{Activity, State};
 use crate::math::lift;
 use crate::player::on_foot::OnFoot;
 use crate::space::{Body, Mask, Motion};
-use crate::{DT, GRAVITY, Id, Pose, Tick, World, ticks};
+use crate::{DT, GRAVITY, Id, Pose, Tick, World, joint, ticks};
 
 /// A hand that loses tracking keeps its hold for this long.
 const LONGEST_TRACKING_GAP: u32 = ticks(1.0);
@@ -52,7 +52,7 @@ pub(super) fn keep_or_release(
 
     let buttons = tick.intent.controls.buttons;
     let is_open = is_tracked && !buttons.grab[side as usize];
-    let is_tossed = hold.by_head && buttons.select && !world.is_jointed(id);
+    let is_tossed = hold.by_head && buttons.select && !joint::is_jointed(world, id);
     let is_dropped = is_stuck
         || grip.ticks_since_tracked > Some(LONGEST_TRACKING_GAP)
         || lifts_the_player(world, id, body);
@@ -61,13 +61,15 @@ pub(super) fn keep_or_release(
     }
 
     let centre_of_mass = world.pose(id).transform(world.space.physics.centre_of_mass(body));
-    let velocity = if is_dropped {
+    let [linear, angular] = if is_dropped {
         [Vec3::ZERO; 2]
     } else if is_tossed {
         [toss_velocity(world, tick.intent.aim, centre_of_mass), Vec3::ZERO]
     } else {
         throw_velocity(world, grip, &hold, body, centre_of_mass)
     };
+
+    let velocity = [linear + ground_velocity(world), angular];
 
     grip.hold = None;
     grip.follow_through_ticks_left = FOLLOW_THROUGH_TICKS;
@@ -79,7 +81,7 @@ pub(super) fn keep_or_release(
         return;
     }
 
-    if !tick.world.is_jointed(id) {
+    if !joint::is_jointed(tick.world, id) {
         tick.world.space.physics.set_velocity(body, velocity);
     }
     end_held_state(tick.world, id);
@@ -118,7 +120,12 @@ fn update_lag(hold: &mut Hold, pose: Pose) -> bool {
     ticks_without_progress > STUCK_TICKS
 }
 
-/// Returns the linear and angular velocity of an object as the hand opens.
+/// The velocity of whatever the player is riding, which a released object shares.
+fn ground_velocity(world: &World) -> Vec3 {
+    world.read::<OnFoot>(Id::PLAYER).map_or(Vec3::ZERO, |on_foot| on_foot.inherited_velocity())
+}
+
+/// Returns the linear and angular velocity of an object as the hand opens, relative to the ground.
 fn throw_velocity(
     world: &World,
     grip: &Grip,
@@ -136,6 +143,7 @@ fn throw_velocity(
         // The object is obstructed, or has not reached the hand yet. It keeps its own velocity, but
         // goes no faster than the hand.
         let [own_velocity, _] = world.space.physics.velocity(body);
+        let own_velocity = own_velocity - ground_velocity(world);
         [own_velocity.clamp_length_max(linear.length()), Vec3::ZERO]
     } else {
         [linear + angular.cross(centre_of_mass - hold.last_tick.hand.pos), angular]
@@ -145,7 +153,7 @@ fn throw_velocity(
 /// Returns the velocity of a lob from `from` onto whatever `aim` points at.
 fn toss_velocity(world: &World, aim: Pose, from: Vec3) -> Vec3 {
     let ray_end = aim.transform(Vec3::NEG_Z * LONGEST_TOSS);
-    let hit = world.cast_ray(aim.pos, ray_end, Mask::SCENERY);
+    let hit = world.cast_ray(aim.pos, ray_end, Mask::SCENERY.past_held());
     let target = hit.map_or(ray_end, |hit| aim.pos.move_towards(ray_end, hit.distance));
     let offset = target - from;
 
@@ -180,5 +188,5 @@ fn lifts_the_player(world: &World, id: Id, body: Body) -> bool {
     let is_rising = |ground: Body| {
         ground.motion == Motion::Dynamic && physics.velocity(ground)[0].y > LIFTING_SPEED
     };
-    world.get(ground).is_some_and(is_rising) && (ground == id || physics.is_touching(body))
+    world.get(ground).is_some_and(is_rising) && (ground == id || physics.is_touching(id, body))
 }

@@ -8,10 +8,14 @@ use onigokko_document::{Fault, Table, Value, suggest};
 use serde::{Deserialize, Serialize};
 
 use super::grab::Grab;
+use super::reach::is_loose;
 use crate::scene::keys::{Field, Optional, Required, Text};
-use crate::scene::{Linker, NameIndex, Prefab, Tune, Unit, scopes};
-use crate::space::Body;
-use crate::{Id, Registry, Scene, Tick, World, joint};
+use crate::scene::{Linker, Prefab, Tune, Unit};
+use crate::space::{Body, Mask};
+use crate::{Id, PrefabId, Registry, Scene, Scratch, Tick, World, joint};
+
+/// A socket is sighted this many metres above its position, clear of any shelf that it lies on.
+const SURFACE_OFFSET: f32 = 0.005;
 
 /// The component for a socket, which holds one object.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -56,10 +60,6 @@ impl Tune for Socket {
     }
 }
 
-fn has_name_or_kind(prefab: &Prefab, word: &str) -> bool {
-    prefab.name == word || prefab.kind.eq_ignore_ascii_case(word)
-}
-
 pub(super) fn register(game: &mut Registry) {
     game.component::<Socket>("socket").only_on(Prefab::has::<Socket>);
     game.event_of::<Socketed>("socketed", |prefab| prefab.has::<Grab>() || prefab.has::<Socket>());
@@ -99,7 +99,7 @@ fn check_names(linker: &Linker<'_, '_, '_>, scene_table: &mut Table<'_>) -> Resu
             for socket in entities.filter_map(|entity| entity.field("socket")) {
                 for naming in &NAMING_KEYS {
                     let Some(value) = socket.field(naming.key) else { continue };
-                    let name = full_name(value.text()?, &linker.names, &file.scope);
+                    let name = linker.names.full_name(value.text()?, &file.scope);
                     if checked.insert((naming.key, name.clone())) {
                         naming.check(value, &name, linker)?;
                     }
@@ -120,16 +120,15 @@ impl NamingKey {
         name: &str,
         linker: &Linker<'_, '_, '_>,
     ) -> Result<(), Fault> {
-        let matching =
-            || linker.names.named(name).iter().copied().chain(linker.names.of_kind(name, ""));
-        if matching().any(|id| (self.is_suitable)(&linker.prefabs[id.0])) {
+        let matching = linker.names.select(name, "");
+        if matching.iter().any(|id| (self.is_suitable)(&linker.prefabs[id.0])) {
             return Ok(());
         }
 
         let word = value.text()?;
         let suitable = linker.prefabs.iter().filter(|prefab| (self.is_suitable)(prefab));
         let names = Vec::from_iter(suitable.map(|prefab| prefab.name.as_str()));
-        let help = if names.is_empty() || matching().next().is_some() {
+        let help = if names.is_empty() || !matching.is_empty() {
             format!("give that entity {}", self.needs)
         } else {
             suggest(word, &names)
@@ -143,52 +142,65 @@ fn qualify_names(linker: &mut Linker<'_, '_, '_>) {
     for prefab in linker.prefabs.iter_mut() {
         let Some(mut socket) = prefab.get::<Socket>().cloned() else { continue };
         for word in socket.unlocks.iter_mut().chain([&mut socket.takes]) {
-            *word = full_name(word, &linker.names, &prefab.name).into();
+            *word = linker.names.full_name(word, &prefab.name).into();
         }
         prefab.set(Some(socket));
     }
 }
 
-/// Resolves a name within `scope`. An included file's own entity takes priority over any other with
-/// the same name.
-fn full_name(word: &str, names: &NameIndex, scope: &str) -> String {
-    let mut candidates = scopes(scope).map(|scope| format!("{scope}{word}"));
-    candidates.find(|name| !names.named(name).is_empty()).unwrap_or(word.to_owned())
-}
-
 impl Socket {
     /// Returns the nearest empty socket that the object `id` would snap into if it were released.
-    pub fn near(world: &World, id: Id, prefab: &Prefab) -> Option<Id> {
+    pub fn near(world: &World, scene: &Scene, id: Id) -> Option<Id> {
+        let prefab_id: PrefabId = world.get(id).filter(|_| !joint::is_jointed(world, id))?;
+        let height = scene.prefabs[prefab_id.0].size.y;
         let pose = world.pose(id);
-        let centre = pose.transform(Vec3::Y * prefab.size.y / 2.0);
+        let centre = pose.transform(Vec3::Y * height / 2.0);
 
         let in_range = world.all::<Self>().into_iter().filter_map(|(socket_id, socket)| {
             let socket_pos = world.pose(socket_id).pos;
             let distance = socket_pos.distance(pose.pos).min(socket_pos.distance(centre));
-            let fits = socket_id != id
+            let can_snap = socket_id != id
                 && socket.holds.is_none()
-                && has_name_or_kind(prefab, &socket.takes);
-            (fits && distance <= socket.within && !joint::has_joint(prefab))
-                .then_some((socket_id, distance))
+                && distance <= socket.within
+                && scene.names().select(&socket.takes, "").contains(&prefab_id)
+                && is_open_to(world, socket_id, centre, height);
+            can_snap.then_some((socket_id, distance))
         });
         in_range.min_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(socket_id, _)| socket_id)
     }
 }
 
+/// Whether no scenery separates a socket from an object whose centre is at `from`. The object is
+/// `height` metres tall.
+///
+/// The socket may lie on a surface, or be sunk into a wall. So it is enough to see either the socket
+/// or the place where the object's centre would go, and a solid that contains that point does not
+/// count.
+fn is_open_to(world: &World, socket: Id, from: Vec3, height: f32) -> bool {
+    let physics = &world.space.physics;
+    let socket_pose = world.pose(socket);
+    [SURFACE_OFFSET.min(height / 2.0), height / 2.0].into_iter().any(|offset| {
+        let to = socket_pose.transform(Vec3::Y * offset);
+        let contains_point = |id| world.get(id).is_some_and(|body| physics.contains(body, to));
+        let is_ignored = |id| id == socket || is_loose(world, id) || contains_point(id);
+        physics.first_on_ray(from, to, Mask::SCENERY, is_ignored).is_none()
+    })
+}
+
 /// Snaps an object that has just been released into a socket, if one is near enough.
 pub(super) fn try_snap(tick: &mut Tick<'_>, id: Id) {
-    let Some(prefab) = tick.prefab(id) else { return };
-    let Some(socket_id) = Socket::near(tick.world, id, prefab) else { return };
+    let Some(socket_id) = Socket::near(tick.world, tick.scene, id) else { return };
 
     tick.world.place(id, tick.world.pose(socket_id));
     tick.world.update(socket_id, |socket: &mut Socket| socket.holds = Some(id));
     tick.events.push(Socketed { id, other: socket_id });
 
     if let Some(name) = tick.world.get::<Socket>(socket_id).and_then(|socket| socket.unlocks) {
-        for other in tick.world.ids_where::<&Body>(|_| true) {
-            if tick.prefab(other).is_some_and(|prefab| has_name_or_kind(prefab, &name)) {
-                tick.world.set_locked(other, false);
-            }
+        let prefabs = tick.scene.names().select(&name, "");
+        let joints: Scratch<Id> =
+            prefabs.iter().flat_map(|&prefab| tick.world.instances(prefab)).copied().collect();
+        for other in joints {
+            joint::set_locked(tick.world, other, false);
         }
     }
 }

@@ -4,6 +4,7 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::custody;
+use super::press::Press;
 pub use crate::input::Side;
 use crate::player::swing::Swing;
 use crate::{Id, Pose, World};
@@ -65,6 +66,9 @@ pub struct Grip {
     pub(super) last_step: f32,
     /// The object that the hand pushed gently and is still near, and the direction of that push.
     pub(super) touched: Option<(Id, Vec3)>,
+    /// The jointed body that the fingertip is pressing on.
+    #[serde(default)]
+    pub(super) press: Option<Press>,
 }
 
 /// An object that a hand can grab.
@@ -117,6 +121,34 @@ impl Hold {
     /// The value of `lag` while the object keeps up with the hand.
     pub(super) const NO_LAG: (f32, u32) = (f32::MAX, 0);
 
+    /// Returns what one of the player's hands holds.
+    pub fn of(world: &World, side: Side) -> Option<Self> {
+        let hold = world.read::<Hands>(Id::PLAYER)?.0[side as usize].hold?;
+        custody::is_held(world, hold.id).then_some(hold)
+    }
+
+    /// Returns where the object would be if nothing obstructed it, given head and hand poses
+    /// that are newer than the last tick's. All poses are in world space. For a hand that is
+    /// `None`, its last tracked pose is used.
+    pub fn unobstructed_pose(
+        &self,
+        world: &World,
+        head: Pose,
+        hands: [Option<Pose>; 2],
+    ) -> Option<Pose> {
+        let state = world.read::<Hands>(Id::PLAYER)?;
+        let world_from_play = world.player().world_from_play;
+        let hand_pose = |side: usize| {
+            let grip = &state.0[side];
+            if grip.hold.is_some_and(|hold| hold.by_head) {
+                Hold::virtual_hand(head)
+            } else {
+                hands[side].unwrap_or(world_from_play * grip.pose)
+            }
+        };
+        state.wanted_pose(self.id, [0, 1].map(hand_pose))
+    }
+
     /// Returns the pose that stands in for a hand when the head aims. It stays level, so that
     /// objects are set down upright.
     pub(super) fn virtual_hand(head: Pose) -> Pose {
@@ -160,29 +192,4 @@ fn two_handed_pose(left: Hold, left_hand: Pose, right: Hold, right_hand: Pose) -
     let alignment = Quat::from_rotation_arc(mean_rot * local_span.normalize(), axis);
     let rot = (alignment * mean_rot).normalize();
     Pose { pos: left_grip.midpoint(right_grip) - rot * left.point.midpoint(right.point), rot }
-}
-
-impl World {
-    /// Returns what one of the player's hands holds.
-    pub fn hold(&self, side: Side) -> Option<Hold> {
-        let hold = self.read::<Hands>(Id::PLAYER)?.0[side as usize].hold?;
-        custody::is_held(self, hold.id).then_some(hold)
-    }
-
-    /// Returns where a held object would be if nothing obstructed it, given head and hand poses
-    /// that are newer than the last tick's. All poses are in world space. For a hand that is
-    /// `None`, its last tracked pose is used.
-    pub fn held_pose(&self, id: Id, head: Pose, hands: [Option<Pose>; 2]) -> Option<Pose> {
-        let state = self.read::<Hands>(Id::PLAYER)?;
-        let world_from_play = self.player().world_from_play;
-        let hand_pose = |side: usize| {
-            let grip = &state.0[side];
-            if grip.hold.is_some_and(|hold| hold.by_head) {
-                Hold::virtual_hand(head)
-            } else {
-                hands[side].unwrap_or(world_from_play * grip.pose)
-            }
-        };
-        state.wanted_pose(id, [0, 1].map(hand_pose))
-    }
 }

@@ -6,7 +6,7 @@ use super::grab::Grab;
 use super::state::{Grabbed, Grip, Hold, LastTick, PALM, Side, Target};
 use super::{reach, socket};
 use crate::activity::{Activity, State};
-use crate::{Pose, Tick, World, ticks};
+use crate::{Pose, Tick, World, joint, ticks};
 
 /// For this long after it closes, a hand still catches an object that comes within reach.
 const CATCH_WINDOW_TICKS: u32 = ticks(0.12);
@@ -118,7 +118,7 @@ pub(super) fn attachment(
     let mut hand_from_thing = hand.inverse() * pose;
     // A distance grab pulls the object to the hand. A jointed object cannot come, so the player
     // operates it from where they stand.
-    if target.is_remote && !world.is_jointed(target.id) {
+    if target.is_remote && !joint::is_jointed(world, target.id) {
         hand_from_thing.pos = PALM / 2.0 - hand_from_thing.rot * point;
     }
     Attachment { hand_from_thing, point }

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::activity::State;
-use crate::math::Rounding;
+use crate::math::{Rounding, lift};
 use crate::scene::keys::Field;
 use crate::scene::{Mover, Prefab, Tune, Unit};
 use crate::space::character_controller::Walker;
@@ -13,7 +13,7 @@ use crate::{Id, Pose, Random, World};
 
 /// The gap in metres that is kept below a ceiling. It must exceed the `f32` rounding error at any
 /// height that a scene allows.
-pub(super) const CLEARANCE: f32 = 0.002;
+pub(crate) const CLEARANCE: f32 = 0.002;
 
 /// The component for an entity that the walk stick and the jump button move.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -35,7 +35,8 @@ pub struct OnFoot {
     pub(super) turn_rate: f32,
     /// The launch speed of the teleport arc, in metres per second.
     pub(crate) teleport_speed: f32,
-    /// The entity's own velocity in metres per second, not counting `ground_velocity`.
+    /// The entity's own velocity in metres per second, not counting `ground_velocity`. In the air, its
+    /// vertical part includes the speed of the lift that the entity left.
     pub velocity: Vec3,
     /// The ticks of coyote time that remain. A jump is allowed while this is above zero.
     #[serde(rename = "footing")]
@@ -51,6 +52,9 @@ pub struct OnFoot {
     /// jump.
     #[serde(rename = "carried")]
     pub(crate) ground_velocity: Vec2,
+    /// How fast the last ground was rising, in metres per second.
+    #[serde(default)]
+    pub(crate) ground_rise: f32,
     pub(super) rounding: Rounding,
 }
 
@@ -71,6 +75,7 @@ impl Default for OnFoot {
             standing_height: 0.0,
             ground: None,
             ground_velocity: Vec2::ZERO,
+            ground_rise: 0.0,
             rounding: Rounding::default(),
         }
     }
@@ -100,7 +105,21 @@ impl Tune for OnFoot {
 impl OnFoot {
     /// Returns the shape that the character controller uses for `body`.
     pub(crate) fn walker(&self, body: Body) -> Walker {
-        Walker::new(body.size, self.step, body.blocked_by)
+        Walker::new(body.size, self.step, body.blocked_by.past_held())
+    }
+
+    /// The velocity that the entity has from its ground, in metres per second.
+    pub(crate) fn inherited_velocity(&self) -> Vec3 {
+        lift(self.ground_velocity, self.ground_rise)
+    }
+
+    /// Starts a jump, relative to the ground.
+    pub(super) fn jump(&mut self) {
+        // On the ground, the lift has already carried the entity in this tick, and its speed is
+        // added when the entity leaves it.
+        let inherited = if self.ground.is_some() { 0.0 } else { self.ground_rise };
+        self.velocity.y = self.jump_speed + inherited;
+        self.coyote_ticks = 0;
     }
 }
 
@@ -123,6 +142,7 @@ impl Mover for OnFoot {
     fn stop(&mut self) {
         self.velocity = Vec3::ZERO;
         self.ground_velocity = Vec2::ZERO;
+        self.ground_rise = 0.0;
         self.ground = None;
     }
 }

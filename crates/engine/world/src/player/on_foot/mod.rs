@@ -7,11 +7,13 @@ mod component;
 mod movement;
 mod room_scale;
 
+pub(super) use component::CLEARANCE;
 pub use component::OnFoot;
 use glam::{Vec2, Vec3, Vec3Swizzles};
+pub(super) use movement::SOLE_FRACTION;
 use serde::{Deserialize, Serialize};
 
-use super::push::push_dynamic_bodies;
+use super::push::Push;
 use crate::activity::{Activity, State};
 use crate::control::PUSHED;
 use crate::game::fall;
@@ -28,6 +30,11 @@ const FALL_FADE_DISTANCE: f32 = 5.0;
 const VIGNETTE_SECONDS: f32 = 0.2;
 /// With the stick centred, a walker stops dead below this speed, in metres per second.
 const STOPPING_SPEED: f32 = 1e-3;
+/// The push speed, in metres per second, for each metre that the head leans past the body.
+const LEAN_GAIN: f32 = 4.0;
+/// The hardest that the player pushes, in newtons. It is far more than a person could, so that a
+/// large crate of the default density moves. On ordinary ground, it shifts about two tonnes.
+const PUSH_FORCE: f32 = 14_000.0;
 
 /// The event sent when an entity jumps.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -77,8 +84,7 @@ fn step_entity(tick: &mut Tick<'_>, id: Id, mut on_foot: OnFoot, mut body: Body)
     };
     accelerate(&mut on_foot, stick, yaw);
     if intent.pressed.jump && on_foot.coyote_ticks > 0 {
-        on_foot.velocity.y = on_foot.jump_speed;
-        on_foot.coyote_ticks = 0;
+        on_foot.jump();
         events.push(Jumped { id });
     }
 
@@ -86,7 +92,7 @@ fn step_entity(tick: &mut Tick<'_>, id: Id, mut on_foot: OnFoot, mut body: Body)
     let new_feet = movement::advance(world, id, &mut on_foot, walker, feet);
     let distance_walked = feet.xz().distance(new_feet.xz());
     let lean = if is_player { player.world_from_head().spot() - feet.xz() } else { Vec2::ZERO };
-    push_dynamic_bodies(world, id, walker, new_feet, on_foot.velocity.xz(), lean);
+    push_bodies(world, id, &on_foot, walker, new_feet, lean);
 
     if is_player {
         player.world_from_play.pos += new_feet - feet;
@@ -101,6 +107,25 @@ fn step_entity(tick: &mut Tick<'_>, id: Id, mut on_foot: OnFoot, mut body: Body)
         activity.enter(if on_foot.ground.is_some() { State::GROUNDED } else { State::AIRBORNE });
         activity.travel(distance_walked);
     });
+}
+
+/// Pushes the dynamic bodies that a walker at `feet` is walking or leaning into. `lean` is the head's
+/// horizontal offset from the feet.
+fn push_bodies(
+    world: &mut World,
+    id: Id,
+    on_foot: &OnFoot,
+    walker: Walker,
+    feet: Vec3,
+    lean: Vec2,
+) {
+    let velocity = on_foot.velocity.xz() + lean.clamp_length_max(walker.radius) * LEAN_GAIN;
+    for push in Push::find(world, id, walker, feet, velocity) {
+        // A walker that stands in a cart cannot drive it by pushing its side.
+        if Some(push.id) != on_foot.ground {
+            push.apply(world, PUSH_FORCE);
+        }
+    }
 }
 
 /// Applies the turn stick to the play space. Returns whether a smooth turn is in progress.

@@ -6,8 +6,8 @@ use super::component::{CLEARANCE, OnFoot};
 use crate::activity::State;
 use crate::math::lift;
 use crate::player::push::nearby_solids;
-use crate::space::Solid;
 use crate::space::character_controller::{Walker, push_out, slide, slide_separating};
+use crate::space::{Motion, Solid};
 use crate::{DT, GRAVITY, Id, Scratch, World, ticks};
 
 /// The speed in metres per second at which the feet rise onto a step, so that the view never jumps.
@@ -17,7 +17,11 @@ const TERMINAL_SPEED: f32 = 50.0;
 /// The speed in metres per second of a slide down a slope that is too steep to stand on.
 const SLIDING_SPEED: f32 = 4.0;
 /// The radius of the disc that probes for ground, as a fraction of the walker's radius.
-const SOLE_FRACTION: f32 = 0.9;
+pub(crate) const SOLE_FRACTION: f32 = 0.9;
+/// How far beyond its own travel a walker on the ground looks for solids, in metres.
+const GROUNDED_MARGIN: f32 = 0.01;
+/// The same for a walker in the air, which must also find the lifts that are coming toward it.
+const AIRBORNE_MARGIN: f32 = 0.3;
 
 /// Moves a walker by one tick, and returns the new position of its feet. Also updates its vertical
 /// velocity, its ground and its coyote time.
@@ -28,35 +32,34 @@ pub(super) fn advance(
     walker: Walker,
     feet: Vec3,
 ) -> Vec3 {
-    let solids = nearby_solids(world, id, walker, feet, on_foot.velocity.length() * DT + 0.01);
-    let collider = Collider { walker, solids: &solids };
+    let was_grounded = on_foot.ground.is_some();
+    let margin = if was_grounded { GROUNDED_MARGIN } else { AIRBORNE_MARGIN };
+    let solids = nearby_solids(world, id, walker, feet, on_foot.velocity.length() * DT + margin);
+    let collider = Collider { world, walker, solids: &solids };
 
     // Follow the exact parabola, so that a jump's height does not depend on the tick length.
     let motion = (on_foot.velocity - Vec3::Y * GRAVITY * DT / 2.0) * DT;
     let motion = on_foot.rounding.step(feet, motion);
+    let mut y = feet.y + motion.y;
+    let feet = if was_grounded { feet } else { collider.give_way_to_lifts(feet) };
 
     // Move horizontally first. From here on, `feet` is the new spot at the old height.
     let mut spot = collider.move_horizontally(feet, motion.xz());
     let feet = lift(spot, feet.y);
 
-    let is_rising = on_foot.velocity.y > 0.0;
-    let mut y = feet.y + motion.y;
+    // On the ground, the walker's velocity is relative to that ground.
+    let ground = collider.ground(feet);
+    let rise_of = |solid: &Solid| if was_grounded { 0.0 } else { collider.rise_speed(solid, feet) };
+    let is_rising = on_foot.velocity.y > ground.map_or(0.0, |(solid, _)| rise_of(solid));
     on_foot.velocity.y = (on_foot.velocity.y - GRAVITY * DT).max(-TERMINAL_SPEED);
-    if let Some(max_y) = collider.max_feet_height(feet)
+    if let Some((ceiling, max_y)) = collider.max_feet_height(feet)
         && y > max_y
     {
         y = max_y;
-        on_foot.velocity.y = on_foot.velocity.y.min(0.0);
+        on_foot.velocity.y = on_foot.velocity.y.min(rise_of(ceiling));
     }
 
-    // Snap to ground that is slightly lower, so that the walker stays grounded going down a slope
-    // but not going off a ledge.
-    let snap_distance = if world.activity(id).state == State::GROUNDED {
-        on_foot.velocity.xz().length() * DT + walker.radius / 2.0
-    } else {
-        0.0
-    };
-    let ground = collider.ground(feet);
+    let snap_distance = snap_distance(world, id, on_foot, walker);
     let mut landing = ground.filter(|&(_, ground_y)| !is_rising && ground_y >= y - snap_distance);
     let climb_to = |ground_y: f32| ground_y.min(feet.y + CLIMB_SPEED * DT);
 
@@ -76,11 +79,15 @@ pub(super) fn advance(
     }
 
     on_foot.ground = landing.map(|(solid, _)| solid.id);
-    if let Some((_, ground_y)) = landing {
+    if let Some((solid, ground_y)) = landing {
         y = climb_to(ground_y);
+        on_foot.ground_rise = collider.rise_speed(solid, feet);
         on_foot.velocity.y = 0.0;
         on_foot.coyote_ticks = ticks(on_foot.coyote_seconds) + 1;
     } else {
+        if was_grounded {
+            on_foot.velocity.y += on_foot.ground_rise;
+        }
         on_foot.coyote_ticks = on_foot.coyote_ticks.saturating_sub(1);
         let push = collider.push_from_steep_slopes(lift(spot, y));
         if !is_rising && push != Vec2::ZERO {
@@ -92,8 +99,19 @@ pub(super) fn advance(
     lift(spot, y)
 }
 
+/// How far a walker snaps down to lower ground, in metres. It is enough to keep the walker grounded
+/// going down a slope, but not going off a ledge.
+fn snap_distance(world: &World, id: Id, on_foot: &OnFoot, walker: Walker) -> f32 {
+    if world.activity(id).state == State::GROUNDED {
+        on_foot.velocity.xz().length() * DT + walker.radius / 2.0
+    } else {
+        0.0
+    }
+}
+
 /// A walker's shape, with the solids that it can touch in this tick.
 struct Collider<'a> {
+    world: &'a World,
     walker: Walker,
     solids: &'a [Solid],
 }
@@ -104,10 +122,42 @@ impl Collider<'_> {
         self.walker.ground(self.solids, feet, self.walker.radius * SOLE_FRACTION)
     }
 
-    /// Returns how high the feet can go before the head hits a ceiling.
-    fn max_feet_height(&self, feet: Vec3) -> Option<f32> {
-        let ceiling = self.walker.ceiling(self.solids, feet)?;
-        Some(ceiling - self.walker.height - CLEARANCE)
+    /// Returns the ceiling, and how high the feet can go before the head hits it.
+    fn max_feet_height(&self, feet: Vec3) -> Option<(&Solid, f32)> {
+        let (ceiling, height) = self.walker.ceiling(self.solids, feet)?;
+        Some((ceiling, height - self.walker.height - CLEARANCE))
+    }
+
+    /// Returns how fast a solid is rising at `point`, in metres per second.
+    fn rise_speed(&self, solid: &Solid, point: Vec3) -> f32 {
+        match solid.body.motion {
+            Motion::Dynamic => self.world.space.physics.velocity_at(solid.body, point).y,
+            Motion::Kinematic if !solid.body.is_in_the_crowd() => self.world.velocity(solid.id).y,
+            Motion::Kinematic | Motion::Fixed => 0.0,
+        }
+    }
+
+    /// Moves an airborne walker out of any floor that has risen past its feet in this tick, and any
+    /// ceiling that has sunk past its head. Returns the new position of the feet.
+    fn give_way_to_lifts(&self, mut feet: Vec3) -> Vec3 {
+        for body in self.solids.chunk_by(|a, b| a.id == b.id) {
+            let rise = self.world.velocity(body[0].id).y * DT;
+            // These feet are where they were before, relative to the lift.
+            let relative_feet = feet + Vec3::Y * rise;
+            let sole = self.walker.radius * SOLE_FRACTION;
+
+            if rise > 0.0
+                && let Some((_, floor)) = self.walker.ground(body, relative_feet, sole)
+                && floor <= relative_feet.y + CLEARANCE
+            {
+                feet.y = feet.y.max(floor);
+            } else if rise < 0.0
+                && let Some((_, ceiling)) = self.walker.ceiling(body, relative_feet)
+            {
+                feet.y = feet.y.min(ceiling - self.walker.height - CLEARANCE);
+            }
+        }
+        feet
     }
 
     /// Returns the spot that the walker reaches by moving along the floor and sliding along walls.
@@ -121,7 +171,7 @@ impl Collider<'_> {
     fn lacks_headroom(&self, feet: Vec3) -> bool {
         let mesh_ground = self.ground(feet).filter(|(solid, _)| solid.triangle.is_some());
         let Some((_, ground_y)) = mesh_ground else { return false };
-        let Some(ceiling) = self.walker.ceiling(self.solids, feet) else { return false };
+        let Some((_, ceiling)) = self.walker.ceiling(self.solids, feet) else { return false };
         ground_y > feet.y && ground_y + self.walker.height > ceiling
     }
 

@@ -33,7 +33,8 @@ pub(super) fn body_height(world: &World, on_foot: &OnFoot, body: Body, feet: Vec
 
     let walker = on_foot.walker(body);
     let solids = nearby_solids(world, Id::PLAYER, Walker { height: wanted, ..walker }, feet, 0.0);
-    let room = walker.ceiling(&solids, feet).map_or(wanted, |ceiling| ceiling - feet.y - CLEARANCE);
+    let room =
+        walker.ceiling(&solids, feet).map_or(wanted, |(_, ceiling)| ceiling - feet.y - CLEARANCE);
     wanted.min(room).max(body.size.y)
 }
 
@@ -100,7 +101,7 @@ pub(super) fn wall_fade(world: &World, walker: Walker, feet: Vec3, head: Vec3) -
 /// Returns whether the head has risen through a ceiling that the body is still under.
 fn is_above_ceiling(world: &World, walker: Walker, feet: Vec3, head: Vec3) -> bool {
     let body_top = feet + Vec3::Y * walker.height * 0.95;
-    let ceilings = walker.blocked_by.intersection(Mask::SCENERY);
+    let ceilings = walker.blocked_by.intersection(Mask::SCENERY).past_held();
     head.y > feet.y + walker.height
         && world.cast_ray(body_top, body_top.with_y(head.y), ceilings).is_some()
 }

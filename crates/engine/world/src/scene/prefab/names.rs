@@ -77,8 +77,14 @@ impl NameIndex {
     /// The prefabs called `name` in the file whose names start with `scope`, or else in the nearest
     /// file that includes it.
     pub(crate) fn nearest_named(&self, name: &str, scope: &str) -> &[PrefabId] {
-        let mut by_scope = scopes(scope).map(|scope| self.named(&format!("{scope}{name}")));
-        by_scope.find(|named| !named.is_empty()).unwrap_or_default()
+        self.named(&self.full_name(name, scope))
+    }
+
+    /// The full name that `word` stands for in the file whose names start with `scope`, or else in the
+    /// nearest file that includes it. If no entity is called that, it is `word` itself.
+    pub(crate) fn full_name(&self, word: &str, scope: &str) -> String {
+        let mut candidates = scopes(scope).map(|scope| format!("{scope}{word}"));
+        candidates.find(|name| !self.named(name).is_empty()).unwrap_or(word.to_owned())
     }
 
     /// The prefabs with exactly this full name, in the scene's order.

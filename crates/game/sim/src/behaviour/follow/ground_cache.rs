@@ -11,7 +11,7 @@ use crate::DT;
 use crate::math::{approach, higher, lift};
 use crate::navigation::Foothold;
 use crate::space::character_controller::{Walker, slide};
-use crate::space::{FloorCache, SceneryIndex, Shape, Solid, Space};
+use crate::space::{FloorCache, Motion, SceneryIndex, Shape, Solid, Space};
 
 /// The steepest ground that a follower keeps its feet on, in metres of height per metre walked.
 pub(super) const STEEPEST_SLOPE: f32 = 1.2;
@@ -85,7 +85,8 @@ impl GroundCache {
             });
         }
 
-        moving_bodies.visit_near(feet.xz(), reach, |MovingBody { solid, platform }| {
+        moving_bodies.visit_near(feet.xz(), reach, |body| {
+            let MovingBody { solid, platform, .. } = body;
             if !walker.blocked_by.has(solid.body.category) {
                 return;
             }
@@ -100,13 +101,7 @@ impl GroundCache {
                         heights,
                     ));
                 }
-                Some(_) => shared_solids.push(*solid),
-                // A follower steps onto no moving body but a platform, however low the body is.
-                // Raising the top by the step height makes the body an obstacle.
-                None if solid.top > feet.y => {
-                    shared_solids.push(Solid { top: solid.top + walker.step, ..*solid });
-                }
-                None => {}
+                _ => shared_solids.push(body.solid_for(walker, feet)),
             }
         });
 
@@ -138,6 +133,11 @@ impl GroundCache {
     /// Whether the only thing within the follower's reach is the level floor that it stands on.
     pub fn is_in_the_open(&self) -> bool {
         self.solids.is_empty() && self.floor == Some(self.feet.y)
+    }
+
+    /// Whether a dynamic body is within the follower's reach.
+    pub fn has_a_dynamic_body(&self, shared_solids: &[Solid]) -> bool {
+        self.own_solids(shared_solids).iter().any(|solid| solid.body.motion == Motion::Dynamic)
     }
 
     /// The nearest point to `spot` that the follower can reach in this tick, ignoring obstacles.

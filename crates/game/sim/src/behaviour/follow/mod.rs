@@ -11,6 +11,7 @@ mod component;
 mod ground_cache;
 mod moving_bodies;
 mod planned_move;
+mod shove;
 mod step;
 mod trail;
 
@@ -21,5 +22,6 @@ pub use step::step;
 pub(crate) fn register(game: &mut crate::Registry) {
     game.mover::<Follow>("follow");
     game.runtime_component::<trail::Trail>("trail");
+    game.runtime_component::<shove::Resistance>("resistance");
     game.on_start(step::build_navmeshes);
 }

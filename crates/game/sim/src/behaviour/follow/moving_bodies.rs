@@ -1,20 +1,26 @@
-//! The moving bodies that can block a follower or carry it, such as cars, doors and platforms.
+//! The moving bodies that can block a follower or carry it, such as cars, crates, doors and platforms.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::component::Follow;
+use crate::physics::is_furniture;
 use crate::player::patrol::Patrol;
-use crate::space::{Body, Category, Mask, Motion, Nearby, Shape, Solid};
-use crate::{DT, Id, Pose, World};
+use crate::player::push::as_kickable;
+use crate::space::character_controller::Walker;
+use crate::space::{Body, Category, Motion, Nearby, Shape, Solid};
+use crate::{DT, Pose, World};
 
 /// Feet within this many metres of a platform's top are standing on the platform.
 const STANDING_TOLERANCE: f32 = 0.01;
 
-/// A body that may block a follower, and is neither fixed scenery nor another follower.
+/// One solid of a body that may block a follower, and is neither fixed scenery nor another follower.
 pub(super) struct MovingBody {
     pub solid: Solid,
     /// Set if the body is a patrolling platform.
     pub platform: Option<Platform>,
+    /// Whether a follower steps onto the body where it is low enough. That is true of platforms and
+    /// furniture.
+    can_be_stood_on: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -33,27 +39,23 @@ pub(super) struct MovingBodies {
 }
 
 impl MovingBodies {
-    /// Collects this tick's bodies. Loose scenery is left out, since a follower pushes it aside.
+    /// Collects this tick's bodies.
     pub fn refresh(&mut self, world: &World) {
-        let can_block = |id: Id, body: &Body| {
-            let is_loose = body.motion == Motion::Dynamic
-                && Mask::SCENERY.has(body.category)
-                && !world.is_jointed(id);
-            body.motion != Motion::Fixed && body.category != Category::PLAYER && !is_loose
-        };
-        let mut non_followers = world.query::<hecs::Without<(&Id, &Body, &Pose), &Follow>>();
-        let blockers = non_followers.iter().filter(|&(&id, body, _)| can_block(id, body));
+        let can_block =
+            |body: &Body| body.motion != Motion::Fixed && body.category != Category::PLAYER;
 
         self.bodies.clear();
-        self.bodies.extend(
-            blockers.map(|(&id, &body, &pose)| MovingBody {
-                solid: Solid::new(id, body, pose),
-                platform: world
-                    .read::<Patrol>(id)
-                    .map(|_| Platform { pose, motion: world.velocity(id) * DT }),
-            }),
-        );
-        self.bodies.sort_unstable_by_key(|body| body.solid.id);
+        for id in world.ids_where::<hecs::Without<&Body, &Follow>>(can_block) {
+            let Some(body) = world.get::<Body>(id) else { continue };
+            let pose = world.pose(id);
+            let platform = world
+                .read::<Patrol>(id)
+                .map(|_| Platform { pose, motion: world.velocity(id) * DT });
+            let can_be_stood_on = platform.is_some() || is_furniture(world, id, body);
+            world.visit_solids_at(id, pose, |solid| {
+                self.bodies.push(MovingBody { solid, platform, can_be_stood_on });
+            });
+        }
         self.nearby.refill(self.bodies.iter().map(MovingBody::bounding_circle));
     }
 
@@ -80,6 +82,11 @@ impl MovingBodies {
 }
 
 impl MovingBody {
+    /// The solid as a follower at `feet` meets it.
+    pub fn solid_for(&self, walker: Walker, feet: Vec3) -> Solid {
+        if self.can_be_stood_on { self.solid } else { as_kickable(self.solid, walker, feet) }
+    }
+
     /// The centre and radius of a circle that holds the body both before and after this tick's
     /// move.
     fn bounding_circle(&self) -> (Vec2, f32) {
@@ -99,7 +106,7 @@ impl MovingBody {
         } else {
             top_above_feet.abs() < STANDING_TOLERANCE
         };
-        let is_over_platform = solid.outline.distance_to(carried_feet.xz()) <= sole_radius;
+        let is_over_platform = solid.distance_to(carried_feet.xz()) <= sole_radius;
         (is_over_platform && is_at_standing_height).then_some(motion)
     }
 }

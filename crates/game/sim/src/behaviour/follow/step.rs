@@ -1,11 +1,12 @@
-//! One tick for all followers, in three phases:
+//! One tick for all followers, in four phases:
 //!
 //! 1. Each follower plans its move, ignoring the others.
 //! 2. The crowd adjusts those moves so that no two followers overlap.
 //! 3. Each follower's move is applied.
+//! 4. Each follower pushes the loose bodies that are in its way.
 //!
 //! For speed, followers are visited in hecs's storage order instead of by id. The result is still
-//! deterministic, because phases 1 and 3 read no other follower, and the crowd has its own order.
+//! deterministic, because phases 1 and 3 read no other follower, and phases 2 and 4 have their own order.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -14,6 +15,7 @@ use super::component::{Follow, is_attacking, is_busy};
 use super::ground_cache::{GroundCache, Surroundings};
 use super::moving_bodies::MovingBodies;
 use super::planned_move::PlannedMove;
+use super::shove;
 use crate::activity::Activity;
 use crate::navigation::Routes;
 use crate::navigation::crowd::{Crowd, Member};
@@ -66,6 +68,9 @@ fn walkers(scene: &Scene) -> impl Iterator<Item = Walker> {
 impl FollowCaches {
     fn step(&mut self, world: &mut World, routes: &mut Routes, tick: u64) {
         let target = ChaseTarget::observe(world, tick);
+        if world.query::<&Follow>().iter().len() == 0 {
+            return;
+        }
         self.moving_bodies.refresh(world);
         self.scenery_index.refresh(&world.space);
         self.ride_platforms(world);
@@ -73,6 +78,7 @@ impl FollowCaches {
         self.plan_moves(world, routes, &target, tick);
         self.resolve_crowd(target.feet.xz());
         self.apply_moves(world);
+        self.push_bodies(world);
 
         // The moves hold references to the navmeshes, which cannot change until those are dropped.
         self.moves.clear();
@@ -181,6 +187,21 @@ impl FollowCaches {
             member.spot += planned.rounding.horizontal_step(member.spot, motion);
         }
         crowd.separate(|index, spot| moves[index].confine(solids, spot, head));
+    }
+
+    /// Lets each follower that is walking beside a dynamic body push it.
+    fn push_bodies(&self, world: &mut World) {
+        shove::forget_moved_bodies(world);
+
+        let followers = self.moves.iter().zip(&self.crowd.members);
+        let mut pushers: Scratch<_> = followers
+            .filter(|(planned, _)| planned.ground.has_a_dynamic_body(&self.solids))
+            .map(|(planned, member)| (member.id, planned.ground.walker, member.motion / DT))
+            .collect();
+        pushers.sort_unstable_by_key(|&(id, ..)| id);
+        for (id, walker, velocity) in pushers {
+            shove::push_bodies(world, id, walker, velocity);
+        }
     }
 
     fn apply_moves(&self, world: &mut World) {

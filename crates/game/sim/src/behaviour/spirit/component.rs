@@ -369,7 +369,11 @@ pub(super) fn floor_under(world: &World, from: Vec3, own: Option<Id>) -> Option<
     const CLEARANCE: f32 = 1e-3;
 
     let cast_down = |start_depth: f32| {
-        world.cast_ray(from - Vec3::Y * start_depth, from - Vec3::Y * SEARCH_DEPTH, Mask::SCENERY)
+        world.cast_ray(
+            from - Vec3::Y * start_depth,
+            from - Vec3::Y * SEARCH_DEPTH,
+            Mask::SCENERY.past_held(),
+        )
     };
     let hit = cast_down(0.0)?;
     if Some(hit.id) != own {

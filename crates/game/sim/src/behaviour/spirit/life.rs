@@ -160,7 +160,8 @@ impl Spirit {
             self.velocity -= outward * self.velocity.dot(outward).min(0.0);
         }
 
-        let ceiling = walker.ceiling(&solids, lift(spot, pos.y)).unwrap_or(f32::INFINITY);
+        let ceiling =
+            walker.ceiling(&solids, lift(spot, pos.y)).map_or(f32::INFINITY, |(_, height)| height);
         (self.pen().confine(spot, 0.0), ceiling - walker.height - 1e-3)
     }
 }

@@ -2,18 +2,25 @@
 //!
 //! They normally aim an arc by pushing the walk stick forward. On a device with too few buttons,
 //! they point a straight ray and hold the trigger.
+//!
+//! `landing` finds a place to stand near the end of the aim, `passage` checks that the body could get
+//! there, and `route` tells the zones which way it went.
+
+mod landing;
+mod passage;
+mod route;
 
 use arrayvec::ArrayVec;
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::route::Route;
 use super::on_foot::OnFoot;
 use crate::control::PUSHED;
 use crate::input::{Intent, teleport_player};
-use crate::math::lift;
 use crate::scene::Mover;
-use crate::space::character_controller::{Walker, push_out};
-use crate::space::{Body, Hit, MAX_WALKABLE_GRADIENT, Mask};
+use crate::space::character_controller::Walker;
+use crate::space::{Body, Hit, Mask};
 use crate::{GRAVITY, Id, Movement, Pose, Tick, World};
 
 /// The flight time that one segment of the arc covers.
@@ -21,6 +28,13 @@ const SEGMENT_SECONDS: f32 = 0.04;
 const MAX_SEGMENTS: usize = 50;
 /// The length in metres of the straight ray.
 const POINTING_REACH: f32 = 8.0;
+/// A foot is taken to be a ball with this fraction of the body's radius.
+const FOOT_FRACTION: f32 = 0.6;
+/// At most this many places near the aim's end are tested for a passage, which is slow to refuse.
+const MAX_PASSAGE_TESTS: usize = 2;
+
+/// The corners of an arc or a ray, in world space.
+pub type Path = ArrayVec<Vec3, { MAX_SEGMENTS + 1 }>;
 
 /// The event sent when the player teleports.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -33,7 +47,7 @@ pub struct Teleported {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Teleport {
     /// The points of the arc or ray, in world space.
-    pub arc: ArrayVec<Vec3, { MAX_SEGMENTS + 1 }>,
+    pub arc: Path,
     /// Where the feet would land, or `None` if the player cannot stand there.
     pub landing: Option<Vec3>,
     /// Whether the player aims with the straight ray instead of the arc.
@@ -49,7 +63,7 @@ pub(super) fn step(Tick { world, scene, intent, events, .. }: &mut Tick<'_>) {
     let aimer = Aimer {
         world,
         walker: on_foot.walker(body),
-        blocked_by: body.blocked_by.union(scene.registry.masks.teleport),
+        blocked_by: body.blocked_by.union(scene.registry.masks.teleport).past_held(),
         launch_speed: on_foot.teleport_speed,
     };
     if let Some(aim) = aimer.aim(intent, previous_aim.as_ref()) {
@@ -61,6 +75,7 @@ pub(super) fn step(Tick { world, scene, intent, events, .. }: &mut Tick<'_>) {
         && !intent.interrupted
     {
         let yaw = world.player().world_from_head().yaw();
+        Route::record(world, on_foot.walker(body), landing);
         teleport_player(world, Pose::new(landing, yaw, 0.0));
         world.update(Id::PLAYER, OnFoot::stop);
         events.push(Teleported { id: Id::PLAYER });
@@ -108,47 +123,62 @@ impl Aimer<'_> {
         }))
     }
 
-    /// Follows `path` as far as the first body that it hits.
+    /// Follows `path` as far as the first body that it hits, and finds a landing near there.
     fn trace(&self, path: impl IntoIterator<Item = Vec3>) -> Teleport {
-        let mut teleport = Teleport { arc: ArrayVec::new(), landing: None, by_pointing: false };
-        for to in path {
-            let from = teleport.arc.last().copied().unwrap_or(to);
-            if let Some(hit) = self.world.cast_ray(from, to, self.blocked_by) {
-                let point = from.move_towards(to, hit.distance);
-                teleport.arc.push(point);
-                if self.is_walkable_ground(&hit) {
-                    teleport.landing = self.standing_place(point);
-                }
-                break;
+        let path: Path = path.into_iter().collect();
+        let thin = self.trace_with_radius(&path, 0.0);
+        if thin.landing.is_some() {
+            return thin;
+        }
+
+        // A thin line can slip between slats or through a grate, where a foot would not.
+        let thick = self.trace_with_radius(&path, self.walker.radius * FOOT_FRACTION);
+        if thick.landing.is_some() { thick } else { thin }
+    }
+
+    /// Like [`Self::trace`], for a ball of `radius` metres that moves along the path.
+    fn trace_with_radius(&self, path: &[Vec3], radius: f32) -> Teleport {
+        let mut teleport = Teleport { arc: Path::new(), landing: None, by_pointing: false };
+        teleport.arc.push(path[0]);
+        for (&from, &to) in path.iter().zip(&path[1..]) {
+            let Some(hit) = self.cast(from, to, radius) else {
+                teleport.arc.push(to);
+                continue;
+            };
+            let end = from.move_towards(to, hit.distance);
+            teleport.arc.push(end);
+            if self.is_on_scenery(&hit) {
+                let touched = end - hit.normal * radius;
+                teleport.landing = self.reachable_landing(touched, &teleport.arc);
             }
-            teleport.arc.push(to);
+            break;
         }
         teleport
     }
 
-    /// Whether `hit` is on the outside of scenery that is level enough to stand on.
-    fn is_walkable_ground(&self, hit: &Hit) -> bool {
-        let is_scenery = |body: Body| Mask::SCENERY.has(body.category);
-        let is_level_enough = hit.normal.xz().length() <= hit.normal.y * MAX_WALKABLE_GRADIENT;
-        // A ray that starts inside a body hits it at distance zero, without meeting any surface.
-        let is_on_surface = hit.distance > 0.0;
-        is_level_enough && is_on_surface && self.world.get(hit.id).is_some_and(is_scenery)
+    fn cast(&self, from: Vec3, to: Vec3, radius: f32) -> Option<Hit> {
+        if radius == 0.0 {
+            self.world.cast_ray(from, to, self.blocked_by)
+        } else {
+            self.world.cast_ball(from, to, radius, self.blocked_by, false)
+        }
     }
 
-    /// Finds a place at or just beside `point` that has ground underfoot and room for the body.
-    fn standing_place(&self, point: Vec3) -> Option<Vec3> {
-        let walker = self.walker;
-        let solids = walker.surroundings(self.world, point, walker.radius);
-        let obstacles = walker.obstacles(&solids, point);
-        let spot = push_out(point.xz(), walker.radius, &obstacles);
-        let feet = lift(spot, point.y);
+    /// Whether `hit` is on the outside of scenery.
+    fn is_on_scenery(&self, hit: &Hit) -> bool {
+        let is_scenery = |body: Body| Mask::SCENERY.has(body.category);
+        // A ray that starts inside a body hits it at distance zero, without meeting any surface.
+        let is_on_surface = hit.distance > 0.0;
+        is_on_surface && self.world.get(hit.id).is_some_and(is_scenery)
+    }
 
-        let is_free = spot.distance(point.xz()) <= walker.radius
-            && solids
-                .iter()
-                .all(|solid| solid.triangle.is_none() || walker.has_room(&[*solid], feet))
-            && obstacles.iter().all(|obstacle| obstacle.distance_to(spot) > walker.radius * 0.9);
-        let (_, ground_y) = walker.ground(&solids, feet, walker.radius / 2.0)?;
-        is_free.then(|| lift(spot, ground_y))
+    /// The nearest place to `point` where the player can stand, and that their body can get to by
+    /// way of `arc`.
+    fn reachable_landing(&self, point: Vec3, arc: &[Vec3]) -> Option<Vec3> {
+        let start = self.world.pose(Id::PLAYER).pos;
+        let arriving_from = (start - point).xz();
+        let places = landing::places_near(self.world, self.walker, point, arriving_from);
+        let can_get_to = |&end: &Vec3| passage::exists(self.world, self.walker, [start, end], arc);
+        places.take(MAX_PASSAGE_TESTS).find(can_get_to)
     }
 }

@@ -1,0 +1,150 @@
+//! Checks that bodies which are left alone gain no energy, and come to rest.
+//!
+//! A body is *driven* if something could be doing work on it: a hand, a spring, a character, a
+//! platform or a game's own code, either directly or through the bodies that it touches. Only the
+//! other bodies are checked.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::Vec3;
+
+use super::{Fault, Violation};
+use crate::activity::State;
+use crate::space::{Body, Motion, SEPARATION_SPEED};
+use crate::{DT, GRAVITY, Id, Pose, Previous, Sim, World, joint, ticks};
+
+/// A character or a platform may act on a body within this many metres of it.
+const DRIVING_RANGE: f32 = 0.5;
+/// The player's hands reach this many metres farther.
+const ARM_LENGTH: f32 = 1.0;
+/// A body must have come to rest after being left alone for this long.
+const SETTLING_TICKS: u32 = ticks(30.0);
+/// A body is at rest if no point of it is faster than this, in metres per second.
+const RESTING_SPEED: f32 = 0.05;
+/// A body with less friction than this may slide for longer than it is given to settle.
+const MIN_FRICTION: f32 = 0.05;
+/// A body with more bounce than this may bounce for longer than that.
+const MAX_BOUNCE: f32 = 0.9;
+
+/// What is known of each dynamic body from the last tick.
+#[derive(Default)]
+pub(super) struct EnergyLedger(BTreeMap<Id, Account>);
+
+#[derive(Clone, Copy)]
+struct Account {
+    pose: Pose,
+    /// The kinetic and potential energy, in joules.
+    energy: f64,
+    /// For how many ticks the body has not been driven.
+    ticks_alone: u32,
+}
+
+impl EnergyLedger {
+    /// Compares this tick's energies with the last tick's, and then records them.
+    pub fn check(&mut self, sim: &Sim) -> Result<(), Violation> {
+        let world = sim.world();
+        let mut bodies = world.all::<Body>();
+        bodies.retain(|(_, body)| body.motion == Motion::Dynamic);
+        let driven = self.driven_bodies(sim, &bodies);
+
+        let mut gains = Vec::new();
+        let mut allowed_gain = 0.0;
+        let mut accounts = BTreeMap::new();
+        for &(id, body) in bodies.iter() {
+            let mut account = Account {
+                pose: world.pose(id),
+                energy: world.space.physics.energy(body),
+                ticks_alone: 0,
+            };
+            if let Some(last) = self.0.get(&id).filter(|_| !driven.contains(&id)) {
+                account.ticks_alone = last.ticks_alone + 1;
+                gains.push((id, account.energy - last.energy));
+                allowed_gain += separation_energy(world.space.physics.mass(body));
+            }
+            if account.ticks_alone > SETTLING_TICKS {
+                check_rest(sim, id, body)?;
+            }
+            accounts.insert(id, account);
+        }
+        self.0 = accounts;
+
+        // Bodies pass energy to each other, so only their total must not grow.
+        let total_gain: f64 = gains.iter().map(|&(_, gain)| gain).sum();
+        match gains.into_iter().max_by(|(_, a), (_, b)| a.total_cmp(b)) {
+            Some((id, _)) if total_gain > allowed_gain => {
+                Err(Violation { id, fault: Fault::GainedEnergy(total_gain as f32) })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The dynamic `bodies` that are driven in this tick.
+    fn driven_bodies(&self, sim: &Sim, bodies: &[(Id, Body)]) -> BTreeSet<Id> {
+        let world = sim.world();
+        let drivers = driving_spheres(world);
+        let is_directly_driven = |&&(id, body): &&(Id, Body)| {
+            let (centre, radius) = bounding_sphere(world.pose(id), body.size);
+            let last_pose = self.0.get(&id).map(|account| account.pose);
+            let has_teleported = world.get(id).map(|Previous(pose)| pose) != last_pose;
+            has_teleported
+                || world.activity(id).state == State::HELD
+                || joint::can_move_by_itself(world, id)
+                || sim.prefab(id).is_some_and(|prefab| prefab.mover.is_some())
+                || drivers.iter().any(|&(driver, range)| driver.distance(centre) <= range + radius)
+        };
+
+        let mut to_visit =
+            Vec::from_iter(bodies.iter().filter(is_directly_driven).map(|&(id, _)| id));
+        let mut driven = BTreeSet::new();
+        while let Some(id) = to_visit.pop() {
+            let body = world.get::<Body>(id).filter(|body| body.motion == Motion::Dynamic);
+            if let Some(body) = body
+                && driven.insert(id)
+            {
+                to_visit.extend(
+                    world.space.physics.contacts(id, body).iter().map(|contact| contact.other),
+                );
+            }
+        }
+        driven
+    }
+}
+
+/// The centre and radius of the region in which each movable entity that is not a dynamic body could
+/// act on one.
+fn driving_spheres(world: &World) -> Vec<(Vec3, f32)> {
+    let sphere = |(id, _): (Id, Previous)| {
+        let body = world.get::<Body>(id);
+        if body.is_some_and(|body| body.motion != Motion::Kinematic) {
+            return None;
+        }
+        let (centre, radius) =
+            bounding_sphere(world.pose(id), body.map_or(Vec3::ZERO, |body| body.size));
+        let arm = if id == Id::PLAYER { ARM_LENGTH } else { 0.0 };
+        Some((centre, radius + DRIVING_RANGE + arm))
+    };
+    world.all().into_iter().filter_map(sphere).collect()
+}
+
+fn bounding_sphere(pose: Pose, size: Vec3) -> (Vec3, f32) {
+    (pose.transform(Vec3::Y * size.y / 2.0), size.length() / 2.0)
+}
+
+/// The most energy, in joules, that a body of `mass` kilograms gains in a tick by being pushed out of
+/// something that it overlaps.
+fn separation_energy(mass: f32) -> f64 {
+    f64::from(mass * SEPARATION_SPEED * (SEPARATION_SPEED / 2.0 + GRAVITY * DT))
+}
+
+/// Checks that a body that has been left alone for a long time is at rest.
+fn check_rest(sim: &Sim, id: Id, body: Body) -> Result<(), Violation> {
+    let [linear, angular] = sim.world().space.physics.velocity(body);
+    let speed = linear.length() + angular.length() * body.size.length() / 2.0;
+    let may_keep_moving = sim
+        .material(id)
+        .is_some_and(|material| material.friction < MIN_FRICTION || material.bounce > MAX_BOUNCE);
+    if speed > RESTING_SPEED && !may_keep_moving {
+        return Err(Violation { id, fault: Fault::Restless(speed) });
+    }
+    Ok(())
+}

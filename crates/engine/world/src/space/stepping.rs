@@ -1,0 +1,170 @@
+//! Advances rapier by one tick.
+//!
+//! Rapier predicts the contacts between moving bodies from their linear velocities alone. The tip of
+//! a swung bat would therefore pass through a ball, so a tick in which that could happen is split
+//! into substeps.
+
+use rapier3d_f64::math::Pose as Isometry;
+use rapier3d_f64::parry::bounding_volume::BoundingVolume;
+use rapier3d_f64::prelude::{
+    ActiveHooks, Collider, ColliderHandle, PairFilterContext, PhysicsHooks, QueryFilter, RigidBody,
+    RigidBodyHandle, SolverFlags,
+};
+
+use super::collider::{id_of, inner_radius, outer_radius};
+use super::rapier::{CCD_PREDICTION, PREDICTION_DISTANCE};
+use super::{Body, Physics};
+use crate::{DT, Id, Scratch};
+
+/// The farthest that a body's spin may carry any point of it in one substep, in metres.
+const MAX_SUBSTEP_TRAVEL: f64 = 0.03;
+/// Enough substeps for a tip that moves at 43 m/s. A faster one takes longer substeps.
+const MAX_SUBSTEPS: f64 = 16.0;
+/// Two bodies may overlap by this fraction of their combined inner radii, and still be pushed apart
+/// to the sides that they came from.
+const SAFE_OVERLAP_FRACTION: f64 = 0.5;
+/// Spin that carries no point farther than this many metres in a tick never needs substeps.
+const NEGLIGIBLE_TRAVEL: f64 = 0.015;
+
+/// The pairs of entities that pass through each other during one tick.
+#[derive(Default)]
+pub(crate) struct IgnoredPairs(Scratch<(Id, Id, ColliderHandle)>);
+
+impl IgnoredPairs {
+    /// Lets a dynamic body pass through the entity `other`.
+    pub(super) fn add(&mut self, id: Id, collider: ColliderHandle, other: Id) {
+        self.0.push((id, other, collider));
+    }
+
+    /// Whether the dynamic body `id` passes through `other`. The list must have been sorted.
+    pub(super) fn has(&self, id: Id, other: Id) -> bool {
+        self.0.binary_search_by_key(&(id, other), |&(id, other, _)| (id, other)).is_ok()
+    }
+}
+
+impl PhysicsHooks for IgnoredPairs {
+    fn filter_contact_pair(&self, pair: &PairFilterContext<'_>) -> Option<SolverFlags> {
+        let first = id_of(&pair.colliders[pair.collider1]);
+        let second = id_of(&pair.colliders[pair.collider2]);
+        let is_ignored = self.has(first, second) || self.has(second, first);
+        (!is_ignored).then(SolverFlags::default)
+    }
+}
+
+impl Physics {
+    /// Lets the dynamic `body` of the entity `id` pass through `other` in the next step.
+    pub(crate) fn ignore_pair(&self, id: Id, body: Body, other: Id, pairs: &mut IgnoredPairs) {
+        pairs.add(id, self.collider_of(body), other);
+    }
+
+    /// Advances every body by one tick.
+    pub(crate) fn step(&mut self, mut ignored: IgnoredPairs) {
+        ignored.0.sort_unstable_by_key(|&(id, other, _)| (id, other));
+        self.set_hooks(&ignored, ActiveHooks::FILTER_CONTACT_PAIRS);
+        self.resist_rolling();
+        self.earlier_contacts.clear();
+
+        let spin_travel = self.longest_risky_spin();
+        if spin_travel == 0.0 {
+            self.step_rapier(&ignored);
+        } else {
+            self.step_in_parts(spin_travel, &ignored);
+        }
+
+        self.set_hooks(&ignored, ActiveHooks::empty());
+    }
+
+    /// Rapier asks about a pair only if one of its colliders has the hook, which makes it slower.
+    fn set_hooks(&mut self, ignored: &IgnoredPairs, hooks: ActiveHooks) {
+        for &(.., collider) in ignored.0.iter() {
+            self.rapier.colliders[collider].set_active_hooks(hooks);
+        }
+    }
+
+    fn step_rapier(&mut self, ignored: &IgnoredPairs) {
+        let starts = self.dynamic_poses();
+        self.rapier.step_with_events(ignored, &());
+        self.undo_tunnelling(&starts, ignored);
+    }
+
+    /// Runs one tick as several substeps. `spin_travel` is from [`Self::longest_risky_spin`].
+    fn step_in_parts(&mut self, spin_travel: f64, ignored: &IgnoredPairs) {
+        let count = (spin_travel / MAX_SUBSTEP_TRAVEL).ceil().clamp(2.0, MAX_SUBSTEPS);
+        let whole_tick = self.rapier.integration_parameters;
+        let parameters = &mut self.rapier.integration_parameters;
+        parameters.dt /= count;
+        parameters.normalized_prediction_distance = PREDICTION_DISTANCE + spin_travel / count;
+        // The solver starts from the last step's impulses, which were for a whole tick.
+        parameters.warmstart_coefficient /= count;
+
+        let journeys = self.kinematic_journeys();
+        for substep in 1..=count as u32 {
+            if substep > 1 {
+                self.keep_substep_contacts();
+                self.rapier.integration_parameters.warmstart_coefficient =
+                    whole_tick.warmstart_coefficient;
+            }
+            let fraction = f64::from(substep) / count;
+            for &(handle, [from, to]) in journeys.iter() {
+                self.rapier.bodies[handle].set_next_kinematic_position(from.lerp(&to, fraction));
+            }
+            self.step_rapier(ignored);
+        }
+        self.rapier.integration_parameters = whole_tick;
+    }
+
+    /// Each kinematic body that moves in this tick, with its poses at the start and at the end.
+    fn kinematic_journeys(&self) -> Scratch<(RigidBodyHandle, [Isometry; 2])> {
+        let bodies = self.rapier.rigid_bodies();
+        bodies
+            .filter(|(_, rigid)| rigid.is_kinematic() && rigid.position() != rigid.next_position())
+            .map(|(handle, rigid)| (handle, [*rigid.position(), *rigid.next_position()]))
+            .collect()
+    }
+
+    /// The farthest, in metres, that spin carries a point of any body in this tick, among the bodies
+    /// that could pass through another movable body in that way. It is zero if there are none.
+    fn longest_risky_spin(&self) -> f64 {
+        let mut longest = 0.0;
+        for (_, rigid) in self.rapier.active_bodies().filter(|(_, rigid)| rigid.is_dynamic()) {
+            let handle = rigid.colliders()[0];
+            let collider = &self.rapier.colliders[handle];
+            // A ball covers the same space however it spins.
+            if collider.shape().as_ball().is_some() {
+                continue;
+            }
+            let travel = rigid.angvel().length() * outer_radius(collider) * f64::from(DT);
+            if travel > NEGLIGIBLE_TRAVEL.max(longest)
+                && self.could_spin_through(rigid, handle, travel)
+            {
+                longest = travel;
+            }
+        }
+        longest
+    }
+
+    /// Whether a body whose spin moves it by `travel` metres could pass the middle of a movable body
+    /// nearby. Rapier sweeps it against the fixed ones.
+    fn could_spin_through(&self, rigid: &RigidBody, handle: ColliderHandle, travel: f64) -> bool {
+        let collider = &self.rapier.colliders[handle];
+        let safe_overlap = |collider: &Collider| inner_radius(collider) * SAFE_OVERLAP_FRACTION;
+        let excess = travel - safe_overlap(collider);
+        if excess <= 0.0 {
+            return false;
+        }
+
+        let own_reach = travel + rigid.linvel().length() * f64::from(DT);
+        let own_bounds = collider.compute_aabb().loosened(own_reach);
+        let others = QueryFilter::exclude_fixed()
+            .groups(collider.collision_groups())
+            .exclude_collider(handle);
+        let mut nearby =
+            self.rapier.intersect_aabb_conservative(own_bounds.loosened(CCD_PREDICTION), others);
+        nearby.any(|(_, other)| {
+            let velocity = other.parent().map(|parent| self.rapier.bodies[parent].linvel());
+            let other_reach = velocity.unwrap_or_default().length() * f64::from(DT);
+            excess > safe_overlap(other)
+                && other.compute_aabb().loosened(other_reach).intersects(&own_bounds)
+        })
+    }
+}

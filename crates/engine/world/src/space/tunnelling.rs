@@ -1,0 +1,150 @@
+//! Keeps dynamic bodies on their own side of the scenery.
+//!
+//! Rapier's sweeps stop most fast bodies, but a thin one can tumble through a mesh, and a light one
+//! can be squeezed through a wall by a heavy one. The solver pushes a body out of scenery toward the
+//! side that its middle is on. So it is enough that the middle of each convex piece never crosses.
+
+use glam::{DVec3, Vec3};
+use rapier3d_f64::math::Pose as Isometry;
+use rapier3d_f64::prelude::{
+    Collider, ColliderHandle, QueryFilter, QueryFilterFlags, Ray, RigidBodyHandle,
+};
+
+use super::collider::{id_of, inner_radius, outer_radius, pieces_of, query_filter};
+use super::stepping::IgnoredPairs;
+use super::{Body, Mask, Physics};
+use crate::{Id, Scratch};
+
+/// A body is tested only if its travel and its overlap with the scenery add up to this fraction of
+/// its inner radius. Any less cannot take its middle to a surface.
+const RISKY_FRACTION: f64 = 0.5;
+/// A middle counts as crossing a surface once it comes within this fraction of its clearance. With
+/// its middle right on a triangle, a body has no side to be pushed out to.
+const NEAR_FRACTION: f64 = 0.25;
+/// The most clearance that a body is given, in metres. Otherwise it is the body's inner radius.
+const MAX_CLEARANCE: f64 = 0.005;
+
+/// Where a segment enters a surface.
+struct Entry {
+    id: Id,
+    /// The surface's unit normal, on the side where the segment starts.
+    normal: DVec3,
+    /// How far the segment's start is from the surface's plane, in metres.
+    start_height: f64,
+}
+
+impl Physics {
+    /// The pose of each dynamic body. Sleeping ones are included, since a step may wake them.
+    pub(super) fn dynamic_poses(&self) -> Scratch<(RigidBodyHandle, Isometry)> {
+        let dynamic = self.rapier.rigid_bodies().filter(|(_, rigid)| rigid.is_dynamic());
+        dynamic.map(|(handle, rigid)| (handle, *rigid.position())).collect()
+    }
+
+    /// Puts each body that the last step took through a fixed surface back at its pose in `starts`,
+    /// clear of that surface, and stops it from moving into the surface.
+    pub(super) fn undo_tunnelling(
+        &mut self,
+        starts: &[(RigidBodyHandle, Isometry)],
+        ignored: &IgnoredPairs,
+    ) {
+        for &(handle, start) in starts {
+            let Some(entry) = self.crossed_surface(handle, start, ignored) else { continue };
+            let Entry { normal, start_height, .. } = entry;
+            let collider = &self.rapier.colliders[self.rapier.bodies[handle].colliders()[0]];
+            let lift = normal * (clearance(collider) - start_height).max(0.0);
+
+            let rigid = &mut self.rapier.bodies[handle];
+            let inward_speed = rigid.linvel().dot(normal).min(0.0);
+            rigid.set_linvel(rigid.linvel() - normal * inward_speed, true);
+            rigid.set_angvel(DVec3::ZERO, true);
+            rigid.set_position(Isometry::from_translation(lift) * start, true);
+            self.move_collider_to(handle);
+        }
+    }
+
+    /// A fixed surface that a piece of the body has crossed since it was at `start`.
+    fn crossed_surface(
+        &self,
+        handle: RigidBodyHandle,
+        start: Isometry,
+        ignored: &IgnoredPairs,
+    ) -> Option<Entry> {
+        let rigid = &self.rapier.bodies[handle];
+        // A joint holds its body in place, and that body may be sunk in its frame.
+        if *rigid.position() == start || self.has_joints(handle) {
+            return None;
+        }
+        let collider_handle = rigid.colliders()[0];
+        let collider = &self.rapier.colliders[collider_handle];
+        let body_from_shape = *collider.position_wrt_parent()?;
+        let from = start * body_from_shape;
+        let to = *rigid.position() * body_from_shape;
+
+        let risky_depth = inner_radius(collider) * RISKY_FRACTION;
+        let depth_left = risky_depth - longest_travel(collider, from, to);
+        if depth_left > 0.0 && !self.is_sunk_in_scenery(collider_handle, depth_left) {
+            return None;
+        }
+
+        let id = id_of(collider);
+        let can_stop = |_, other: &Collider| !ignored.has(id, id_of(other));
+        let scenery =
+            QueryFilter::only_fixed().groups(collider.collision_groups()).predicate(&can_stop);
+        piece_middles(collider).find_map(|middle| {
+            let [from, to] = [from * middle, to * middle];
+            let beyond = (to - from).normalize_or_zero() * clearance(collider) * NEAR_FRACTION;
+            self.first_entry(from, to + beyond, scenery)
+        })
+    }
+
+    /// The first surface that a segment enters. A solid that the segment starts inside does not count.
+    fn first_entry(&self, from: DVec3, to: DVec3, filter: QueryFilter<'_>) -> Option<Entry> {
+        let path = Ray::new(from, to - from);
+        let hits = self.rapier.intersect_ray(path, 1.0, true, filter);
+        let entries = hits.filter(|(.., hit)| hit.time_of_impact > 0.0);
+        let (_, collider, hit) =
+            entries.min_by(|(.., a), (.., b)| a.time_of_impact.total_cmp(&b.time_of_impact))?;
+        let normal = hit.normal * -hit.normal.dot(path.dir).signum();
+        let start_height = -normal.dot(path.dir) * hit.time_of_impact;
+        Some(Entry { id: id_of(collider), normal, start_height })
+    }
+
+    /// The fixed entity in `mask` that a point enters first on its way between two positions.
+    pub(crate) fn first_fixed_entered(&self, from: Vec3, to: Vec3, mask: Mask) -> Option<Id> {
+        let fixed = QueryFilter { flags: QueryFilterFlags::ONLY_FIXED, ..query_filter(mask) };
+        Some(self.first_entry(from.into(), to.into(), fixed)?.id)
+    }
+
+    /// The middle of each convex piece of a body, in the body's own frame.
+    pub(crate) fn middles(&self, body: Body) -> impl Iterator<Item = Vec3> {
+        piece_middles(self.collider(body))
+            .map(move |middle| middle.as_vec3() + Vec3::Y * body.size.y / 2.0)
+    }
+
+    /// Whether a collider overlapped a fixed body by more than `depth` metres when the step began.
+    fn is_sunk_in_scenery(&self, collider: ColliderHandle, depth: f64) -> bool {
+        self.rapier.contact_pairs_with(collider).any(|pair| {
+            let mut points = pair.manifolds().iter().flat_map(|manifold| &manifold.points);
+            let other = if pair.collider1 == collider { pair.collider2 } else { pair.collider1 };
+            points.any(|point| point.dist < -depth) && self.is_fixed(&self.rapier.colliders[other])
+        })
+    }
+}
+
+/// How far from a surface the middle of a collider is put back, in metres.
+fn clearance(collider: &Collider) -> f64 {
+    inner_radius(collider).min(MAX_CLEARANCE)
+}
+
+/// An upper bound on how far the middle of any piece of a collider moves between two poses, in
+/// metres.
+fn longest_travel(collider: &Collider, from: Isometry, to: Isometry) -> f64 {
+    // For a small rotation, a quaternion's vector part is half of the axis times the angle.
+    let angle = 2.0 * (to.rotation * from.rotation.conjugate()).xyz().length();
+    from.translation.distance(to.translation) + angle * outer_radius(collider)
+}
+
+/// The middle of each convex piece of a collider, in the collider's own frame.
+fn piece_middles(collider: &Collider) -> impl Iterator<Item = DVec3> {
+    pieces_of(collider.shape()).map(|(pose, piece)| pose * piece.mass_properties(1.0).local_com)
+}

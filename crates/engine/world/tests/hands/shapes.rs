@@ -1,0 +1,42 @@
+//! Walkers and rays meet the real shapes of hulls, loose bodies and held things.
+
+use onigokko_world::glam::{Vec2, Vec3, vec3};
+use onigokko_world::space::Mask;
+
+use crate::run::*;
+
+fn walk_ahead(entity: &str) -> Vec3 {
+    let mut run = Run::new(&[entity]);
+    run.input.controls.walk = Vec2::Y;
+    run.wait(2.0).pose("player").pos
+}
+
+#[test]
+fn the_player_walks_under_a_loose_arch_and_past_the_empty_corner_of_a_hull() {
+    let arch = "parts = [{ pos = [-0.6, 0, 0], size = [0.2, 2, 1] }, { pos = [0.6, 0, 0], size = [0.2, 2, 1] }, { pos = [0, 2, 0], size = [1.4, 0.2, 1] }]";
+    let overhang = "parts = { points = [[1, 0, -1], [1, 0, 1], [9, 0, -1], [9, 0, 1], [9, 9, 0], [-1, 9, 0]] }";
+    for form in [arch, overhang] {
+        for body in ["fixed", "dynamic"] {
+            let feet = walk_ahead(&format!(
+                "{{ kind = 'block', pos = [0, 0, -2], body = '{body}', {form} }}"
+            ));
+            assert_near(feet, vec3(0.0, 0.0, -3.8), 0.05);
+        }
+    }
+}
+
+#[test]
+fn the_player_walks_up_a_hull_that_slopes() {
+    let wedge = "{ kind = 'block', parts = { points = [[-1, 0, -1], [1, 0, -1], [-1, 0, -5], [1, 0, -5], [-1, 2, -5], [1, 2, -5]] } }";
+    assert_near(walk_ahead(wedge), vec3(0.0, 1.4, -3.8), 0.1);
+}
+
+#[test]
+fn a_held_thing_stops_every_ray_but_the_players_own() {
+    let run = Run::holding(&[]);
+    let middle = run.middle("cube");
+    let cast =
+        |mask| run.sim.world().cast_ray(middle - Vec3::X, middle + Vec3::X, mask).map(|hit| hit.id);
+    assert_eq!(cast(Mask::SCENERY), Some(run.id("cube")));
+    assert_eq!(cast(Mask::SCENERY.past_held()), None);
+}
