@@ -6,8 +6,8 @@ use rapier3d_f64::math::Pose as Isometry;
 use rapier3d_f64::parry::query::{ShapeCastOptions, cast_shapes};
 use rapier3d_f64::parry::shape::{Ball, Capsule, Cuboid, Shape as ParryShape};
 use rapier3d_f64::prelude::{
-    Aabb, CoefficientCombineRule, Collider, ColliderBuilder, ColliderHandle, Group, PhysicsWorld,
-    QueryFilter, Ray, RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
+    Aabb, ActiveHooks, CoefficientCombineRule, Collider, ColliderBuilder, ColliderHandle, Group,
+    PhysicsWorld, QueryFilter, Ray, RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
 };
 use serde::{Deserialize, Serialize};
 
@@ -424,7 +424,8 @@ fn build_collider(
 ) -> ColliderBuilder {
     let ColliderSource { material, parts, mesh } = source;
     let collider = match mesh {
-        Some(mesh) => ColliderBuilder::new(mesh.shape.clone()),
+        Some(mesh) => ColliderBuilder::new(mesh.shape.clone())
+            .active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS),
         None => ColliderBuilder::new(collision_shape(body.shape, body.size, parts))
             .translation((Vec3::Y * body.size.y / 2.0).into()),
     };

@@ -15,40 +15,50 @@ const ROLLING_DRAG: f64 = 2.0;
 const RIM_DECELERATION: f64 = 0.5;
 /// A body that spins on the spot is slowed as if it rolled with this radius, in metres.
 const MIN_ROLLING_RADIUS: f64 = 0.01;
+/// A slower spin than this, in radians per second, has no reliable axis.
+const MIN_SPIN: f64 = 1e-6;
 
 impl Physics {
     /// Slows the spin of every loose, round body that is touching something.
     pub(super) fn resist_rolling(&mut self) {
         let awake = self.rapier.active_bodies();
         let rolling: Scratch<_> = awake
-            .filter_map(|(handle, rigid)| Some((handle, self.rolling_radius(handle, rigid)?)))
+            .filter_map(|(handle, rigid)| Some((handle, self.rolling_arm(handle, rigid)?)))
             .collect();
 
         let dt = f64::from(DT);
-        for (handle, radius) in rolling {
+        for (handle, arm) in rolling {
             let rigid = &mut self.rapier.bodies[handle];
-            let dragged = rigid.angvel() / (1.0 + ROLLING_DRAG * dt);
+            let old_spin = rigid.angvel();
+            let radius = arm.reject_from(old_spin).length().max(MIN_ROLLING_RADIUS);
+            let dragged = old_spin / (1.0 + ROLLING_DRAG * dt);
             let spin = dragged.move_towards(DVec3::ZERO, RIM_DECELERATION / radius * dt);
             rigid.set_angvel(spin, false);
+
+            // Once the spin is stopped, the rolling must stop too, or friction would spin it up again.
+            if spin == DVec3::ZERO {
+                rigid.set_linvel(rigid.linvel() - old_spin.cross(arm), false);
+            }
         }
     }
 
-    /// The distance in metres from a body's axis of spin to the point that it rolls on. Returns `None`
+    /// The offset from the point that a body rolls on to its centre of mass, in metres. Returns `None`
     /// if the body is not rolling.
-    fn rolling_radius(&self, handle: RigidBodyHandle, rigid: &RigidBody) -> Option<f64> {
+    fn rolling_arm(&self, handle: RigidBodyHandle, rigid: &RigidBody) -> Option<DVec3> {
         // A held body is weightless, and only the hand decides how it turns.
         let is_free = rigid.is_dynamic() && rigid.gravity_scale() > 0.0;
+        let is_spinning = rigid.angvel().length() > MIN_SPIN;
         let collider = rigid.colliders()[0];
-        if !is_free || !can_roll(&self.rapier.colliders[collider]) || self.has_joints(handle) {
+        if !(is_free && is_spinning && can_roll(&self.rapier.colliders[collider]))
+            || self.has_joints(handle)
+        {
             return None;
         }
 
-        let axis = rigid.angvel().try_normalize()?;
         let pairs = self.rapier.contact_pairs_with(collider);
         let mut contacts = pairs.filter_map(|pair| RigidContact::new(pair, &self.rapier.colliders));
         let contact = contacts.find(|contact| contact.impulse > 0.0)?;
-        let arm = contact.point.as_dvec3() - rigid.center_of_mass();
-        Some(arm.reject_from_normalized(axis).length().max(MIN_ROLLING_RADIUS))
+        Some(rigid.center_of_mass() - contact.point.as_dvec3())
     }
 }
 

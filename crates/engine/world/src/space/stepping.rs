@@ -7,12 +7,13 @@
 use rapier3d_f64::math::Pose as Isometry;
 use rapier3d_f64::parry::bounding_volume::BoundingVolume;
 use rapier3d_f64::prelude::{
-    ActiveHooks, Collider, ColliderHandle, PairFilterContext, PhysicsHooks, QueryFilter, RigidBody,
-    RigidBodyHandle, SolverFlags,
+    ActiveHooks, Collider, ColliderHandle, ContactModificationContext, PairFilterContext,
+    PhysicsHooks, QueryFilter, RigidBody, RigidBodyHandle, SolverFlags,
 };
 
 use super::collider::{id_of, inner_radius, outer_radius};
 use super::rapier::{CCD_PREDICTION, PREDICTION_DISTANCE};
+use super::tunnelling::drop_wrong_side_contacts;
 use super::{Body, Physics};
 use crate::{DT, Id, Scratch};
 
@@ -49,6 +50,11 @@ impl PhysicsHooks for IgnoredPairs {
         let is_ignored = self.has(first, second) || self.has(second, first);
         (!is_ignored).then(SolverFlags::default)
     }
+
+    /// Rapier calls this only for the contacts of a mesh.
+    fn modify_solver_contacts(&self, context: &mut ContactModificationContext<'_>) {
+        drop_wrong_side_contacts(context);
+    }
 }
 
 impl Physics {
@@ -60,7 +66,7 @@ impl Physics {
     /// Advances every body by one tick.
     pub(crate) fn step(&mut self, mut ignored: IgnoredPairs) {
         ignored.0.sort_unstable_by_key(|&(id, other, _)| (id, other));
-        self.set_hooks(&ignored, ActiveHooks::FILTER_CONTACT_PAIRS);
+        self.set_filtering(&ignored, true);
         self.resist_rolling();
         self.earlier_contacts.clear();
 
@@ -71,13 +77,17 @@ impl Physics {
             self.step_in_parts(spin_travel, &ignored);
         }
 
-        self.set_hooks(&ignored, ActiveHooks::empty());
+        self.set_filtering(&ignored, false);
     }
 
-    /// Rapier asks about a pair only if one of its colliders has the hook, which makes it slower.
-    fn set_hooks(&mut self, ignored: &IgnoredPairs, hooks: ActiveHooks) {
+    /// Turns the filtering hook on or off for the dynamic bodies in `ignored`. Rapier asks about a pair
+    /// only if one of its colliders has that hook, which slows all of that collider's contacts.
+    fn set_filtering(&mut self, ignored: &IgnoredPairs, is_on: bool) {
         for &(.., collider) in ignored.0.iter() {
-            self.rapier.colliders[collider].set_active_hooks(hooks);
+            let collider = &mut self.rapier.colliders[collider];
+            let mut hooks = collider.active_hooks();
+            hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS, is_on);
+            collider.set_active_hooks(hooks);
         }
     }
 

@@ -6,8 +6,10 @@
 
 use glam::{DVec3, Vec3};
 use rapier3d_f64::math::Pose as Isometry;
+use rapier3d_f64::parry::shape::Shape;
 use rapier3d_f64::prelude::{
-    Collider, ColliderHandle, QueryFilter, QueryFilterFlags, Ray, RigidBodyHandle,
+    Collider, ColliderHandle, ContactModificationContext, QueryFilter, QueryFilterFlags, Ray,
+    RigidBodyHandle,
 };
 
 use super::collider::{id_of, inner_radius, outer_radius, pieces_of, query_filter};
@@ -144,7 +146,49 @@ fn longest_travel(collider: &Collider, from: Isometry, to: Isometry) -> f64 {
     from.translation.distance(to.translation) + angle * outer_radius(collider)
 }
 
+/// Drops the contacts with which a mesh would push a convex piece away from the piece's own middle.
+///
+/// Rapier treats each triangle by itself. Where the corner of a thin board dips through a floor, the
+/// triangle there pushes it down while the others push it up, and the board is pinned for ever.
+pub(super) fn drop_wrong_side_contacts(context: &mut ContactModificationContext<'_>) {
+    let [first, second] =
+        [context.collider1, context.collider2].map(|handle| &context.colliders[handle]);
+    let is_mesh_first = first.shape().as_trimesh().is_some();
+    let other = if is_mesh_first { second } else { first };
+    let Some(manifold) = context.rigid_mut().filter(|_| other.shape().as_trimesh().is_none())
+    else {
+        return;
+    };
+
+    let away_from_mesh = if is_mesh_first { *manifold.normal } else { -*manifold.normal };
+    manifold.solver_contacts.retain(|contact| {
+        let (on_mesh, on_other) = if is_mesh_first {
+            (contact.anchor1, contact.anchor2)
+        } else {
+            (contact.anchor2, contact.anchor1)
+        };
+        (middle_of_piece_at(other, on_other) - on_mesh).dot(away_from_mesh) > 0.0
+    });
+}
+
+/// The middle of the piece of `collider` that is nearest to `point`. Both are in world space.
+fn middle_of_piece_at(collider: &Collider, point: DVec3) -> DVec3 {
+    let local_point = collider.position().inverse_transform_point(point);
+    let distance =
+        |(pose, piece): &(Isometry, &dyn Shape)| piece.distance_to_point(pose, local_point, true);
+    let nearest = pieces_of(collider.shape()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+    *collider.position() * nearest.map_or(DVec3::ZERO, |(pose, piece)| pose * middle_of(piece))
+}
+
 /// The middle of each convex piece of a collider, in the collider's own frame.
 fn piece_middles(collider: &Collider) -> impl Iterator<Item = DVec3> {
-    pieces_of(collider.shape()).map(|(pose, piece)| pose * piece.mass_properties(1.0).local_com)
+    pieces_of(collider.shape()).map(|(pose, piece)| pose * middle_of(piece))
+}
+
+/// A point well inside a convex shape, in the shape's own frame.
+fn middle_of(piece: &dyn Shape) -> DVec3 {
+    match piece.as_convex_polyhedron() {
+        Some(hull) => hull.points().iter().sum::<DVec3>() / hull.points().len() as f64,
+        None => piece.compute_local_aabb().center(),
+    }
 }

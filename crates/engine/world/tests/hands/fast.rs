@@ -69,6 +69,24 @@ fn cards_and_coins_lie_on_a_floor_that_has_no_thickness() {
 }
 
 #[test]
+fn a_board_lies_flat_on_a_floor_of_small_triangles() {
+    let tile = |index: i32| {
+        let corner =
+            vec3((index % 40) as f32, 0.0, (index / 40) as f32) * 0.1 - vec3(0.5, 0.0, 2.0);
+        sheet(corner, Vec3::X * 0.1, Vec3::Z * 0.1)
+    };
+    let floor = Vec::from_iter((0..1600).map(tile));
+    for tilt in (2..50).step_by(4) {
+        let board = format!(
+            "{{ kind = 'block', name = 'it', pos = [1.5, 3, 0], size = [0.6, 0.004, 0.4], pitch = {tilt}, roll = 9, body = 'dynamic' }}"
+        );
+        let mut run = Run::in_level(&floor, &[&board]);
+        assert!(run.wait(5.0).pose("it").up().y.abs() > 0.9999, "{tilt}°: {:?}", run.pose("it"));
+        assert!(run.velocity("it")[1].length() < 0.01, "{tilt}°");
+    }
+}
+
+#[test]
 fn round_things_come_to_rest_and_stay_there() {
     for form in [
         "shape = 'ball', size = [0.02, 1, 1]",
