@@ -74,11 +74,15 @@ fn a_stored_recording_that_starts_from_a_snapshot_starts_where_it_was() {
     }
 }
 
+/// The snapshot is of other rules, so the run resumes from the description that is stored beside it.
 #[test]
-fn a_stored_snapshot_that_holds_its_level_is_restored() {
+fn a_stored_recording_that_starts_late_in_a_level_plays_whole() {
     let folder = Folder::with(&[("it", include_bytes!("../version2/level-snapshot.onirec"))]);
-    let said = folder.ends_with(0, &["replay", "it", "--trace", "trace"]);
-    assert!(!said.contains("another build") && !said.contains("diverges"), "{said}");
+    let trace = folder.trace(&["replay", "it"]);
+    assert_eq!(trace.len(), 135);
+
+    let height = trace[0]["entities"][1]["pos"][1].as_f64().unwrap();
+    assert!((height - 1.713).abs() < 0.02, "the falling block starts at {height}");
 }
 
 /// The script expects zero `contact` events, although nothing in its scene reports contacts.
