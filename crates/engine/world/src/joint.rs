@@ -102,6 +102,14 @@ impl<const TURNS: bool> Default for Joint<TURNS> {
     }
 }
 
+/// The difference between where a joint is and where a hand wants it.
+struct JointError {
+    /// How far the joint must move, in radians or metres.
+    error: f32,
+    /// The metres that the held point moves for each radian or metre of the joint.
+    lever: f32,
+}
+
 /// A direction, which is written as a vector of any length.
 struct Direction;
 
@@ -176,6 +184,7 @@ impl<const TURNS: bool> Joint<TURNS> {
         let read_limit = |value: Option<Value<'_>>, sign: f32| {
             let Some(value) = value else { return Ok(0.0) };
             let limit = LIMIT.read(value)?;
+            // `sign` is −1 for `min` and 1 for `max`, since the range must include 0.
             if limit * sign >= 0.0 {
                 Ok(limit)
             } else {
@@ -196,6 +205,9 @@ impl<const TURNS: bool> Joint<TURNS> {
         Ok(())
     }
 
+    /// Prepares each joint of this type for the physics step. It mounts a new joint in rapier, and
+    /// applies the lock and the spring. Pairs of bodies that must not collide in this step are
+    /// added to `ignored`.
     fn before_physics(world: &mut World, ignored: &mut IgnoredPairs) {
         for (id, mut joint) in world.all::<Self>() {
             let Some(body) = world.get::<Body>(id) else { continue };
@@ -237,6 +249,7 @@ impl<const TURNS: bool> Joint<TURNS> {
         }
     }
 
+    /// Measures the new position of each joint of this type, and sends its events.
     fn after_physics(world: &mut World, events: &mut Events) {
         for (id, mut joint) in world.all::<Self>() {
             let Some(Start(start)) = world.get(id) else { continue };
@@ -279,6 +292,7 @@ impl<const TURNS: bool> Joint<TURNS> {
                 (self.position.clamp(min, max), (max - min).min(WIDEST_STOP_RANGE))
             }
             Some([min, max]) => (self.position.clamp(min, max), max - min),
+            // A joint with no limits is measured against one turn, or one metre.
             None => (self.position, if TURNS { 360.0 } else { 1.0 }),
         };
         let is_within = |stop: f32, fraction: f32| (position - stop).abs() / range < fraction;
@@ -299,6 +313,7 @@ impl<const TURNS: bool> Joint<TURNS> {
     /// The body's pose with the position rounded to a coarse step, so that a moving door seldom
     /// causes a navmesh rebuild.
     fn quantized_pose(&self, start: Pose) -> Pose {
+        // The step is 15° for a hinge, and 15 cm for a slider.
         let step = if TURNS { 15.0 } else { 0.15 };
         let displacement = self.axis * (self.position / step).round() * step * Self::TO_SI;
         let offset = if TURNS {
@@ -327,7 +342,9 @@ impl<const TURNS: bool> Joint<TURNS> {
         }
     }
 
-    /// See the free function [`drive_toward`].
+    /// Changes the joint's speed so that `point`, in the body's own frame, moves toward where it
+    /// would be with the body at `target`. The point accelerates at no more than `acceleration`, in
+    /// m/s².
     fn drive_toward(
         mut self,
         world: &mut World,
@@ -337,9 +354,10 @@ impl<const TURNS: bool> Joint<TURNS> {
         target: Pose,
         acceleration: f32,
     ) {
-        let (mut error, lever) = self.error_and_lever(world.pose(id), point, target);
+        let JointError { mut error, lever } = self.error_and_lever(world.pose(id), point, target);
         if TURNS {
-            // Once the hand has come all the way round to its grip again, it leads by nothing.
+            // `error` wraps at half a turn, so its changes are accumulated in `hand_lead`. That
+            // returns to zero once the hand has come all the way round to its grip again.
             self.hand_lead = (self.hand_lead + turn_between(self.hand_lead, error)) % TAU;
             error = self.hand_lead;
             world.set(id, self);
@@ -360,25 +378,25 @@ impl<const TURNS: bool> Joint<TURNS> {
         });
     }
 
-    /// How far the joint must move, in radians or metres, to bring `point` of the body at `pose`
-    /// nearest to where it would be at `target`. Also returns the metres that the point moves for
-    /// each such unit.
-    fn error_and_lever(&self, pose: Pose, point: Vec3, target: Pose) -> (f32, f32) {
+    /// Measures how the joint must move to bring `point` of the body at `pose` nearest to where it
+    /// would be at `target`.
+    fn error_and_lever(&self, pose: Pose, point: Vec3, target: Pose) -> JointError {
         let axis = pose.rot * self.axis;
         let from = pose.transform(point);
         let to = target.transform(point);
         if !TURNS {
-            return ((to - from).dot(axis), 1.0);
+            return JointError { error: (to - from).dot(axis), lever: 1.0 };
         }
 
         let anchor = pose.transform(self.anchor);
         let from_arm = (from - anchor).reject_from_normalized(axis);
         let to_arm = (to - anchor).reject_from_normalized(axis);
         if from_arm.length() < KNOB_RADIUS {
-            (rotation_between(pose.rot, target.rot).dot(axis), KNOB_RADIUS)
+            let twist = rotation_between(pose.rot, target.rot).dot(axis);
+            JointError { error: twist, lever: KNOB_RADIUS }
         } else {
             let angle = libm::atan2f(from_arm.cross(to_arm).dot(axis), from_arm.dot(to_arm));
-            (angle, from_arm.length())
+            JointError { error: angle, lever: from_arm.length() }
         }
     }
 }
@@ -393,6 +411,7 @@ pub(crate) fn register(game: &mut Registry) {
     });
 }
 
+/// Registers the hinge (`TURNS` is true) or the slider under the scene key `key`.
 fn register_component<const TURNS: bool>(game: &mut Registry, key: &'static str) {
     let options = game.component::<Joint<TURNS>>(key).traced().only_on(Prefab::has::<Joint<TURNS>>);
     options.needs("to be its only joint", |prefab, _| {
@@ -405,7 +424,7 @@ fn register_component<const TURNS: bool>(game: &mut Registry, key: &'static str)
 }
 
 /// Whether entities of `prefab` have a joint.
-pub fn has_joint(prefab: &Prefab) -> bool {
+pub(crate) fn has_joint(prefab: &Prefab) -> bool {
     prefab.has::<Hinge>() || prefab.has::<Slider>()
 }
 

@@ -58,13 +58,15 @@ pub use base::{
 pub use ecs::{AnyEvent, Data, Event, Events, Previous, Start, World, activity};
 pub use game::routing::routes;
 pub use game::{
-    Command, ENGINE_RULES, Game, Input, Outcome, Referee, Registry, Scene, Stages, Status,
-    StatusValues, Tick,
+    Command, ENGINE_RULES, Game, Input, Outcome, Referee, Registry, Scene, Stages, StatusValues,
+    Tick,
 };
 pub use glam;
+#[doc(hidden)]
+pub use input::ControlScheme;
 pub use input::{
-    Action, ActionOptions, Actions, Comfort, ControlScheme, DeviceInput, Difficulty, Hand,
-    Movement, NewGame, Stick, Turning, control,
+    Action, ActionOptions, Actions, Comfort, DeviceInput, Difficulty, Hand, Movement, NewGame,
+    Stick, Turning, control,
 };
 pub use scene::{ComponentOptions, TypeRegistry};
 pub use sim::{Checkpoint, Pacer, Sandbox, Sim, SnapshotError};

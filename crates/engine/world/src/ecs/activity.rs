@@ -49,20 +49,22 @@ impl State {
     /// Packs a name with its first letter in the lowest bits. Returns `None` if the name is
     /// invalid.
     const fn pack(name: &[u8]) -> Option<Self> {
-        match name {
-            [] => None,
-            _ if name.len() > LONGEST_NAME => None,
-            [first @ (b'a'..=b'z' | b'_'), rest @ ..] => {
-                let letter =
-                    if *first == b'_' { UNDERSCORE_CODE } else { (*first - b'a' + 1) as u64 };
-                match Self::pack(rest) {
-                    Some(Self(rest)) => Some(Self(letter | rest << BITS_PER_LETTER)),
-                    None if rest.is_empty() => Some(Self(letter)),
-                    None => None,
-                }
-            }
-            _ => None,
+        if name.is_empty() || name.len() > LONGEST_NAME {
+            return None;
         }
+        let mut packed = 0;
+        // A `const fn` cannot use a `for` loop.
+        let mut index = 0;
+        while index < name.len() {
+            let code = match name[index] {
+                letter @ b'a'..=b'z' => (letter - b'a' + 1) as u64,
+                b'_' => UNDERSCORE_CODE,
+                _ => return None,
+            };
+            packed |= code << (index * BITS_PER_LETTER);
+            index += 1;
+        }
+        Some(Self(packed))
     }
 
     /// Returns the state's name, as traces and scripts write it.

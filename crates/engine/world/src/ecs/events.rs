@@ -46,6 +46,7 @@ pub(crate) struct Column {
 }
 
 impl Column {
+    /// Creates the empty column for the event type that is registered as `name`.
     pub fn new<E: Event>(name: &'static str) -> Self {
         Self { id: TypeId::of::<E>(), name, rows: Box::new(Vec::<E>::new()) }
     }
@@ -58,6 +59,7 @@ pub struct Events {
     order: Vec<Location>,
 }
 
+/// The place of one event: the index of its type's column, and its index within that column.
 #[derive(Clone, Copy)]
 struct Location {
     column: usize,
@@ -146,6 +148,7 @@ impl Events {
         }
     }
 
+    /// The index in `columns` of the events of type `E`, or `None` if that type is not registered.
     fn column<E: Event>(&self) -> Option<usize> {
         self.columns.iter().position(|column| column.id == TypeId::of::<E>())
     }

@@ -22,16 +22,16 @@ impl<T: Component + Clone + Serialize + DeserializeOwned> Data for T {}
 
 /// The number of groups into which entities are divided by id, so that a tick can hash only one
 /// group.
-pub const HASH_PARTS: u32 = 8;
+pub(crate) const HASH_PARTS: u32 = 8;
 
 /// The [`Storage::hash`] of a component that no entity has, or of a resource at its default value.
 /// The first is an empty sum, and the second is a hash XORed with itself.
-pub const UNUSED_HASH: u64 = 0;
+pub(crate) const UNUSED_HASH: u64 = 0;
 
 /// Type-erased access to one component or resource type in a world.
 ///
 /// The methods that take stored data return `None` if it is damaged.
-pub trait Storage: Send + Sync {
+pub(crate) trait Storage: Send + Sync {
     /// A hash of every value of the type. It is [`UNUSED_HASH`] if the type is not in use, so that
     /// registering a type does not change the hash of a run.
     fn hash(&self, world: &World) -> u64;
@@ -67,19 +67,22 @@ pub trait Storage: Send + Sync {
 
 /// Erases a value's type before it is written as JSON. JSON is seldom needed, so its writers share
 /// one copy of each type's serialisation code, which shortens builds.
-pub fn erased(value: &impl Serialize) -> &dyn erased_serde::Serialize {
+pub(crate) fn erased(value: &impl Serialize) -> &dyn erased_serde::Serialize {
     value
 }
 
 /// Decodes a `T` from postcard, and writes it as JSON.
 fn json_of<T: Data>(bytes: &[u8]) -> Option<String> {
     // Bytes that are left over mean that the type had other fields when they were written.
-    let (value, []) = postcard::take_from_bytes::<T>(bytes).ok()? else { return None };
+    let (value, left_over) = postcard::take_from_bytes::<T>(bytes).ok()?;
+    if !left_over.is_empty() {
+        return None;
+    }
     serde_json::to_string(erased(&value)).ok()
 }
 
 /// The storage of the component type `C`.
-pub struct Components<C>(pub PhantomData<C>);
+pub(crate) struct Components<C>(pub PhantomData<C>);
 
 impl<C: Data> Storage for Components<C> {
     fn hash(&self, world: &World) -> u64 {
@@ -141,7 +144,9 @@ impl<C: Data> Storage for Components<C> {
         // slow.
         let mut ids = Scratch::<Id>::default();
         for (&id, _) in world.query::<(&Id, &C)>().iter() {
-            if (ids.len() < limit || ids.last() > Some(&id)) && include(world, id) {
+            let is_among_lowest =
+                ids.len() < limit || ids.last().is_some_and(|&highest| id < highest);
+            if is_among_lowest && include(world, id) {
                 let position = ids.partition_point(|&kept| kept < id);
                 ids.insert(position, id);
                 ids.truncate(limit);
@@ -149,6 +154,7 @@ impl<C: Data> Storage for Components<C> {
         }
 
         if !ids.is_empty() {
+            // Postcard encodes a list as its length followed by its items.
             append(&ids.len(), out);
             for &id in ids.iter() {
                 if let Some(component) = world.read::<C>(id) {
@@ -164,7 +170,7 @@ impl<C: Data> Storage for Components<C> {
 }
 
 /// The storage of the resource type `R`.
-pub struct Resource<R> {
+pub(crate) struct Resource<R> {
     /// XORed into the resource's hash, so that the default value hashes to [`UNUSED_HASH`].
     pub hash_of_default: u64,
     pub of: PhantomData<R>,
@@ -209,7 +215,7 @@ impl<R: Data> Storage for Resource<R> {
 }
 
 /// A copy of `fresh` in which the fields that are present in `fields` are replaced.
-pub fn overlay<T: DeserializeOwned>(fresh: &impl Serialize, fields: &Value) -> Option<T> {
+pub(crate) fn overlay<T: DeserializeOwned>(fresh: &impl Serialize, fields: &Value) -> Option<T> {
     let mut merged = serde_json::to_value(erased(fresh)).ok()?;
     merge(&mut merged, fields);
     T::deserialize(merged).ok()
@@ -218,11 +224,7 @@ pub fn overlay<T: DeserializeOwned>(fresh: &impl Serialize, fields: &Value) -> O
 /// Merges JSON objects recursively. Any other value in `from` replaces the one in `into`.
 fn merge(into: &mut Value, from: &Value) {
     match (into, from) {
-        // Two objects that each have a single, different key are different variants of an enum, so
-        // they are not merged.
-        (Value::Object(into), Value::Object(from))
-            if into.len() != 1 || from.len() != 1 || into.keys().eq(from.keys()) =>
-        {
+        (Value::Object(into), Value::Object(from)) if !are_different_variants(into, from) => {
             for (key, value) in from {
                 merge(into.entry(key).or_insert(Value::Null), value);
             }
@@ -231,7 +233,16 @@ fn merge(into: &mut Value, from: &Value) {
     }
 }
 
+/// Whether two objects are different variants of an enum. Serde writes a variant as an object whose
+/// only key is the variant's name.
+fn are_different_variants(
+    a: &serde_json::Map<String, Value>,
+    b: &serde_json::Map<String, Value>,
+) -> bool {
+    a.len() == 1 && b.len() == 1 && a.keys().ne(b.keys())
+}
+
 /// Reads a component's description, which is a list of `[id, value]` pairs.
-pub fn rows<T: DeserializeOwned>(column: &Value) -> Option<Vec<(Id, T)>> {
+pub(crate) fn rows<T: DeserializeOwned>(column: &Value) -> Option<Vec<(Id, T)>> {
     serde::Deserialize::deserialize(column).ok()
 }

@@ -3,7 +3,7 @@
 use std::any::{Any, TypeId};
 
 #[derive(Default)]
-pub struct TypeMap(Vec<(TypeId, Box<dyn Any + Send + Sync>)>);
+pub(crate) struct TypeMap(Vec<(TypeId, Box<dyn Any + Send + Sync>)>);
 
 impl TypeMap {
     pub fn get<T: Any>(&self) -> Option<&T> {

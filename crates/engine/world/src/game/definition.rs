@@ -70,6 +70,7 @@ pub struct Scene {
     /// Each model that a prefab uses.
     pub models: Vec<Measurements>,
     /// Each sound that the scene uses, as a path from the scene's folder or a built-in name.
+    #[doc(hidden)]
     pub sounds: Vec<String>,
     /// The registry of the game that the scene was loaded for.
     pub registry: Registry,
@@ -102,6 +103,7 @@ impl fmt::Debug for Scene {
 impl Scene {
     /// Where the player starts.
     pub fn start(&self) -> Pose {
+        // The player's prefab is always first.
         self.prefabs[0].pose
     }
 
@@ -123,6 +125,7 @@ impl Scene {
 
     /// The prefab of an [unlisted kind](Registry::unlisted_kind).
     pub fn unlisted(&self, kind: &str) -> Option<PrefabId> {
+        // Unlisted kinds come last in `prefabs`, so the search starts from the end.
         self.prefabs.iter().rposition(|prefab| prefab.kind == kind).map(PrefabId)
     }
 
@@ -139,20 +142,12 @@ impl Scene {
     pub fn section<S: Any>(&self) -> Option<&S> {
         self.sections.iter().find_map(|section| section.downcast_ref())
     }
-
-    /// Adds a section, which hides any other of its type. The scene then differs from its text, so
-    /// recordings of it do not replay.
-    #[must_use]
-    pub fn with_section<S: Any + Send + Sync>(mut self, section: S) -> Self {
-        self.sections.insert(0, Arc::new(section));
-        self
-    }
 }
 
 /// One field of the `game` object in traces, such as the score. A script can test it with a `game`
 /// expectation.
 #[derive(Clone, Copy)]
-pub struct Status {
+pub(crate) struct Status {
     /// The field's key.
     pub name: &'static str,
     /// The values that the field can take.
@@ -353,8 +348,9 @@ impl Registry {
         self
     }
 
-    /// Registers a state that scripts can expect. `role` is the one of the
-    /// [roles](TypeRegistry::clip_roles) whose clip plays in that state.
+    /// Registers a state that scripts can expect. `role` names the clip that plays in that state:
+    /// `idle`, `walk`, `stagger`, `fall`, `windup`, `strike`, or one of the game's
+    /// [attack roles](Self::attack_roles).
     pub fn state(&mut self, state: State, role: &'static str) -> &mut Self {
         self.types.add_state(state, role);
         self
@@ -398,6 +394,7 @@ impl Registry {
     }
 
     /// Returns the buttons and the stick that have been registered.
+    #[doc(hidden)]
     pub fn controls(&self) -> &ControlScheme {
         &self.controls
     }
@@ -412,6 +409,7 @@ impl Registry {
     }
 
     /// Returns the keys of the game's panels.
+    #[doc(hidden)]
     pub fn keys(&self) -> PanelKeys {
         self.keys
     }
@@ -467,6 +465,7 @@ impl Registry {
     }
 
     /// Returns the stages that were registered with [`Self::has_stages`].
+    #[doc(hidden)]
     pub fn stages(&self) -> Option<Stages> {
         self.stages
     }
@@ -481,6 +480,7 @@ impl Registry {
     }
 
     /// Returns whether the event called `name` can ever happen in `scene`.
+    #[doc(hidden)]
     pub fn can_report(&self, name: &str, scene: &Scene) -> bool {
         // An event with an `id` field needs at least one prefab that it could be about.
         let has_subject = !self.event_fields(name).contains(&"id")
@@ -502,7 +502,7 @@ impl Registry {
 
     /// Iterates over the fields of the `game` object in registration order, skipping repeated
     /// names.
-    pub fn statuses(&self) -> impl Iterator<Item = &Status> {
+    pub(crate) fn statuses(&self) -> impl Iterator<Item = &Status> {
         let all = &self.statuses;
         all.iter().enumerate().filter_map(|(index, status)| {
             let is_first = all[..index].iter().all(|earlier| earlier.name != status.name);
@@ -512,7 +512,7 @@ impl Registry {
 
     /// Reads the field `name` of the `game` object. If several fields have that name, the first one
     /// that applies to the scene is used.
-    pub fn read_status(&self, name: &str, world: &World, scene: &Scene) -> Option<Value> {
+    pub(crate) fn read_status(&self, name: &str, world: &World, scene: &Scene) -> Option<Value> {
         let statuses = self.statuses.iter();
         statuses.filter(|status| status.name == name).find_map(|status| (status.read)(world, scene))
     }
@@ -544,11 +544,13 @@ impl Registry {
     }
 
     /// Returns the action that was given to [`Self::record_as_flag`].
+    #[doc(hidden)]
     pub fn flagged_action(&self) -> Option<Action> {
         self.flagged_action
     }
 
     /// Converts a snapshot from an earlier rules version to a description, if the game is able to.
+    #[doc(hidden)]
     pub fn upgrade_snapshot(&self, rules: u32, snapshot: &[u8]) -> Option<String> {
         (self.upgrade)(rules, snapshot, self)
     }

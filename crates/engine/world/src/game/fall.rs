@@ -16,8 +16,10 @@ pub struct Respawned {
     pub id: Id,
 }
 
-/// Returns the height in metres below which an entity respawns. The plane is lowered if the level,
-/// or the entity's start, reaches at least halfway down to the default plane.
+/// Returns the height in metres below which an entity respawns.
+///
+/// That is normally [`DEFAULT_KILL_HEIGHT`]. If the level or the entity's start reaches at least
+/// halfway down to that height, the plane is instead the same distance below the lower of the two.
 pub(crate) fn kill_height(world: &World, scene: &Scene, id: Id) -> f32 {
     let start_y = world.get(id).map_or(0.0, |Start(start)| start.pos.y);
     let lowest = start_y.min(scene.lowest_mesh_y);
@@ -30,6 +32,7 @@ pub(crate) fn kill_height(world: &World, scene: &Scene, id: Id) -> f32 {
 
 /// Respawns every entity that has fallen out of the world.
 pub fn respawn_fallen(tick: &mut Tick<'_>) {
+    // No kill plane is above the default one, so this test cheaply rules out most entities.
     for id in tick.world.ids_where::<(&Start, &Pose)>(|(_, pose)| pose.pos.y < DEFAULT_KILL_HEIGHT)
     {
         if tick.world.pose(id).pos.y < kill_height(tick.world, tick.scene, id) {

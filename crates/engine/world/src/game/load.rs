@@ -22,6 +22,7 @@ enum TextSource {
 
 impl Origin {
     /// Rebuilds the scene without reading any file.
+    #[doc(hidden)]
     pub fn build(&self, registry: &Registry) -> Result<Scene, Error> {
         let measure = &mut |request: ModelRequest<'_>| Ok(request.answer_in(&self.models));
         let loaders = Loaders { measure, include: &mut no_files, sound: &mut |_| Ok(()) };
@@ -76,6 +77,7 @@ impl Scene {
 
     /// Like [`Self::load`], for a copy of a recorded scene. Keys and rules that have no effect are
     /// accepted, since an earlier release may have allowed them.
+    #[doc(hidden)]
     pub fn load_recorded(
         name: &str,
         bytes: &[u8],
@@ -85,6 +87,8 @@ impl Scene {
         Self::parse_from(TextSource::Recording, name, bytes, loaders, registry)
     }
 
+    /// Parses a scene, and records in its [`Origin`] the text and the model measurements that are
+    /// needed to build it again.
     fn parse_from(
         source: TextSource,
         name: &str,
@@ -167,6 +171,7 @@ impl Scene {
             models,
             sounds,
         };
+        // A link or a section reader gives `None` if the scene has nothing for it to read.
         let linked = Vec::from_iter(
             registry.links.iter().filter_map(|link| link(&mut linker, table, registry).transpose()),
         );
@@ -197,6 +202,7 @@ impl Scene {
             navigation: Arc::default(),
         };
 
+        // A rule that waits for an event which this scene cannot report would never fire.
         match awaited_events.into_iter().find(|(name, _)| !registry.can_report(name, &scene)) {
             Some((_, fault)) => Err(fault),
             None => Ok(scene),

@@ -9,7 +9,7 @@ pub(crate) mod routing;
 pub(crate) mod spawn;
 mod status;
 
-pub use definition::{Referee, Registry, Scene, Stages, Status, Tick};
+pub use definition::{Referee, Registry, Scene, Stages, Tick};
 pub use input::{Command, Input};
 pub use status::{Outcome, StatusValues};
 

@@ -61,7 +61,7 @@ impl Tick<'_> {
 }
 
 /// Spawns each entity that the scene lists and the world lacks.
-pub fn populate(world: &mut World, scene: &Scene, random: &mut Random) {
+pub(crate) fn populate(world: &mut World, scene: &Scene, random: &mut Random) {
     let mut missing: Vec<_> =
         scene.listed().filter(|&(id, _)| world.get::<PrefabId>(id).is_none()).collect();
 
@@ -79,12 +79,12 @@ pub fn populate(world: &mut World, scene: &Scene, random: &mut Random) {
 }
 
 /// Returns the prefab's own pose, or a random free one if it has a `spread`.
-pub fn starting_pose(world: &World, prefab: &Prefab, random: &mut Random) -> Pose {
+pub(crate) fn starting_pose(world: &World, prefab: &Prefab, random: &mut Random) -> Pose {
     prefab.spread.map_or(prefab.pose, |spread| random_free_pose(world, prefab, spread, random))
 }
 
 /// Spawns the entity `id` from a prefab. The prefab's mover may adjust `pose`.
-pub fn instantiate(
+pub(crate) fn instantiate(
     world: &mut World,
     scene: &Scene,
     id: Id,
@@ -164,6 +164,7 @@ fn random_free_pose(world: &World, prefab: &Prefab, spread: Vec2, random: &mut R
         }
 
         if !is_strict {
+            // The added 5 mm lets a rectangle of zero size grow too.
             half_extents = half_extents * 1.005 + 0.005;
         }
     }
@@ -177,6 +178,7 @@ fn is_free(world: &World, prefab: &Prefab, spot: Vec2, needs_ground: bool) -> bo
     let solids = nearby_solids(world, prefab, spot);
 
     let is_in_the_way = |solid: &Solid| {
+        // A triangle's outline is only its bounding circle, so it needs the walker's exact test.
         if solid.triangle.is_some() {
             return !walker_for(prefab).has_room(&[*solid], lift(spot, base_y));
         }
@@ -195,8 +197,9 @@ fn is_free(world: &World, prefab: &Prefab, spot: Vec2, needs_ground: bool) -> bo
         solid.triangle.is_some() && world.space.physics.contains(solid.body, middle)
     };
 
+    let mut one_solid_per_body = solids.chunk_by(|a, b| a.id == b.id).map(|solids| &solids[0]);
     !is_too_near_player
-        && !solids.chunk_by(|a, b| a.id == b.id).any(|body| encloses_it(&body[0]))
+        && !one_solid_per_body.any(encloses_it)
         && !solids.iter().any(is_in_the_way)
         && (!needs_ground || has_ground(&solids, prefab, spot))
 }

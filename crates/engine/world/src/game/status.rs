@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
-/// The values that a [`Status`](crate::Status) can take. A script that expects any other value is rejected.
+/// The values that a [status field](crate::Registry::status) can take. A script that expects any
+/// other value is rejected.
 #[derive(Clone, Copy)]
 pub enum StatusValues {
     /// A non-negative number.

@@ -70,6 +70,8 @@ impl Actions {
         Self::from_codes(union.filter(|code| keep(self.0.contains(code), other.0.contains(code))))
     }
 
+    /// Builds a set from the first eight action hashes. They are sorted so that equal sets compare
+    /// as equal.
     fn from_codes(codes: impl Iterator<Item = u32>) -> Self {
         let mut set = Self::default();
         for (slot, code) in set.0.iter_mut().zip(codes) {

@@ -11,6 +11,7 @@ use crate::Actions;
 
 /// The deflection at which an axis counts as pushed. Digital sticks, snap turns and teleporting use
 /// this threshold.
+#[doc(hidden)]
 pub const PUSHED: f32 = 0.6;
 
 /// The state of the sticks and buttons. Axes run from −1 to 1, with right and forward positive.
@@ -32,6 +33,7 @@ impl Controls {
     /// Each axis becomes its largest positive value plus its largest negative value. An idle device
     /// therefore has no effect, a device that is reported twice counts once, and opposite
     /// directions cancel. A button is down if it is down on any device.
+    #[doc(hidden)]
     pub fn merge(sources: impl IntoIterator<Item = Self>) -> Self {
         let mut highest = Self::default();
         let mut lowest = Self::default();
@@ -72,6 +74,7 @@ pub struct Buttons {
 impl Buttons {
     /// Applies a boolean operator to each pair of buttons. `operator(false, false)` must be
     /// `false`, because custom actions that are up in both sets are never visited.
+    #[doc(hidden)]
     pub fn combine(self, other: Self, operator: fn(bool, bool) -> bool) -> Self {
         Self {
             jump: operator(self.jump, other.jump),
@@ -82,6 +85,7 @@ impl Buttons {
     }
 
     /// Returns the buttons that are down in `self` and were up in `before`.
+    #[doc(hidden)]
     pub fn pressed_since(self, before: Self) -> Self {
         self.combine(before, |is_down, was_down| is_down && !was_down)
     }
@@ -89,6 +93,7 @@ impl Buttons {
 
 /// The response curve that maps a physical stick's position to two axes.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[doc(hidden)]
 pub struct StickResponse {
     /// The radius within which the stick counts as centred. It must be less than 1.
     pub dead_zone: f32,
@@ -123,6 +128,7 @@ impl StickResponse {
 }
 
 /// Converts two opposing keys to an axis value. Holding both gives 0.
+#[doc(hidden)]
 pub fn axis(negative: bool, positive: bool) -> f32 {
     match (negative, positive) {
         (true, false) => -1.0,

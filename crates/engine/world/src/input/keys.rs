@@ -64,12 +64,14 @@ pub enum KeyEffect {
 
 impl KeyArea {
     /// The whole face.
-    pub const FACE: Self = Self { min: Vec2::ZERO, max: Vec2::ONE };
+    pub(crate) const FACE: Self = Self { min: Vec2::ZERO, max: Vec2::ONE };
     /// The whole row below the [grid](Self::grid).
     pub const BOTTOM_ROW: Self = Self { min: vec2(0.05, 0.76), max: vec2(0.95, 0.95) };
 
     /// A cell of the grid of three columns and two rows that fills the top of a panel.
     pub const fn grid(column: u8, row: u8) -> Self {
+        // A cell is 0.28 wide and 0.32 high. The cells start 0.05 from the panel's edges, and are
+        // spaced a little wider than their size to leave gaps.
         let left = 0.05 + 0.31 * column as f32;
         let top = 0.05 + 0.355 * row as f32;
         Self { min: vec2(left, top), max: vec2(left + 0.28, top + 0.32) }
@@ -77,6 +79,7 @@ impl KeyArea {
 
     /// One of four cells in the [bottom row](Self::BOTTOM_ROW).
     pub const fn bottom_cell(column: u8) -> Self {
+        // A cell is 0.21 wide, and the gap between two cells is 0.02.
         let left = 0.05 + 0.23 * column as f32;
         Self { min: vec2(left, 0.76), max: vec2(left + 0.21, 0.95) }
     }

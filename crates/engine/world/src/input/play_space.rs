@@ -20,6 +20,7 @@ pub struct Player {
     pub world_from_play: Pose,
     /// The play space's pose one tick ago, for interpolation. After a snap turn, a teleport or a
     /// respawn it equals `world_from_play`, so that the view cuts instead of gliding.
+    #[doc(hidden)]
     pub previous_world_from_play: Pose,
     /// The last tracked pose of the head.
     pub play_from_head: Pose,

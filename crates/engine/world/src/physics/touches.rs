@@ -57,8 +57,10 @@ impl<'a> Listener<'a> {
             nearby.iter().filter(|other| other.id != own.id && !self.is_left_to_rapier(other.body));
         let mut touches: Scratch<_> =
             by_outline.filter_map(|other| self.touch_by_outline(other)).collect();
+        // A body has one solid for each part or triangle, and only its first touch is kept.
         touches.dedup_by_key(|touch| touch.other);
 
+        // Merge in rapier's contacts. A body that both methods find gets the larger impulse.
         for contact in self.world.space.physics.contacts(own.id, own.body) {
             let Some(other) =
                 self.world.get::<Body>(contact.other).filter(|other| mask.has(other.category))
@@ -82,8 +84,11 @@ impl<'a> Listener<'a> {
         [self.own.bottom + self.own.body.size.y * SOLE_FRACTION, self.own.top]
     }
 
-    /// Whether only rapier's contacts count against `other`, because it collides the two bodies' real
-    /// shapes. A kinematic body is moved by its outline, so it needs both.
+    /// Whether contacts with `other` come only from rapier, and not from comparing outlines.
+    ///
+    /// That is so when rapier collides the two bodies' real shapes: at least one is dynamic, and
+    /// neither passes through the other. The exception is a kinematic listener, which is moved by
+    /// its outline and so needs both sorts of contact.
     fn is_left_to_rapier(&self, other: Body) -> bool {
         let own = self.own.body;
         let accepts = |body: Body, other: Body| {

@@ -52,15 +52,18 @@ pub struct Panel {
     /// How far the face leans back from vertical, in radians.
     tilt: f32,
     /// The state of the aiming ray, and then of the off hand.
+    #[doc(hidden)]
     pub pointers: [Pointer; 2],
 }
 
 /// The wrist panel. The player has this component while their device has too few buttons.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Wrist(pub Panel);
 
 /// How one hand is interacting with one panel.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Pointer {
     /// The point on the face that the hand is over, from (0, 0) at the top left to (1, 1).
     pub at: Option<Vec2>,
@@ -109,6 +112,7 @@ impl Wrist {
     /// hand is tracked.
     pub fn world_from_face(left: Option<Pose>, head: Pose) -> Pose {
         match left {
+            // The last argument of each pose is the pitch in radians, which tips the face upward.
             Some(hand) => hand * Pose::new(Vec3::new(0.0, 0.09, 0.12), 0.0, -0.9),
             None => {
                 Pose::new(head.pos, head.yaw(), 0.0)
@@ -146,13 +150,17 @@ struct HeldKey {
 impl Panel {
     /// Returns the pose of the face's centre. +X is to the reader's right, +Y is up, and +Z points
     /// toward the reader.
+    #[doc(hidden)]
     pub fn world_from_face(&self, world_from_entity: Pose) -> Pose {
         let middle = Pose { pos: Vec3::Y * self.size.y / 2.0, ..Pose::IDENTITY };
+        // An entity faces −Z, so half a turn makes the face's +Z point at the reader.
         world_from_entity * Pose::new(Vec3::ZERO, PI, -self.tilt) * middle
     }
 
     /// Converts face coordinates, as in [`Pointer::at`], to a point in the face's local space.
+    #[doc(hidden)]
     pub fn point_on_face(&self, at: Vec2) -> Vec3 {
+        // Face coordinates start at the top left with Y down. Local space is centred, with Y up.
         ((at - 0.5) * self.size * Vec2::new(1.0, -1.0)).extend(0.0)
     }
 
@@ -174,6 +182,7 @@ impl Panel {
         let at = finger_hit.or(ray_hit);
         let key = at.and_then(|at| layout.keys.iter().position(|key| key.area.contains(at)));
 
+        // The hysteresis stops a trembling fingertip from pressing a key repeatedly.
         let press_depth = if previous.touching { RELEASE_DEPTH } else { PRESS_DEPTH };
         let is_pushed_in = tip.z < press_depth;
         let from_the_front = finger_hit.is_some() && (previous.from_the_front || !is_pushed_in);
@@ -204,6 +213,7 @@ impl Panel {
 
             let Some(key_index) = after.held_key() else { continue };
             let key = layout.keys[key_index];
+            // A key that refuses slides counts only if the pointer was pressing nothing before.
             let was_just_pressed = if key.accepts_slide {
                 before.held_key() != after.held_key()
             } else {
@@ -216,6 +226,7 @@ impl Panel {
 
 /// Returns the point at which a ray meets the plane of a face, if the ray comes from the front and
 /// is long enough. The ray and the point are in the face's local space, where the plane is z = 0.
+#[doc(hidden)]
 pub fn ray_on_face(ray: Pose) -> Option<Vec3> {
     let distance = distance_to_depth(ray, 0.0).filter(|_| ray.pos.z > 0.0)?;
     Some(ray.pos + ray.forward() * distance)

@@ -151,6 +151,7 @@ fn would_crush(world: &World, id: Id, motion: Vec3) -> bool {
     let can_be_pushed = |other: &Solid| {
         other.body.motion != Motion::Fixed && other.body.blocked_by.has(whole.body.category)
     };
+    // A body can have several solids. Each body is tested once, as a whole.
     let bodies =
         nearby.chunk_by(|a, b| a.id == b.id).filter_map(|solids| world.solid(solids[0].id));
     bodies.filter(can_be_pushed).any(|other| {
@@ -173,6 +174,8 @@ fn push_direction(platform: &Solid, other: &Solid, direction: Vec3, margin: f32)
 
     let is_above = other.bottom > platform.top_near(other.outline.centre) - margin - CRUSH_MARGIN;
     let is_below = other.top < platform.bottom + margin + CRUSH_MARGIN;
+    // A body above or below is pushed vertically, if the platform moves toward it. A body beside
+    // the platform is pushed directly away from the platform's outline.
     let push = if is_above || is_below {
         let is_in_path = is_above == (direction.y > 0.0) && gap.distance < 0.0;
         if is_in_path { Vec3::Y * direction.y } else { Vec3::ZERO }

@@ -25,6 +25,7 @@ enum Movers {
 }
 
 impl Movers {
+    /// Whether the entity `id` is one of these movers.
     fn include(self, world: &World, id: Id) -> bool {
         let is_a_platform = world.read::<Patrol>(id).is_some();
         is_a_platform == (self == Self::Platforms)
@@ -110,6 +111,7 @@ impl Rider<'_> {
         // Any other body may rise too high, and the walker may already have followed it.
         let ground = self.walker.ground(solids, feet + motion, self.walker.radius * SOLE_FRACTION);
         let floor = ground.map_or(feet.y, |(_, floor)| floor);
+        // Follow the floor, but only in the carrier's direction and no farther than it moved.
         let wanted = feet.y + (floor - feet.y).clamp(motion.y.min(0.0), motion.y.max(0.0));
         let ceiling =
             self.walker.ceiling(solids, feet).filter(|(solid, _)| Some(solid.id) != self.carrier);

@@ -87,6 +87,8 @@ impl Swing {
             .filter(|velocity| velocity.dot(direction) >= velocity.length() * SAME_SWING_COSINE)
             .map(|velocity| velocity.length())
             .fold(0.0, f32::max);
+        // Only a scripted velocity, which the outlier filter rejects, gets here without a fast
+        // peak.
         let speed =
             if peak_speed >= MIN_SWING_SPEED { peak_speed } else { self.0[0].velocity.length() };
         Some(direction * speed)
@@ -100,6 +102,7 @@ impl Swing {
         [self.linear_velocity_at_release(), self.angular_velocity_at_release()]
     }
 
+    /// The hand's latest direction of movement, at the highest speed that it reached while opening.
     fn linear_velocity_at_release(&self) -> Vec3 {
         let latest =
             self.scripted_velocity(MAX_SCRIPTED_SPEED).unwrap_or_else(|| self.filtered_velocity(0));
@@ -113,6 +116,8 @@ impl Swing {
         latest.normalize_or_zero() * speed
     }
 
+    /// The angular velocity in radians per second. The medoid of the last three ticks is used, so
+    /// that one bad pose has no effect.
     fn angular_velocity_at_release(&self) -> Vec3 {
         let rotation = |new: &Sample, old: &Sample| {
             if new.rot == old.rot { Vec3::ZERO } else { rotation_between(old.rot, new.rot) }
@@ -144,6 +149,7 @@ impl Swing {
             }
         }
 
+        // The window starts at `age`, unless it must start earlier to hold enough samples.
         let window_start = age.min(self.0.len().saturating_sub(FILTER_WINDOW));
         let window_end = self.0.len().min(window_start + FILTER_WINDOW);
         let window: ArrayVec<_, FILTER_WINDOW> =
@@ -173,6 +179,7 @@ impl Swing {
         if reported == Vec3::ZERO { self.velocity_from_poses(age) } else { reported }
     }
 
+    /// The velocity at `age` that the change in the hand's position implies.
     fn velocity_from_poses(&self, age: usize) -> Vec3 {
         self.rate_of_change(age, |new, old| new.pos - old.pos)
     }
@@ -187,6 +194,8 @@ impl Swing {
         let mut change_ages = (age..self.0.len() - 1).filter(|&age| change_at(age) != Vec3::ZERO);
         let Some(latest) = change_ages.next() else { return Vec3::ZERO };
 
+        // The gap between the last two changes shows how often new poses arrive. If the next one is
+        // overdue, the hand has stopped.
         let gap = change_ages.next().map(|previous| previous - latest);
         let interval = gap.filter(|&ticks| ticks <= LONGEST_POSE_GAP).unwrap_or(1);
         let has_stopped = latest - age >= interval;

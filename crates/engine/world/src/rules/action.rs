@@ -67,6 +67,7 @@ impl ActionReader<'_, '_, '_, '_> {
             return Err(play.fault("this does not say what to play").help(help));
         }
 
+        // Refuse a modifier, such as `count`, that none of the table's verbs uses.
         for (modifier, users) in MODIFIERS {
             let is_used = verbs.iter().any(|(verb, _)| users.contains(verb));
             if let Some(value) = table.get(modifier).filter(|_| !is_used && !verbs.is_empty()) {
@@ -123,6 +124,7 @@ impl ActionReader<'_, '_, '_, '_> {
         Ok(())
     }
 
+    /// Reads a `sound` action. The sound plays at the listener's head, unless `at` names an entity.
     fn read_sound(
         &mut self,
         name: Value<'_>,
@@ -150,6 +152,7 @@ impl ActionReader<'_, '_, '_, '_> {
         Ok(Action::Score(points as i32))
     }
 
+    /// Reads a `say` action. Without `seconds`, the caption lasts long enough to be read.
     fn read_say(&mut self, text: Value<'_>, table: &mut Table<'_>) -> Result<Action, Fault> {
         let char_count = text.text()?.chars().count() as f32;
         let reading_time = BASE_CAPTION_SECONDS + SECONDS_PER_CHAR * char_count;

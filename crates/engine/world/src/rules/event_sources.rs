@@ -40,6 +40,7 @@ struct ContactMasks {
 }
 
 impl ContactMasks {
+    /// Combines the masks of those `prefabs` that have a body.
     fn of<'a>(prefabs: impl Iterator<Item = &'a Prefab>) -> Self {
         let mut masks = Self::default();
         for prefab in prefabs.filter(|prefab| prefab.motion.is_some()) {
@@ -105,7 +106,7 @@ impl EventSources {
         self.bodies.told_of.intersects(self.bodies.categories)
     }
 
-    /// Objects to a `contact` filter if no entity that it selects would report the contact.
+    /// Returns an error if no entity that a `contact` filter selects would report the contact.
     fn unreported_contact(
         &self,
         filter: &EventFilter,
@@ -118,6 +119,8 @@ impl EventSources {
         let listeners = masks_of(Some("id")).unwrap_or(self.bodies).told_of;
         let touched = masks_of(Some("other")).unwrap_or(self.bodies).categories;
         let reported = listeners.intersection(touched);
+        // The condition's `entity` must either report the contact itself, or be a silent body that
+        // another one reports.
         let can_happen = match masks_of(None) {
             Some(entity) => reported.intersects(entity.told_of.union(entity.silent_categories)),
             None => reported != Mask::NONE,
@@ -128,8 +131,8 @@ impl EventSources {
     }
 }
 
-/// Objects to a filter that selects an entity which no rule acts on. `touched` holds the prefabs
-/// that some rule removes or spawns, and `verb` says which.
+/// Returns an error if the filter selects an entity that no rule acts on. `touched` holds the
+/// prefabs that some rule removes or spawns, and `verb` says which.
 fn untouched_party(
     filter: &EventFilter,
     touched: &BTreeSet<PrefabId>,
@@ -143,7 +146,8 @@ fn untouched_party(
     Some(ConditionError::new("entity", cause, "name another entity"))
 }
 
-/// Objects to a filter whose text `field` is not one of the `known` names.
+/// Returns an error if the filter's text `field` is not one of the `known` names. `cause` begins
+/// the message.
 fn unknown_name(
     filter: &EventFilter,
     field: &'static str,

@@ -85,6 +85,7 @@ impl Executor<'_, '_> {
         }
     }
 
+    /// Despawns the target's entities, and takes them out of any zones.
     fn remove(&mut self, target: &Target) {
         for id in self.entities(target) {
             self.tick.world.despawn(id);
@@ -124,6 +125,8 @@ impl Executor<'_, '_> {
         tick.events.push(Spawned { id });
     }
 
+    /// Starts an animation on the target's entities. `clips` gives the clip's index for each
+    /// prefab.
     fn play_clip(&mut self, target: &Target, clips: &[(PrefabId, u16)], loops: bool) {
         for id in self.entities(target) {
             let own_prefab = self.tick.world.get::<PrefabId>(id);
@@ -134,6 +137,8 @@ impl Executor<'_, '_> {
         }
     }
 
+    /// Sends a [`Sounded`] event for each place at which the sound plays. `action` holds the
+    /// indices of the rule and of its action.
     fn play_sound(&mut self, sound: &SoundUse, at: Option<&Target>, action: [u32; 2]) {
         let path = &self.tick.scene.sounds[usize::from(sound.index)];
         let name = sound_name(path).try_into().unwrap_or_default();
@@ -143,6 +148,8 @@ impl Executor<'_, '_> {
         }
     }
 
+    /// Starts an action's sound looping at each place where it is not looping already. `action`
+    /// holds the indices of the rule and of its action.
     fn start_loop(&mut self, at: Option<&Target>, action: [u32; 2]) {
         for at in self.locations(at) {
             let looping = Looping { action, at };

@@ -81,6 +81,8 @@ fn is_eager(rule: &Rule) -> bool {
 }
 
 impl<'a> FiringGraph<'a> {
+    /// Works out which topics each eager rule watches: the events that trigger it, and the subjects
+    /// of its checks that an action can undo.
     fn new(rules: &'a [Rule], prefabs: &'a [Prefab]) -> Self {
         let actions = actions_by_topic(rules);
         let mut watchers = HashMap::<_, Vec<_>>::new();
@@ -95,9 +97,11 @@ impl<'a> FiringGraph<'a> {
                     let watched = check_topics(clause, check);
                     let mut related =
                         watched.iter().filter_map(|topic| actions.get(topic)).flatten();
-                    if related.any(|action| {
+                    let can_be_undone = related.any(|action| {
                         effect(action, clause, check, prefabs) == Some(Effect::Undoes)
-                    }) {
+                    });
+                    // A check that stays true once it holds cannot fire its rule a second time.
+                    if can_be_undone {
                         undoable_checks[index].push((clause, check));
                         topics.extend(watched);
                     }
@@ -159,10 +163,11 @@ fn actions_by_topic(rules: &[Rule]) -> HashMap<Topic<'_>, Vec<&Action>> {
     let mut has_loss = false;
     for action in rules.iter().filter(|rule| is_eager(rule)).flat_map(|rule| &rule.then) {
         if let &Action::Score(points) = action {
-            let is_repeat = if points > 0 { &mut has_gain } else { &mut has_loss };
-            if std::mem::replace(is_repeat, true) {
+            let has_seen_sign = if points > 0 { &mut has_gain } else { &mut has_loss };
+            if *has_seen_sign {
                 continue;
             }
+            *has_seen_sign = true;
         }
         for topic in action_topics(action) {
             by_topic.entry(topic).or_default().push(action);
@@ -345,6 +350,7 @@ fn find_cycle(node_count: usize, successors: impl Fn(usize) -> Vec<usize>) -> Op
     for root in 0..node_count {
         // Each node from the root down, with the successors that are still to be visited.
         let mut path: Vec<(usize, Vec<usize>)> = Vec::new();
+        // The node to step into next, or `None` after backing out of one.
         let mut entering = Some(root);
         loop {
             match entering {

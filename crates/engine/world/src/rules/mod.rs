@@ -2,9 +2,10 @@
 //! hold.
 //!
 //! Rules are meant for doors, goals and timers. docs/rules.md describes them. Scripts share their
-//! [`condition`]s, which can test the trigger volumes of [`zone`].
+//! conditions, which can test the trigger volumes of [`zone`].
 
 mod action;
+#[doc(hidden)]
 pub mod condition;
 mod event_sources;
 mod execute;
@@ -17,12 +18,16 @@ mod rule;
 mod step;
 pub mod zone;
 
+#[doc(hidden)]
 pub use event_sources::EventSources;
+#[doc(hidden)]
 pub use keys::tables;
-pub use progress::{
-    Caption, Ended, Ending, Fired, Looping, Playing, Progress, Removed, Scored, Sounded, Spawned,
-};
-pub use rule::{Action, Rule, Rules, Target};
+#[doc(hidden)]
+pub use progress::{Caption, Looping, Playing};
+pub use progress::{Ended, Ending, Fired, Progress, Removed, Scored, Sounded, Spawned};
+use rule::Action;
+#[doc(hidden)]
+pub use rule::{Rule, Rules};
 pub(crate) use step::step;
 
 use crate::{Registry, Scene, StatusValues, Tick, World};
@@ -69,6 +74,7 @@ fn register_events(game: &mut Registry) {
     });
 }
 
+/// Whether any action of the scene's rules passes `predicate`.
 fn has_action(scene: &Scene, predicate: fn(&Action) -> bool) -> bool {
     scene.section::<Rules>().is_some_and(|rules| rules.actions().any(predicate))
 }

@@ -15,8 +15,10 @@ pub struct Progress {
     /// How the run ended. It stays `None` if the game has an ending of its own.
     pub ending: Option<Ending>,
     /// The captions that are showing, the newest last.
+    #[doc(hidden)]
     pub captions: Vec<Caption>,
     /// The sounds that rules have set looping.
+    #[doc(hidden)]
     pub loops: Vec<Looping>,
     /// The state of each rule, in the order of [`Rules::all`].
     pub(super) rules: Vec<RuleState>,
@@ -69,6 +71,7 @@ pub struct Ending {
     /// Whether the run was won or lost.
     pub outcome: Outcome,
     /// The closing message, as an index for [`Rules::words`].
+    #[doc(hidden)]
     pub words: Option<u32>,
     /// How many ticks the run took.
     pub length: u64,
@@ -76,6 +79,7 @@ pub struct Ending {
     pub age: u32,
     /// How long the player has held the select button since a retry was offered.
     #[serde(rename = "held")]
+    #[doc(hidden)]
     pub retry_hold: SelectHold,
 }
 
@@ -93,7 +97,7 @@ pub struct Playing {
 /// Event: a rule fired.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Fired {
-    /// [`Rule::name`](super::Rule::name).
+    /// The rule's `name` key, or else `rule` and its number within its file.
     pub rule: ArrayString<MAX_NAME_BYTES>,
 }
 
@@ -122,6 +126,7 @@ pub struct Sounded {
     pub sound: ArrayString<MAX_NAME_BYTES>,
     /// The rule's and the action's indices, for [`Rules::sound`].
     #[serde(skip)]
+    #[doc(hidden)]
     pub action: [u32; 2],
 }
 
@@ -168,9 +173,11 @@ impl RuleState {
 
 impl Ending {
     /// Ticks before a retry is offered.
+    #[doc(hidden)]
     pub const RETRY_DELAY_TICKS: u32 = ticks(1.0);
     /// Ticks for which the select button must then be held, so that a late press does not dismiss
     /// the result.
+    #[doc(hidden)]
     pub const RETRY_HOLD_TICKS: u32 = ticks(1.0);
 
     /// Advances by one tick.

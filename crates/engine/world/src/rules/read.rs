@@ -193,9 +193,8 @@ fn read_clause(
     }
 
     let why_never = || condition.why_never(linker.prefabs, registry).filter(|_| linker.is_strict);
-    let objection = match condition.validate_selectors(linker.prefabs, registry).or_else(why_never)
-    {
-        Some(objection) => objection,
+    let error = match condition.validate_selectors(linker.prefabs, registry).or_else(why_never) {
+        Some(error) => error,
         None if condition.has_unused_entity() => ConditionError::new(
             "entity",
             "`entity` does nothing here",
@@ -221,7 +220,7 @@ fn read_clause(
         }
         None => return Ok(Clause { after: after.unwrap_or(0), when, condition }),
     };
-    Err(fault_at(objection.key, objection.cause).help(objection.help))
+    Err(fault_at(error.key, error.cause).help(error.help))
 }
 
 /// Refuses a rule that counts an event which nothing in its scene can report.
@@ -233,8 +232,8 @@ fn refuse_impossible_events(
     let event_sources = EventSources::new(linker.prefabs, rules, &linker.sounds.names);
     for (rule, RuleSource { location, .. }) in rules.all.iter().zip(sources) {
         for events in rule.when.iter().flat_map(|clause| &clause.condition.events) {
-            if let Some(objection) = event_sources.why_never(&events.filter, linker.prefabs) {
-                return Err(location.with_message(objection.cause).help(objection.help));
+            if let Some(error) = event_sources.why_never(&events.filter, linker.prefabs) {
+                return Err(location.with_message(error.cause).help(error.help));
             }
             if events.needs_an_event() {
                 let name = events.filter.name;

@@ -42,7 +42,7 @@ pub struct Rule {
     pub(super) awaited_by: Vec<[usize; 2]>,
     pub(super) repeats: bool,
     /// The actions, in order.
-    pub then: Vec<Action>,
+    pub(crate) then: Vec<Action>,
 }
 
 /// One table of a `when`. Its times are in ticks since its rule became active.
@@ -55,7 +55,7 @@ pub(super) struct Clause {
 
 /// The entities that an action applies to.
 #[derive(Serialize)]
-pub struct Target {
+pub(crate) struct Target {
     pub(super) selector: Selector,
     /// The action applies only to the selected entities that took part in the event that fired the
     /// rule.
@@ -65,8 +65,7 @@ pub struct Target {
 
 /// One action of a rule. docs/rules.md describes each.
 #[derive(Serialize)]
-#[expect(missing_docs, reason = "they are named as in files")]
-pub enum Action {
+pub(crate) enum Action {
     Remove(Target),
     Spawn {
         prefab: PrefabId,
@@ -169,10 +168,12 @@ impl Clause {
 }
 
 impl Rule {
+    /// Whether the rule is fired by an event. See [`Clause::is_trigger`].
     pub(super) fn has_trigger(&self) -> bool {
         self.when.iter().any(Clause::is_trigger)
     }
 
+    /// Whether the rule cannot fire in the tick in which it becomes active.
     pub(super) fn has_delay(&self) -> bool {
         self.when.iter().any(|clause| clause.delay() > 0)
     }

@@ -100,6 +100,7 @@ impl Runner<'_, '_> {
         let mut parties = Scratch::default();
         let mut is_triggered = false;
         for (clause_index, clause) in rule.when.iter().enumerate() {
+            // A clause with a span counts only the events within it. Any other counts them all.
             let is_in_time = matches!(clause.when, When::End | When::At(_))
                 || clause.when.ticks(0..=u64::MAX).contains(&elapsed);
             let earlier_parties = parties.len();
@@ -138,6 +139,7 @@ impl Runner<'_, '_> {
         let rule = &self.rules.all[index];
         let Some(elapsed) = self.elapsed(index) else { return };
         let Tick { world, scene, .. } = &*self.tick;
+        // A `throughout` clause lapses if its condition fails at any tick of its span.
         let lapses = |clause: &Clause| {
             matches!(&clause.when, When::Throughout(Some(span)) if span.contains(&elapsed))
                 && !clause.condition.holds(world, scene)
@@ -204,6 +206,7 @@ impl Runner<'_, '_> {
         state.active_since = None;
         state.is_spent = !rule.repeats;
         state.awaited_has_fired.fill(false);
+        // A rule that must first wait may fire again even if its condition never stopped holding.
         if !rule.waits_for.is_empty() || rule.has_delay() {
             state.is_still_met = false;
         }

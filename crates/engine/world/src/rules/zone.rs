@@ -121,6 +121,8 @@ struct Candidate {
 }
 
 impl Candidate {
+    /// Whether the entity counts as inside `zone` in this tick, given whether it did in the last
+    /// one.
     fn is_inside(&self, zone: &Solid, was_inside: bool) -> bool {
         if was_inside {
             gap(zone, &self.solid) < EXIT_GAP
@@ -135,6 +137,7 @@ impl Candidate {
 
         let solid = &self.solid;
         let thinnest = (solid.body.size + zone.body.size).min_element();
+        // Each step is about half the distance over which the two shapes overlap at their thinnest.
         let steps = (self.motion.length() * 2.0 / thinnest).min(MAX_STEPS) as u32;
 
         (1..steps).any(|step| {

@@ -2,7 +2,7 @@
 
 /// The roles that every game has. `windup` and `strike` are the two halves of an attack, and a game
 /// can add more attacks as [`AttackRoles`].
-pub const ROLES: [&str; 6] = ["idle", "walk", "stagger", "fall", "windup", "strike"];
+pub(crate) const ROLES: [&str; 6] = ["idle", "walk", "stagger", "fall", "windup", "strike"];
 
 /// Two clip roles that a game [adds](crate::Registry::attack_roles): a one-second lead-in, and the
 /// blow that continues it.

@@ -101,6 +101,7 @@ impl PrefabCollector {
                 return Err(value.fault("a second player").help("keep one of them"));
             }
         } else {
+            // The player will be inserted at index 0, which moves every other prefab up by one.
             self.names.add(PrefabId(self.prefabs.len() + 1), &prefab);
             self.prefabs.push(prefab);
         }
@@ -117,6 +118,7 @@ impl PrefabCollector {
             return Err(fault.help(format!("write the parent first; {suggestion}")));
         };
 
+        // `self.prefabs` does not have the player yet, so its indices are one below the ids.
         let parent = if id == PLAYER { self.player.as_ref() } else { self.prefabs.get(id.0 - 1) };
         match parent {
             Some(parent) if named.len() == 1 && parent.spread.is_none() => Ok(parent.pose),

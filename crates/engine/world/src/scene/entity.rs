@@ -154,6 +154,7 @@ fn read_mover(
         components.filter_map(|options| Some((options.name, options.read?, options.mover?)))
     };
 
+    // Read every mover's key. A mover that the table names is chosen over one from the kind.
     let mut chosen = None;
     let mut written_key = None;
     for (key, read, mover) in movers() {
@@ -178,21 +179,31 @@ fn read_mover(
     }
 
     prefab.mover = chosen;
+    // Remove the components of the movers that were not chosen.
     for (_, _, mover) in movers() {
         if chosen.is_none_or(|chosen| chosen.id != mover.id) {
             prefab.remove_type(mover.id);
         }
     }
 
-    if let Some(value) = ENTITY.speed.get(table) {
-        let Some(mover) = prefab.mover else {
-            let fault =
-                value.fault(format!("this {} does not move, so it has no `speed`", prefab.kind));
-            let keys: Vec<_> = movers().map(|(key, ..)| format!("`{key}`")).collect();
-            return Err(fault.help(format!("remove `speed`, or add one of {}", keys.join(", "))));
-        };
-        (mover.set_speed)(prefab, ENTITY.speed.convert(value)?);
-    }
+    read_speed(prefab, table, registry)
+}
+
+/// Applies the `speed` key to the prefab's mover. The key is an error if there is no mover.
+fn read_speed(
+    prefab: &mut Prefab,
+    table: &mut Table<'_>,
+    registry: &TypeRegistry,
+) -> Result<(), Fault> {
+    let Some(value) = ENTITY.speed.get(table) else { return Ok(()) };
+    let Some(mover) = prefab.mover else {
+        let fault =
+            value.fault(format!("this {} does not move, so it has no `speed`", prefab.kind));
+        let movers = registry.components.iter().filter(|options| options.mover.is_some());
+        let keys: Vec<_> = movers.map(|options| format!("`{}`", options.name)).collect();
+        return Err(fault.help(format!("remove `speed`, or add one of {}", keys.join(", "))));
+    };
+    (mover.set_speed)(prefab, ENTITY.speed.convert(value)?);
     Ok(())
 }
 
@@ -286,6 +297,7 @@ fn read_masks(
     table.update(ENTITY.told_of.name, &mut prefab.told_of, read_mask)
 }
 
+/// Reads the keys that say how the entity is drawn, apart from those of its model.
 fn read_look(look: &mut Look, scale: f32, table: &mut Table<'_>) -> Result<(), Fault> {
     for spelling in [ENTITY.color, ENTITY.colour] {
         if let Some(color) = spelling.read(table)? {
@@ -312,6 +324,7 @@ fn read_spawner(prefab: &mut Prefab, table: &mut Table<'_>) -> Result<(), Fault>
     ENTITY.count.update(table, &mut prefab.count)?;
 
     let footprint = prefab.size.x.max(prefab.size.z);
+    // This is the side of the smallest square that random placement can fit all the copies into.
     let min_side = footprint * (prefab.count as f32 / MAX_SPAWN_DENSITY).sqrt();
     prefab.spread = match spread {
         None => (prefab.count > 1).then(|| Vec2::splat(min_side * DEFAULT_SPREAD_MARGIN)),

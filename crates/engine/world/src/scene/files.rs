@@ -9,7 +9,8 @@ pub fn is_a_path(name: &str) -> bool {
 /// Converts a path that is `written` in a file in `folder` into a path from the scene's own folder.
 /// Absolute paths and built-in names are unchanged.
 pub(super) fn path_in(folder: &str, written: &str) -> String {
-    let is_absolute = written.starts_with(['/', '\\']) || written.get(1..2) == Some(":");
+    let has_drive_letter = written.get(1..2) == Some(":");
+    let is_absolute = written.starts_with(['/', '\\']) || has_drive_letter;
     if folder.is_empty() || is_absolute || !is_a_path(written) {
         return written.to_owned();
     }

@@ -98,6 +98,8 @@ fn fit_model(
             .map_or(1.0, |[min, max]| (max - min).max_element() / model_extent.max_element()),
     };
 
+    // The body takes its size from the model if the kind asks for that. So does a kind with no
+    // model of its own, unless its round shape would not match the fitted model.
     let can_take_model_size =
         fit == Fit::None || prefab.shape == Shape::Box || collides_as_its_model(prefab);
     let is_sized_by_model =
@@ -111,6 +113,7 @@ fn fit_model(
     let stands_on_origin =
         fit == Fit::Height && min.x < 0.0 && 0.0 < max.x && min.z < 0.0 && 0.0 < max.z;
     let centre = if stands_on_origin { Vec3::ZERO } else { min.midpoint(max) };
+    // `base` is the point of the model that is placed at the entity's position.
     let keeps_origin = fit == Fit::None && replaced_bounds.is_none();
     let base = if keeps_origin { Vec3::ZERO } else { centre.with_y(min.y) };
     // The model faces +Z and the entity faces −Z, so the offset is turned half way round.
@@ -141,6 +144,7 @@ fn rotated_bounds([min, max]: [Vec3; 2], yaw: f32) -> [Vec3; 2] {
     if yaw == 0.0 {
         return [min, max];
     }
+    // These are the four corners as seen from above, and they include both heights.
     let corners = [min, max, min.with_x(max.x), max.with_x(min.x)];
     let [a, b, c, d] = corners.map(|corner| Quat::from_rotation_y(yaw) * corner);
     [a.min(b).min(c).min(d), a.max(b).max(c).max(d)]

@@ -53,6 +53,7 @@ pub(super) fn read(
         );
         return Err(fault(&message).help(help));
     }
+    // A body's box is centred on the entity horizontally, and rises from it vertically.
     prefab.size = (reach * Vec3::new(2.0, 1.0, 2.0)).max(Vec3::splat(MIN_SIZE));
 
     let geometry = if prefab.shape == Shape::Hull {

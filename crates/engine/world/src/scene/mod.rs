@@ -24,28 +24,36 @@ mod tune;
 mod type_registry;
 mod unused_keys;
 
-pub use clip_roles::{AttackRoles, Lean, ROLES};
+pub use clip_roles::{AttackRoles, Lean};
 pub(crate) use collector::{PrefabCollector, Prefabs};
 pub(crate) use entity::{Reader, refuse_misplaced_include};
+#[doc(hidden)]
 pub use files::is_a_path;
+#[doc(hidden)]
 pub use format::tables;
 pub(crate) use format::{LOUDNESS, SCENE, SOUND_NAME};
-pub use include::{EMBEDDED_FILES_KEY, ReadInclude};
+#[doc(hidden)]
+pub use include::EMBEDDED_FILES_KEY;
+pub use include::ReadInclude;
 pub(crate) use include::{Includes, SceneFile};
 pub use keys::Unit;
+pub use limits::FARTHEST;
+#[doc(hidden)]
+pub use limits::MAX_BYTES;
 pub(crate) use limits::VERSION;
-pub use limits::{FARTHEST, MAX_BYTES, MAX_ENTITIES};
 pub(crate) use link::Linker;
+#[doc(hidden)]
+pub use models::Measured;
 pub(crate) use models::Models;
-pub use models::{
-    BUILT_IN, LEVEL, LoadFailure, Measure, Measured, Measurements, ModelPart, ModelRequest,
-};
+pub use models::{BUILT_IN, LEVEL, LoadFailure, Measure, Measurements, ModelPart, ModelRequest};
 pub use onigokko_document::{Error, Fault, Table, Value};
 pub(crate) use prefab::scopes;
 pub use prefab::{
-    Color, Fit, FittedModel, Gait, Kind, Light, Locomotion, Look, Mover, NameIndex, Prefab,
-    Rigging, Sky, SoundUse, Surface,
+    Color, Fit, FittedModel, Gait, Kind, Light, Locomotion, Look, Mover, NameIndex, Prefab, Sky,
+    Surface,
 };
+#[doc(hidden)]
+pub use prefab::{Rigging, SoundUse};
 pub use sounds::CheckSound;
 pub(crate) use sounds::Sounds;
 pub use tune::{Knob, Tune};
@@ -61,6 +69,7 @@ pub struct Origin {
     /// The scene's TOML, with any included files appended.
     pub text: String,
     /// The measurements of each model that the scene requested.
+    #[doc(hidden)]
     pub models: Vec<Measured>,
 }
 

@@ -66,6 +66,7 @@ pub struct Measured {
 
 impl ModelRequest<'_> {
     /// Looks this request up among earlier ones, and returns the measurements that it got.
+    #[doc(hidden)]
     pub fn answer_in(self, known: &[Measured]) -> Option<Measurements> {
         let answers = |known: &&Measured| {
             known.kind == self.kind

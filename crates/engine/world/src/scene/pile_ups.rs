@@ -29,6 +29,8 @@ struct Cell {
 }
 
 impl Cell {
+    /// The cell in which the prefab starts. Its sides are the body's, rounded down to powers of
+    /// two.
     fn of(prefab: &Prefab) -> Self {
         let width = prefab.size.x.min(prefab.size.z);
         let body_mm = (Vec3::new(width, prefab.size.y, width) * 1000.0).to_array();
@@ -79,6 +81,7 @@ impl PileUpCheck {
 
     /// Counts the earlier dynamic bodies that this one overlaps, and then adds its bounds.
     fn count_overlaps(&mut self, &Prefab { size, pose, .. }: &Prefab) {
+        // These are the half extents of the axis-aligned box around the rotated body.
         let half_extents: Vec3 =
             Vec3::AXES.map(|axis| (pose.rot * (axis * size / 2.0)).abs()).iter().sum();
         let middle = pose.transform(Vec3::Y * size.y / 2.0);

@@ -44,6 +44,7 @@ impl Checkpoint {
     }
 
     /// Roughly how much memory the checkpoint uses.
+    #[doc(hidden)]
     pub fn size_in_bytes(&self) -> usize {
         self.state.len() + self.physics.size_in_bytes()
     }

@@ -84,6 +84,7 @@ fn rebuild_world(scene: &Scene, columns: &Value) -> Option<World> {
 /// only plausible values.
 fn are_valid_entities(prefabs: &[(Id, PrefabId)], poses: &[(Id, Pose)], scene: &Scene) -> bool {
     let ids = || prefabs.iter().map(|&(id, _)| id);
+    // An entity can move beyond a scene's limits as it plays, so the bound is generous.
     let is_plausible =
         |pose: &Pose| pose.pos.length() < 100.0 * FARTHEST && pose.rot.is_normalized();
     ids().is_sorted_by(|a, b| a < b)
@@ -100,6 +101,8 @@ fn rebuild_physics(world: &mut World) {
         if let Some(Previous(before)) = world.get(id).filter(|_| body.motion == Motion::Dynamic) {
             // For a small rotation, a quaternion's vector part is half of the axis times the angle.
             let turn = world.pose(id).rot * before.rot.conjugate();
+            // A quaternion and its negative are one rotation, and the sign of `w` picks the short
+            // way.
             let angular = turn.xyz() * 2.0 * turn.w.signum() / DT;
             let linear = world.velocity(id);
             world.space.physics.set_velocity(body, [linear, angular]);

@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use crate::{Actions, Registry};
 
-/// Converts the player's held buttons from the fixed `throw`, `attack` and `recall` that every game
-/// had in release 2822715. Without this, a button that is held when a recording starts would count as
-/// a new press.
+/// Converts the player's held buttons in an older description, where every game had the fixed
+/// buttons `throw`, `attack` and `recall`. Without this, a button that is held when a recording
+/// starts would count as a new press.
 pub(super) fn rename_held_buttons(description: &mut Value, game: &Registry) {
     // The player's component is in the first row of its column, after the id.
     let held = description.pointer_mut("/components/player/0/1/held");

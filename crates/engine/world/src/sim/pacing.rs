@@ -44,6 +44,7 @@ impl Pacer {
         self.accumulator += frame_units;
         while self.accumulator >= TICK_UNITS {
             self.accumulator -= TICK_UNITS;
+            // What is left in the accumulator is the time from this tick to the end of the frame.
             let fraction_of_frame = 1.0 - self.accumulator as f32 / frame_units as f32;
             let previous = self.previous_sample.as_ref().unwrap_or(&sample);
             let mut input = resample(previous, &sample, fraction_of_frame);
@@ -69,6 +70,9 @@ impl Pacer {
     }
 
     /// Moves the queued changes into a tick's `input`.
+    ///
+    /// Each button changes at most once in a tick. If one was pressed and released since the last
+    /// tick, this tick gets the press, and the release is queued for the next.
     fn deliver_changes(&mut self, latest_buttons: Buttons, input: &mut Input) {
         self.delivered_buttons =
             self.delivered_buttons.combine(self.pending_toggles, |down, toggled| down != toggled);
@@ -87,6 +91,7 @@ impl Pacer {
 
     /// Advances like [`Self::frame`], and returns the number of ticks that are due. Use it when the
     /// inputs come from elsewhere, such as a recording.
+    #[doc(hidden)]
     pub fn ticks_due(&mut self, elapsed: Duration) -> u64 {
         let mut due = 0;
         self.frame(elapsed, Input::default(), |_| due += 1);
@@ -95,6 +100,7 @@ impl Pacer {
 
     /// Returns the interpolation factor for rendering: the time from the last tick to the last
     /// frame, as a fraction of a tick.
+    #[doc(hidden)]
     pub fn blend(&self) -> f32 {
         self.accumulator as f32 / TICK_UNITS as f32
     }

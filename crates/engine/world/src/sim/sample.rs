@@ -23,6 +23,7 @@ const LENGTH_BYTES: usize = size_of::<u32>();
 
 impl Sim {
     /// Appends a sample to `out`: every resource, and each component for the entities of lowest id.
+    #[doc(hidden)]
     pub fn write_sample(&self, out: &mut Vec<u8>) {
         let registry = &self.scene.registry;
         for (name, storage) in registry.component_stores() {
@@ -49,6 +50,7 @@ impl Sim {
             _ => |_, _| true,
         };
 
+        // The length is written as zeros first, and filled in once the data has been appended.
         let record_start = out.len();
         append(&(is_a_resource, name, [0_u8; LENGTH_BYTES]), out);
         let data_start = out.len();
@@ -64,6 +66,7 @@ impl Sim {
 
     /// Converts a sample to the form of a trace's line, with `entities` and `resources`. If this build
     /// cannot read a type, a resource is null and a component is left out.
+    #[doc(hidden)]
     pub fn read_sample(&self, mut bytes: &[u8]) -> Option<Value> {
         let registry = &self.scene.registry;
         let mut entities = BTreeMap::new();
@@ -93,6 +96,7 @@ impl Sim {
     }
 
     /// The name of each resource, and its value as JSON.
+    #[doc(hidden)]
     pub fn resources(&self) -> impl Iterator<Item = (&'static str, String)> {
         let stores = self.scene.registry.resource_stores();
         stores.filter_map(|(name, storage)| {

@@ -31,6 +31,13 @@ pub struct SnapshotError;
 /// The name and encoded values of each component or resource type.
 type SavedTypes<'a> = Vec<(&'a str, Vec<u8>)>;
 
+/// The start of a save: the scene's digest, the globals, and the id of every entity.
+type Header = (u64, Globals, Vec<Id>);
+
+/// A whole save: the header, the components and the resources, the physics `P`, and the state of
+/// the navigation meshes.
+type SavedState<'a, P> = (Header, [SavedTypes<'a>; 2], P, Option<SavedMaps>);
+
 impl Sim {
     /// Encodes the whole state, without its scene. Only a build with the same game rules can
     /// restore it. A [description](Self::describe) works in all later builds.
@@ -69,11 +76,9 @@ impl Sim {
         state: &[u8],
         make_physics: impl FnOnce(P) -> Physics,
     ) -> Result<Self, SnapshotError> {
-        type State<'a, P> = ((u64, Globals, Vec<Id>), [SavedTypes<'a>; 2], P, Option<SavedMaps>);
-        let ((digest, globals, ids), [components, resources], encoded_physics, saved_maps): State<
-            '_,
-            P,
-        > = postcard::from_bytes(state).map_err(|_| SnapshotError)?;
+        let decoded: SavedState<'_, P> = postcard::from_bytes(state).map_err(|_| SnapshotError)?;
+        let (header, [components, resources], encoded_physics, saved_maps) = decoded;
+        let (digest, globals, ids) = header;
         if digest != scene.digest {
             return Err(SnapshotError);
         }
@@ -106,6 +111,7 @@ impl Sim {
     ///
     /// It covers the resources, the player, the poses of moving entities, and a share of all other
     /// components. The share rotates, so that each component of each entity is hashed once a second.
+    #[doc(hidden)]
     pub fn quick_hash(&self) -> u32 {
         let hash_row =
             |(&id, activity, pose): (&Id, &Activity, &Pose)| hash_motion(id, activity, pose);
@@ -114,12 +120,16 @@ impl Sim {
         hash(&(&self.globals, self.world.player(), moving, resources, self.hash_of_share())) as u32
     }
 
-    /// Hashes this tick's share of the components. A type's turn depends only on its name, so that
+    /// Hashes this tick's share of the components.
+    ///
+    /// Each type is hashed on [`HASH_PARTS`] consecutive ticks of every second, one group of
+    /// entities in each. The tick at which a type starts depends only on its name, so that
     /// registering one type does not move the turns of others.
     fn hash_of_share(&self) -> u64 {
         let share = |(name, storage): (&'static str, &dyn Storage)| {
-            let turn = xxh3_64(name.as_bytes()) % u64::from(TICKS_PER_SECOND) + self.tick();
-            let part = (turn % u64::from(TICKS_PER_SECOND)) as u32;
+            let period = u64::from(TICKS_PER_SECOND);
+            let offset = xxh3_64(name.as_bytes()) % period;
+            let part = ((offset + self.tick()) % period) as u32;
             (part < HASH_PARTS).then(|| (name, storage.hash_part(&self.world, part)))
         };
         combine_hashes(self.scene.registry.component_stores().filter_map(share))
@@ -127,6 +137,7 @@ impl Sim {
 
     /// A hash of what [`Self::quick_hash`] never covers: the physics, and the scene apart from its
     /// look.
+    #[doc(hidden)]
     pub fn physics_hash(&self) -> u64 {
         hash(&(self.scene.digest, self.world.space.physics.hashable_state()))
     }
@@ -176,6 +187,7 @@ fn verify_checksum(bytes: &[u8], seed: u64) -> Option<&[u8]> {
     (xxh3_64_with_seed(body, seed) == u64::from_le_bytes(checksum)).then_some(body)
 }
 
+/// One hash of every value of the types in `stores`.
 fn hash_all<'a>(
     stores: impl Iterator<Item = (&'static str, &'a dyn Storage)>,
     world: &World,
@@ -197,6 +209,7 @@ fn save_types<'a>(
     used.map(|(name, storage)| (name, storage.save(world))).collect()
 }
 
+/// Decodes `bytes` into the world as the type called `name`. Fails if `stores` has no such type.
 fn restore_type<'a>(
     mut stores: impl Iterator<Item = (&'static str, &'a dyn Storage)>,
     world: &mut World,

@@ -89,7 +89,7 @@ impl Sim {
     }
 
     /// The number of ticks of the current game, as [`Tick::number`] counts them.
-    pub fn age(&self) -> u64 {
+    pub(crate) fn age(&self) -> u64 {
         self.globals.tick.saturating_sub(self.globals.earlier_ticks)
     }
 

@@ -16,7 +16,7 @@ pub const SEPARATION_SPEED: f32 = 1.0;
 
 /// A dynamic body that fits within this radius, in metres, is small. A walker kicks it along instead
 /// of stepping onto it, and meets it as one box whatever its parts.
-pub const SMALL_BODY_RADIUS: f32 = 0.3;
+pub(crate) const SMALL_BODY_RADIUS: f32 = 0.3;
 
 /// The cosine of 2°. A body that leans less than this counts as upright.
 const UPRIGHT_COSINE: f32 = 0.9994;
@@ -119,7 +119,7 @@ impl Body {
     }
 
     /// Whether the body is dynamic and fits within [`SMALL_BODY_RADIUS`].
-    pub fn is_small(&self) -> bool {
+    pub(crate) fn is_small(&self) -> bool {
         self.motion == Motion::Dynamic && self.size.length() / 2.0 < SMALL_BODY_RADIUS
     }
 }
@@ -139,7 +139,7 @@ pub struct Solid {
     pub top: f32,
     /// For a tilted body, the plane of the upward face: its height at the outline's centre, and its
     /// gradient along X and Z.
-    pub slope: Option<(f32, Vec2)>,
+    pub(crate) slope: Option<(f32, Vec2)>,
     /// For a mesh, the one triangle that this solid represents. The outline is then only that
     /// triangle's bounding circle.
     pub triangle: Option<Triangle>,
@@ -147,7 +147,7 @@ pub struct Solid {
 
 impl Solid {
     /// Creates the solid for `body` at `pose`.
-    pub fn new(id: Id, body: Body, pose: Pose) -> Self {
+    pub(crate) fn new(id: Id, body: Body, pose: Pose) -> Self {
         let half = body.size / 2.0;
         let centre = pose.transform(Vec3::Y * half.y);
         let is_tilted = pose.up().y < UPRIGHT_COSINE;
@@ -169,6 +169,8 @@ impl Solid {
             // Only a ball gets here, and its height does not depend on its rotation.
             (centre.y - half.y, centre.y + half.y)
         } else if body.motion == Motion::Dynamic {
+            // A dynamic body that counts as upright may still lean a little, so its box is
+            // projected onto the vertical.
             let half_height = (pose.rot.conjugate() * Vec3::Y).abs().dot(half);
             (centre.y - half_height, centre.y + half_height)
         } else {
@@ -222,6 +224,7 @@ impl Solid {
         // The top is the face whose normal is nearest to vertical.
         let most_vertical = half_axis_with_most(|axis| axis.normalize().y.abs());
         let up = most_vertical * most_vertical.y.signum();
+        // `up` goes from the body's centre to the middle of that face, along the face's normal.
         let top_over_centre = centre.y + up.length_squared() / up.y;
         let gradient = -up.xz() / up.y;
 
@@ -275,6 +278,7 @@ impl Solid {
             return self.top;
         }
 
+        // A ramp's local Y runs from `size.z / 2` at its foot to `-size.z / 2` at its top.
         let fraction_climbed = 0.5 - self.outline.to_local(spot).y / self.body.size.z;
         self.bottom + (self.top - self.bottom) * fraction_climbed.clamp(0.0, 1.0)
     }

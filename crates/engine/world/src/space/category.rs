@@ -20,6 +20,9 @@ impl Category {
     /// Scenery that is there to be hit.
     pub const TARGET: Self = Self(5);
 
+    /// The bit of a game's first category. The lower bits are reserved for the engine.
+    const FIRST_CUSTOM: u8 = 8;
+
     /// A category that a game defines. Register it with
     /// [`Registry::category`](crate::Registry::category).
     ///
@@ -27,7 +30,7 @@ impl Category {
     /// If `number` is over 22. In a `const`, that is a compile error.
     pub const fn custom(number: u8) -> Self {
         assert!(number <= 22, "a game's categories are numbered from 0 to 22");
-        Self(8 + number)
+        Self(Self::FIRST_CUSTOM + number)
     }
 }
 
@@ -52,6 +55,8 @@ impl Mask {
     pub const NONE: Self = Self(0);
     /// Every category. The top bit is left out, because it is the flag of [`Self::past_held`].
     pub const ALL: Self = Self(u32::MAX >> 1);
+    /// The flag that [`Self::past_held`] sets.
+    const PAST_HELD_BIT: u32 = 1 << 31;
     /// The categories that are reserved for the engine.
     pub(crate) const BUILT_IN: Self = Self(0xff);
     /// The categories of solid scenery, which stop nearly everything.
@@ -61,9 +66,10 @@ impl Mask {
     /// Returns this mask with `categories` added.
     #[must_use]
     pub const fn with(self, categories: &[Category]) -> Self {
+        // A `const fn` cannot use a `for` loop, so this recurses.
         match categories {
             [] => self,
-            [first, rest @ ..] => Self(self.0 | 1 << first.0).with(rest),
+            [first, rest @ ..] => Self(self.0 | (1 << first.0)).with(rest),
         }
     }
 
@@ -77,11 +83,12 @@ impl Mask {
     /// player holds. A held object stops every other query.
     #[must_use]
     pub const fn past_held(self) -> Self {
-        Self(self.0 | !Self::ALL.0)
+        Self(self.0 | Self::PAST_HELD_BIT)
     }
 
+    /// Whether the mask has been marked by [`Self::past_held`].
     pub(crate) const fn is_past_held(self) -> bool {
-        self.0 & !Self::ALL.0 != 0
+        self.0 & Self::PAST_HELD_BIT != 0
     }
 
     /// The categories that are in either mask.
@@ -103,6 +110,6 @@ impl Mask {
 
     /// Whether the mask contains `category`.
     pub const fn has(self, category: Category) -> bool {
-        self.0 & 1 << category.0 != 0
+        self.0 & (1 << category.0) != 0
     }
 }

@@ -107,6 +107,7 @@ impl Walker {
         let head = self.head_height(feet);
         let inset = (self.radius - MAX_SHIN_RADIUS).max(0.0);
         let has_narrow_shins = inset > 0.0;
+        // The shins reach at least one step above the knee, and higher the more they are narrowed.
         let hip =
             if has_narrow_shins { (knee + self.step.max(1.5 * inset)).min(head) } else { knee };
 
@@ -118,6 +119,7 @@ impl Walker {
     /// Whether the walker can stand at `feet` without overlapping any of `solids`.
     pub(crate) fn has_room(self, solids: &[Solid], feet: Vec3) -> bool {
         let spot = feet.xz();
+        // The margin is wider than `SLOP`, so that a walker which rests against a wall has room.
         let clearance = self.radius * (1.0 - 5.0 * SLOP);
         solids.iter().all(|solid| match &solid.triangle {
             None => {
@@ -162,7 +164,7 @@ impl Walker {
     }
 
     /// The gap from `solid` to the walker's centre, or `None` if the solid does not block the walker.
-    pub fn gap_to(self, solid: &Solid, feet: Vec3) -> Option<Gap> {
+    pub(crate) fn gap_to(self, solid: &Solid, feet: Vec3) -> Option<Gap> {
         Some(self.obstacles(&[*solid], feet).first()?.gap_to_point(feet.xz()))
     }
 
@@ -211,6 +213,8 @@ impl Walker {
                 let distance = nearest.distance(spot);
                 let nearest_height = triangle.height_at(nearest).min(solid.top).max(solid.bottom);
                 let height = nearest_height.min(triangle.height_at(spot));
+                // A walkable triangle supports the walker from a little way off. A steep one does
+                // so only from directly below.
                 let reach =
                     if triangle.is_walkable() { sole.max(self.step) } else { MESH_TOLERANCE };
                 if height > max_height + MESH_TOLERANCE || distance > reach {
@@ -226,6 +230,8 @@ impl Walker {
     pub fn ceiling(self, solids: &[Solid], feet: Vec3) -> Option<(&Solid, f32)> {
         let spot = feet.xz();
         let head = self.head_height(feet);
+        // The radius is reduced by more than `SLOP`, so that a wall which the walker touches is not
+        // taken for a ceiling.
         let radius = self.radius * (1.0 - 2.0 * SLOP);
 
         let underside = |solid: &Solid| {

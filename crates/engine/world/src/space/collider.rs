@@ -15,20 +15,22 @@ use crate::{Id, Pose};
 
 /// The collision group that casts and other queries belong to. The stand-ins of crowd members
 /// filter it out, because queries find crowd members through the crowd index.
-pub const QUERIES: Group = Group::GROUP_32;
+pub(crate) const QUERIES: Group = Group::GROUP_32;
 /// The group that the player's own queries belong to instead. Whatever the player holds filters it
 /// out. See [`Mask::past_held`].
-pub const PLAYER_QUERIES: Group = Group::GROUP_8;
+pub(crate) const PLAYER_QUERIES: Group = Group::GROUP_8;
 /// The number of capsules in the chain that approximates a ring.
 const RING_LINKS: u32 = 12;
 
 /// Builds the collision shape for a body of `size`. The shape's origin is the body's centre.
-pub fn collision_shape(shape: Shape, size: Vec3, parts: Option<&Parts>) -> SharedShape {
+pub(crate) fn collision_shape(shape: Shape, size: Vec3, parts: Option<&Parts>) -> SharedShape {
     let single_part = [Part::new(shape, size, Pose::IDENTITY)];
     let raise_by_half = |height: f32| Isometry::from_translation((Vec3::Y * height / 2.0).into());
 
     let mut pieces = Vec::new();
     for part in parts.map_or(&single_part[..], |parts| &parts.0) {
+        // Go from the body's centre down to its base, then to the part's base, and up to the part's
+        // centre.
         let part_centre = raise_by_half(-size.y) * isometry(part.pose) * raise_by_half(part.size.y);
         for (pose, piece) in convex_pieces(part) {
             pieces.push((part_centre * pose, piece));
@@ -42,7 +44,7 @@ pub fn collision_shape(shape: Shape, size: Vec3, parts: Option<&Parts>) -> Share
 }
 
 /// Gives `collider` the shape of `body`.
-pub fn set_collision_shape(collider: &mut Collider, body: Body, parts: Option<&Parts>) {
+pub(crate) fn set_collision_shape(collider: &mut Collider, body: Body, parts: Option<&Parts>) {
     let half = body.size.as_dvec3() / 2.0;
     collider.set_translation_wrt_parent(DVec3::Y * half.y);
 
@@ -74,6 +76,7 @@ fn convex_pieces(part: &Part) -> Vec<(Isometry, SharedShape)> {
             let side = |x| [DVec3::new(x, -y, z), DVec3::new(x, -y, -z), DVec3::new(x, y, -z)];
             hull([side(-half.x), side(half.x)].as_flattened())
         }
+        // A ring with no room for a hole, or a capsule wider than it is tall, becomes a cylinder.
         Shape::Ring if half.x > 2.0 * half.y => return ring_links(half.x, half.y),
         Shape::Capsule if half.y >= half.x => SharedShape::capsule_y(half.y - half.x, half.x),
         Shape::Capsule | Shape::Cylinder | Shape::Ring => SharedShape::cylinder(half.y, half.x),
@@ -94,7 +97,9 @@ fn ring_links(outer_radius: f64, tube_radius: f64) -> Vec<(Isometry, SharedShape
 }
 
 /// The convex pieces of a collider's shape, each with its pose in the shape's frame.
-pub fn pieces_of(shape: &dyn ParryShape) -> impl Iterator<Item = (Isometry, &dyn ParryShape)> {
+pub(crate) fn pieces_of(
+    shape: &dyn ParryShape,
+) -> impl Iterator<Item = (Isometry, &dyn ParryShape)> {
     let compound = shape.as_compound();
     let children = compound.into_iter().flat_map(|compound| compound.shapes());
     let whole = compound.is_none().then_some((Isometry::IDENTITY, shape));
@@ -102,14 +107,14 @@ pub fn pieces_of(shape: &dyn ParryShape) -> impl Iterator<Item = (Isometry, &dyn
 }
 
 /// The distance from a collider's origin to the farthest corner of its bounding box, in metres.
-pub fn outer_radius(collider: &Collider) -> f64 {
+pub(crate) fn outer_radius(collider: &Collider) -> f64 {
     let bounds = collider.shape().compute_local_aabb();
     bounds.mins.abs().max(bounds.maxs.abs()).length()
 }
 
 /// The least distance from the middle of a collider's piece to that piece's surface, in metres. For a
 /// hull it is a low estimate.
-pub fn inner_radius(collider: &Collider) -> f64 {
+pub(crate) fn inner_radius(collider: &Collider) -> f64 {
     let of_piece = |(_, piece): (Isometry, &dyn ParryShape)| {
         let half_thickness = piece.compute_local_aabb().half_extents().min_element();
         // A tetrahedron's middle is a quarter of the way up, and its other faces slope inward.
@@ -123,37 +128,37 @@ pub fn inner_radius(collider: &Collider) -> f64 {
 }
 
 /// Converts a pose to rapier's double-precision type.
-pub fn isometry(pose: Pose) -> Isometry {
+pub(crate) fn isometry(pose: Pose) -> Isometry {
     Isometry::from_parts(pose.pos.into(), pose.rot.as_dquat().normalize())
 }
 
 /// The pose of the centre of a body whose base is at `pose`.
-pub fn centre_pose(body: Body, pose: Pose) -> Isometry {
+pub(crate) fn centre_pose(body: Body, pose: Pose) -> Isometry {
     isometry(pose) * Isometry::from_translation((Vec3::Y * body.size.y / 2.0).into())
 }
 
 /// The entity that owns a collider.
-pub fn id_of(collider: &Collider) -> Id {
+pub(crate) fn id_of(collider: &Collider) -> Id {
     Id(collider.user_data as u32)
 }
 
 /// The rapier collision groups of the categories in `mask`.
-pub fn group(mask: Mask) -> Group {
+pub(crate) fn group(mask: Mask) -> Group {
     Group::from_bits_retain(mask.0)
 }
 
 /// Two colliders interact only if the `filter` of each includes a membership of the other.
-pub fn interaction_groups(memberships: Group, filter: Group) -> InteractionGroups {
+pub(crate) fn interaction_groups(memberships: Group, filter: Group) -> InteractionGroups {
     InteractionGroups::new(memberships, filter, InteractionTestMode::And)
 }
 
 /// A filter for a query that finds the categories in `mask`.
-pub fn query_filter(mask: Mask) -> QueryFilter<'static> {
+pub(crate) fn query_filter(mask: Mask) -> QueryFilter<'static> {
     let membership = if mask.is_past_held() { PLAYER_QUERIES } else { QUERIES };
     QueryFilter::new().groups(interaction_groups(membership, group(mask)))
 }
 
 /// The handle of a body in rapier. Panics for a crowd member.
-pub fn handle(body: Body) -> RigidBodyHandle {
+pub(crate) fn handle(body: Body) -> RigidBodyHandle {
     body.rigid.expect("rapier holds every body but those of crowd members")
 }

@@ -10,7 +10,7 @@ use crate::Id;
 const ROUNDING_MARGIN: f32 = 0.01;
 
 #[derive(Default)]
-pub struct CrowdIndex {
+pub(crate) struct CrowdIndex {
     /// The entity of each circle in `nearby`. A member that has been despawned or moved keeps its
     /// old entry until the next refill.
     ids: Vec<Id>,

@@ -10,7 +10,7 @@ use miniz_oxide::inflate::decompress_to_vec_with_limit;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// The most collision triangles that one model may have.
-pub const MAX_TRIANGLES: usize = 4_000_000;
+pub(crate) const MAX_TRIANGLES: usize = 4_000_000;
 /// Bounds the memory that damaged data can claim. A triangle has at most nine coordinates and three
 /// indices, each of which packs into at most five bytes.
 const MAX_PACKED_BYTES: usize = MAX_TRIANGLES * 60;
@@ -82,11 +82,13 @@ impl Geometry {
 
     /// The geometry as bytes for [`Self::decompress`]. The first call is slow, and its result is
     /// kept.
+    #[doc(hidden)]
     pub fn compressed(&self) -> &[u8] {
         self.compressed.get_or_init(|| compress_to_vec(&self.packed(), DEFLATE_LEVEL))
     }
 
     /// Reads the output of [`Self::compressed`]. Returns `None` if `bytes` are damaged.
+    #[doc(hidden)]
     pub fn decompress(bytes: &[u8]) -> Option<Self> {
         let packed = decompress_to_vec_with_limit(bytes, MAX_PACKED_BYTES).ok()?;
         let [coordinates, indices] =

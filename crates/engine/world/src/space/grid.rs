@@ -22,12 +22,14 @@ impl Grid {
     /// Empties the grid, and sizes it for about `count` points.
     pub fn reset(&mut self, count: usize, cell_metres: f32) {
         self.cells_per_metre = cell_metres.max(1e-3).recip();
+        // This gives at least about two cells for each point.
         self.side = (2 * count as u32).isqrt().next_power_of_two();
         self.heads.clear();
         self.heads.resize((self.side * self.side) as usize, END);
         self.next_in_cell.clear();
     }
 
+    /// Adds a point, at the front of its cell's list.
     pub fn push(&mut self, spot: Vec2) {
         let [x, y] = self.cell_coordinates(spot);
         let cell = self.cell_index(x, y);
@@ -54,12 +56,17 @@ impl Grid {
         }
     }
 
-    /// Truncating is faster than flooring. It only makes the cells along the axes twice as wide.
+    /// The column and row of the cell that holds `spot`, before they are wrapped.
+    ///
+    /// They are truncated, which is faster than flooring and only makes the cells along the axes
+    /// twice as wide.
     fn cell_coordinates(&self, spot: Vec2) -> [i64; 2] {
         (spot * self.cells_per_metre).to_array().map(|coordinate| i64::from(coordinate as i32))
     }
 
+    /// The index in `heads` of the cell at column `x` and row `y`.
     fn cell_index(&self, x: i64, y: i64) -> usize {
+        // `side` is a power of two, so the mask takes the coordinate modulo `side`.
         let wrap = |coordinate: i64| coordinate as u32 & (self.side - 1);
         (wrap(y) * self.side + wrap(x)) as usize
     }

@@ -36,6 +36,7 @@ impl Physics {
             && collider.shape().contains_point(collider.position(), point.into())
     }
 
+    /// Whether the collider belongs to a body that never moves.
     pub(super) fn is_fixed(&self, collider: &Collider) -> bool {
         collider.parent().is_some_and(|parent| self.rapier.bodies[parent].is_fixed())
     }

@@ -11,7 +11,7 @@ use crate::math::lift;
 use crate::{Id, IdMap, Pose};
 
 /// Metres by which a query is widened, because the broad phase lags moving bodies by up to a tick.
-pub const BROAD_PHASE_MARGIN: f32 = 0.1;
+pub(crate) const BROAD_PHASE_MARGIN: f32 = 0.1;
 
 /// The collision world. Only `physics` is saved state. The other fields are derived from the
 /// entities, and are rebuilt after a restore.

@@ -54,7 +54,7 @@ impl Mesh {
     }
 
     /// The minimum and maximum corners of the bounding box, in the body's frame.
-    pub fn bounds(&self) -> [Vec3; 2] {
+    pub(crate) fn bounds(&self) -> [Vec3; 2] {
         let Aabb { mins, maxs } = self.trimesh().local_aabb();
         [mins.as_vec3(), maxs.as_vec3()]
     }

@@ -34,10 +34,11 @@ mod triangle;
 mod tunnelling;
 
 pub(crate) use body::SEPARATION_SPEED;
-pub use body::{Body, Material, Motion, SMALL_BODY_RADIUS, Shape, Solid};
+pub use body::{Body, Material, Motion, Shape, Solid};
 pub use category::{Category, DefaultMasks, Mask};
 pub use contacts::{Contacts, SOLE_FRACTION, Touch};
-pub use geometry::{Geometry, MAX_TRIANGLES};
+pub use geometry::Geometry;
+pub(crate) use geometry::MAX_TRIANGLES;
 pub(crate) use index::BROAD_PHASE_MARGIN;
 pub use index::Space;
 pub use mesh::Mesh;

@@ -69,9 +69,11 @@ impl Mounting {
         self.start.transform(moved)
     }
 
-    /// How far the joint can move from 0 toward the position `end` before the body's surface at
-    /// `point` hits the frame. The point lies `inset` under that surface. The result is never
-    /// negative.
+    /// How far the joint can move from 0 toward the position `end` before the body hits `frame`.
+    /// The result is never negative.
+    ///
+    /// It traces the path of one sample `point` with rays. The point lies `inset` inside the body's
+    /// surface along each axis, so the surface arrives a little before the point does.
     fn free_travel(&self, frame: &[&Collider], point: Vec3, inset: Vec3, end: f32) -> f32 {
         // The surface is ahead of the point by `surface_lead`, in units of position.
         let (step, surface_lead) = if self.is_hinge {
@@ -106,12 +108,15 @@ impl Mounting {
         } else {
             (JointAxesMask::LOCKED_PRISMATIC_AXES, JointAxis::LinX)
         };
+        // Rapier's angles wrap at half a turn. So a limited hinge is measured from a `zero` near
+        // its present position, and its limits are clamped to within `reach` of that.
         let (zero, reach) = if self.is_hinge && self.limits.is_some() {
             ((position / HINGE_WINDOW_STEP).round() * HINGE_WINDOW_STEP, HINGE_WINDOW_REACH)
         } else {
             (0.0, f32::MAX)
         };
 
+        // Rapier's joints turn about, or slide along, the X axis of their frames.
         let x_to_axis = DQuat::from_rotation_arc(DVec3::X, self.axis.as_dvec3().normalize());
         let on_body = Isometry::from_parts(self.anchor.into(), x_to_axis);
         let on_world =
@@ -154,6 +159,7 @@ impl Physics {
     pub(crate) fn update_hinge_limits(&mut self, body: Body, mounting: Mounting) {
         let wanted = mounting.joint(mounting.position);
         let mut joints = self.rapier.impulse_joints.attached_joints(handle(body));
+        // The body's other joints only disable collisions, and lock no axes.
         let hinge = joints.find(|(.., joint)| !joint.data.locked_axes.is_empty());
         let Some((_, _, hinge, current)) = hinge else { return };
         drop(joints);

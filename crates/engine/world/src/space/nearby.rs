@@ -37,6 +37,8 @@ impl Nearby {
 
         let count = self.circles.len();
         let total_radius: f32 = self.circles.iter().map(|&(_, radius)| radius).sum();
+        // Circles above twice the mean radius stay out of the grid, so that a few large ones do not
+        // widen every query.
         self.max_grid_radius = (2.0 * total_radius / count as f32).max(MIN_GRID_RADIUS);
         self.grid.reset(count, 2.0 * self.max_grid_radius);
 
@@ -49,7 +51,7 @@ impl Nearby {
 
     /// Appends a circle to the list. The grid keeps the size that the last refill gave it, so
     /// refill it once the list has grown a lot.
-    pub fn push(&mut self, centre: Vec2, radius: f32) {
+    pub(crate) fn push(&mut self, centre: Vec2, radius: f32) {
         self.circles.push((centre, radius));
         self.insert(self.circles.len() - 1);
     }
@@ -78,7 +80,12 @@ impl Nearby {
     }
 
     /// Like [`Self::visit`], for the circles within `reach` of the segment between two spots.
-    pub fn visit_along(&self, [from, to]: [Vec2; 2], reach: f32, mut visit: impl FnMut(usize)) {
+    pub(crate) fn visit_along(
+        &self,
+        [from, to]: [Vec2; 2],
+        reach: f32,
+        mut visit: impl FnMut(usize),
+    ) {
         self.visit_candidates(from.min(to), from.max(to), reach, |index| {
             let (centre, _) = self.circles[index];
             if self.is_within_reach(index, nearest_on_segment(centre, from, to), reach) {

@@ -43,6 +43,7 @@ impl Outline {
         self.half.length() + self.radius
     }
 
+    /// Converts a point to the outline's own frame, whose origin is `centre` and whose X is `axis`.
     pub(crate) fn to_local(self, point: Vec2) -> Vec2 {
         let offset = point - self.centre;
         Vec2::new(offset.dot(self.axis), offset.dot(self.axis.perp()))
@@ -56,6 +57,7 @@ impl Outline {
 
     /// The signed distance to `point`, which is negative inside the outline.
     pub fn distance_to(&self, point: Vec2) -> f32 {
+        // Each component is how far the point is outside the inner rectangle along that axis.
         let beyond_sides = self.to_local(point).abs() - self.half;
         let beyond_nearest_side = beyond_sides.max_element();
         if beyond_nearest_side <= 0.0 {
@@ -111,6 +113,8 @@ impl Outline {
         let from = self.to_local(from);
         let to = self.to_local(to);
         let clearance = clearance + self.radius;
+        // Most segments miss even the bounding rectangle. One that does not cross the inner
+        // rectangle is nearest to it at one of its own ends, or at one of the rectangle's corners.
         if !segment_crosses_box(from, to, self.half + clearance) {
             return false;
         }
@@ -129,6 +133,7 @@ impl Outline {
     /// The separating axis test: the widest gap along any of the two rectangles' four axes.
     fn gap_between_boxes(&self, other: &Self) -> Gap {
         let offset = other.centre - self.centre;
+        // Projecting onto each outline in turn approximates the nearest point.
         let point = self.gap_to_point(other.gap_to_point(self.centre).point).point;
         let gap_along = |axis: Vec2| Gap {
             distance: offset.dot(axis).abs() - self.extent_along(axis) - other.extent_along(axis),
@@ -164,6 +169,7 @@ pub(crate) fn nearest_on_segment(point: Vec2, from: Vec2, to: Vec2) -> Vec2 {
 fn segment_crosses_box(from: Vec2, to: Vec2, half: Vec2) -> bool {
     let middle = (from + to) / 2.0;
     let along = (to - from) / 2.0;
+    // The separating axis test: first along X and Y, and then along the segment's normal.
     middle.abs().cmple(half + along.abs()).all()
         && along.perp_dot(middle).abs() <= half.x * along.y.abs() + half.y * along.x.abs()
 }

@@ -40,7 +40,7 @@ impl Part {
 
     /// Creates the convex hull of `points`, which are relative to `pose`. Returns `None` if they
     /// enclose no volume.
-    pub fn convex(points: &[Vec3], pose: Pose) -> Option<Self> {
+    pub(crate) fn convex(points: &[Vec3], pose: Pose) -> Option<Self> {
         let precise_points = Vec::from_iter(points.iter().map(|point| point.as_dvec3()));
         let (vertices, faces) = try_convex_hull(&precise_points).ok()?;
 
@@ -51,6 +51,7 @@ impl Part {
 
         let triangle = |face: [u32; 3]| face.map(|index| vertices[index as usize].as_vec3() - base);
         let hull = Vec::from_iter(faces.into_iter().map(triangle));
+        // Sum the signed volumes of the tetrahedra between each face and the origin.
         let volume: f32 = hull.iter().map(|&[a, b, c]| a.dot(b.cross(c)) / 6.0).sum();
         let has_volume = volume > size.length().powi(3) * MIN_RELATIVE_VOLUME;
 
@@ -62,7 +63,7 @@ impl Part {
 impl Parts {
     /// The size of the smallest box that contains every part and whose base is centred on the
     /// entity's origin.
-    pub fn size(&self) -> Vec3 {
+    pub(crate) fn size(&self) -> Vec3 {
         let far_corner = |part: &Part| {
             let centre = part.pose.transform(Vec3::Y * part.size.y / 2.0);
             let half_axes = Vec3::AXES.map(|axis| (part.pose.rot * (axis * part.size / 2.0)).abs());

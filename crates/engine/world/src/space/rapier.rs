@@ -195,6 +195,7 @@ impl Physics {
         self.rapier.colliders.iter().map(|(_, collider)| id_of(collider))
     }
 
+    /// Removes a rigid body, with its collider and its joints.
     pub(crate) fn remove(&mut self, rigid: RigidBodyHandle) {
         // A hinge or slider is anchored to an extra body that has no collider. Remove that too.
         let joints = self.rapier.impulse_joints.attached_joints(rigid);
@@ -289,7 +290,7 @@ impl Physics {
     }
 
     /// Applies `impulse`, in newton-seconds, at a point in world space.
-    pub fn apply_impulse(&mut self, body: Body, impulse: Vec3, point: Vec3) {
+    pub(crate) fn apply_impulse(&mut self, body: Body, impulse: Vec3, point: Vec3) {
         self.rigid_mut(body).apply_impulse_at_point(impulse.into(), point.into(), true);
     }
 
@@ -326,6 +327,8 @@ impl Physics {
         let probe = Cuboid::new(half * DVec3::new(0.98, 0.5, 0.98));
         let start = centre_pose(body, pose);
         let down = -pose.up().as_dvec3();
+        // The probe's underside starts `half.y / 2` above the base. The last term extends the cast
+        // by as much as the probe was shortened at each end.
         let options =
             ShapeCastOptions::with_max_time_of_impact(half.y / 2.0 + MAX_GAP + half.z * 0.02);
         let others = QueryFilter::new()
@@ -416,6 +419,7 @@ fn collides_with(body: Body) -> Group {
     }
 }
 
+/// Describes the collider of the entity `id`, which interacts with the groups in `collides_with`.
 fn build_collider(
     collides_with: Group,
     id: Id,

@@ -15,7 +15,7 @@ pub struct Triangle {
     /// The vertices, in the order of the model's file.
     pub corners: [Vec3; 3],
     /// The gradient of the triangle's plane along X and Z. It is infinite if the plane is vertical.
-    pub rise: Vec2,
+    pub(crate) rise: Vec2,
 }
 
 /// The part of a triangle between two heights, seen from above. It is a convex polygon, or a line
@@ -96,6 +96,7 @@ impl Slice {
     /// than its radius.
     pub fn edges(self, inset: f32) -> impl Iterator<Item = Outline> {
         let corners = self.0;
+        // Two corners make a line segment, whose two edges would be the same.
         let edge_count = if corners.len() == 2 { 1 } else { corners.len() };
         (0..edge_count).filter_map(move |index| {
             let from = corners[index];
@@ -130,6 +131,7 @@ fn nearest_in_polygon(corners: &[Vec2], spot: Vec2) -> Vec2 {
         min_side = min_side.min(side);
         max_side = max_side.max(side);
     }
+    // Both values start at zero, so exactly one is still zero if all the signs agree.
     let is_on_one_side = (min_side == 0.0) != (max_side == 0.0);
     if is_on_one_side && corners.len() > 2 {
         return spot;

@@ -37,6 +37,7 @@ impl World {
             }
         }
 
+        // The query's order is arbitrary, and rapier must be updated in a repeatable order.
         moved_in_rapier.sort_unstable_by_key(|&(id, _)| id);
         for (id, body) in moved_in_rapier {
             self.move_body(id, body);
@@ -114,8 +115,8 @@ impl World {
         self.reindex_crowd();
     }
 
-    /// The entity's body, if a change to its `C` could affect one. Pass the result to
-    /// [`Self::sync_body_after_change`].
+    /// Returns the entity's body if the physics keeps a copy of the component type `C`. Call it
+    /// before changing a `C`, and pass the result to [`Self::sync_body_after_change`].
     #[inline]
     pub(super) fn body_before_change<C: Component>(&self, id: Id) -> Option<Body> {
         if is_shared_with_physics(TypeId::of::<C>()) { self.get(id) } else { None }
@@ -148,9 +149,11 @@ impl World {
         }
     }
 
+    /// Updates the physics for an entity whose [`Body`] has changed from `old` to `new`.
     fn replace_body(&mut self, id: Id, old: Body, new: Body) {
         // `new` may be a copy of another entity's body, whose handle must not be shared.
         let new = Body { rigid: old.rigid, ..new };
+        // Only a kinematic body can be a crowd member. Any other needs a rigid body in rapier.
         let leaves_the_crowd = old.is_in_the_crowd() && new.motion != Motion::Kinematic;
         if leaves_the_crowd {
             self.add_body(id, new, false, Material::default(), None);
@@ -207,6 +210,7 @@ impl World {
         }
     }
 
+    /// Rebuilds the crowd index from the present pose of every crowd member.
     fn reindex_crowd(&mut self) {
         let bodies = self.entities.query_mut::<(&Id, &Body, &Pose)>().into_iter();
         let members = bodies.filter(|(_, body, _)| body.is_in_the_crowd());

@@ -199,7 +199,7 @@ impl World {
     }
 
     /// The cache of this type, if a system has used it.
-    pub fn cached<T: Component>(&self) -> Option<&T> {
+    pub(crate) fn cached<T: Component>(&self) -> Option<&T> {
         self.caches.get()
     }
 
@@ -239,6 +239,7 @@ impl World {
         &self.despawned
     }
 
+    /// Creates the entity `id` with `components`. It gives the entity no body.
     pub(crate) fn spawn(&mut self, id: Id, components: &mut EntityBuilder) {
         let entity = self.entities.spawn(components.add(id).build());
         self.by_id.insert(id, entity);

@@ -15,6 +15,7 @@ impl World {
     /// The solid of an entity's body at its current pose, if the entity has a body.
     pub fn solid(&self, id: Id) -> Option<Solid> {
         match self.space.fixed_solids(id) {
+            // A fixed body of one part already has its solid in the index.
             &[only] => Some(only),
             _ => Some(Solid::new(id, self.get(id)?, self.pose(id))),
         }
@@ -112,6 +113,7 @@ impl World {
         self.cast(Cast { from, to, radius, overlap_counts }, mask)
     }
 
+    /// Returns the nearest hit among both the bodies in rapier and the crowd members.
     fn cast(&self, cast: Cast, mask: Mask) -> Option<Hit> {
         let mut first = self.space.physics.cast(cast, mask);
         self.space.crowd.visit([cast.from.xz(), cast.to.xz()], cast.radius, mask, |id| {

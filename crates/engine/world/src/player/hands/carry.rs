@@ -40,6 +40,10 @@ const TELEPORT_DISTANCE: f32 = 0.15;
 const FREE_DISTANCE: f32 = 0.01;
 /// It must also be within this many radians of its intended rotation.
 const FREE_ANGLE: f32 = 0.05;
+/// How much a hold's `freedom` rises in a tick in which the object follows the hand freely.
+const FREEDOM_GAIN_PER_TICK: f32 = 0.2;
+/// How much a hold's `freedom` falls in any other tick.
+const FREEDOM_LOSS_PER_TICK: f32 = 0.5;
 
 /// Where the hands wanted an object to be in the previous tick, and where they want it in this one.
 #[derive(Clone, Copy)]
@@ -65,6 +69,8 @@ pub(super) fn move_held_objects(world: &mut World, hands: &mut Hands) {
         let is_first_hand = last_moved != Some(id);
         last_moved = Some(id);
 
+        // After a snap turn or a teleport, the object jumps with the player instead of flying after
+        // them.
         if let Some(jump) =
             play_space_jump(hold.last_tick.play_space, player.previous_world_from_play)
         {
@@ -75,9 +81,9 @@ pub(super) fn move_held_objects(world: &mut World, hands: &mut Hands) {
         }
 
         hold.freedom = if follows_freely(world, id, body, wanted.previous) {
-            approach(hold.freedom, 1.0, 0.2)
+            approach(hold.freedom, 1.0, FREEDOM_GAIN_PER_TICK)
         } else {
-            approach(hold.freedom, 0.0, 0.5)
+            approach(hold.freedom, 0.0, FREEDOM_LOSS_PER_TICK)
         };
         hold.last_tick.wanted = wanted.current;
         hold.last_tick.hand = hand;
@@ -121,6 +127,7 @@ fn drive(world: &mut World, id: Id, body: Body, grip_point: Vec3, wanted: Wanted
     let pose = world.pose(id);
     let physics = &world.space.physics;
     let acceleration = arm_force(mass, physics.is_touching(id, body)) / mass;
+    // The limits on rotation are the linear limits, applied at the object's bounding sphere.
     let radius = (body.size.length() / 2.0).max(0.05);
     let angular_acceleration = acceleration / radius;
 
@@ -141,9 +148,18 @@ fn drive(world: &mut World, id: Id, body: Body, grip_point: Vec3, wanted: Wanted
     // strong enough cancel it exactly.
     let [old_linear, old_angular] = physics.velocity(body);
     let falling = old_linear - Vec3::Y * GRAVITY * DT;
-    let mut linear = falling.move_towards(target_linear, acceleration * DT);
+    let linear = falling.move_towards(target_linear, acceleration * DT);
     let angular = old_angular.move_towards(target_angular, angular_acceleration * DT);
 
+    let linear = limit_pressure(world, id, body, old_linear, linear);
+    world.space.physics.set_velocity(body, [linear, angular]);
+}
+
+/// Limits a held object's change of velocity from `old_linear` to `linear`, so that it presses on no
+/// dynamic body harder than that body can bear. Returns the new velocity.
+fn limit_pressure(world: &World, id: Id, body: Body, old_linear: Vec3, mut linear: Vec3) -> Vec3 {
+    let physics = &world.space.physics;
+    let mass = physics.mass(body);
     for contact in physics.contacts(id, body) {
         let other =
             world.get::<Body>(contact.other).filter(|other| other.motion == Motion::Dynamic);
@@ -153,7 +169,7 @@ fn drive(world: &mut World, id: Id, body: Body, grip_point: Vec3, wanted: Wanted
             linear += contact.normal * excess;
         }
     }
-    world.space.physics.set_velocity(body, [linear, angular]);
+    linear
 }
 
 /// Returns the force in newtons that the arm can apply to an object of `mass` kilograms.
@@ -165,6 +181,7 @@ fn arm_force(mass: f32, is_in_contact: bool) -> f32 {
 /// Returns the linear or angular velocity that keeps pace with the hand's `step`, and also closes
 /// `lag` as fast as it can without overshooting.
 fn tracking_velocity(step: Vec3, lag: Vec3, acceleration: f32, max_speed: f32) -> Vec3 {
+    // From this speed, braking at half of `acceleration` stops the object within `lag`.
     let closing_speed = (acceleration * lag.length()).sqrt().min(max_speed);
     step / DT + (lag / DT).clamp_length_max(closing_speed)
 }
@@ -197,6 +214,8 @@ fn teleport_with_player(world: &mut World, id: Id, body: Body, head: Vec3, jump:
     let centre = pose.transform(Vec3::Y * body.size.y / 2.0);
 
     if physics.would_overlap(body, pose, &cargo) || !arm_can_reach(world, head, centre, Some(id)) {
+        // Sweep from the first of three places at which the object fits: on the body's vertical
+        // axis, as far behind that axis as the object was in front, or at the head.
         let spine = lift(world.player_body().outline.centre, centre.y.min(head.y));
         let behind_spine = spine - (centre - spine).with_y(0.0);
         let free_start = [spine, behind_spine, head]

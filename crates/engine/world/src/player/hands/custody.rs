@@ -40,6 +40,7 @@ pub(super) fn update(world: &mut World) {
         Some(socketed[index].1)
     };
 
+    // Visit every object that has settings to undo, is held, or is in a socket.
     let mut objects =
         world.ids_where::<&Custody>(|custody| custody.passes_the_player || custody.is_pinned);
     objects.extend(
@@ -81,6 +82,8 @@ fn socketed_objects(world: &World) -> Scratch<(Id, Id)> {
     pairs
 }
 
+/// Whether the object `id` is within [`PLAYER_CLEARANCE`] of the player's body as seen from above,
+/// and is not wholly below their feet.
 fn is_near_player(world: &World, id: Id) -> bool {
     let player = world.player_body();
     world.solid(id).is_some_and(|object| {
@@ -104,6 +107,7 @@ fn pin(world: &mut World, socket: Id, body: Body) {
     }
 }
 
+/// Undoes [`pin`], so that the body is dynamic again and collides with its socket.
 fn unpin(world: &mut World, body: Body) {
     world.space.physics.set_pinned(body, false);
     world.space.physics.detach(body);

@@ -106,6 +106,7 @@ pub(crate) fn after_physics(world: &mut World, events: &mut Events) {
         let physics = &world.space.physics;
         let [velocity, _] = physics.velocity(body);
         let speed = velocity.distance(grab.velocity_before_step);
+        // Gravity alone changes the velocity by `GRAVITY * DT` in each tick, which is not a bump.
         let has_hit = speed > MIN_BUMP_SPEED + GRAVITY * DT && physics.is_touching(id, body);
 
         if has_hit && grab.bump_cooldown_ticks == 0 {

@@ -45,6 +45,7 @@ pub(super) fn nudge(
 ) {
     let mut pushed = None;
     if let Some(Poke { id, body, point, direction, depth }) = first_poke(world, head, from, to) {
+        // A jointed body, such as a button, is held in by a `Press` instead of being knocked away.
         if joint::is_jointed(world, id) {
             grip.press.get_or_insert(Press::new(id, world.pose(id), point, direction, from));
             return;
@@ -57,8 +58,12 @@ pub(super) fn nudge(
     grip.touched = brake(world, [from, to], pushed, touched);
 }
 
-/// Stops an object that was pushed gently from sliding ahead of the hand. `pushed` is this tick's
-/// push, and `touched` the last tick's. Returns the value of `touched` for the next tick.
+/// Stops an object that was pushed gently from sliding ahead of the hand, which has moved from
+/// `from` to `to`.
+///
+/// `pushed` is the object that the hand pushed in this tick, with the direction of the push.
+/// `touched` is the same for the object that it pushed or braked in the last tick. Returns the
+/// value of `touched` for the next tick.
 fn brake(
     world: &mut World,
     [from, to]: [Vec3; 2],

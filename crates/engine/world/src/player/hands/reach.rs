@@ -65,6 +65,7 @@ fn candidates(world: &World, test: impl Fn(Vec3, f32) -> bool) -> Scratch<Candid
     ids.into_iter().filter_map(candidate).collect()
 }
 
+/// The best of several targets, each of which comes with its cost.
 fn lowest_cost(targets: impl Iterator<Item = (f32, Target)>) -> Option<Target> {
     targets.min_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, target)| target)
 }
@@ -85,6 +86,7 @@ pub(super) fn within_reach(world: &World, head: Vec3, hand: Vec3) -> Option<Targ
         // Prefer loose objects, so that the hand takes a key and not the drawer that it lies in.
         let joint_penalty = if joint::is_jointed(world, id) { REACH / 2.0 } else { 0.0 };
         let target = Target { id, point: hand, is_remote: false, by_head: false };
+        // The 1e-5 allows for rounding at exactly `REACH`.
         (distance <= REACH + 1e-5 && is_accessible()).then_some((distance + joint_penalty, target))
     }))
 }
@@ -122,11 +124,13 @@ pub(super) fn pointed_at(
                 |point| world.space.physics.nearest_point(body, pose, nearest_on_ray(point));
             refine(refine(pose.transform(Vec3::Y * body.size.y / 2.0)))
         };
+        // This is 0 on the ray, and 1 at the edge of the cone of tolerance.
         let relative_miss = point.distance(nearest_on_ray(point)) / tolerance_at(point);
 
         // Prefer loose objects: a small one is hard to point at exactly, but the door behind it is
         // not.
         let joint_penalty = if joint::is_jointed(world, id) { 0.5 } else { 0.0 };
+        // The small term for distance makes the nearer of two objects in line win.
         let cost = relative_miss + joint_penalty + distance_along(point) * 0.01;
 
         // Stop just short of the point, which may be on an underside that rests on scenery.

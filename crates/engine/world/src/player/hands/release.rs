@@ -54,7 +54,7 @@ pub(super) fn keep_or_release(
     let is_open = is_tracked && !buttons.grab[side as usize];
     let is_tossed = hold.by_head && buttons.select && !joint::is_jointed(world, id);
     let is_dropped = is_stuck
-        || grip.ticks_since_tracked > Some(LONGEST_TRACKING_GAP)
+        || grip.ticks_since_tracked.is_some_and(|ticks| ticks > LONGEST_TRACKING_GAP)
         || lifts_the_player(world, id, body);
     if !(is_open || is_tossed || is_dropped) {
         return;
@@ -75,6 +75,7 @@ pub(super) fn keep_or_release(
     grip.follow_through_ticks_left = FOLLOW_THROUGH_TICKS;
     tick.events.push(Released { id, hand: side });
 
+    // If the other hand holds the object too, the object stays in that hand and is not thrown.
     let mut holds = hands.0.iter_mut().filter_map(|grip| grip.hold.as_mut());
     if let Some(other_hold) = holds.find(|hold| hold.id == id) {
         become_sole_hold(world, other_hold);
@@ -146,6 +147,7 @@ fn throw_velocity(
         let own_velocity = own_velocity - ground_velocity(world);
         [own_velocity.clamp_length_max(linear.length()), Vec3::ZERO]
     } else {
+        // The hand's rotation adds to the velocity of a centre of mass that is away from the hand.
         [linear + angular.cross(centre_of_mass - hold.last_tick.hand.pos), angular]
     }
 }

@@ -150,6 +150,7 @@ fn qualify_names(linker: &mut Linker<'_, '_, '_>) {
 
 impl Socket {
     /// Returns the nearest empty socket that the object `id` would snap into if it were released.
+    #[doc(hidden)]
     pub fn near(world: &World, scene: &Scene, id: Id) -> Option<Id> {
         let prefab_id: PrefabId = world.get(id).filter(|_| !joint::is_jointed(world, id))?;
         let height = scene.prefabs[prefab_id.0].size.y;

@@ -93,6 +93,7 @@ pub struct Hold {
     pub by_head: bool,
     /// How freely the object follows the hand. It eases to 1 while the object is exactly where the
     /// hand wants it, and to 0 while something obstructs it.
+    #[doc(hidden)]
     pub freedom: f32,
     /// The object's intended pose, relative to the hand.
     pub(super) hand_from_thing: Pose,
@@ -130,6 +131,7 @@ impl Hold {
     /// Returns where the object would be if nothing obstructed it, given head and hand poses
     /// that are newer than the last tick's. All poses are in world space. For a hand that is
     /// `None`, its last tracked pose is used.
+    #[doc(hidden)]
     pub fn unobstructed_pose(
         &self,
         world: &World,

@@ -11,7 +11,8 @@ use crate::{Pose, Tick, World, joint, ticks};
 /// For this long after it closes, a hand still catches an object that comes within reach.
 const CATCH_WINDOW_TICKS: u32 = ticks(0.12);
 
-/// Returns whether the head stands in for this hand. That cannot change while it holds something.
+/// Returns whether the head stands in for this hand, as it does for the main hand when no tracked
+/// hand aims. The answer does not change while the hand holds something.
 pub(super) fn is_by_head(tick: &Tick<'_>, grip: &Grip, side: Side) -> bool {
     let head_aims = side == Side::Right && tick.intent.aiming_hand.is_none();
     grip.hold.map_or(head_aims, |hold| hold.by_head)
@@ -35,6 +36,8 @@ pub(super) fn target_and_grab(tick: &mut Tick<'_>, grip: &mut Grip, side: Side, 
         let head = player.world_from_head().pos;
         if by_head { None } else { reach::within_reach(tick.world, head, hand.pos) }
     };
+    // An open or closing hand can grab near or far. A hand that has just closed can still catch a
+    // near object, and a hand that has been closed for longer grabs nothing.
     let was_already_closed = is_down && !was_just_pressed;
     grip.target = if !is_tracked {
         None

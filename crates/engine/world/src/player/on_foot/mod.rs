@@ -45,6 +45,7 @@ pub struct Jumped {
 
 impl Scene {
     /// Returns whether any prefab is on foot. If none is, the walk stick drives instead.
+    #[doc(hidden)]
     pub fn has_walking(&self) -> bool {
         self.prefabs.iter().any(Prefab::has::<OnFoot>)
     }
@@ -155,6 +156,7 @@ fn accelerate(on_foot: &mut OnFoot, stick: Vec2, yaw: f32) {
     let stick = stick.clamp_length_max(1.0);
     let target = (forward.perp() * stick.x + forward * stick.y) * on_foot.speed;
 
+    // The difference from the target decays exponentially, at the rate `damping`.
     let mut velocity = target.lerp(on_foot.velocity.xz(), libm::expf(-on_foot.damping * DT));
     if target == Vec2::ZERO && velocity.length() < STOPPING_SPEED {
         velocity = Vec2::ZERO;

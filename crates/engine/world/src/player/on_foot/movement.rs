@@ -49,20 +49,26 @@ pub(super) fn advance(
 
     // On the ground, the walker's velocity is relative to that ground.
     let ground = collider.ground(feet);
-    let rise_of = |solid: &Solid| if was_grounded { 0.0 } else { collider.rise_speed(solid, feet) };
-    let is_rising = on_foot.velocity.y > ground.map_or(0.0, |(solid, _)| rise_of(solid));
+    let relative_rise_speed =
+        |solid: &Solid| if was_grounded { 0.0 } else { collider.rise_speed(solid, feet) };
+    let is_rising =
+        on_foot.velocity.y > ground.map_or(0.0, |(solid, _)| relative_rise_speed(solid));
     on_foot.velocity.y = (on_foot.velocity.y - GRAVITY * DT).max(-TERMINAL_SPEED);
+    // A ceiling stops the head, and the walker then rises no faster than that ceiling.
     if let Some((ceiling, max_y)) = collider.max_feet_height(feet)
         && y > max_y
     {
         y = max_y;
-        on_foot.velocity.y = on_foot.velocity.y.min(rise_of(ceiling));
+        on_foot.velocity.y = on_foot.velocity.y.min(relative_rise_speed(ceiling));
     }
 
+    // The walker lands if it is not rising, and its feet are below the ground or just above it.
     let snap_distance = snap_distance(world, id, on_foot, walker);
     let mut landing = ground.filter(|&(_, ground_y)| !is_rising && ground_y >= y - snap_distance);
     let climb_to = |ground_y: f32| ground_y.min(feet.y + CLIMB_SPEED * DT);
 
+    // A mesh lifts feet that are below its surface. If it is too steep to stand on, the walker
+    // slides down it instead of landing.
     if let Some((solid, ground_y)) = ground
         && let Some(triangle) = solid.triangle
     {
@@ -85,6 +91,7 @@ pub(super) fn advance(
         on_foot.velocity.y = 0.0;
         on_foot.coyote_ticks = ticks(on_foot.coyote_seconds) + 1;
     } else {
+        // A walker that has just left a lift keeps the lift's vertical speed.
         if was_grounded {
             on_foot.velocity.y += on_foot.ground_rise;
         }
@@ -178,6 +185,8 @@ impl Collider<'_> {
     /// Slides one tick down a slope whose gradient is `rise`, and returns the new spot. Returns
     /// `None` at the bottom of a gully, where no ground is lower than `ground_y`.
     fn slide_downhill(&self, feet: Vec3, y: f32, rise: Vec2, ground_y: f32) -> Option<Vec2> {
+        // On a slope of 45° or more, the walker drops at `SLIDING_SPEED`. On a gentler one, it
+        // moves horizontally at that speed.
         let downhill = -rise * (SLIDING_SPEED * DT / rise.length_squared().max(rise.length()));
         let spot = self.slide_from(feet.xz(), downhill, feet);
 

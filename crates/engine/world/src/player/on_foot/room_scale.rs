@@ -56,6 +56,8 @@ pub(super) fn follow_head(world: &World, walker: Walker, feet: Vec3, head: Vec3)
     }
 
     let spot = slide_by(lean);
+    // A player can really walk through a virtual table. The body catches up once the head is far
+    // enough away, over free floor, and not behind a wall.
     let has_walked_through_furniture = spot.distance(head.xz()) > LONGEST_LEAN
         && obstacles.iter().all(|obstacle| obstacle.distance_to(head.xz()) >= walker.radius)
         && wall_fade(world, walker, lift(spot, feet.y), head) == 0.0;
@@ -100,6 +102,7 @@ pub(super) fn wall_fade(world: &World, walker: Walker, feet: Vec3, head: Vec3) -
 
 /// Returns whether the head has risen through a ceiling that the body is still under.
 fn is_above_ceiling(world: &World, walker: Walker, feet: Vec3, head: Vec3) -> bool {
+    // The ray starts just inside the body, so that it is below a ceiling that the body touches.
     let body_top = feet + Vec3::Y * walker.height * 0.95;
     let ceilings = walker.blocked_by.intersection(Mask::SCENERY).past_held();
     head.y > feet.y + walker.height

@@ -43,6 +43,7 @@ pub(super) fn places_near(
 fn standing_place(walker: Walker, solids: &[Solid], point: Vec3) -> Option<Vec3> {
     let near_floor = point.with_y(floor_height(walker, solids, point)?);
     let spot = push_out(near_floor.xz(), walker.radius, &walker.obstacles(solids, near_floor));
+    // A wall may push the body aside by its radius. Any more means that `point` is inside the wall.
     if spot.distance(point.xz()) > walker.radius * 1.01 {
         return None;
     }

@@ -110,11 +110,13 @@ impl Aimer<'_> {
         is_aiming.then(|| self.trace_arc(intent.left.unwrap_or(intent.aim)))
     }
 
+    /// Aims along a straight ray from the pose `from`.
     fn trace_ray(&self, from: Pose) -> Teleport {
         let end = from.pos + from.forward() * POINTING_REACH;
         Teleport { by_pointing: true, ..self.trace([from.pos, end]) }
     }
 
+    /// Aims along the path of a ball that is thrown from the pose `from`.
     fn trace_arc(&self, from: Pose) -> Teleport {
         self.trace((0..=MAX_SEGMENTS).map(|segment| {
             let time = segment as f32 * SEGMENT_SECONDS;
@@ -156,6 +158,7 @@ impl Aimer<'_> {
         teleport
     }
 
+    /// Sweeps a ball of `radius` metres along one segment, or casts a ray if `radius` is zero.
     fn cast(&self, from: Vec3, to: Vec3, radius: f32) -> Option<Hit> {
         if radius == 0.0 {
             self.world.cast_ray(from, to, self.blocked_by)

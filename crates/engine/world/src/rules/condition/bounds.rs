@@ -12,7 +12,7 @@ use crate::scene::keys::{Number, Schema};
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Bounds {
     /// The lower bound.
-    pub min: f32,
+    pub(crate) min: f32,
     /// The upper bound, which may be infinite.
     pub max: f32,
 }
@@ -85,6 +85,7 @@ impl Bounds {
 
 impl fmt::Display for Bounds {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Round to four decimal places, to hide the error from adding a tolerance.
         let [min, max] = [self.min, self.max].map(|bound| (bound * 1e4).round() / 1e4);
         if min == max {
             write!(formatter, "{min}")

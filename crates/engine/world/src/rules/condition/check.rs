@@ -17,26 +17,26 @@ use crate::rules::zone::Zone;
 use crate::{Id, Pose, PrefabId, Scene, Scratch, World};
 
 /// The keys of [`Check::Angle`], by its `index`.
-pub const ANGLES: [&str; 3] = [CONDITION.yaw.name, CONDITION.pitch.name, CONDITION.roll.name];
+pub(crate) const ANGLES: [&str; 3] =
+    [CONDITION.yaw.name, CONDITION.pitch.name, CONDITION.roll.name];
 /// The keys of [`Check::Material`], by its `index`.
-pub const MATERIAL: [&str; 3] =
+pub(crate) const MATERIAL: [&str; 3] =
     [CONDITION.mass.name, CONDITION.friction.name, CONDITION.bounce.name];
 
 /// The checks of one table, which must hold together.
 #[derive(Debug, Clone, Serialize)]
 pub struct Condition {
     /// The entities to check. At least one must exist, and every one must pass.
-    pub entity: Option<Selector>,
+    pub(crate) entity: Option<Selector>,
     /// The checks of the world's state at the current tick.
-    pub checks: Vec<Check>,
+    pub(crate) checks: Vec<Check>,
     /// A count of events over a span of ticks. The caller keeps the count.
     pub events: Option<EventCount>,
 }
 
 /// One key of a condition. docs/testing.md describes each.
 #[derive(Debug, Clone, Serialize)]
-#[expect(missing_docs, reason = "they are named as in files")]
-pub enum Check {
+pub(crate) enum Check {
     Pos { pos: Vec3, within: f32 },
     Angle { index: usize, degrees: f32, within: f32 },
     Rotation { quat: Quat, within: f32 },
@@ -79,6 +79,7 @@ impl Condition {
         for check in &mut self.checks {
             match check {
                 Check::Pos { pos, .. } => *pos = frame.transform(*pos),
+                // Angle 0 is the yaw. Turning the frame changes neither pitch nor roll.
                 Check::Angle { index: 0, degrees, .. } => *degrees += frame.yaw().to_degrees(),
                 Check::Rotation { quat, .. } => *quat = frame.rot * *quat,
                 _ => {}
@@ -212,6 +213,7 @@ impl Check {
             Self::Component(name, wanted) => {
                 component_matches(id, name, wanted, world, scene, on_mismatch)
             }
+            // These are not checks of one entity, and `Condition::evaluate` has handled them.
             Self::Count(_) | Self::Game(..) => true,
         }
     }

@@ -12,7 +12,7 @@ use crate::space::Mask;
 use crate::{AnyEvent, Id, PrefabId, Scene, World};
 
 /// The fields of an event that hold entity ids. Those entities are the event's *parties*.
-pub const PARTIES: [&str; 3] = ["id", "by", "other"];
+pub(crate) const PARTIES: [&str; 3] = ["id", "by", "other"];
 
 /// A requirement on how many matching events have occurred.
 #[derive(Debug, Clone, Serialize)]
@@ -28,8 +28,8 @@ pub struct EventCount {
 pub struct EventFilter {
     /// The event type.
     pub name: &'static str,
-    /// Each selector must match the entity in the given field of [`PARTIES`], or in any of those
-    /// fields if it has `None`.
+    /// Each selector must match the entity in the given field: `id`, `by` or `other`. With `None`,
+    /// it may match in any of those fields.
     pub parties: Vec<(Option<&'static str>, Selector)>,
     /// Patterns that the other fields must match.
     pub fields: Vec<(&'static str, Pattern)>,
@@ -63,13 +63,16 @@ impl EventFilter {
 
         json::with_json(&event, |json| {
             let has_party = |(wanted_field, selector): &(Option<&str>, Selector)| {
+                let is_counted_elsewhere = |field, prefab| {
+                    wanted_field.is_none() && self.is_mirrored_contact(field, prefab, scene)
+                };
+                // Every field is tried even after a match, so that `on_party` sees each entity.
                 let mut is_found = false;
                 for field in PARTIES {
                     if wanted_field.is_none_or(|wanted| wanted == field)
                         && let Some(value) = json::field(json, field)
                         && let Some((id, prefab)) = resolve_party(value, world, despawned_prefab)
-                        && (wanted_field.is_some()
-                            || !self.is_mirrored_contact(field, prefab, scene))
+                        && !is_counted_elsewhere(field, prefab)
                         && selector.has(prefab)
                     {
                         on_party(id, prefab);

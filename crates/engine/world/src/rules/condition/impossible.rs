@@ -15,7 +15,7 @@ use crate::space::Motion;
 #[derive(Debug, Clone)]
 pub struct ConditionError {
     /// The key of the condition that is at fault.
-    pub key: &'static str,
+    pub(crate) key: &'static str,
     /// What is wrong.
     pub cause: String,
     /// How to fix it.
@@ -40,14 +40,13 @@ impl Condition {
         prefabs: &[Prefab],
         registry: &Registry,
     ) -> Option<ConditionError> {
-        let count_objection =
-            self.events.as_ref().and_then(|events| fractional_count(events.count));
-        let Some(entity) = &self.entity else { return count_objection };
+        let count_error = self.events.as_ref().and_then(|events| fractional_count(events.count));
+        let Some(entity) = &self.entity else { return count_error };
         let subject = Subject {
             word: &entity.word,
             prefabs: entity.prefabs().iter().map(|id| &prefabs[id.0]).collect(),
         };
-        count_objection
+        count_error
             .or_else(|| self.checks.iter().find_map(|check| subject.why_never(check, registry)))
     }
 }
@@ -94,7 +93,8 @@ impl Subject<'_> {
         }
     }
 
-    /// Objects to a `position` that lies outside the limits of every selected joint.
+    /// Returns an error if the pattern asks for a `position` outside the limits of every selected
+    /// joint. `name` is the component's name.
     fn beyond_limits(&self, name: &'static str, wanted: &Pattern) -> Option<ConditionError> {
         /// A joint that is forced can pass its limit by this fraction of its range.
         const OVERSHOOT: f32 = 0.05;
@@ -121,8 +121,8 @@ impl Subject<'_> {
         })
     }
 
-    /// Objects to a check of `key` if no selected prefab passes `has_key`. `fix` is part of the
-    /// help text.
+    /// Returns an error if no selected prefab passes `has_key`, so that a check of `key` could
+    /// never hold. `fix` is part of the help text.
     fn lacks(
         &self,
         key: &'static str,
@@ -136,14 +136,14 @@ impl Subject<'_> {
     }
 }
 
-/// Objects to a `count` whose bounds contain no whole number.
+/// Returns an error if the bounds of a `count` contain no whole number.
 fn fractional_count(bounds: Bounds) -> Option<ConditionError> {
     let has_no_whole_number = bounds.min.ceil() > bounds.max;
     has_no_whole_number
         .then(|| ConditionError::new("count", "no count can be this", "write a whole number"))
 }
 
-/// Objects to a pattern that the type of the component `name` could never match.
+/// Returns an error if the type of the component `name` could never match the pattern `wanted`.
 fn mistyped_field(
     name: &'static str,
     wanted: &Pattern,

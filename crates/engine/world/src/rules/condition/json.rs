@@ -11,7 +11,7 @@ use crate::Scratch;
 
 /// Serialises `value` into a scratch buffer, and calls `read` with the text. A value that JSON
 /// cannot represent is given as `null`.
-pub fn with_json<T>(value: &(impl Serialize + ?Sized), read: impl FnOnce(&str) -> T) -> T {
+pub(crate) fn with_json<T>(value: &(impl Serialize + ?Sized), read: impl FnOnce(&str) -> T) -> T {
     let mut bytes = Scratch::<u8>::default();
     let written = serde_json::to_writer(&mut *bytes, value).ok();
     read(written.and_then(|()| str::from_utf8(&bytes).ok()).unwrap_or("null"))
@@ -19,13 +19,13 @@ pub fn with_json<T>(value: &(impl Serialize + ?Sized), read: impl FnOnce(&str) -
 
 /// Calls `visit` with each key and value of an object, or with an empty key and each item of an
 /// array. Returns false if `json` is neither.
-pub fn for_each<'a>(json: &'a str, visit: impl FnMut(&str, &'a str)) -> bool {
+pub(crate) fn for_each<'a>(json: &'a str, visit: impl FnMut(&str, &'a str)) -> bool {
     json.starts_with(['{', '['])
         && serde_json::Deserializer::from_str(json).deserialize_any(EntryVisitor(visit)).is_ok()
 }
 
 /// The JSON text of the object's first field called `name`.
-pub fn field<'a>(json: &'a str, name: &str) -> Option<&'a str> {
+pub(crate) fn field<'a>(json: &'a str, name: &str) -> Option<&'a str> {
     let mut found = None;
     for_each(json, |key, value| {
         if found.is_none() && key == name {

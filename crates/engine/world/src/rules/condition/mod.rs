@@ -14,8 +14,9 @@ mod unsuitable;
 mod when;
 
 pub use bounds::Bounds;
-pub use check::{ANGLES, Check, Condition, MATERIAL};
-pub use event::{EventCount, EventFilter, PARTIES};
+pub(crate) use check::Check;
+pub use check::Condition;
+pub use event::{EventCount, EventFilter};
 pub use filter_index::FilterIndex;
 pub use impossible::ConditionError;
 pub use keys::condition_keys;

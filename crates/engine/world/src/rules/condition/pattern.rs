@@ -30,6 +30,7 @@ pub enum Pattern {
 impl Pattern {
     /// Reads a pattern. `within` is the tolerance for its numbers, if the condition gives one.
     pub(super) fn read(value: Value<'_>, within: Option<f32>) -> Result<Self, Fault> {
+        // A table whose only keys are `min` and `max` is a range, and not a set of fields.
         let is_a_bound = |(key, _): (&str, _)| same_word(key, "min") || same_word(key, "max");
         if let Some(flag) = value.as_flag() {
             Ok(Self::Flag(flag))
@@ -87,7 +88,10 @@ impl Pattern {
     ) -> bool {
         let holds = match self {
             Self::Number(bounds) => found.parse().is_ok_and(|number| bounds.contains(number)),
-            &Self::Flag(flag) => flag != matches!(found, "false" | "null"),
+            &Self::Flag(flag) => {
+                let is_truthy = !matches!(found, "false" | "null");
+                flag == is_truthy
+            }
             Self::Text(text) => json::with_json(text, |wanted| same_word(wanted, found)),
             Self::List(items) => {
                 let mut wanted = items.iter();

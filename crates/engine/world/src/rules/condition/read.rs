@@ -114,6 +114,8 @@ fn read_filter(
     table: &mut Table<'_>,
     registry: &Registry,
 ) -> Result<EventFilter, Fault> {
+    // The condition itself uses `count`. If it has an `entity`, it also uses the keys that check
+    // that entity. An event's fields of those names cannot be matched.
     let is_entity_key = |key| {
         ENTITY_KEYS.contains(&key) || registry.components().any(|(component, _)| component == key)
     };
@@ -121,6 +123,7 @@ fn read_filter(
     let keys = Vec::from_iter(
         keys.filter(|&key| key != "count" && (entity.is_none() || !is_entity_key(key))),
     );
+    // Some events call their second entity `by` and others `other`, which is easy to confuse.
     if let Some(by) = table.peek("by").filter(|_| keys.contains(&"other") && !keys.contains(&"by"))
     {
         return Err(by.fault(format!("`{name}` events have no `by`")).help("write `other`"));
@@ -190,6 +193,7 @@ fn read_checks<'a>(
         if let Some(value) = get(angle.name) {
             checks.push(Check::Angle { index, degrees: angle.convert(value)?, within: degrees });
         }
+        // The three material properties share this loop only because there are three angles too.
         if let Some(value) = get(MATERIAL[index]) {
             checks
                 .push(Check::Material { index, bounds: Bounds::read(value, MATERIAL_TOLERANCE)? });

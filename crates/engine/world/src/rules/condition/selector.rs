@@ -21,7 +21,7 @@ pub struct Selector {
 
 impl Selector {
     /// A selector that is not yet bound to a scene, and so selects nothing.
-    pub fn unbound(word: &str) -> Self {
+    pub(crate) fn unbound(word: &str) -> Self {
         Self { word: word.to_owned(), is_head: false, prefabs: Arc::new([]) }
     }
 
@@ -44,16 +44,16 @@ impl Selector {
     }
 
     /// Whether the entities of `prefab` are selected.
-    pub fn has(&self, prefab: PrefabId) -> bool {
+    pub(crate) fn has(&self, prefab: PrefabId) -> bool {
         self.prefabs.binary_search(&prefab).is_ok()
     }
 
     /// The id of each selected entity that currently exists.
-    pub fn ids<'a>(&'a self, world: &'a World) -> impl Iterator<Item = Id> + 'a {
+    pub(crate) fn ids<'a>(&'a self, world: &'a World) -> impl Iterator<Item = Id> + 'a {
         self.prefabs.iter().flat_map(|&prefab| world.instances(prefab)).copied()
     }
 
-    /// Like [`Self::ids`], with each entity's pose.
+    /// The id and the pose of each selected entity that currently exists.
     pub fn find<'a>(&'a self, world: &'a World) -> impl Iterator<Item = (Id, Pose)> + 'a {
         let pose =
             |id| if self.is_head { world.player().world_from_head() } else { world.pose(id) };

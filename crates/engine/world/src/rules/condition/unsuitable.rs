@@ -18,17 +18,18 @@ impl Condition {
         prefabs: &[Prefab],
         registry: &Registry,
     ) -> Option<ConditionError> {
-        if let Some(objection) = self.inside_objection(prefabs) {
-            return Some(objection);
+        if let Some(error) = self.validate_inside(prefabs) {
+            return Some(error);
         }
         let filter = &self.events.as_ref()?.filter;
         filter.parties.iter().find_map(|(field, selector)| {
-            party_objection(filter.name, *field, selector, prefabs, registry)
+            validate_party(filter.name, *field, selector, prefabs, registry)
         })
     }
 
-    /// Objects to an `inside` that is not a zone, or whose entity cannot enter a zone.
-    fn inside_objection(&self, prefabs: &[Prefab]) -> Option<ConditionError> {
+    /// Returns an error if `inside` names something that is not a zone, or if the condition's
+    /// entity cannot enter a zone.
+    fn validate_inside(&self, prefabs: &[Prefab]) -> Option<ConditionError> {
         let entity = self.entity.as_ref()?;
         for check in &self.checks {
             let Check::Inside(zone) = check else { continue };
@@ -46,8 +47,9 @@ impl Condition {
     }
 }
 
-/// Objects if no entity of `selector` can be in `field` of the event called `event`.
-fn party_objection(
+/// Returns an error if no entity of `selector` can be in `field` of the event called `event`. With
+/// no `field`, the entity may be in any of the event's fields.
+fn validate_party(
     event: &str,
     field: Option<&'static str>,
     selector: &Selector,

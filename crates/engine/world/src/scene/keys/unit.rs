@@ -30,13 +30,13 @@ pub enum Unit {
 
 impl Unit {
     /// Checks that a number is in range for this unit, and converts degrees to radians.
-    pub fn read(self, value: Value<'_>) -> Result<f32, Fault> {
+    pub(crate) fn read(self, value: Value<'_>) -> Result<f32, Fault> {
         let number = value.number(0.0..=self.max_value())?;
         Ok(if self == Self::Degrees { number.to_radians() } else { number })
     }
 
     /// Returns the largest value that a file may give.
-    pub fn max_value(self) -> f32 {
+    pub(crate) fn max_value(self) -> f32 {
         match self {
             Self::Speed | Self::Factor => 100.0,
             Self::Degrees => 36_000.0,

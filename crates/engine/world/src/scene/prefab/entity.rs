@@ -103,6 +103,7 @@ impl Prefab {
     }
 
     /// Whether it starts with a pitch or a roll.
+    #[doc(hidden)]
     pub fn is_tilted(&self) -> bool {
         self.pose.rot.x != 0.0 || self.pose.rot.z != 0.0
     }
@@ -188,6 +189,7 @@ pub enum Gait {
 #[derive(Clone, Copy)]
 pub struct Locomotion {
     /// [`Mover::GAIT`].
+    #[doc(hidden)]
     pub gait: Gait,
     /// [`Mover::STATE`].
     pub state: State,

@@ -42,20 +42,24 @@ pub struct FittedModel {
     /// An index into [`Scene::models`](crate::Scene::models).
     pub index: usize,
     /// The path or built-in name by which the model was requested.
-    pub requested: Option<String>,
+    pub(crate) requested: Option<String>,
     /// The angle in radians by which the model is turned to the left about its origin, before any
     /// other transform.
     pub yaw: f32,
     /// A level keeps its axes, so its +Z is the entity's +Z. Any other model is turned to face −Z.
+    #[doc(hidden)]
     pub is_a_level: bool,
     /// Metres per model unit.
     pub scale: f32,
     /// The point of the model, in model units, that is placed at the entity's `pos`.
+    #[doc(hidden)]
     pub base: Vec3,
     /// The distance that one walk cycle covers in model units, if the scene gives it. At 0 the walk
     /// plays at its authored speed.
+    #[doc(hidden)]
     pub stride: Option<f32>,
     /// The scene's settings for the model's clips and nodes.
+    #[doc(hidden)]
     pub rigging: Rigging,
 }
 
@@ -89,6 +93,7 @@ pub struct Look {
     /// A tint for the model or the shape.
     pub color: Option<Color>,
     /// Whether `color` comes from the scene, and not from the kind.
+    #[doc(hidden)]
     pub is_color_written: bool,
     /// The pattern that is drawn if there is no model.
     pub surface: Surface,
@@ -101,6 +106,7 @@ pub struct Look {
     /// A light that moves with the entity.
     pub light: Option<Light>,
     /// A sound that loops at the entity.
+    #[doc(hidden)]
     pub sound: Option<SoundUse>,
 }
 
@@ -175,6 +181,7 @@ impl ValueType<Color> for Rgb {
 
         let digits = text.trim().trim_start_matches('#');
         match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
+            // Six hexadecimal digits fill the low three bytes.
             Ok([_, rgb @ ..]) if digits.len() == 6 => Ok(Color(rgb)),
             _ => value.choice(&Color::NAMED).map_err(|fault| {
                 fault.help(format!(

@@ -52,11 +52,12 @@ impl NameIndex {
 
     /// The one prefab that `word` stands for: the first with exactly that name, or else the first
     /// that a rule would select by that word.
-    pub fn find(&self, word: &str) -> Option<PrefabId> {
+    pub(crate) fn find(&self, word: &str) -> Option<PrefabId> {
         self.named(word).first().copied().or_else(|| self.select(word, "").first().copied())
     }
 
-    /// Like [`Self::find`], for a word in a scene file. It is an error if nothing is found.
+    /// Finds the prefab that a word in a scene file stands for, as
+    /// [`Scene::find`](crate::Scene::find) does. It is an error if there is none.
     pub fn read(&self, value: Value<'_>) -> Result<PrefabId, Fault> {
         let word = value.text()?;
         let unknown = || value.fault(format!("no entity is called `{word}`"));
@@ -64,6 +65,7 @@ impl NameIndex {
     }
 
     /// Help text for a word that selects nothing. It suggests a similar name.
+    #[doc(hidden)]
     pub fn suggest(&self, word: &str) -> String {
         let full_names = self.by_name.keys().map(|name| &**name);
         suggest_among(word, full_names.chain(self.by_last_part.keys().map(String::as_str)))
@@ -123,6 +125,7 @@ impl NameIndex {
     /// included files.
     fn select_in(&self, word: &str, scope: &str) -> Vec<PrefabId> {
         let mut found = self.named(&format!("{scope}{word}")).to_vec();
+        // An exact name wins outright, unless the word is also a kind. Then it selects both.
         let is_a_kind = self.by_kind.contains_key(word);
         if !found.is_empty() && !is_a_kind {
             return found;
@@ -134,6 +137,7 @@ impl NameIndex {
 
         found.extend(self.of_kind(word, scope));
         if found.is_empty() {
+            // Look in included files, where a name such as `house/door` matches `door`.
             let ending = format!("/{word}");
             let same_ending = self.by_last_part.get(last_part(word)).into_iter();
             let included = same_ending

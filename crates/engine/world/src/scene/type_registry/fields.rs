@@ -9,7 +9,7 @@ use serde::de::{self, DeserializeOwned, Deserializer, Visitor};
 use serde_json::{Value, json};
 
 /// The names of a struct's fields. Any other type has none.
-pub fn names<T: DeserializeOwned>() -> &'static [&'static str] {
+pub(crate) fn names<T: DeserializeOwned>() -> &'static [&'static str] {
     let mut names: &[&str] = &[];
     // This always fails, but only after the names have been recorded.
     T::deserialize(FieldNameProbe(&mut names)).ok();
@@ -17,7 +17,7 @@ pub fn names<T: DeserializeOwned>() -> &'static [&'static str] {
 }
 
 /// The reason that the field `name` of `T` can never hold `value`, or `None` if it can.
-pub fn validate<T: DeserializeOwned>(name: &str, value: Value) -> Option<String> {
+pub(crate) fn validate<T: DeserializeOwned>(name: &str, value: Value) -> Option<String> {
     let error = T::deserialize(json!({ name: value })).err()?.to_string();
     // Only one field was given, so it is no error that the others are missing.
     (!error.starts_with("missing field")).then_some(error)

@@ -135,6 +135,7 @@ impl TypeRegistry {
         }
     }
 
+    /// Registers a kind. One that replaces an earlier kind keeps that kind's place in the list.
     pub(crate) fn add_kind(&mut self, name: &'static str, make: fn() -> Kind) {
         match self.kinds.iter_mut().find(|(known, _)| *known == name) {
             Some((_, earlier)) => *earlier = make,
@@ -146,6 +147,8 @@ impl TypeRegistry {
         self.unlisted_kinds.push((name, make));
     }
 
+    /// Registers a reader of a scene's top level, with its result's type erased. `keys` describes
+    /// the reader's keys, if the game has declared them.
     pub(crate) fn add_section<S: Serialize + Send + Sync + 'static>(
         &mut self,
         keys: Option<fn() -> TableSchema>,
@@ -182,11 +185,13 @@ impl TypeRegistry {
     }
 
     /// The kinds that a scene can list.
+    #[doc(hidden)]
     pub fn kinds(&self) -> impl Iterator<Item = &'static str> {
         self.kinds.iter().map(|&(name, _)| name)
     }
 
     /// Every kind, including the unlisted ones.
+    #[doc(hidden)]
     pub fn all_kinds(&self) -> impl Iterator<Item = &'static str> {
         self.kinds().chain(self.unlisted_kinds.iter().map(|&(name, _)| name))
     }
@@ -197,22 +202,25 @@ impl TypeRegistry {
     }
 
     /// The names of the components that are written in traces.
+    #[doc(hidden)]
     pub fn traced_components(&self) -> impl Iterator<Item = &'static str> {
         self.components.iter().filter(|options| options.is_traced).map(|options| options.name)
     }
 
     /// Describes the key of each component that a scene can set.
-    pub fn component_schemas(&self) -> impl Iterator<Item = KeySchema> {
+    pub(crate) fn component_schemas(&self) -> impl Iterator<Item = KeySchema> {
         self.components.iter().filter_map(|options| Some(options.schema?(options.name)))
     }
 
     /// The name of each component type, with the names of its fields if it is a struct.
+    #[doc(hidden)]
     pub fn components(&self) -> impl Iterator<Item = (&'static str, &'static [&'static str])> {
         self.components.iter().map(|options| (options.name, (options.fields)()))
     }
 
     /// Calls `read` with the entity's component called `name`. Returns `None` if the entity has no
     /// such component.
+    #[doc(hidden)]
     pub fn read_component<T>(
         &self,
         world: &World,
@@ -227,6 +235,7 @@ impl TypeRegistry {
     }
 
     /// The name of each category.
+    #[doc(hidden)]
     pub fn category_names(&self) -> impl Iterator<Item = &'static str> {
         self.categories.iter().map(|&(name, _)| name)
     }
@@ -238,11 +247,13 @@ impl TypeRegistry {
 
     /// Whether the game reads top-level keys that it has not declared, so that no schema can list
     /// them.
+    #[doc(hidden)]
     pub fn has_undeclared_sections(&self) -> bool {
         self.sections.iter().any(|section| section.keys.is_none())
     }
 
     /// The fields of the event called `name`.
+    #[doc(hidden)]
     pub fn event_fields(&self, name: &str) -> &'static [&'static str] {
         self.events.iter().find(|event| event.name == name).map_or(&[], |event| event.fields)
     }
@@ -280,6 +291,7 @@ impl TypeRegistry {
     }
 
     /// The name of each type of event.
+    #[doc(hidden)]
     pub fn event_names(&self) -> impl Iterator<Item = &'static str> {
         self.events.iter().map(|event| event.name)
     }
@@ -290,25 +302,30 @@ impl TypeRegistry {
     }
 
     /// Each state, with the role of the clip that plays in it.
+    #[doc(hidden)]
     pub fn states(&self) -> &[(State, &'static str)] {
         &self.states
     }
 
     /// The attacks whose clip roles the game has added.
+    #[doc(hidden)]
     pub fn attacks(&self) -> &[AttackRoles] {
         &self.attack_roles
     }
 
-    /// Every role that a clip can play: the engine's [`ROLES`], and then the game's.
+    /// Every role that a clip can play: the engine's own, and then the game's.
+    #[doc(hidden)]
     pub fn clip_roles(&self) -> impl Iterator<Item = &'static str> {
         let added = self.attack_roles.iter().flat_map(|attack| [attack.lead_in, attack.blow]);
         ROLES.into_iter().chain(added)
     }
 
+    /// The name and the storage of each component type.
     pub(crate) fn component_stores(&self) -> impl Iterator<Item = (&'static str, &dyn Storage)> {
         self.components.iter().map(|component| (component.name, &*component.storage))
     }
 
+    /// The name and the storage of each resource type.
     pub(crate) fn resource_stores(&self) -> impl Iterator<Item = (&'static str, &dyn Storage)> {
         self.resources.iter().map(|resource| (resource.name, &*resource.storage))
     }
