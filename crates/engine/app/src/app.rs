@@ -218,6 +218,7 @@ impl App {
         Mixer::offline(self.sound_bank(), self.music)
     }
 
+    /// A bank of all the built-in sounds, both the engine's and the game's.
     pub(crate) fn sound_bank(&self) -> Bank {
         Bank::new(self.sounds.0.iter().copied())
     }
@@ -227,10 +228,12 @@ impl App {
         self.registry.game
     }
 
+    /// The name of the first built-in scene. A game with none reads `scene.toml` instead.
     pub(crate) fn default_scene(&self) -> &'static str {
         self.scenes.0.first().map_or("scene.toml", |&(name, _)| name)
     }
 
+    /// The score of the game in `sim`, or `None` if the game or the scene keeps no score.
     pub(crate) fn score(&self, sim: &Sim) -> Option<Score> {
         (self.scoring.as_ref()?.score)(sim)
     }
@@ -253,6 +256,7 @@ impl App {
     }
 }
 
+/// A sandbox app with two built-in scenes, for unit tests.
 #[cfg(test)]
 pub(crate) fn for_tests() -> &'static App {
     let yard = b"entity = [{ kind = 'block', pos = [0, -1, 0], size = [40, 1, 40] }, { kind = 'block', pos = [3, 900, 0], body = 'dynamic' }]";

@@ -89,10 +89,13 @@ impl Default for Catalogue {
 }
 
 impl Catalogue {
+    /// The messages in `language`, which are parsed on the first call.
     pub fn messages(&self, language: Language) -> &Messages {
         self.parsed[language as usize].get_or_init(|| self.parse(language))
     }
 
+    /// Parses the messages of `language`, with English for any that it lacks. It also indexes the
+    /// message ids by their English text, which is how labels and scene text are translated.
     fn parse(&self, language: Language) -> Messages {
         let english = self.bundle(&[Language::English]);
         let mut label_ids = BTreeMap::new();
@@ -126,6 +129,7 @@ impl Catalogue {
     /// The ids of the messages that are written in `language`.
     pub fn ids(&self, language: Language) -> BTreeSet<&'static str> {
         let lines = self.files_in(language).flat_map(str::lines);
+        // In Fluent, a definition is an unindented `id = text`. Comments start with `#`.
         let definitions = lines.filter(|line| line.starts_with(char::is_alphabetic));
         definitions.filter_map(|line| line.split_once('=')).map(|(id, _)| id.trim()).collect()
     }
@@ -207,6 +211,8 @@ impl Messages {
         self.translate(&self.scene_text_ids, words)
     }
 
+    /// The translation of the message whose English text is `english`, or that text unchanged if
+    /// `ids_by_english` does not list it.
     fn translate(
         &self,
         ids_by_english: &BTreeMap<String, &'static str>,
@@ -218,6 +224,8 @@ impl Messages {
         }
     }
 
+    /// Returns the text cached under `key`, calling `make` for it if there is none. A full cache is
+    /// emptied first.
     fn cached(&self, key: impl std::hash::Hash, make: impl FnOnce() -> Arc<str>) -> Arc<str> {
         let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
         if cache.len() >= MAX_CACHED_MESSAGES {

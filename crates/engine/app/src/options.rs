@@ -282,6 +282,7 @@ impl Replay {
         self.screen.xr || self.screen.desktop
     }
 
+    /// Every file that the replay will write, including the script of `--to-script`.
     pub(crate) fn written_files(&self) -> Vec<(&PathBuf, OutputKind)> {
         let mut files = self.outputs.files(self.picture.shot.as_ref());
         files.extend(self.to_script.iter().map(|path| (path, OutputKind::Report)));
@@ -342,11 +343,13 @@ pub fn one_of(text: &str, names: &[&str]) -> Result<usize, String> {
     found.ok_or_else(|| onigokko_document::suggest(text, names))
 }
 
+/// A value parser for the name of a difficulty.
 fn difficulty(text: &str) -> Result<Difficulty, String> {
     let names = Vec::from_iter(Difficulty::VARIANTS.iter().map(|difficulty| difficulty.name()));
     one_of(text, &names).map(|index| Difficulty::VARIANTS[index])
 }
 
+/// A value parser for a language code.
 fn language(text: &str) -> Result<Language, String> {
     Language::from_tag(text).ok_or_else(|| "use en or ja".into())
 }

@@ -54,6 +54,7 @@ impl App {
         unmatched.map(|id| format!("the message `{id}`")).collect()
     }
 
+    /// Describes each letter that the fonts lack, in the messages and the name of `language`.
     fn missing_glyphs(&self, language: Language) -> Vec<String> {
         let mut typesetter = Typesetter::new();
         let letters = self.catalogue.files_in(language).flat_map(str::chars);
@@ -64,6 +65,7 @@ impl App {
             .collect()
     }
 
+    /// Describes each menu label that has an English word and stays the same in `language`.
     fn untranslated_labels(&'static self, language: Language) -> Vec<String> {
         let messages = self.catalogue.messages(language);
         let labels = self.menus.every_label(&self.unsaved_store());

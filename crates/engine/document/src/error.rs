@@ -113,6 +113,7 @@ impl Error {
         let mut shown = format!("{}:{line}:{column}: {message}", printable(name));
 
         let excerpt = render_excerpt(line, before, after, fault.span.len());
+        // Leave out the rows that have only the gutter.
         for row in excerpt.lines().filter(|row| row.trim() != "|") {
             shown += &format!("\n  {row}");
         }
@@ -123,13 +124,17 @@ impl Error {
     }
 }
 
-/// Draws the line numbered `line`, which is `before` followed by `after`, with carets under the first
-/// `span_bytes` of `after`. A long line is cut short at both ends.
+/// Draws a line of the file with carets under the fault, as a compiler does. A long line is cut
+/// short at both ends.
+///
+/// `line` is the line's number, and `before` and `after` are its text on either side of the fault's
+/// start. The fault covers the first `span_bytes` of `after`.
 fn render_excerpt(line: usize, before: &str, after: &str, span_bytes: usize) -> String {
     let skipped = before.chars().count().saturating_sub(CHARS_SHOWN_BEFORE);
     let shown_before = controls_to_spaces(before.chars().skip(skipped));
     let shown_after = controls_to_spaces(after.chars().take(CHARS_SHOWN_AFTER));
 
+    // Replacing control characters can change the length in bytes, so the span is measured again.
     let span_chars = after[..after.floor_char_boundary(span_bytes)].chars().count();
     let shown_span = controls_to_spaces(after.chars().take(span_chars.min(CHARS_SHOWN_AFTER)));
     let marked = shown_before.len()..shown_before.len() + shown_span.len();

@@ -59,11 +59,13 @@ struct Splitter<'t> {
 }
 
 impl<'t> Splitter<'t> {
-    /// Lifts the items of the top-level list `key`. The text after the last one is left for the caller.
+    /// Lifts the items of the top-level list `key` out of `text`, so that they can be parsed one at
+    /// a time. Everything else goes into the rest, except the text after the last item, which the
+    /// caller appends.
     ///
     /// A `[[key]]` section is lifted only if the next header starts another item. Any other section
-    /// stays in the rest, so that a sub-table such as `[input.head]` finds its parent, and so that the
-    /// parser still sees any clash with the list's key.
+    /// stays in the rest, so that a sub-table such as `[input.head]` finds its parent, and so that
+    /// the parser still sees any clash with the list's key.
     fn split(text: &'t str, key: &str) -> Self {
         let mut splitter = Self {
             text,
@@ -96,14 +98,16 @@ impl<'t> Splitter<'t> {
         splitter
     }
 
-    /// Records `item`, and leaves the range `removed` of the text out of the rest.
+    /// Records `item` for parsing later, and leaves its range `removed` out of the rest of the
+    /// text. A piece is added, which maps later offsets in the rest back to the whole text.
     fn lift(&mut self, item: Lifted, removed: Range<usize>) {
         self.lifted.push(item);
 
         // White space between two items is dropped, so that each item does not cost a piece.
         let kept = &self.text[self.position..removed.start];
         let is_blank = kept.trim_matches([' ', '\t', '\n']).is_empty();
-        if is_blank && self.pieces.len() > 1 {
+        let follows_an_item = self.pieces.len() > 1;
+        if is_blank && follows_an_item {
             self.pieces.pop();
         } else {
             self.rest += kept;
@@ -214,7 +218,8 @@ impl<'a> LongList<'a> {
         Error::at(self.name, &self.text, fault.moved_to(start))
     }
 
-    /// Converts a byte offset in the rest to one in the whole text.
+    /// Converts a byte offset in the rest (the text without the list's items) to one in the whole
+    /// text. It finds the last piece of the rest that starts at or before `offset`.
     fn offset_in_text(&self, offset: usize) -> usize {
         let index = self.pieces.partition_point(|piece| piece.in_rest <= offset) - 1;
         let Piece { in_rest, in_text } = self.pieces[index];

@@ -68,7 +68,8 @@ struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    /// Adds `token` to the start of the line, and returns a header or a pair if that identifies one.
+    /// Adds `token` to the tokens at the start of the current line. Returns a table header or a
+    /// key-value pair as soon as those tokens are enough to recognise one.
     fn classify_line(&mut self, token: Token) -> Option<Part<'a>> {
         if self.line.len() == LEADING_TOKENS {
             return None;
@@ -81,18 +82,22 @@ impl<'a> Scanner<'a> {
         }
         let span = self.line[0].span().start()..token.span().end();
         match kinds[..self.line.len()] {
+            // `[key`
             [LeftSquareBracket, Atom | BasicString | LiteralString] => {
                 self.is_past_a_header = true;
                 Some(Part::Header { key: self.decode_key(self.line[1]), is_item: false, span })
             }
+            // `[[key.`
             [LeftSquareBracket, LeftSquareBracket, _, Dot] => {
                 self.is_past_a_header = true;
                 Some(Part::Header { key: self.decode_key(self.line[2]), is_item: false, span })
             }
+            // `[[key]]`
             [LeftSquareBracket, LeftSquareBracket, _, RightSquareBracket, _] => {
                 self.is_past_a_header = true;
                 Some(Part::Header { key: self.decode_key(self.line[2]), is_item: true, span })
             }
+            // `key.` or `key = value`
             [_, Dot] | [_, Equals, _] if !self.is_past_a_header && self.depth == 0 => {
                 let holds_tables =
                     matches!(token.kind(), Dot | LeftSquareBracket | LeftCurlyBracket);
@@ -106,6 +111,7 @@ impl<'a> Scanner<'a> {
     fn track_item(&mut self, token: Token) -> Option<Part<'a>> {
         let span = token.span().start()..token.span().end();
         let can_start_an_item = matches!(self.previous, Comma | LeftSquareBracket);
+        // The depth is that before this token: 1 inside the list, and 2 inside one of its tables.
         match (token.kind(), self.depth) {
             (LeftCurlyBracket, 1) if can_start_an_item && self.is_in_a_top_level_list() => {
                 self.current_item = Some(span);
@@ -118,6 +124,7 @@ impl<'a> Scanner<'a> {
             (Comma, 1) => {
                 return Some(Part::Item { span: self.current_item.take()?, comma_end: span.end });
             }
+            // Any other token outside a table means that no inline table is waiting for its comma.
             (_, 0 | 1) => self.current_item = None,
             _ => {}
         }

@@ -28,6 +28,7 @@ fn help(before: &str, after: &str) -> String {
     } else if line.trim_start().starts_with("```") {
         "remove this line, which is a Markdown code fence".into()
     } else if before.matches('"').count() % 2 == 1 && before.contains('\\') {
+        // An odd number of quotes before the error means that it is inside a string.
         r"in double quotes `\` starts an escape; write a path with `/`, or in single quotes".into()
     } else if after.starts_with('#') && before.trim_end().ends_with('=') {
         "`#` starts a comment; put a colour in quotes".into()

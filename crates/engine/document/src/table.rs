@@ -128,6 +128,7 @@ impl<'a> Table<'a> {
     }
 }
 
+/// The fault for the unknown key `name`, with a suggestion from the `known` keys.
 fn unknown_key(name: &str, span: Range<usize>, known: &[&str]) -> Fault {
     Fault::new(span, format!("unknown key `{name}`")).help(suggest(name, known))
 }

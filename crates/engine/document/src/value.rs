@@ -266,6 +266,7 @@ pub(crate) fn closest_name<'k>(
     let distances =
         known.into_iter().map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name));
     let (distance, name) = distances.min_by_key(|&(distance, _)| distance)?;
+    // A typo may change up to a third of the name's letters.
     (distance <= name.len().div_ceil(3)).then_some(name)
 }
 

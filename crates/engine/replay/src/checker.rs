@@ -113,16 +113,19 @@ impl SceneBinder {
         binders
     }
 
+    /// Resolves a selector's word, which is an entity's name or kind, to this scene's prefabs.
     fn bind_selector(&self, selector: &mut Selector) {
         *selector = Selector::new(&selector.word, self.scene.names(), "");
     }
 
+    /// Resolves every name and kind in `condition` to this scene's prefabs.
     fn bind_condition(&self, condition: &mut Condition) {
         for (_, selector) in condition.selectors() {
             self.bind_selector(selector);
         }
     }
 
+    /// A copy of `condition` with its names and kinds resolved to this scene's prefabs.
     fn bound_copy(&self, condition: &Condition) -> Condition {
         let mut copy = condition.clone();
         self.bind_condition(&mut copy);
@@ -148,6 +151,8 @@ impl<'a> Checker<'a> {
             let unknown_selector = find_unknown_selector(&mut condition_per_scene);
 
             let condition = condition_per_scene.swap_remove(0);
+            // Expectations with equal filters share a counter. A filter's debug text serves as its
+            // key.
             let counter = condition.events.as_ref().map(|EventCount { filter, .. }| {
                 *counter_by_filter.entry(format!("{filter:?}")).or_insert_with(|| {
                     counters.push(Counter { filter: filter.clone(), ticks: Vec::new() });
@@ -164,6 +169,7 @@ impl<'a> Checker<'a> {
                 has_held: false,
             });
         }
+        // The earliest case goes last, so that it can be popped.
         waiting.sort_by_key(|case| std::cmp::Reverse((*case.ticks.start(), case.index)));
 
         Ok(Self {
@@ -182,6 +188,7 @@ impl<'a> Checker<'a> {
     pub fn stop_early(&mut self) {
         for case in self.open.iter().chain(self.waiting.iter().rev()) {
             let Some((events, counted)) = case.counted_events(&self.counters) else { continue };
+            // The event at the index `max` is the first one too many.
             if let Some(&tick) = counted.get(events.count.max as usize) {
                 self.failures.push(Failure {
                     index: case.index,
@@ -253,6 +260,7 @@ impl<'a> Checker<'a> {
     }
 }
 
+/// Builds the index that finds, for an event, the counters whose filters might match it.
 fn index_by_event(counters: &[Counter]) -> FilterIndex {
     let mut index = FilterIndex::default();
     for (number, counter) in counters.iter().enumerate() {
@@ -363,6 +371,7 @@ fn find_unknown_selector(condition_per_scene: &mut [Condition]) -> Option<Select
     (0..in_first_scene.len()).find(is_unknown).map(|index| in_first_scene[index].clone())
 }
 
+/// Copies the selectors, which are the entity names and kinds, out of `condition`.
 fn selectors_of(condition: &mut Condition) -> Vec<Selector> {
     condition.selectors().map(|(_, selector)| selector.clone()).collect()
 }
@@ -396,13 +405,17 @@ fn validate_time(
     Ok(())
 }
 
-/// Refuses an expectation whose condition is meaningless in every scene of the run that has its names.
+/// Refuses an expectation whose condition is meaningless, such as a count of zero for an event that
+/// cannot happen.
+///
+/// A run may pass through several scenes, and `condition_per_scene` has the condition as each of
+/// `binders` resolves it. The condition is accepted if it is valid in any one scene.
 fn validate_condition(
     expectation: &Expectation,
     condition_per_scene: &[Condition],
     binders: &[SceneBinder],
 ) -> Result<(), InvalidExpectation> {
-    let mut first_objection = None;
+    let mut first_problem = None;
     for (condition, binder) in condition_per_scene.iter().zip(binders) {
         // An unknown name makes the expectation fail when it is checked, so it is not refused here.
         if condition.clone().selectors().any(|(_, selector)| selector.prefabs().is_empty()) {
@@ -419,18 +432,18 @@ fn validate_condition(
             }
             event_sources.why_never(&events.filter, &scene.prefabs)
         };
-        let objection = condition
+        let problem = condition
             .validate_selectors(&scene.prefabs, &scene.registry)
             .or_else(why_no_event_can_match);
-        let Some(objection) = objection else { return Ok(()) };
-        first_objection.get_or_insert(objection);
+        let Some(problem) = problem else { return Ok(()) };
+        first_problem.get_or_insert(problem);
     }
 
-    match first_objection {
-        Some(objection) => Err(InvalidExpectation {
+    match first_problem {
+        Some(problem) => Err(InvalidExpectation {
             line: expectation.line,
-            cause: objection.cause,
-            help: objection.help,
+            cause: problem.cause,
+            help: problem.help,
         }),
         None => Ok(()),
     }

@@ -56,6 +56,7 @@ pub(crate) fn differences_within(
     comparison.found
 }
 
+/// The entities of a trace line, keyed by id. The key is `None` for an entity that has no valid id.
 fn entities_by_id(line: &Value) -> BTreeMap<Option<u64>, &Value> {
     let entities = line["entities"].as_array().into_iter().flatten();
     entities.map(|entity| (entity["id"].as_u64(), entity)).collect()
@@ -78,6 +79,8 @@ struct Comparison {
 }
 
 impl Comparison {
+    /// Notes the differences in one entity: that only one side has it, or else each field that
+    /// differs, with the most informative first.
     fn compare_entity(&mut self, id: u64, sides: [Option<&Value>; 2]) {
         let name = sides.iter().flatten().find_map(|entity| entity["name"].as_str());
         let name = name.map_or("an entity".into(), |name| to_json(&name));
@@ -142,6 +145,7 @@ fn are_close(a: &Value, b: &Value, tolerance: f64) -> bool {
     }
 }
 
+/// Formats a value for a report: as JSON cut to [`MAX_VALUE_BYTES`], or as `none` if it is absent.
 fn truncated_json(value: Option<&Value>) -> String {
     let Some(value) = value else { return "none".into() };
     let text = to_json(value);
@@ -175,6 +179,7 @@ impl Difference {
         text
     }
 
+    /// Names the field and its owner, or only the owner if that differs as a whole.
     fn location(&self) -> String {
         if self.field.is_empty() {
             self.owner.clone()

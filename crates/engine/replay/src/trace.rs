@@ -164,8 +164,11 @@ impl<'a> TraceLine<'a> {
     }
 }
 
+/// The entities of a trace line: those with an [`Activity`] and, if `extras` names components, also
+/// any entity that has a traced component.
 fn traced_entities<'a>(sim: &'a Sim, extras: &Extras) -> Vec<Entity<'a>> {
     let mut component_names = Vec::from_iter(sim.scene().registry.traced_components());
+    // Add the extra components after the game's usual ones, without repeating any.
     component_names.retain(|name| !extras.components.contains(name));
     component_names.extend(&extras.components);
 
@@ -179,7 +182,8 @@ fn traced_entities<'a>(sim: &'a Sim, extras: &Extras) -> Vec<Entity<'a>> {
 }
 
 impl<'a> Entity<'a> {
-    /// Returns `None` if the entity has neither an activity nor any of the named components.
+    /// Describes the entity `id`, with whichever of the named components it has. Returns `None` if
+    /// it has neither an activity nor any of those components.
     fn new(sim: &'a Sim, id: Id, component_names: &[&'static str]) -> Option<Self> {
         let world = sim.world();
         let registry = &sim.scene().registry;
@@ -210,6 +214,7 @@ impl<'a> Entity<'a> {
     }
 }
 
+/// Serializes `value` now, as JSON text that can be embedded in a line later.
 fn raw_json(value: &impl Serialize) -> Box<RawValue> {
     RawValue::from_string(to_json(value)).expect("it is JSON")
 }

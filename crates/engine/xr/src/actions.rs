@@ -114,6 +114,7 @@ impl Actions {
         Ok([left?, right?])
     }
 
+    /// Vibrates one controller for `length`, with `strength` from 0 to 1.
     pub fn pulse(&self, side: Side, strength: f32, length: Duration) -> Result<()> {
         let duration = xr::Duration::from_nanos(length.as_nanos() as i64);
         let vibration = xr::HapticVibration::new()
@@ -127,6 +128,8 @@ impl Actions {
         )?)
     }
 
+    /// Reads one controller's poses, predicted for `time`, and its controls. Returns `None` if it
+    /// is absent or asleep.
     fn read_hand(
         &self,
         hand: &Hand,
@@ -141,6 +144,7 @@ impl Actions {
         let (grip, velocity) = locate::space(&hand.grip, play_space, time)?;
         let stick = inputs.stick.state(session, hand.path)?.current_state;
         let current = session.current_interaction_profile(hand.path)?;
+        // A controller whose profile is not in the table gets a Touch's button names.
         let profile =
             self.profiles.iter().position(|&path| path == current).map(|index| &PROFILES[index]);
         Ok(Some(Controller {
@@ -165,25 +169,27 @@ impl Actions {
 }
 
 impl Inputs {
-    /// The second string of each action is the label that a runtime's binding screen shows.
+    /// Creates one action for each kind of control, covering both `hands`. Each has a fixed name,
+    /// and a label that a runtime's binding screen shows.
     fn create(set: &xr::ActionSet, hands: &[xr::Path], labels: &ActionLabels) -> xr::Result<Self> {
-        fn fitted(label: &str) -> &str {
+        fn truncated(label: &str) -> &str {
             &label[..label.floor_char_boundary(MAX_LABEL_BYTES)]
         }
 
         Ok(Self {
             aim: set.create_action("aim", "Point", hands)?,
             grip: set.create_action("grip", "Hand", hands)?,
-            stick: set.create_action("stick", fitted(&labels.stick), hands)?,
-            trigger: set.create_action("trigger", fitted(&labels.trigger), hands)?,
-            squeeze: set.create_action("squeeze", fitted(&labels.squeeze), hands)?,
-            primary: set.create_action("primary", fitted(&labels.primary), hands)?,
-            secondary: set.create_action("secondary", fitted(&labels.secondary), hands)?,
+            stick: set.create_action("stick", truncated(&labels.stick), hands)?,
+            trigger: set.create_action("trigger", truncated(&labels.trigger), hands)?,
+            squeeze: set.create_action("squeeze", truncated(&labels.squeeze), hands)?,
+            primary: set.create_action("primary", truncated(&labels.primary), hands)?,
+            secondary: set.create_action("secondary", truncated(&labels.secondary), hands)?,
             menu: set.create_action("menu", "Pause", hands)?,
             haptic: set.create_action("haptic", "Pulse", hands)?,
         })
     }
 
+    /// Tells the runtime which control of `profile` drives each action, for both hands.
     fn suggest_bindings(&self, instance: &xr::Instance, profile: &Profile) -> xr::Result<()> {
         let mut bindings = Vec::new();
         for (side, hand) in HAND_PATHS.into_iter().enumerate() {

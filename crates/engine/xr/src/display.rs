@@ -18,6 +18,8 @@ pub(crate) fn request_rate(session: &xr::Session<xr::Vulkan>, fastest: bool) {
         .unwrap_or_else(|error| tracing::debug!("the refresh rate stays as it is: {error}"));
 }
 
+/// Does the work of [`request_rate`]. It does nothing if the runtime lacks
+/// `XR_FB_display_refresh_rate`.
 fn try_request_rate(session: &xr::Session<xr::Vulkan>, fastest: bool) -> Result<()> {
     let Some(extension) = session.instance().exts().fb_display_refresh_rate else { return Ok(()) };
 
@@ -41,7 +43,8 @@ pub(crate) fn hidden_areas(session: &xr::Session<xr::Vulkan>) -> [Vec<Vec2>; 2] 
     [0, 1].map(|eye| hidden_area(session, eye).unwrap_or_default())
 }
 
-/// Returns `None` if the runtime has no mask for this eye, or a malformed one.
+/// The triangles that the lens hides from one eye, as three corners each. Returns `None` if the
+/// runtime has no mask for this eye, or a malformed one.
 fn hidden_area(session: &xr::Session<xr::Vulkan>, eye: u32) -> Option<Vec<Vec2>> {
     let mask = session
         .get_visibility_mask_khr(STEREO, eye, xr::VisibilityMaskTypeKHR::HIDDEN_TRIANGLE_MESH)

@@ -79,7 +79,10 @@ impl<'a> Frame<'a> {
     /// displayed after the change takes effect.
     pub fn take_recentring(&mut self) -> bool {
         let now = self.state.predicted_display_time.as_nanos();
-        self.headset.pending_recentrings.extract_if(.., |time| time.as_nanos() <= now).count() > 0
+        let pending = &mut self.headset.pending_recentrings;
+        let count_before = pending.len();
+        pending.retain(|time| time.as_nanos() > now);
+        pending.len() < count_before
     }
 
     /// Reads the left and right controllers. A controller that is absent or asleep is `None`.
@@ -149,6 +152,8 @@ impl<'a> Frame<'a> {
                 .pose(pose)
                 .fov(fov)
                 .sub_image(swapchains.color.sub_image(eye, drawn_size));
+            // The openxr crate's builder cannot chain the depth info, so `next` is set on the raw
+            // struct.
             let next = depth_infos[eye].as_ref().map_or(null(), |info| from_ref(info).cast());
             // SAFETY: `depth_infos` and the swapchains that it refers to outlive the views.
             unsafe {
@@ -183,7 +188,8 @@ impl<'a> Frame<'a> {
     }
 }
 
-/// A rejected display time is harmless: the runtime discards that frame when the next one begins.
+/// Treats a rejected display time as success. It is harmless, because the runtime discards that
+/// frame when the next one begins.
 fn ignore_invalid_time(result: xr::Result<()>) -> Result<()> {
     match result {
         Err(sys::Result::ERROR_TIME_INVALID) => Ok(()),

@@ -41,9 +41,11 @@ impl Skeleton {
         self.0[name.into_raw() as usize]
     }
 
-    /// From 0 for a flat hand to 1 for a fist. The straightest finger decides, so that a pointing
-    /// hand is not a fist.
+    /// How closed the hand is, from 0 for a flat hand to 1 for a fist. The straightest finger
+    /// decides, so that a pointing hand is not a fist.
     fn grasp(&self) -> f32 {
+        // The more a finger curls, the closer its tip is to its knuckle, relative to the length of
+        // its bones.
         let curl = |knuckle: usize| {
             let finger = &self.0[knuckle..knuckle + 4];
             let length: f32 =
@@ -54,7 +56,8 @@ impl Skeleton {
         GRASPING_KNUCKLES.map(curl).into_iter().fold(1.0, f32::min)
     }
 
-    /// From 0 for an open hand to 1 for a full pinch.
+    /// How close the tips of the thumb and the index finger are, from 0 for an open hand to 1 for a
+    /// full pinch.
     fn pinch(&self) -> f32 {
         let thumb_tip = self.joint(JointName::THUMB_TIP).position;
         let gap = thumb_tip.distance(self.joint(JointName::INDEX_TIP).position);
@@ -80,6 +83,7 @@ impl Skeleton {
 pub(crate) struct Hands([xr::HandTracker; 2]);
 
 impl Hands {
+    /// Creates a tracker for each hand.
     pub fn track(session: &xr::Session<xr::Vulkan>) -> xr::Result<Self> {
         Ok(Self([
             session.create_hand_tracker(xr::Hand::LEFT)?,

@@ -79,8 +79,10 @@ pub(crate) fn eyes(
     })?;
 
     let valid = xr::ViewStateFlags::POSITION_VALID | xr::ViewStateFlags::ORIENTATION_VALID;
-    Ok((count == 2 && state.view_state_flags.contains(valid))
-        .then(|| views.map(|view| (view.pose, view.fov))))
+    if count != 2 || !state.view_state_flags.contains(valid) {
+        return Ok(None);
+    }
+    Ok(Some(views.map(|view| (view.pose, view.fov))))
 }
 
 /// Calls `xrLocateHandJointsEXT`. Returns the joints and the palm's velocity if every joint is

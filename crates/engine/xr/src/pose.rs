@@ -13,7 +13,8 @@ pub struct Pose {
 }
 
 impl Pose {
-    /// Returns `None` for the zeros and NaNs that some runtimes report instead of a pose.
+    /// Converts an OpenXR pose. Returns `None` unless its position is finite and its rotation is
+    /// close to unit length, because some runtimes report zeros or NaNs instead of a pose.
     pub(crate) fn checked(xr::Posef { orientation, position }: xr::Posef) -> Option<Self> {
         let position = vector(position);
         let rotation = quaternion(orientation);
@@ -21,7 +22,8 @@ impl Pose {
         is_valid.then(|| Self { position, rotation: rotation.normalize() })
     }
 
-    /// Returns `None` unless the runtime flags both the position and the orientation as valid.
+    /// Converts a located pose. Returns `None` unless the runtime flags both the position and the
+    /// orientation as valid, and the numbers pass [`Self::checked`].
     pub(crate) fn located(location: xr::SpaceLocation) -> Option<Self> {
         let valid =
             xr::SpaceLocationFlags::POSITION_VALID | xr::SpaceLocationFlags::ORIENTATION_VALID;

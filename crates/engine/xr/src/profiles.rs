@@ -29,14 +29,18 @@ impl Profile {
     /// Whether the pair has a control for every action. If not, the player picks actions by
     /// pointing.
     pub fn has_enough_buttons(&self) -> bool {
-        self.stick.is_some() && self.primary[1].is_some() && self.secondary[1].is_some()
+        let right = Side::Right as usize;
+        self.stick.is_some() && self.primary[right].is_some() && self.secondary[right].is_some()
     }
 
-    /// Whether its only menu button is one that SteamVR keeps for its dashboard.
+    /// Whether the pair's only menu button is the left one, as on Touch controllers. SteamVR keeps
+    /// that button for its dashboard.
     pub fn menu_may_be_reserved(&self) -> bool {
         self.menu == TOUCH.menu
     }
 
+    /// The names that prompts use for one controller's trigger and its two face buttons. A missing
+    /// button has an empty name.
     pub fn labels(&self, side: Side) -> Labels {
         let label = |path: Option<&'static str>| match control_name(path) {
             "a" => "A",

@@ -123,9 +123,11 @@ impl Headset {
     /// ahead, which is empty if the mask is switched off or unsupported.
     pub fn changed_hidden_areas(&mut self) -> Option<[Vec<Vec2>; 2]> {
         let is_wanted = self.options.visibility_mask && self.system.enabled.khr_visibility_mask;
-        std::mem::take(&mut self.mask_has_changed).then(|| {
-            if is_wanted { display::hidden_areas(&self.session) } else { Default::default() }
-        })
+        if !self.mask_has_changed {
+            return None;
+        }
+        self.mask_has_changed = false;
+        Some(if is_wanted { display::hidden_areas(&self.session) } else { Default::default() })
     }
 
     /// The Vulkan device that the runtime chose.
@@ -199,6 +201,8 @@ impl Headset {
                 Ok(Status::Running { focused: state == State::FOCUSED })
             }
             State::STOPPING => {
+                // A frame that the background thread has already waited for is ended before the
+                // session.
                 if self.waiter.is_waiting_in_background() {
                     self.next_frame()?.skip()?;
                 }
@@ -214,7 +218,8 @@ impl Headset {
 
     /// Asks the runtime to end the session. Keep polling and running frames until [`Status::Over`].
     pub fn request_exit(&mut self) -> Result<()> {
-        if !std::mem::replace(&mut self.exit_requested, true) {
+        if !self.exit_requested {
+            self.exit_requested = true;
             match self.session.request_exit() {
                 Err(sys::Result::ERROR_SESSION_NOT_RUNNING) => self.status = Status::Over,
                 requested => requested?,

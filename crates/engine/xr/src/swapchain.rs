@@ -77,6 +77,8 @@ struct Chain {
 }
 
 impl Swapchains {
+    /// Creates the colour swapchain in the best format on offer. It also creates a depth swapchain,
+    /// if the options ask for one and both the runtime and the GPU support it.
     pub fn new(
         system: &System,
         session: &xr::Session<xr::Vulkan>,
@@ -136,6 +138,9 @@ fn eye_size(system: &System, gpu: &Gpu, render_scale: f32) -> Result<[u32; 2]> {
 }
 
 impl Swapchain {
+    /// Creates the images for both eyes, each as `spec` describes. They are two layers of one
+    /// OpenXR swapchain. With `per_eye`, they are two swapchains instead, plus a two-layer image to
+    /// draw to and copy from.
     fn new(
         session: &xr::Session<xr::Vulkan>,
         gpu: &Gpu,
@@ -201,6 +206,7 @@ impl Swapchain {
 }
 
 impl Chain {
+    /// Creates an OpenXR swapchain whose images match `spec`, and wraps those images.
     fn new(session: &xr::Session<xr::Vulkan>, gpu: &Gpu, spec: ImageSpec) -> Result<Self> {
         let usages = [
             (Usage::COLOR_ATTACHMENT, XrUsage::COLOR_ATTACHMENT),
@@ -234,6 +240,7 @@ impl Chain {
         Ok(Self { images, acquired_index: 0, raw, gpu: gpu.clone() })
     }
 
+    /// Takes the next image from the runtime, and waits until it may be drawn to.
     fn acquire(&mut self) -> Result<()> {
         self.acquired_index = self.gpu.with_queue(|| self.raw.acquire_image())? as usize;
         // With no time-out, success means that the image is ready.
@@ -244,12 +251,14 @@ impl Chain {
         Ok(())
     }
 
+    /// The image that was acquired last.
     fn view(&self) -> &View {
         self.images[self.acquired_index].view()
     }
 }
 
 impl Drop for Chain {
+    /// Waits for the GPU to finish with the images, before the runtime destroys them.
     fn drop(&mut self) {
         self.images.clear();
         if let Err(error) = self.gpu.finish() {

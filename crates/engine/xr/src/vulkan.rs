@@ -30,6 +30,7 @@ fn setup_error(result: sys::Result) -> gpu::Error {
     gpu::Error::Provider(format!("the OpenXR runtime could not set Vulkan up: {result}"))
 }
 
+/// Vulkan's `vkGetInstanceProcAddr`, as the function pointer type that the openxr crate takes.
 fn get_instance_proc_addr(entry: &ash::Entry) -> sys::platform::VkGetInstanceProcAddr {
     // SAFETY: the two crates declare the same C function with their own handle types.
     unsafe {
@@ -42,6 +43,8 @@ fn get_instance_proc_addr(entry: &ash::Entry) -> sys::platform::VkGetInstancePro
 // SAFETY: XR_KHR_vulkan_enable2 defines each call as the Vulkan call of the same name, with the
 // runtime's requirements added. Without that extension, the Vulkan call itself is made.
 unsafe impl Provider for System {
+    /// Creates the Vulkan instance with the extensions that the runtime needs. With
+    /// `XR_KHR_vulkan_enable2` the runtime creates it. Otherwise the runtime only lists them.
     fn create_instance(
         &self,
         entry: &ash::Entry,
@@ -73,6 +76,7 @@ unsafe impl Provider for System {
         Ok(vk::Instance::from_raw(handle as u64))
     }
 
+    /// The GPU that drives the headset.
     fn physical_device(&self, instance: &ash::Instance) -> gpu::Result<vk::PhysicalDevice> {
         // SAFETY: the instance is alive, and was made through this runtime.
         let found = unsafe {
@@ -81,6 +85,8 @@ unsafe impl Provider for System {
         Ok(vk::PhysicalDevice::from_raw(found.map_err(setup_error)? as u64))
     }
 
+    /// Creates the Vulkan device with the extensions that the runtime needs. With
+    /// `XR_KHR_vulkan_enable2` the runtime creates it. Otherwise the runtime only lists them.
     fn create_device(
         &self,
         entry: &ash::Entry,

@@ -23,6 +23,7 @@ pub(crate) struct Waiter {
 }
 
 impl Waiter {
+    /// Wraps `raw`, and starts the thread that can call `xrWaitFrame` while a slow frame ends.
     pub fn new(raw: xr::FrameWaiter) -> Self {
         let (to_thread, requests) = mpsc::sync_channel::<xr::FrameWaiter>(1);
         let (from_thread, results) = mpsc::sync_channel(1);

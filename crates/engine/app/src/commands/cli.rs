@@ -45,13 +45,16 @@ fn adapt_to_game(mut command: clap::Command, app: &App) -> clap::Command {
     if let Some(after_help) = command.get_after_help().map(fill) {
         command = command.after_help(after_help);
     }
-    command.mut_args(|arg| {
-        let (mut arg, is_unused) = match arg.get_long() {
-            Some("bot" | "never" | "style") => (arg, app.bot.is_none()),
-            // The option takes the game's own word for a stage, such as `--night`.
-            Some("stage") => (arg.long(stage_name.unwrap_or("stage")), stage_name.is_none()),
-            _ => (arg, false),
+    command.mut_args(|mut arg| {
+        let is_unused = match arg.get_long() {
+            Some("bot" | "never" | "style") => app.bot.is_none(),
+            Some("stage") => stage_name.is_none(),
+            _ => false,
         };
+        // `--stage` is renamed to the game's own word for a stage, such as `--level`.
+        if arg.get_long() == Some("stage") {
+            arg = arg.long(stage_name.unwrap_or("stage"));
+        }
         if let Some(help) = arg.get_help().map(fill) {
             arg = arg.help(help);
         }

@@ -77,6 +77,7 @@ fn run_command(
     }
 }
 
+/// Runs one of the engine's own commands. With no command, it runs `play`.
 fn run_built_in(app: &'static App, matches: &ArgMatches) -> Result<()> {
     let cli = Cli::from_arg_matches(matches).map_err(|error| Failure::Input(error.to_string()))?;
     match cli.command.unwrap_or(Command::Play(cli.play)) {
@@ -95,7 +96,10 @@ fn run_built_in(app: &'static App, matches: &ArgMatches) -> Result<()> {
     }
 }
 
-/// The engine's commands count `--verbose`, but a game's own command may define it as a plain flag.
+/// The log level that `--verbose` asks for.
+///
+/// The engine's commands count how often the flag is given, but a game's own command may define it
+/// as a boolean, so both forms are read.
 fn log_level(options: &ArgMatches) -> tracing::Level {
     let count = options.try_get_one::<u8>("verbose").ok().flatten().copied();
     let is_set = matches!(options.try_get_one("verbose"), Ok(Some(true)));
@@ -106,6 +110,8 @@ fn log_level(options: &ArgMatches) -> tracing::Level {
     }
 }
 
+/// Sends the log to standard error, with control characters escaped. `level` applies to the
+/// engine's and the game's crates.
 fn start_logging(app: &App, level: tracing::Level) {
     tracing_subscriber::fmt()
         .with_writer(io::stderr)

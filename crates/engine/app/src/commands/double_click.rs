@@ -29,6 +29,7 @@ impl ErrorBox {
         Self { title: is_needed.then_some(title) }
     }
 
+    /// Shows `text` in the message box, or does nothing if no box is needed.
     pub fn show(&self, text: &str) {
         if let Some(title) = self.title {
             show(title, text);
@@ -36,6 +37,7 @@ impl ErrorBox {
     }
 }
 
+/// Closes the console if nobody would see errors in it, and returns whether that was so.
 #[cfg(windows)]
 fn close_unseen_console() -> bool {
     let is_unseen = onigokko_console::errors_are_unseen();

@@ -38,6 +38,7 @@ pub struct Film {
     pub size: [u32; 2],
 }
 
+/// Runs `film`: checks the options and the output path, renders the GIF and writes it.
 pub fn run(app: &'static App, options: &Film) -> Result<()> {
     let path = &options.recording;
     let mut recording = OpenRecording::open(path, &app.registry, u64::MAX)?;
@@ -48,6 +49,8 @@ pub fn run(app: &'static App, options: &Film) -> Result<()> {
 
     let models = ModelSearch::near(Some(path), std::slice::from_ref(path));
     let written = [(&options.film, OutputKind::Report)];
+    // Listing the scenes decodes the recording, which is needed only if a file would be
+    // overwritten.
     let scenes = if any_exists(&written) { recording.scenes_before(end)? } else { Vec::new() };
     check_outputs(&models.files_used_by(&scenes), &written)?;
     if start > last_tick {

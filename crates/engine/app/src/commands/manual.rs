@@ -26,6 +26,7 @@ const FILES: &[(&str, &str)] = &[
     ("~/.local/state/{program}/latest.onirec", "A recording of the latest run"),
 ];
 
+/// Runs `completions`: prints the completion script for `shell`.
 pub fn print_completions(app: &App, shell: Shell) -> Result<()> {
     // The generators panic if they cannot write, so they write to memory.
     let mut script = Vec::new();
@@ -35,6 +36,7 @@ pub fn print_completions(app: &App, shell: Shell) -> Result<()> {
         .map_err(|error| Failure::writing(Path::new("the script"), error))
 }
 
+/// Runs `manual`: prints the man page as roff.
 pub fn print_page(app: &App) -> Result<()> {
     write_page(app, &mut io::stdout())
         .map_err(|error| Failure::writing(Path::new("the page"), error))
@@ -57,6 +59,7 @@ fn closing_sections(app: &App, program: &Command) -> Roff {
     let guide = program.get_after_help().map(ToString::to_string).unwrap_or_default();
     for (heading, body) in guide.split("\n\n").filter_map(|section| section.split_once(':')) {
         page.control("SH", [heading.to_uppercase().as_str()]);
+        // A body that starts on its own line is a table, so roff must not refill its lines.
         match body.strip_prefix('\n') {
             Some(table) => page.control("nf", []).text([roman(table)]).control("fi", []),
             None => page.text([roman(body.trim_start())]),
@@ -73,6 +76,7 @@ fn closing_sections(app: &App, program: &Command) -> Roff {
     page
 }
 
+/// The man page's title and its NAME, SYNOPSIS and DESCRIPTION sections, which list the commands.
 fn introduction(app: &App, program: &Command) -> Roff {
     let name = app.id();
     let source = format!("{name} {}", program.get_version().unwrap_or_default());
@@ -95,6 +99,7 @@ fn introduction(app: &App, program: &Command) -> Roff {
     page
 }
 
+/// Writes one command's section of the man page: its usage, its description and its options.
 fn write_command(program: &str, out: &mut dyn Write, command: &Command) -> io::Result<()> {
     let usage = command.clone().render_usage().to_string();
     let mut head = Roff::new();

@@ -13,9 +13,11 @@ use crate::failure::Result;
 use crate::options::New;
 use crate::output;
 
+/// Runs `new`: copies a scene to `file`, with a comment at the top that explains the format.
 pub fn run(app: &'static App, New { file, from }: &New) -> Result<()> {
     let source =
         SceneSource::new(app, from.as_deref().unwrap_or(app.default_scene()), Path::new(""), &[]);
+    // The scene is loaded only to check that it is valid.
     source.load(&mut Vec::new())?;
     let mut scene = onigokko_document::text(&source.name, &source.text()?)?.into_owned();
     if let Some(original) = &source.file
@@ -25,6 +27,7 @@ pub fn run(app: &'static App, New { file, from }: &New) -> Result<()> {
     }
 
     let guide = guide(app);
+    // The original may itself have come from `new`, so avoid repeating the guide.
     let text = format!("{guide}\n{}", scene.trim_start_matches(&guide).trim_start());
     output::create_all(&[(file.clone(), text.into_bytes())])?;
     if !output::is_standard_output(file) {
@@ -57,6 +60,7 @@ struct PathRebaser<'a> {
 }
 
 impl VisitMut for PathRebaser<'_> {
+    /// Visits one key's value, noting whether the key is one of [`PATH_KEYS`].
     fn visit_table_like_kv_mut(&mut self, key: KeyMut<'_>, item: &mut Item) {
         let was_under_a_path_key = self.is_under_a_path_key;
         self.is_under_a_path_key = PATH_KEYS.iter().any(|path_key| same_word(&key, path_key));
@@ -67,6 +71,7 @@ impl VisitMut for PathRebaser<'_> {
         self.is_under_a_path_key = was_under_a_path_key;
     }
 
+    /// Rewrites a string if it is a relative path under one of [`PATH_KEYS`].
     fn visit_string_mut(&mut self, text: &mut Formatted<String>) {
         let path = text.value();
         if self.is_under_a_path_key

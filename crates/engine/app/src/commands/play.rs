@@ -28,6 +28,8 @@ const QUICK_LOAD_TIME: Duration = Duration::from_millis(500);
 const LOADING_SCENE: &str = "sky = 'dusk'
 entity = [{ kind = 'block', pos = [0, -0.1, 0], size = [200, 0.1, 200], surface = 'stone' }]";
 
+/// Runs `play`. The scene loads on another thread while a headset or a window is found. If the
+/// user's own scene is slow to load, a loading screen is shown until it is ready.
 pub fn run(app: &'static App, options: &Play) -> Result<()> {
     let Play { world, screen, outputs, .. } = options;
     let scene = world.scene.as_deref().unwrap_or(app.default_scene());
@@ -133,16 +135,21 @@ fn start_game(
 
 /// Applies the command line's options on top of the saved settings.
 fn override_settings(settings: &mut Settings, options: &Play) {
+    // A flag that is absent leaves its setting as it was saved.
     settings.smooth_turn |= options.smooth_turn;
     settings.language = options.language.or(settings.language);
     settings.mirror |= options.mirror;
     settings.teleport |= options.teleport;
-    settings.vignette &= !options.no_vignette;
+    if options.no_vignette {
+        settings.vignette = false;
+    }
     settings.digital |= options.digital;
     settings.dead_zone = options.dead_zone.map_or(settings.dead_zone, |share| share as f32);
     settings.difficulty = options.world.difficulty.unwrap_or(settings.difficulty);
 }
 
+/// Lets the bot play briefly, and saves a stereo picture as `GAME-demo.png`. This is what `play`
+/// does when there is neither a headset nor a display.
 fn save_demo_picture(mut run: Run, debug: bool) -> Result<()> {
     tracing::info!("there is no display to open a window on, so here is a picture of a short demo");
     let shot = Shot {

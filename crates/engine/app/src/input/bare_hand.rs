@@ -25,6 +25,8 @@ impl BareHand {
         self.steady_aim(hand, is_holding);
     }
 
+    /// Decides whether a pinch presses the trigger or grabs. It grabs if it began near an object or
+    /// if the hand makes a fist, and it then stays a grab until the fingers part.
     fn interpret_pinch(&mut self, hand: &mut Controller, is_near: bool) {
         let was_pinching = self.pinch.is_down();
         let is_pinching = self.pinch.update(hand.trigger);

@@ -109,6 +109,8 @@ impl Controllers {
         ROLES.map(|role| reading.device_input(role, controls[role as usize]))
     }
 
+    /// Turns this frame's triggers and grips into buttons, and decides which hand does what.
+    /// `hands` is indexed by [`Role`].
     fn take_reading<'a>(
         &mut self,
         hands: [Option<Controller>; 2],
@@ -140,7 +142,7 @@ impl Controllers {
         Reading { hands, is_present, triggers, grips, layout, sticks, settings }
     }
 
-    /// Whether the other hand, or the only hand, is being shaken.
+    /// Whether the player is shaking the off hand or, in one-handed play, the pointing hand.
     fn detect_shake(&mut self, reading: &Reading<'_>, elapsed: Duration) -> bool {
         let speeds = [0, 1]
             .map(|role| hand_speed(&reading.hands[role], &mut self.previous_motion[role], elapsed));
@@ -150,7 +152,11 @@ impl Controllers {
         self.shake.update(speeds[shaker as usize] / SHAKE_SPEED * Latch::PRESS)
     }
 
-    /// The pointing hand takes the main hand's bindings. It also shakes, and borrows its own stick.
+    /// The controls of each hand in one-handed play, indexed by [`Role`]. Only the pointing hand's
+    /// are set.
+    ///
+    /// That hand takes the main hand's bindings, and shaking it presses the game's shake actions.
+    /// Its stick becomes the game's stick while the [`Job::BorrowStick`] control is held.
     fn one_handed_controls(&mut self, reading: &Reading<'_>, is_shaking: bool) -> [Controls; 2] {
         let pointer = reading.layout.pointer;
         let bindings = &reading.settings.bindings.controllers;
@@ -161,6 +167,8 @@ impl Controllers {
             role == Role::Main && !opens_menu(control) && reading.is_down(pointer, control)
         });
         buttons.grab = [false, reading.is_grabbing(pointer)];
+        // A swing with the select button held is not a shake. Nor is the rest of that movement after
+// the button is released.
         self.is_following_through = buttons.select || (self.is_following_through && is_shaking);
         if is_shaking && !self.is_following_through {
             reading.press_shaken_actions(&mut buttons);
@@ -188,6 +196,7 @@ impl Reading<'_> {
         &self.hands[role as usize]
     }
 
+    /// Whether `control` is held on the controller of `role`.
     fn is_down(&self, role: Role, control: HandControl) -> bool {
         match control {
             HandControl::Trigger => self.triggers[role as usize],
@@ -207,14 +216,17 @@ impl Reading<'_> {
             && self.settings.bindings.controllers.button_on((role, HandControl::Grip)).is_none()
     }
 
-    /// Whether the control that borrows the walk stick is held. A grip does not count while the
-    /// game's `holder` hand is holding something.
+    /// Whether `role` holds down `control`, the control that makes the walk stick act as the game's
+    /// stick.
+    ///
+    /// A grip does not count while it is closed to hold an object. `holder` is the hand that the
+    /// simulation knows this controller as, which in one-handed play is always the main hand.
     fn borrows_stick(&self, role: Role, control: HandControl, holder: Role) -> bool {
         let is_busy = control == HandControl::Grip && self.sticks.hands.holding[holder as usize];
         self.is_down(role, control) && !is_busy
     }
 
-    /// Adds the game's actions that a shake holds.
+    /// Presses, in `buttons`, each of the game's actions that is triggered by shaking a hand.
     fn press_shaken_actions(&self, buttons: &mut Buttons) {
         let actions = self.settings.bindings.scheme.all_actions();
         for options in actions.filter(|options| options.is_pressed_by_shaking) {
@@ -229,6 +241,9 @@ impl Reading<'_> {
             && (is_one_handed || !self.hand(pointer).has_enough_buttons)
     }
 
+    /// Writes the hands' aim poses and velocities into `input`. Whatever the player's handedness,
+    /// `input.right` is the pointing hand, and `input.left` is the off hand, which one-handed play
+    /// omits.
     fn write_poses(&self, input: &mut Input) {
         let tracked_hand = |role: Role| {
             let controller = self.hand(role);
@@ -239,7 +254,8 @@ impl Reading<'_> {
         input.pointing = self.is_pointing();
     }
 
-    /// The other hand walks and shakes. The main hand turns.
+    /// The controls of each hand in two-handed play, indexed by [`Role`]. The off hand's stick
+    /// walks, and shaking that hand presses the game's shake actions. The main hand's stick turns.
     fn two_handed_controls(&self, is_shaking: bool) -> [Controls; 2] {
         let mut other_buttons = self.buttons_of(Role::Other);
         if is_shaking {
@@ -266,12 +282,13 @@ impl Reading<'_> {
         }
     }
 
+    /// The menu buttons that one controller is holding down.
     fn menu_buttons(&self, role: Role) -> MenuButtons {
         let hand = self.hand(role);
 
-        // The secondary button also opens the menu in two cases. With the one-handed setting, that
-        // hand may have no menu button, and the wrist panel has the actions. And an unbound one is
-        // the fallback for a menu button that the runtime may reserve.
+        // The secondary button also opens the menu in two cases:
+        // - With the one-handed setting, because that hand may have no menu button.
+        // - If the runtime may reserve the menu button, and the secondary button has no other job.
         let is_fallback = !self.layout.is_one_handed
             && hand.menu_may_be_reserved
             && !self.settings.bindings.controllers.is_bound((role, HandControl::Secondary));
@@ -284,6 +301,7 @@ impl Reading<'_> {
         }
     }
 
+    /// The kind of device and the names of its buttons, for on-screen prompts.
     fn device(&self) -> Device {
         if self.is_pointing() {
             Device::Pointer(self.hand(self.layout.pointer).labels.select)
@@ -293,6 +311,8 @@ impl Reading<'_> {
         }
     }
 
+    /// Completes one controller's `controls` with its menu buttons and its other state. Returns
+    /// `None` if the controller is absent.
     fn device_input(&self, role: Role, controls: Controls) -> Option<DeviceInput> {
         if !self.is_present[role as usize] {
             return None;

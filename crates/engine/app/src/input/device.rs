@@ -29,6 +29,7 @@ pub struct HandsInUse {
 }
 
 impl HandsInUse {
+    /// Reads which of the player's hands hold something, and which are within reach of something.
     pub fn of(world: &World) -> Self {
         let hands = world.read::<Hands>(Id::PLAYER);
         let target = |side: Side| hands.as_ref().and_then(|hands| hands.0[side as usize].target);
@@ -41,6 +42,8 @@ impl HandsInUse {
 }
 
 impl Sticks {
+    /// Takes the stick settings from `settings`. `can_walk` is false in a scene that has no
+    /// walking.
     pub fn new(settings: &Settings, can_walk: bool) -> Self {
         // Aiming a teleport takes a firm push, so the speed setting must not weaken the stick.
         let speed_scale = if settings.teleport { 1.0 } else { settings.speed };
@@ -58,7 +61,9 @@ impl Sticks {
         if self.speed_scale < 1.0 { walk.clamp_length_max(1.0) * self.speed_scale } else { walk }
     }
 
-    /// The right stick turns. The left stick walks, or is the game's stick while `is_borrowed`.
+    /// Converts the raw positions of two sticks into controls. The right stick turns, and the left
+    /// stick walks. While `is_borrowed`, or in a scene that has no walking, the left stick acts as
+    /// the game's own stick instead.
     pub(super) fn controls(self, left: Vec2, right: Vec2, is_borrowed: bool) -> Controls {
         let left = self.response.apply(left);
         let turn = self.response.apply(right).x;

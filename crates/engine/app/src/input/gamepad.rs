@@ -57,6 +57,7 @@ impl Pad {
     }
 }
 
+/// Starts the gamepad library. If that fails, it logs a warning and returns `None`.
 fn start_gilrs(with_rumble: bool) -> Option<Gilrs> {
     // The default filters would add a second dead zone.
     let gilrs = GilrsBuilder::new().with_default_filters(false).with_force_feedback(with_rumble);
@@ -64,6 +65,7 @@ fn start_gilrs(with_rumble: bool) -> Option<Gilrs> {
 }
 
 impl Gamepads {
+    /// Starts listening for gamepads. If they cannot be read, this acts as if none were connected.
     pub fn open() -> Self {
         // On Windows, gilrs keeps polling after it is dropped. So there it is started only once,
         // with rumble from the beginning.
@@ -171,6 +173,7 @@ impl Gamepads {
         }
     }
 
+    /// Plays `pulse` on the active pad, if that has motors.
     pub fn rumble(&mut self, pulse: Pulse) {
         if let Some((gilrs, id)) = self.gilrs.as_mut().zip(self.active)
             && gilrs.connected_gamepad(id).is_some_and(|pad| pad.is_ff_supported())
@@ -214,6 +217,7 @@ impl Gamepads {
         }
     }
 
+    /// Updates a pad's stored state with one event, or handles its connection or disconnection.
     fn apply_event(&mut self, &gilrs::Event { id, event, .. }: &gilrs::Event) {
         match event {
             EventType::AxisChanged(axis, value, _) => {
@@ -241,6 +245,8 @@ impl Gamepads {
         }
     }
 
+    /// Makes the pad `id` the active one if a control's new `value` is too large to be drift, or if
+    /// no pad is active.
     fn activate_if_used(&mut self, id: GamepadId, value: f32) {
         if value.abs() > ACTIVATION_THRESHOLD || self.active.is_none() {
             self.active = Some(id);

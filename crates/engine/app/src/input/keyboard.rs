@@ -25,6 +25,7 @@ pub struct Keyboard {
 }
 
 impl Keyboard {
+    /// Records that a key or a mouse button has gone down or up.
     pub fn set(&mut self, control: Control, down: bool) {
         if down {
             self.held.insert(control);
@@ -50,6 +51,7 @@ impl Keyboard {
         self.pitch = (self.pitch + radians.y).clamp(-MAX_PITCH_RADIANS, MAX_PITCH_RADIANS);
     }
 
+    /// The pose of a standing player's head, turned as the mouse has turned it.
     pub fn head(&self) -> Pose {
         Pose::new(Input::STANDING_HEAD.pos, self.yaw, self.pitch)
     }

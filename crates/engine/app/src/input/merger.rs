@@ -32,9 +32,12 @@ impl InputMerger {
     pub fn menu_pressed(&self, sources: Sources) -> MenuButtons {
         // A controller that reappears with a button down has not just pressed it. The press may be
         // the one that closed the runtime's dashboard.
-        let previous = std::array::from_fn(|index| {
-            self.previous[index].or(sources[index].filter(|_| index != GAMEPAD))
-        });
+        let mut previous = self.previous;
+        for (index, source) in previous.iter_mut().enumerate() {
+            if source.is_none() && index != GAMEPAD {
+                *source = sources[index];
+            }
+        }
 
         let now = MenuButtons::down_on_any(sources);
         let before = MenuButtons::down_on_any(previous);
@@ -103,8 +106,11 @@ impl InputMerger {
         self.was_paused = paused;
     }
 
-    /// Call this after [`Self::merge`]. People open their hands while in a menu, so an object held
-    /// before a pause stays held until the grip has been closed and opened again.
+    /// Keeps a hand's grab pressed in `input` so that it does not drop an object after a pause.
+    /// People open their hands while in a menu, so the object stays held until the grip has been
+    /// closed and opened again.
+    ///
+    /// `holding` says which hands hold something. Call this after [`Self::merge`].
     pub fn keep_holds(&mut self, sources: Sources, holding: [bool; 2], input: &mut Input) {
         for (side, is_holding) in holding.into_iter().enumerate() {
             let is_closed =
@@ -125,6 +131,8 @@ impl InputMerger {
         })
     }
 
+    /// Removes from `buttons` any that have been held since a pause, so that the press that closes
+    /// a menu does not also act in the game. Such a button counts again once it has been released.
     fn ignore_stale_buttons(&mut self, buttons: &mut Buttons, is_or_was_paused: bool) {
         self.held_since_pause = if is_or_was_paused {
             *buttons
@@ -134,8 +142,11 @@ impl InputMerger {
         *buttons = buttons.pressed_since(self.held_since_pause);
     }
 
-    /// The device that holds `select` decides whether the head or the hand aims. The choice outlasts
-    /// the press, because a game may act on the release.
+    /// Decides whether the head or the hand aims.
+    ///
+    /// Selecting with a gamepad or the keyboard aims with the head, and selecting with a controller
+    /// aims with the hand. The choice outlasts the press, because a game may act on the release.
+    /// After that, any use of the main hand's controller returns to aiming with the hand.
     fn update_aim(&mut self, sources: &Sources) {
         let is_selecting = |source: &DeviceInput| source.controls.buttons.select;
         if let Some(selector) = sources.iter().flatten().find(|source| is_selecting(source)) {
@@ -172,6 +183,7 @@ impl MenuButtons {
 }
 
 impl DeviceInput {
+    /// Whether no control and no menu button of this device is in use.
     fn is_at_rest(&self) -> bool {
         self.controls == Controls::default() && self.menu == MenuButtons::default()
     }

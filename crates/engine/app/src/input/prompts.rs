@@ -61,6 +61,7 @@ impl Prompts {
         found.map_or(&self.unbound, |(_, name)| name)
     }
 
+    /// Builds the prompts for `device` from the player's bindings, in the language of `messages`.
     pub(crate) fn new(device: Device, settings: &Settings, messages: &'static Messages) -> Self {
         let writer = PromptWriter { settings, messages };
         match device {
@@ -79,10 +80,15 @@ struct PromptWriter<'a> {
 }
 
 impl PromptWriter<'_> {
+    /// The prompts for two controllers. `labels` has the names of each one's primary and secondary
+    /// buttons, with the off hand first.
     fn for_controllers(&self, labels: [[&'static str; 2]; 2]) -> Prompts {
         let name = |control| self.controller_control_name(control, labels);
-        let named =
-            self.naming(Device::Controllers(labels), &self.settings.bindings.controllers, name);
+        let named = self.prompts_for_bindings(
+            Device::Controllers(labels),
+            &self.settings.bindings.controllers,
+            name,
+        );
         Prompts {
             step: self.step_with(self.text_with_side("stick", "", &named.off_hand_side)),
             grab: self.text("how-grab-hands", ""),
@@ -91,6 +97,8 @@ impl PromptWriter<'_> {
         }
     }
 
+    /// The prompts for a player who has too few buttons, and picks actions by pointing. `select` is
+    /// the English name of the control that selects.
     fn for_pointer(&self, select: &'static str) -> Prompts {
         let control = &*self.messages.label(select);
         Prompts {
@@ -108,16 +116,21 @@ impl PromptWriter<'_> {
         }
     }
 
+    /// The prompts for a gamepad, which always walks with its left stick.
     fn for_gamepad(&self) -> Prompts {
         Prompts {
             step: self.step_with(self.text_with_side("stick", "", &self.messages.get("side-left"))),
             choose: self.text("how-choose-gamepad", ""),
-            ..self.naming(Device::Gamepad, &self.settings.bindings.gamepad, |button| {
-                button.name().into()
-            })
+            ..self.prompts_for_bindings(
+                Device::Gamepad,
+                &self.settings.bindings.gamepad,
+                |button| button.name().into(),
+            )
         }
     }
 
+    /// The prompts for the keyboard and the mouse, which walk and push the game's stick with four
+    /// keys each.
     fn for_keyboard(&self) -> Prompts {
         let bindings = &self.settings.bindings.keyboard;
         let name = |control: Control| self.messages.label(&control.label()).to_string();
@@ -131,13 +144,13 @@ impl PromptWriter<'_> {
             step: self.step_with(direction_keys(Job::Walk)),
             choose: self.text("how-choose-keyboard", ""),
             stick: direction_keys(Job::PushStick),
-            ..self.naming(Device::Keyboard, bindings, name)
+            ..self.prompts_for_bindings(Device::Keyboard, bindings, name)
         }
     }
 
     /// The prompts that follow from a device's bindings, given the `name` of each control. The caller
     /// fills in `step` and `choose`.
-    fn naming<C: Named>(
+    fn prompts_for_bindings<C: Named>(
         &self,
         device: Device,
         bindings: &DeviceBindings<C>,
@@ -184,7 +197,7 @@ impl PromptWriter<'_> {
         self.text_with_side("of-a-hand", &self.messages.label(label), &self.side_name(role))
     }
 
-    /// The word for "left" or "right".
+    /// The translated word, "left" or "right", for the side that the hand `role` is on.
     fn side_name(&self, role: Role) -> Arc<str> {
         let is_left = (role == Role::Main) == self.settings.left_handed;
         self.messages.get(if is_left { "side-left" } else { "side-right" })
@@ -195,6 +208,7 @@ impl PromptWriter<'_> {
         if self.settings.teleport { self.text("how-teleport", &control) } else { control }
     }
 
+    /// The text that stands in for the control of an action that has none: "the menu", translated.
     fn unbound(&self) -> String {
         self.messages.get("the-menu").to_string()
     }
@@ -204,6 +218,7 @@ impl PromptWriter<'_> {
         self.text_with_side(id, control, "")
     }
 
+    /// The message `id`, with its `control` and `side` variables filled in.
     fn text_with_side(&self, id: &str, control: &str, side: &str) -> String {
         let arguments = [("control", Argument::Text(control)), ("side", side.into())];
         self.messages.with(id, &arguments).to_string()

@@ -36,6 +36,8 @@ impl Rumbles {
     }
 }
 
+/// Creates a force-feedback effect that plays `pulse` once on `pad`. A strong pulse uses the heavy
+/// motor, and a weak one the light motor.
 fn create_effect(gilrs: &mut Gilrs, pad: GamepadId, pulse: Pulse) -> Result<Effect, Error> {
     let magnitude = (pulse.strength * f32::from(u16::MAX)) as u16;
     let play_for = Ticks::from_ms(pulse.length.as_millis() as u32);

@@ -33,6 +33,8 @@ enum ProtectedKind {
 }
 
 impl ProtectedKind {
+    /// Whether an output may overwrite this kind of file. Only a recording or a picture may be
+    /// replaced, and only by another of its kind.
     fn may_be_replaced_by(self, output: OutputKind) -> bool {
         matches!(
             (self, output),
@@ -147,19 +149,26 @@ fn protected_kind_of(path: &Path) -> Option<ProtectedKind> {
 /// Whether a `.gltf` file in the picture's folder, or in the folder above, uses it as a texture.
 /// The run itself need not load that model.
 fn is_a_texture(picture: &Path) -> bool {
-    let uses_picture = |model: &Path| {
-        let gltf: serde_json::Value = serde_json::from_slice(&fs::read(model).ok()?).ok()?;
-        let mut uris = gltf["images"].as_array()?.iter().filter_map(|image| image["uri"].as_str());
-        Some(uris.any(|uri| model.with_file_name(uri.replace("%20", " ")) == picture))
-    };
+    for folder in picture.ancestors().skip(1).take(2) {
+        let Ok(entries) = folder.read_dir() else { continue };
+        for file in entries.flatten().map(|entry| entry.path()) {
+            let is_gltf =
+                file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gltf"));
+            if is_gltf && file.is_file() && gltf_uses_image(&file, picture) {
+                return true;
+            }
+        }
+    }
+    false
+}
 
-    let folders = picture.ancestors().skip(1).take(2);
-    let files = folders.filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
-    files.map(|entry| entry.path()).any(|file| {
-        let is_a_model =
-            file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gltf"));
-        is_a_model && file.is_file() && uses_picture(&file) == Some(true)
-    })
+/// Whether the `.gltf` file at `model` lists `picture` among its images. An unreadable file does not.
+fn gltf_uses_image(model: &Path, picture: &Path) -> bool {
+    let Ok(bytes) = fs::read(model) else { return false };
+    let Ok(gltf) = serde_json::from_slice::<serde_json::Value>(&bytes) else { return false };
+    let Some(images) = gltf["images"].as_array() else { return false };
+    let mut uris = images.iter().filter_map(|image| image["uri"].as_str());
+    uris.any(|uri| model.with_file_name(uri.replace("%20", " ")) == picture)
 }
 
 /// Checks that the absolute `path` can be written, without changing or creating it.
@@ -168,6 +177,7 @@ fn check_writable(path: &Path) -> io::Result<()> {
         Err(error) if error.kind() == ErrorKind::NotFound => {}
         opened => return opened.map(drop),
     }
+    // The file does not exist, so try a temporary file in the nearest folder that does.
     let folder =
         path.ancestors().skip(1).find(|ancestor| ancestor.exists()).ok_or(ErrorKind::NotFound)?;
     tempfile::tempfile_in(folder).map(drop)

@@ -24,6 +24,8 @@ pub fn shell_word(path: &Path) -> String {
     }
 }
 
+/// Quotes `text` in a way that both cmd and PowerShell accept or, if there is no such way, for
+/// PowerShell.
 fn quoted_for_windows(text: &str) -> String {
     if !text.contains(['$', '`', '%', '“', '”', '„']) {
         return format!("\"{text}\"");

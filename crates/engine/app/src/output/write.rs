@@ -18,7 +18,8 @@ pub enum OutputKind {
     Report,
 }
 
-/// Writes a file that the command line asked for.
+/// Writes a whole output. A regular file is replaced atomically, and a stream such as a pipe is
+/// written to directly.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let written = if is_stream(path) {
         open(path).and_then(|mut stream| {
@@ -31,6 +32,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     written.map_err(|error| Failure::writing(path, error))
 }
 
+/// Whether `path` is `-`, which stands for standard output.
 pub fn is_standard_output(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
@@ -93,6 +95,7 @@ pub fn create_all(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
         let path = onigokko_document::printable(path.display());
         Failure::Input(format!("{path} already exists; choose another name"))
     };
+    // Callers list their main file last, so search from the end to name that one in the error.
     if let Some((path, _)) = files.iter().rfind(|(path, _)| path.exists()) {
         return Err(already_exists(path));
     }

@@ -39,6 +39,7 @@ pub struct Atlas {
 }
 
 impl Atlas {
+    /// Whether the glyphs fill more than three quarters of the atlas's height.
     pub fn is_nearly_full(&self) -> bool {
         self.shelf_bottom > HEIGHT * 3 / 4
     }
@@ -52,18 +53,31 @@ impl Atlas {
         let bitmap_hash =
             rows.clone().fold(0, |hash, row| xxh3_64_with_seed(bytemuck::cast_slice(row), hash));
 
-        let corner = self.corners.get(&bitmap_hash).copied().unwrap_or_else(|| {
-            let corner = self.allocate(USizeVec2::new(width, height));
-            for (row, pixels) in (corner.y..HEIGHT).zip(rows) {
-                let texels = self.texels[row * WIDTH..][..WIDTH].iter_mut().skip(corner.x);
-                for (texel, pixel) in texels.zip(pixels) {
-                    *texel = pixel.a();
-                }
+        let corner = match self.corners.get(&bitmap_hash) {
+            Some(&corner) => corner,
+            None => {
+                let corner = self.allocate(USizeVec2::new(width, height));
+                self.copy_alpha(rows, corner);
+                self.corners.insert(bitmap_hash, corner);
+                corner
             }
-            self.corners.insert(bitmap_hash, corner);
-            corner
-        });
+        };
         vec2(corner.x as f32 - x as f32, corner.y as f32 - y as f32)
+    }
+
+    /// Copies the alpha of a glyph's `rows` into the atlas, with its top left at `corner`. Anything
+    /// outside the atlas is cut off.
+    fn copy_alpha<'a>(
+        &mut self,
+        rows: impl Iterator<Item = &'a [epaint::Color32]>,
+        corner: USizeVec2,
+    ) {
+        for (y, pixels) in (corner.y..HEIGHT).zip(rows) {
+            let atlas_row = &mut self.texels[y * WIDTH..][..WIDTH];
+            for (texel, pixel) in atlas_row.iter_mut().skip(corner.x).zip(pixels) {
+                *texel = pixel.a();
+            }
+        }
     }
 
     /// Reserves space for a glyph, and returns its top left corner. A glyph that runs past the
@@ -71,6 +85,7 @@ impl Atlas {
     fn allocate(&mut self, size: USizeVec2) -> USizeVec2 {
         self.glyph_texels += size.element_product();
         let margin = (MIN_GAP + size.y / HEIGHT_PER_EXTRA_GAP).div_ceil(2);
+        // Glyphs are packed in rows called shelves. Start a new shelf if this one has no room.
         if self.cursor.x + size.x + 2 * margin > WIDTH {
             self.cursor = USizeVec2::new(0, self.shelf_bottom);
         }

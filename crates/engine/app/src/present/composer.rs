@@ -52,6 +52,8 @@ pub struct Composer {
 }
 
 impl Composer {
+    /// Uploads the props and the models of `loaded` to `assets`. `debug` switches the debug overlay
+    /// on.
     pub fn new(
         looks: &'static Looks,
         assets: &mut dyn Assets,
@@ -162,6 +164,8 @@ impl Composer {
         self.list.passthrough = viewer.passthrough;
     }
 
+    /// Rebuilds this frame's overrides of how entities look, from the effects and then from each
+    /// presenter.
     fn collect_styles(&mut self, moment: Moment<'_>, effects: &Effects) {
         self.styles.clear();
         effects.style(moment, &mut self.styles);
@@ -184,6 +188,7 @@ impl Composer {
         overlays::draw_notice(notice, world_from_face, menu_top, &mut self.ui);
     }
 
+    /// Draws the engine's and the presenters' debug lines over the world, and the frame time graph.
     fn draw_debug_overlay(&mut self, moment: Moment<'_>) {
         let mut lines = LineBatch::new(&mut self.list.on_top, moment.head);
         debug::draw_world(moment, &mut lines);

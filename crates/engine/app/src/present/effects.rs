@@ -73,16 +73,19 @@ impl Effects {
             .any(|(_, effect)| matches!(effect, Effect::Marker(marker) if *marker == name))
     }
 
+    /// Sets the tick that new effects start in, and drops the effects that have outlived the
+    /// longest lifetime.
     pub(super) fn begin_tick(&mut self, tick: u64) {
         self.tick = tick;
         self.active.retain(|(start_tick, _)| tick - start_tick <= ticks(TEXT_SECONDS).into());
     }
 
+    /// Drops the oldest effects if there are more than [`MAX_EFFECTS`].
     pub(super) fn end_tick(&mut self) {
         self.active.drain(..self.active.len().saturating_sub(MAX_EFFECTS));
     }
 
-    /// Each effect, after its age in seconds and its start tick.
+    /// Yields `(age in seconds, start tick, effect)` for each active effect, oldest first.
     fn with_ages(&self, moment: Moment<'_>) -> impl Iterator<Item = (f32, u64, &Effect)> {
         self.active.iter().map(move |(start_tick, effect)| {
             (moment.seconds((moment.sim.tick() - start_tick) as u32 + 1), *start_tick, effect)
@@ -120,6 +123,8 @@ impl Effects {
             let progress = age / BURST_SECONDS;
             match *effect {
                 Effect::Sparks { centre, color, radius, count, flashes } if progress < 1.0 => {
+                    // The seed is the same in every frame, and differs between the bursts of one
+                    // tick.
                     let seed = (start_tick as i32) ^ centre.x.to_bits() as i32;
                     SparkBurst { centre, color, radius, count, flashes, seed }
                         .draw(progress, lines);
@@ -161,7 +166,8 @@ struct SparkBurst {
 }
 
 impl SparkBurst {
-    /// `progress` runs from 0 to 1 over the burst's lifetime.
+    /// Draws the burst's sparks, which fly outwards, slow down, fall and fade. `progress` runs from
+    /// 0 to 1 over the burst's lifetime.
     fn draw(self, progress: f32, lines: &mut LineBatch<'_>) {
         let Self { centre, color, radius, count, flashes, seed } = self;
         let remaining = 1.0 - progress;
@@ -172,10 +178,14 @@ impl SparkBurst {
         lines.glow(centre, radius * 0.6 * flash, (color * remaining.powi(6)).extend(0.0));
 
         for spark in 0..count {
+            // Each spark takes two repeatable random vectors: one for its direction, and one for
+            // its range and size.
             let random = |draw| cell_random(IVec2::new(spark * 2 + draw, seed), IVec2::MAX);
             let direction = (random(0) - 0.5).normalize_or(Vec3::Y);
             let variation = random(1);
-            let flight = direction * (0.4 + 0.6 * variation.x) * (1.0 - remaining.powi(3));
+            let range = 0.4 + 0.6 * variation.x;
+            let eased_progress = 1.0 - remaining.powi(3);
+            let flight = direction * range * eased_progress;
             let fall = Vec3::Y * progress * progress * 0.4;
             let position = centre + (flight - fall) * radius;
             let size = radius * (0.03 + 0.04 * variation.y) * remaining.sqrt();
@@ -194,7 +204,8 @@ fn draw_ring(centre: Vec3, color: Color, radius: f32, progress: f32, lines: &mut
     lines.band(centre, [inner_edge, outer_edge]);
 }
 
-/// Floating text fades out at the end of its life, and toward the edge of the view.
+/// The opacity of floating text, from 0 to 1. It fades out in the last third of a second of its
+/// life, and in the last twelfth of a radian before [`MAX_TEXT_RADIANS`] from the gaze.
 fn text_opacity(moment: Moment<'_>, position: Vec3, age_seconds: f32) -> f32 {
     let radians_from_gaze = moment.head.forward().angle_between(position - moment.head.pos);
     let by_age = (TEXT_SECONDS - age_seconds) * 3.0;

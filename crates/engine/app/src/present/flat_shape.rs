@@ -97,6 +97,7 @@ impl Text {
         self
     }
 
+    /// The thickness of the dark outline of outlined text, in points.
     fn outline_width(&self) -> f32 {
         self.size / 18.0
     }
@@ -138,6 +139,7 @@ impl ShapeTessellator {
         }
     }
 
+    /// Passes the triangles of `shape` to `sink`, from back to front.
     pub fn draw(&mut self, shape: &FlatShape, sink: &mut impl TriangleSink) {
         match *shape {
             FlatShape::Rect(rect, rounding, color) => {
@@ -161,7 +163,10 @@ impl ShapeTessellator {
         }
     }
 
+    /// Passes the triangles of `text` to `sink`. Bold text is two copies side by side, and an
+    /// outline is four dark copies behind it, offset diagonally.
     fn draw_text(&mut self, text: &Text, sink: &mut impl TriangleSink) {
+        // The plate or the outline fades together with the text.
         let dark = LACQUER.gamma_multiply(f32::from(text.color.a()) / 255.0);
         if text.weight == TextWeight::Tagged {
             self.draw(&FlatShape::Rect(text.ink_bounds().expand2(TAG_MARGIN), 24, dark), sink);

@@ -26,11 +26,14 @@ const GUIDE_COLOR: Vec4 = Vec4::new(0.9, 0.75, 0.35, 0.5);
 
 pub struct Handling;
 
-/// The object that each hand would grab. A target picked by gaze counts only in live play.
+/// The object that each hand would grab. A target that is picked by looking at it counts only while
+/// a person is playing, and not in a replay or a screenshot.
 fn grab_targets(moment: Moment<'_>) -> [Option<Target>; 2] {
     let hands = moment.sim.world().read::<Hands>(Id::PLAYER);
-    [0, 1].map(|side| {
-        hands.as_ref()?.0[side].target.filter(|target| moment.has_live_input || !target.by_head)
+    [Side::Left, Side::Right].map(|side| {
+        let target = hands.as_ref()?.0[side as usize].target?;
+        let is_shown = moment.has_live_input || !target.by_head;
+        is_shown.then_some(target)
     })
 }
 
@@ -40,6 +43,7 @@ fn only_in_hand(hand: Side) -> [bool; 2] {
 }
 
 impl Presenter for Handling {
+    /// Plays a sound when an object is grabbed, put in a socket, opened, closed or bumped.
     fn sounds(&self, sim: &Sim, sound: &mut Soundscape) {
         let events = sim.events();
         let position_of = |id| Some(sim.world().pose(id).pos);
@@ -57,7 +61,9 @@ impl Presenter for Handling {
         }
 
         for Bumped { id, pos, speed, .. } in events.of() {
-            let level = KNOCK.level + 20.0 * (speed / FULL_BUMP_SPEED).min(1.0).log10();
+            // The amplitude is proportional to the speed, and a cue's level is in decibels.
+            let amplitude = (speed / FULL_BUMP_SPEED).min(1.0);
+            let level = KNOCK.level + 20.0 * amplitude.log10();
             // Larger objects sound lower. One of 0.2 m has the sound's original pitch.
             let size = sim.prefab(id).map_or(0.2, |prefab| prefab.size.max_element());
             let pitch = (0.2 / size).powf(0.4).clamp(0.5, 1.6);
@@ -65,6 +71,7 @@ impl Presenter for Handling {
         }
     }
 
+    /// Vibrates a hand when it grabs something or bumps something. A faster bump is stronger.
     fn pulse(&self, events: &Events) -> Option<Pulse> {
         let taken =
             events.of().map(|Grabbed { hand, .. }| Pulse::new(only_in_hand(hand), 0.35, 25));
@@ -74,6 +81,7 @@ impl Presenter for Handling {
         taken.chain(bumps).reduce(Pulse::join)
     }
 
+    /// Highlights the objects that the hands would grab, and closes each hand that holds one.
     fn style(&self, moment: Moment<'_>, styles: &mut Styles) {
         for target in grab_targets(moment).into_iter().flatten() {
             styles.of(target.id).glow = TARGET_GLOW;

@@ -47,6 +47,7 @@ impl<'a> LineBatch<'a> {
         let [start, end] = ends;
         let sideways = (end - start).cross(start - self.head.pos).normalize_or_zero();
         let half_width_per_metre = sideways * radians / 2.0;
+        // A corner's x picks the end of the line, and its y picks the side.
         self.vertices.extend(QUAD.map(|corner| {
             let (point, color) = if corner.x > 0.0 { (end, colors[1]) } else { (start, colors[0]) };
             let offset = half_width_per_metre * corner.y * point.distance(self.head.pos);
@@ -80,6 +81,7 @@ impl<'a> LineBatch<'a> {
         let mut start = direction_at(0);
         for segment in 1..=SEGMENTS {
             let end = direction_at(segment);
+            // A corner's y picks the circle, and its x picks the end of the segment.
             self.vertices.extend(QUAD.map(|corner| {
                 let (radius, height, color) = if corner.y > 0.0 { edges[1] } else { edges[0] };
                 let direction = if corner.x > 0.0 { end } else { start };

@@ -19,6 +19,7 @@ pub struct Looks {
 }
 
 impl Looks {
+    /// The engine's own models and presenters. The presenter `first` runs before all the others.
     pub fn new(first: &'static dyn Presenter) -> Self {
         Self {
             models: Embedded::engine_models(),

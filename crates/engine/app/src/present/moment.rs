@@ -36,6 +36,8 @@ struct HeldObject {
 }
 
 impl<'a> Moment<'a> {
+    /// The world as `viewer` sees it in this frame. It works out where the newest hand poses put
+    /// any held objects.
     pub(super) fn new(sim: &'a Sim, viewer: &Viewer) -> Self {
         let &Viewer { blend, world_from_play, immersed, .. } = viewer;
         let head = world_from_play * viewer.head;
@@ -100,7 +102,8 @@ impl<'a> Moment<'a> {
         self.seconds(self.sim.tick() as u32)
     }
 
-    /// Converts an age at the latest tick into the age at this moment, in seconds.
+    /// Converts an age in `ticks`, as of the latest tick, into seconds at this moment. The moment
+    /// is `1 - blend` of a tick earlier than the latest tick, so that much is subtracted.
     pub fn seconds(&self, ticks: u32) -> f32 {
         (ticks as f32 - 1.0 + self.blend).max(0.0) * DT
     }

@@ -46,6 +46,7 @@ pub(super) fn draw_notice(
     let title = ui.bold(above_body, notice.title, HEADING.wrapped_at(WRAP_WIDTH), GOLD);
 
     let plate = body.ink_bounds().union(title.ink_bounds()).expand(50.0);
+    // Move the notice up until its bottom edge is just above the menu.
     let offset = vec2(0.0, menu_top.map_or(0.0, |top| top - plate.bottom() - 24.0));
     let sheet = Sheet::anchored(world_from_face).shifted(offset);
     ui.add(sheet, &[FlatShape::Framed(plate, rim), title.into(), body.into()]);
@@ -72,6 +73,7 @@ pub(super) fn draw_menu(
     let row_rect =
         |index: usize| Rect::from_center_size(pos2(0.0, row_size.y * index as f32), row_size);
     let rows = row_rect(0).union(row_rect(menu.rows.len().saturating_sub(1))).expand(22.0);
+    // The plate extends above the rows to hold the heading, or the larger title and tagline.
     let plate = rows.with_min_y(if page == Page::Title { -410.0 } else { rows.top() - 110.0 });
     let mut shapes = Scratch::from_iter([FlatShape::Framed(plate, VERMILION)]);
 
@@ -125,6 +127,7 @@ fn add_row(
     let left_tip = DECREASE_ARROW_X[0] / Anchor::METRES_PER_POINT + 45.0;
     let right_tip = rect.right() - 22.0;
     let arrow_color = if has_focus { LACQUER } else { ASH.lerp_to_gamma(PAPER, 0.5) };
+    // `to_base` is the signed distance from the arrow's tip to its base, so it sets the direction.
     let arrow = |tip: f32, to_base: f32| {
         let base = tip + to_base;
         let half_height = to_base * 0.7;

@@ -51,6 +51,8 @@ pub(super) fn draw(moment: Moment<'_>, viewer: &Viewer, signs: &[Id], ui: &mut U
     }
 }
 
+/// Draws a control panel: its plate, its keys, and a cursor for each pointer. A held key shrinks,
+/// and a hovered key grows.
 fn draw_panel(
     &PlacedPanel { panel, keys, world_from_face }: &PlacedPanel,
     moment: Moment<'_>,
@@ -89,7 +91,8 @@ fn draw_panel(
     ui.add(Sheet { world_from_face, metres_per_point, on_top: false }, &shapes);
 }
 
-/// The world positions at which the main aiming ray and the left hand point at a panel.
+/// The world positions at which the player's two pointers hit a panel: first the main aiming ray,
+/// and then the off hand's. A pointer that is on no panel gives `None`.
 pub(super) fn pointed_at(moment: Moment<'_>, viewer: &Viewer) -> [Option<Vec3>; 2] {
     [0, 1].map(|pointer| {
         all_panels(moment, viewer).find_map(|PlacedPanel { panel, world_from_face, .. }| {
@@ -99,7 +102,8 @@ pub(super) fn pointed_at(moment: Moment<'_>, viewer: &Viewer) -> [Option<Vec3>; 
     })
 }
 
-/// The scene's panels and then the player's wrist panel.
+/// Every control panel with its pose: first the scene's, and then the one on the player's wrist, if
+/// there is one.
 fn all_panels(moment: Moment<'_>, viewer: &Viewer) -> impl Iterator<Item = PlacedPanel> {
     let world = moment.sim.world();
     let keys = moment.sim.scene().registry.keys();
@@ -113,15 +117,12 @@ fn all_panels(moment: Moment<'_>, viewer: &Viewer) -> impl Iterator<Item = Place
         world_from_face: Wrist::world_from_face(wrist_hand, moment.head),
     });
 
-    world
-        .all::<Panel>()
-        .into_iter()
-        .map(move |(id, panel)| PlacedPanel {
-            panel,
-            keys: keys.scene,
-            world_from_face: panel.world_from_face(moment.pose(id)),
-        })
-        .chain(wrist_panel)
+    let scene_panels = world.all::<Panel>().into_iter().map(move |(id, panel)| PlacedPanel {
+        panel,
+        keys: keys.scene,
+        world_from_face: panel.world_from_face(moment.pose(id)),
+    });
+    scene_panels.chain(wrist_panel)
 }
 
 /// Adds a key's arrow, or its translated message.
@@ -153,12 +154,12 @@ fn add_key_label(
 /// An arrow made of one triangle for the head and two for the shaft.
 fn arrow(centre: Pos2, to_tip: Vec2, color: Color32) -> [FlatShape; 3] {
     let to_points = |(along, across): (f32, f32)| centre + to_tip * along + to_tip.rot90() * across;
-    [
-        [(1.0, 0.0), (0.05, 0.75), (0.05, -0.75)],
-        [(0.1, 0.27), (-0.95, 0.27), (-0.95, -0.27)],
-        [(0.1, 0.27), (-0.95, -0.27), (0.1, -0.27)],
-    ]
-    .map(|corners| FlatShape::Triangle(corners.map(to_points), color))
+    // Each corner is a distance along the arrow and one across it, in units of `to_tip`.
+    let head = [(1.0, 0.0), (0.05, 0.75), (0.05, -0.75)];
+    let shaft_first_half = [(0.1, 0.27), (-0.95, 0.27), (-0.95, -0.27)];
+    let shaft_second_half = [(0.1, 0.27), (-0.95, -0.27), (0.1, -0.27)];
+    [head, shaft_first_half, shaft_second_half]
+        .map(|corners| FlatShape::Triangle(corners.map(to_points), color))
 }
 
 /// Draws text on the front of an entity: on the board of a sign model, or across a plain shape.
@@ -176,6 +177,7 @@ fn draw_sign(pose: Pose, size: Vec3, has_model: bool, text: &str, head: Pose, ui
 
     let text = ui.bold(Pos2::ZERO, text, BODY.wrapped_at(SIGN_WRAP_POINTS), LACQUER);
     let text_size = text.ink_bounds().size().max(Vec2::splat(BODY.size));
+    // Scale the text to the largest size at which it fits the area both ways.
     let metres_per_point = (area * vec2(size.x, size.y) / text_size).min_elem();
     ui.add(Sheet { world_from_face, metres_per_point, on_top: false }, &[text.into()]);
 }

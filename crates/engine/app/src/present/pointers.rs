@@ -33,6 +33,7 @@ pub(super) fn draw(moment: Moment<'_>, viewer: &Viewer, menu: Option<&Menu>, lis
     }
 }
 
+/// Draws each hand's pointing ray, as far as the menu or the panel that it hits.
 fn draw_hand_rays(
     moment: Moment<'_>,
     viewer: &Viewer,
@@ -75,6 +76,8 @@ fn draw_ray(aim: Pose, target: Option<Vec3>, lines: &mut LineBatch<'_>) {
     lines.line([aim.pos, end], RAY_WIDTH_RADIANS, [RAY_COLOR, end_color]);
 }
 
+/// While the player aims a teleport, draws its arc, and a ring at the landing place if there is a
+/// valid one.
 fn draw_teleport_arc(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     let Some(Teleport { arc, landing, .. }) = moment.sim.world().get(Id::PLAYER) else { return };
     let color = if landing.is_some() { CAN_LAND_COLOR } else { CANNOT_LAND_COLOR };

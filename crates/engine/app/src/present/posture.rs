@@ -19,7 +19,10 @@ const FULL_LOCK_RADIANS: f32 = 0.45;
 /// march in step. The golden ratio spreads the phases evenly.
 const PHASE_OFFSET_PER_ID: f64 = 0.618;
 
-/// The posture of an entity that has an [`Activity`]. A vehicle's wheel joints are added to `list`.
+/// Chooses how to pose the model of an entity that has an [`Activity`].
+///
+/// A vehicle rolls and steers its wheels, whose joints are added to `list`. Any other model plays
+/// the clip for its state, cross-fading from the clip of its previous state.
 #[inline]
 pub(super) fn activity_posture(
     moment: Moment<'_>,
@@ -30,6 +33,7 @@ pub(super) fn activity_posture(
     roles: &[(State, Role)],
     list: &mut DrawList,
 ) -> Posture {
+    // Take back the part of the last tick's step that comes after this moment.
     let metres_travelled =
         activity.travelled - f64::from(activity.last_step * (1.0 - moment.blend));
     let travelled = metres_travelled / f64::from(variant.scale);
@@ -78,6 +82,8 @@ struct Animator<'a> {
 }
 
 impl Animator<'_> {
+    /// The animation role, such as walk or fall, that `state` plays. An unlisted state plays the
+    /// idle.
     #[inline]
     fn role(&self, state: State) -> Role {
         if state == State::IDLE {
@@ -93,33 +99,35 @@ impl Animator<'_> {
         let rig = &self.variant.rig;
         let is_walking = state == State::GROUNDED && self.is_moving_forward;
         let role = if is_walking { Role::Walk } else { self.role(state) };
-        if let Some(act) = rig.clip_for(role) {
+        if let Some(role_clip) = rig.clip_for(role) {
             return Some(match role {
-                Role::Walk => self.walk(act, seconds),
-                Role::Idle => self.idle(act, seconds),
-                _ => ClipTime { clip: act.clip, phase: seconds / act.seconds },
+                Role::Walk => self.walk(role_clip, seconds),
+                Role::Idle => self.idle(role_clip, seconds),
+                _ => ClipTime { clip: role_clip.clip, phase: seconds / role_clip.seconds },
             });
         }
 
         // The model has no clip for the role. Even a paused walk looks better than a T-pose.
-        let idle = rig.clip_for(Role::Idle).map(|act| self.idle(act, seconds));
-        idle.or_else(|| rig.clip_for(Role::Walk).map(|act| self.walk(act, 0.0)))
+        let idle = rig.clip_for(Role::Idle).map(|role_clip| self.idle(role_clip, seconds));
+        idle.or_else(|| rig.clip_for(Role::Walk).map(|role_clip| self.walk(role_clip, 0.0)))
     }
 
-    /// With a known stride the walk follows the distance covered, so that the feet do not slide.
+    /// The phase of the walk clip. With a known stride it follows the distance covered, so that the
+    /// feet do not slide. Otherwise it follows the time in `seconds`.
     #[inline]
-    fn walk(&self, act: RigClip, seconds: f32) -> ClipTime {
+    fn walk(&self, role_clip: RigClip, seconds: f32) -> ClipTime {
         let loops = match self.variant.stride {
             Some(stride) => self.travelled / f64::from(stride) + self.phase_offset,
-            None => f64::from(seconds / act.seconds),
+            None => f64::from(seconds / role_clip.seconds),
         };
-        ClipTime { clip: act.clip, phase: loop_phase(loops) }
+        ClipTime { clip: role_clip.clip, phase: loop_phase(loops) }
     }
 
+    /// The phase of the looping idle clip after `seconds`.
     #[inline]
-    fn idle(&self, act: RigClip, seconds: f32) -> ClipTime {
-        let loops = f64::from(seconds / act.seconds) + self.phase_offset;
-        ClipTime { clip: act.clip, phase: loop_phase(loops) }
+    fn idle(&self, role_clip: RigClip, seconds: f32) -> ClipTime {
+        let loops = f64::from(seconds / role_clip.seconds) + self.phase_offset;
+        ClipTime { clip: role_clip.clip, phase: loop_phase(loops) }
     }
 }
 
@@ -139,7 +147,9 @@ pub(super) fn rule_clip_posture(
     variant: &ModelVariant,
 ) -> Option<Posture> {
     let Playing { clip, age, loops } = moment.sim.world().get(id)?;
-    let RigClip { clip, seconds, .. } = (*variant.rig.extras.get(usize::from(clip))?)?;
+    // The entry is `None` if the model lacks the clip that the rule names.
+    let entry = *variant.rig.extras.get(usize::from(clip))?;
+    let RigClip { clip, seconds, .. } = entry?;
     let progress = moment.seconds(age + 1) / seconds;
     let phase = if loops { loop_phase(progress.into()) } else { progress };
     Some(Posture::Clips { from: None, to: Some(ClipTime { clip, phase }), amount: 1.0 })
@@ -147,6 +157,7 @@ pub(super) fn rule_clip_posture(
 
 /// Wraps a number of loops into a phase from 0 to 1. `rem_euclid` would be a slow call per entity.
 fn loop_phase(loops: f64) -> f32 {
-    let fraction = (loops - loops as i64 as f64) as f32;
+    let whole_loops = loops as i64 as f64;
+    let fraction = (loops - whole_loops) as f32;
     if fraction < 0.0 { fraction + 1.0 } else { fraction }
 }

@@ -37,15 +37,20 @@ pub struct PropModels {
 }
 
 impl PropModels {
+    /// The props' models, ready to upload. The first call prepares them, and later calls reuse its
+    /// result.
     pub fn prepared(&self, models: &Embedded) -> Result<&PreparedProps> {
         let prepared = self.prepared.get_or_init(|| self.prepare(models));
         prepared.as_ref().map_err(|failure| failure.clone().into())
     }
 
+    /// Prepares the engine's own models, in the order of [`LEFT_HAND`] and the indices after it,
+    /// and then the game's props.
     fn prepare(&self, models: &Embedded) -> std::result::Result<PreparedProps, LoadFailure> {
         let mut props = vec![
             ("hand_left", prepare_hand(models, "hand_left")?),
             ("hand_right", prepare_hand(models, "hand_right")?),
+            // The parts of a bare hand are found only by index, so they have no names.
             ("", skin_colored(Shape::Ball)),
             ("", skin_colored(Shape::Cylinder)),
         ];
@@ -100,6 +105,7 @@ impl Prop {
 pub struct Props(Vec<(&'static str, Prop)>);
 
 impl Props {
+    /// Uploads each prepared prop to `assets`.
     pub fn new(prepared: &PreparedProps, assets: &mut dyn Assets) -> Result<Self> {
         let mut props = Vec::with_capacity(prepared.len());
         for (name, prop) in prepared {
@@ -110,6 +116,7 @@ impl Props {
         Ok(Self(props))
     }
 
+    /// The prop called `name`. It panics if the game has not added that prop.
     pub fn get(&self, name: &str) -> Prop {
         match self.0.iter().find(|(known, _)| *known == name) {
             Some(&(_, prop)) => prop,
@@ -135,6 +142,7 @@ impl Props {
 
             // The hand is never shown fully flat or fully clenched.
             let phase = 0.15 + 0.7 * closed[index].unwrap_or(hand.closed);
+            // A hand's first clip goes from an open hand to a fist.
             let clip_time = Some(ClipTime { clip: 0, phase });
             list.instances.push(Instance {
                 glow: HAND_GLOW,

@@ -39,6 +39,7 @@ fn cue(SoundUse { index, volume, reach }: SoundUse) -> Cue {
 }
 
 impl Presenter for SceneRules {
+    /// Plays the sounds that the scene's rules have triggered in this tick.
     fn sounds(&self, sim: &Sim, sound: &mut Soundscape) {
         for Sounded { pos, action, .. } in sim.events().of() {
             if let Some(used) = sim.scene().section::<Rules>().and_then(|rules| rules.sound(action))
@@ -48,11 +49,14 @@ impl Presenter for SceneRules {
         }
     }
 
+    /// A long pulse when the run ends, or else a click when points are scored.
     fn pulse(&self, events: &Events) -> Option<Pulse> {
         let ended = events.any::<Ended>().then_some(Pulse::new(Pulse::BOTH, 0.6, 250));
         ended.or(events.any::<Scored>().then_some(Pulse::CLICK))
     }
 
+    /// Lists the scene's looping sounds: those that entities carry, and those that rules have
+    /// started.
     fn loops(&self, sim: &Sim, sound: &mut Soundscape) {
         let world = sim.world();
         let scene = sim.scene();
@@ -82,17 +86,21 @@ impl Presenter for SceneRules {
         }
     }
 
+    /// Shows the result screen once the run has ended, and the captions until then.
     fn draw_hud(&self, frame: &mut Frame<'_>) {
         let Some(rules) = frame.moment.sim.scene().section::<Rules>() else { return };
         let progress = frame.moment.sim.world().resource::<Progress>();
         if let Some(ending) = progress.ending {
             frame.banner(RESULT_BANNER_KEY, &result_screen(ending, progress.score, rules, frame));
         } else if let Some(newest) = progress.captions.last() {
+            // `words` is the index of the caption's text. Each text thus has its own banner key,
+            // and a new caption is placed in front of the viewer again.
             let key = RESULT_BANNER_KEY - 1 - newest.words;
             frame.banner(key, &caption_stack(&progress.captions, rules, frame));
         }
     }
 
+    /// Shows the points scored in this tick as floating text in front of the player.
     fn effects(&self, sim: &Sim, effects: &mut Effects) {
         let head = sim.world().player().world_from_head();
         let points: i64 = sim.events().of().map(|Scored { points }| i64::from(points)).sum();

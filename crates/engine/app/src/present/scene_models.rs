@@ -55,6 +55,7 @@ pub struct PrefabLook {
 }
 
 impl PrefabLook {
+    /// Collects what drawing needs from `prefab`, given its uploaded model and its culling radius.
     fn new(prefab: &Prefab, variant: Option<ModelVariant>, cull_radius: Option<f32>) -> Self {
         let look = &prefab.look;
         let top = prefab.pose.pos.y + prefab.size.y;
@@ -99,8 +100,8 @@ impl SceneModels {
         let mut prefab_looks = Vec::with_capacity(prefabs.len());
         for (prefab, variant) in prefabs.iter().zip(&models.variants) {
             let variant = variant.as_ref();
-            // Vehicles are not culled either, because the draw list reserves no space for the wheel
-            // joints of culled instances.
+            // A lamp is never culled, because it can light the view from outside it. Nor is a vehicle,
+            // because the draw list reserves no space for the wheel joints of culled instances.
             let cull_radius = variant
                 .filter(|variant| prefab.look.light.is_none() && variant.rig.wheels.is_none())
                 .map(|variant| models.prepared[variant.model].reach(variant.entity_from_model));
@@ -108,6 +109,7 @@ impl SceneModels {
             prefab_looks.push(PrefabLook::new(prefab, variant, cull_radius));
         }
 
+        // A level (a model that is a whole environment) is prepared separately from other models.
         for level in levels.iter().flat_map(|levels| &levels.models) {
             let Some(prepared) = &level.prepared else { continue };
             let model = assets.add_prepared(prepared)?;

@@ -4,6 +4,7 @@ use glam::vec3;
 use onigokko_render::Atmosphere;
 use onigokko_world::scene::Sky;
 
+/// The sun, the sky's colours, the ambient light and the fog for `sky`.
 pub fn atmosphere(sky: Sky) -> Atmosphere {
     match sky {
         Sky::Day => Atmosphere {

@@ -50,11 +50,14 @@ fn milliseconds(time: Duration) -> f32 {
 }
 
 impl Timings {
+    /// Adds the newest frame's statistics, and drops the oldest once the graph is full.
     pub fn push(&mut self, stats: FrameStats) {
         self.0.truncate(FRAMES_SHOWN - 1);
         self.0.push_front(stats);
     }
 
+    /// Draws the statistics and the graph at the upper left of the view. Each frame has a bar for
+    /// its time, which is red if it was late, with its GPU time shaded over it.
     pub fn draw(&self, moment: Moment<'_>, ui: &mut Ui) {
         let plate = Rect::from_min_max(pos2(-440.0, -190.0), pos2(440.0, 170.0));
         let style = TextStyle { align: Align::LEFT, ..CODE };

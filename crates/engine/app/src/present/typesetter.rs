@@ -70,6 +70,7 @@ pub struct Typesetter {
     texel_limit: Option<usize>,
 }
 
+/// The options for rasterising glyphs into the atlas.
 fn options() -> TextOptions {
     // One bitmap per glyph is enough at these sizes, and each further one costs an upload.
     // Hinting aligns glyphs to screen pixels, which texels in a 3D world never line up with.

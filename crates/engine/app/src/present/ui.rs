@@ -105,6 +105,8 @@ impl Ui {
         }
     }
 
+    /// Starts a frame. Sheets outside `sight` will be culled. With `may_defer_text`, new text may
+    /// appear a few frames late, because rasterising glyphs is slow.
     pub(super) fn begin(&mut self, sight: Frustums, may_defer_text: bool) {
         self.sight = Some(sight);
         self.typesetter.get_mut().begin_frame(may_defer_text);

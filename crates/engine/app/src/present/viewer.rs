@@ -92,7 +92,9 @@ impl HandPose {
 
     /// Derives the grip of a typical controller from `aim`, because a script gives only the aim.
     pub(crate) fn from_aim(aim: Pose) -> Self {
-        Self { aim, grip: aim * Pose::new(PALM, 0.0, 0.9), closed: 0.0, skeleton: None }
+        const GRIP_PITCH_RADIANS: f32 = 0.9;
+        let aim_from_grip = Pose::new(PALM, 0.0, GRIP_PITCH_RADIANS);
+        Self { aim, grip: aim * aim_from_grip, closed: 0.0, skeleton: None }
     }
 }
 

@@ -15,14 +15,19 @@ pub struct Checkpoints {
 }
 
 impl Checkpoints {
+    /// Takes the first checkpoint, of `start`. The later ones are due every `spacing` ticks.
     pub fn new(start: &Sim, spacing: u64) -> Self {
         let kept = vec![start.checkpoint()];
         Self { kept, first_tick: start.tick(), spacing, max_bytes: MAX_BYTES }
     }
 
-    /// Call this after each tick. It takes a checkpoint if the next one is due.
+    /// Takes a checkpoint if the next one is due. Call this after each tick.
+    ///
+    /// If the checkpoints then use too much memory, every second one is dropped, which doubles
+    /// their spacing.
     pub fn save_if_due(&mut self, sim: &Sim) {
-        if sim.tick() != self.first_tick + self.kept.len() as u64 * self.spacing {
+        let next_due_tick = self.first_tick + self.kept.len() as u64 * self.spacing;
+        if sim.tick() != next_due_tick {
             return;
         }
         self.kept.push(sim.checkpoint());

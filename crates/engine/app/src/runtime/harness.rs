@@ -93,11 +93,14 @@ impl Harness {
     }
 }
 
+/// Switches off the two features that other engines leave off by default, so that benchmarks
+/// compare the same work.
 fn match_other_engines(settings: &mut Settings) {
     settings.depth_layer = false;
     settings.visibility_mask = false;
 }
 
+/// Prints a benchmark's result `line`, and saves the picture if `--shot` asked for one.
 fn report_and_save_picture(
     outputs: &Outputs,
     picture: &ShotOptions,

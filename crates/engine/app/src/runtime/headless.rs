@@ -99,6 +99,7 @@ impl Headless {
         let (picture, composer) = match &mut self.picture {
             Some(made) => made,
             None => {
+                // Overdraw is a mean for each pixel, so a small picture of both eyes is enough.
                 let mut picture =
                     Picture::new(&Gpu::headless()?, EYE_SIZE.map(|side| side / 4), 2)?;
                 let mut composer = self.game_loop.composer(&mut picture.renderer)?;

@@ -9,12 +9,14 @@ pub fn window(id: &str, title: &str, size: [u32; 2]) -> WindowAttributes {
     with_icon(id, Window::default_attributes().with_title(title).with_inner_size(size))
 }
 
-/// Both X11 and Wayland look the icon up by the name of the desktop entry.
+/// Names the window after the game `id`, because both X11 and Wayland look its icon up by the name
+/// of the desktop entry.
 #[cfg(not(windows))]
 fn with_icon(id: &str, window: WindowAttributes) -> WindowAttributes {
     winit::platform::x11::WindowAttributesExtX11::with_name(window, id, id)
 }
 
+/// Gives the window the icon that is embedded in the executable.
 #[cfg(windows)]
 fn with_icon(_: &str, window: WindowAttributes) -> WindowAttributes {
     use winit::platform::windows::{IconExtWindows, WindowAttributesExtWindows};

@@ -34,6 +34,8 @@ pub fn play(
         return Err(Failure::Input(format!("{name} has no moment at `start_at`, {time:.3} s")));
     }
 
+    // `own_scene` takes the place of the last scene that the lead-in loads. If it loads none,
+    // `own_scene` takes the place of the starting scene.
     let last_load = recording.loads_before(end)?.pop().map(|(tick, _)| tick);
     let sim = match own_scene.as_ref().filter(|_| last_load.is_none()) {
         None => recording.start().sim(),

@@ -31,6 +31,7 @@ pub struct PendingRequest {
 }
 
 impl Loading {
+    /// Starts loading and preparing `source` on a new thread.
     pub fn start(source: SceneSource) -> Self {
         let (sender, receiver) = mpsc::channel();
         let has_read_files = Arc::new(OnceLock::new());

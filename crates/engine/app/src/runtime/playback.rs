@@ -135,6 +135,8 @@ impl Playback {
         self.seek(run, target)
     }
 
+    /// Switches the free camera on or off when its button is pressed. While it is on, the turn
+    /// stick turns it in steps and the walk stick flies it.
     fn update_free_camera(
         &mut self,
         sim: &Sim,
@@ -154,7 +156,8 @@ impl Playback {
         // Snap turn about the head.
         let head = *camera * watcher.head;
         let yaw = -f32::from(flick(now.turn, previous.turn)) * SNAP_TURN_DEGREES.to_radians();
-        *camera = Pose::new(head.pos, yaw, 0.0) * Pose { pos: camera.pos - head.pos, ..*camera };
+        let relative_to_head = Pose { pos: camera.pos - head.pos, ..*camera };
+        *camera = Pose::new(head.pos, yaw, 0.0) * relative_to_head;
 
         // Fly in the direction that the head faces.
         let Vec2 { x, y } = now.walk;
@@ -162,8 +165,10 @@ impl Playback {
         camera.pos += head.rot * Vec3::new(x, 0.0, -y) * FLYING_METRES_PER_SECOND * seconds;
     }
 
-    /// Shows the recorded hands instead of the watcher's. A window also follows the recorded head,
-    /// but a headset must always follow the watcher's own.
+    /// Adapts the viewer to the replay: it gets the recorded hands, the recorded play space or the
+    /// free camera, and a caption with the time and speed.
+    ///
+    /// A window also follows the recorded head, but a headset must always follow the watcher's own.
     pub fn view(&self, run: &Run, watcher: Viewer) -> Viewer {
         let tick = run.sim.tick();
         let blend = if self.playing && tick < self.last_tick { self.pacer.blend() } else { 1.0 };
@@ -198,6 +203,8 @@ impl Playback {
         }
     }
 
+    /// Moves the run to the tick `target`, or the nearest one in the replay. Going backwards
+    /// restores an earlier checkpoint, and plays forward from there.
     fn seek(&mut self, run: &mut Run, target: u64) -> Result<()> {
         let target = target.clamp(self.first_tick, self.last_tick);
         if target < run.sim.tick() {
@@ -211,6 +218,7 @@ impl Playback {
         Ok(())
     }
 
+    /// Runs one tick with its recorded input, and takes a checkpoint if one is due.
     fn step(&mut self, run: &mut Run) -> Result<()> {
         run.step((self.inputs)(run.sim.tick())?)?;
         self.checkpoints.save_if_due(&run.sim);

@@ -45,6 +45,8 @@ pub struct Player {
 }
 
 impl Player {
+    /// A player of the scene `loaded`. It watches `files`, and loads `source` again when one
+    /// changes.
     pub fn new(
         app: &'static App,
         world: &WorldChoice,
@@ -136,7 +138,11 @@ impl Player {
         }
     }
 
-    /// Runs the ticks that are due. If the scene has changed, this also updates `running`.
+    /// Runs the ticks that are due after `elapsed`, with this frame's input `sample`, and calls
+    /// `on_tick` after each.
+    ///
+    /// A changed scene, changed settings and queued commands are added to the input first.
+    /// `running` is the scene that the simulation is in, and is updated when that changes.
     pub fn advance(
         &mut self,
         run: &mut Run,

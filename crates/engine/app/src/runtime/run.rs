@@ -84,6 +84,8 @@ impl Run {
             recording.before_step(&input);
         }
 
+        // A snapshot from a file cannot be fully validated, so a panic in a run that began from one
+        // is reported as bad input.
         if !self.is_restored {
             self.sim.step(&input);
         } else if catch_unwind(AssertUnwindSafe(|| self.sim.step(&input))).is_err() {

@@ -88,7 +88,8 @@ impl Scripted {
     /// Calls [`check_outputs`], so that `outputs` cannot overwrite a file that the script uses.
     pub fn check_outputs(&self, outputs: &[(&PathBuf, OutputKind)]) -> Result<()> {
         // Listing the files can be slow, and is needless if none of the outputs exists yet.
-        check_outputs(&if any_exists(outputs) { self.files_in_use() } else { Vec::new() }, outputs)
+        let protected = if any_exists(outputs) { self.files_in_use() } else { Vec::new() };
+        check_outputs(&protected, outputs)
     }
 }
 
@@ -105,6 +106,8 @@ struct ScriptLoader<'a> {
 }
 
 impl ScriptLoader<'_> {
+    /// Reads and parses the script at `path`, and loads the scenes that its inputs switch to. The
+    /// error says so if the file is really a recording or a scene.
     fn parse_script(&mut self, path: &Path) -> Result<Script> {
         let app = self.app;
         let name = printable(path.display());
@@ -148,6 +151,7 @@ impl ScriptLoader<'_> {
         }
     }
 
+    /// Loads a scene that an input switches to, or reuses it if the same choice was loaded before.
     fn cached_scene(&mut self, choice: &SceneChoice) -> Result<Arc<Scene>> {
         if let Some((_, scene)) = self.cached_scenes.iter().find(|(cached, _)| cached == choice) {
             return Ok(Arc::clone(scene));
@@ -157,11 +161,13 @@ impl ScriptLoader<'_> {
         Ok(scene)
     }
 
+    /// Loads `choice`, whose paths are relative to `folder`, and notes the files that it reads.
     fn scene(&mut self, choice: &SceneChoice, folder: &Path) -> Result<Arc<Scene>> {
         load_choice(self.app, choice, folder, self.world, &mut self.files)
     }
 }
 
+/// Fails if the script has a command earlier than the tick of `start`, since it would never run.
 fn check_no_command_before_start(path: &Path, script: &Script, start: &Sim) -> Result<()> {
     match script.inputs.first_command() {
         Some(tick) if tick < start.tick() => Err(Failure::Input(format!(
@@ -210,11 +216,13 @@ pub fn start_bot(
     style: Option<&str>,
 ) -> Result<InputSource> {
     let bot = app.bot.as_ref().ok_or_else(|| Failure::Input("this game has no bot".into()))?;
-    let look_up = |flag, word: Option<&str>, words: &[&'static str]| {
-        let found = word.map(|word| one_of(word, words).map(|index| words[index])).transpose();
-        found.map_err(|help| Failure::Input(format!("{flag}: {help}")))
+    let look_up = |flag, word: Option<&str>, known: &[&'static str]| {
+        let Some(word) = word else { return Ok(None) };
+        match one_of(word, known) {
+            Ok(index) => Ok(Some(known[index])),
+            Err(help) => Err(Failure::Input(format!("{flag}: {help}"))),
+        }
     };
-
     let handicap = look_up("--never", never, bot.handicaps)?;
     let style = look_up("--style", style, bot.styles)?;
     Ok((bot.start)(seed, handicap.or(style)))

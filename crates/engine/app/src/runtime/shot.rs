@@ -78,6 +78,7 @@ impl Shot {
 }
 
 impl Camera {
+    /// Creates a renderer with no window, and uploads the scene of `run` to it.
     pub fn new(shot: Shot, run: &Run) -> Result<Self> {
         let (offsets, size) = shot.eyes();
         let mut picture = Picture::new(&Gpu::headless()?, size, offsets.len() as u32)?;
@@ -126,19 +127,20 @@ impl Camera {
 pub struct LastPicture<'a>(Option<(Camera, &'a Path)>);
 
 impl<'a> LastPicture<'a> {
+    /// Creates the camera if the options have a `--shot` path. Otherwise no GPU is opened.
     pub fn new(
         &ShotOptions { ref shot, size, stereo, language }: &'a ShotOptions,
         debug: bool,
         passthrough: bool,
         run: &Run,
     ) -> Result<Self> {
+        let Some(path) = shot.as_deref() else { return Ok(Self(None)) };
         let language = language.unwrap_or_default();
-        let with_camera = |path| {
-            Ok((Camera::new(Shot { size, stereo, debug, passthrough, language }, run)?, path))
-        };
-        shot.as_deref().map(with_camera).transpose().map(Self)
+        let camera = Camera::new(Shot { size, stereo, debug, passthrough, language }, run)?;
+        Ok(Self(Some((camera, path))))
     }
 
+    /// Takes the picture and writes it, if one was requested.
     pub fn save(self, run: &Run) -> Result<()> {
         let Some((mut camera, path)) = self.0 else { return Ok(()) };
         save(&camera.take(run)?, path)

@@ -22,7 +22,8 @@ pub struct Title {
 }
 
 impl Title {
-    /// Returns `None` for a game that has no title screen.
+    /// Starts the demo behind the title menu, and runs it through its head start. Returns `None`
+    /// for a game that has no title screen.
     pub fn new(app: &'static App, loaded: Arc<LoadedScene>, seed: u64) -> Result<Option<Self>> {
         let Some(screen) = &app.title_screen else { return Ok(None) };
         let run = Run::without_outputs(app, Sim::new(Arc::new((screen.demo)(&loaded.scene)), seed));

@@ -101,6 +101,8 @@ impl WindowLoop {
         Ok(())
     }
 
+    /// Runs one frame: reads the keyboard and the mouse, advances the game, and draws it in the
+    /// window.
     fn frame(&mut self) -> Result<()> {
         let Some(Screen { composer, renderer, surface, window }) = &mut self.screen else {
             return Ok(());
@@ -169,6 +171,7 @@ impl WindowLoop {
         }
     }
 
+    /// If `outcome` is an error, keeps it as the loop's result and ends the event loop.
     fn exit_on_error(&mut self, events: &ActiveEventLoop, outcome: Result<()>) {
         if outcome.is_err() {
             self.outcome = outcome;
@@ -185,9 +188,11 @@ impl ApplicationHandler for WindowLoop {
         }
     }
 
+    /// Handles closing, focus, the cursor, mouse buttons and keys.
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
             WindowEvent::CloseRequested => events.exit(),
+            // Switching to another window in mid-play pauses the game.
             WindowEvent::Focused(false) if self.pointer_locked => {
                 self.keyboard.release_all();
                 self.set_pointer_locked(false);
@@ -197,6 +202,7 @@ impl ApplicationHandler for WindowLoop {
                 self.cursor = Some(Vec2::new(position.x as f32, position.y as f32))
             }
             WindowEvent::Focused(false) => self.keyboard.release_all(),
+            // The click that captures the pointer does not reach the game.
             WindowEvent::MouseInput { state, .. }
                 if state.is_pressed()
                     && !self.pointer_locked
@@ -211,13 +217,16 @@ impl ApplicationHandler for WindowLoop {
                 event: KeyEvent { physical_key: PhysicalKey::Code(key), state, repeat: false, .. },
                 ..
             } => match (key, state.is_pressed(), &mut self.screen) {
-                (KeyCode::F3, true, Some(screen)) => screen.composer.debug ^= true,
+                (KeyCode::F3, true, Some(screen)) => {
+                    screen.composer.debug = !screen.composer.debug;
+                }
                 (_, down, _) => self.keyboard.set(Control::Key(key), down),
             },
             _ => {}
         }
     }
 
+    /// Turns the head with raw mouse motion while the pointer is captured.
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let DeviceEvent::MouseMotion { delta: (x, y) } = event
             && self.pointer_locked
@@ -228,6 +237,7 @@ impl ApplicationHandler for WindowLoop {
         }
     }
 
+    /// Runs a frame whenever winit has delivered all its events, or exits if the game has ended.
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         if self.game_loop.wants_to_quit() || events.exiting() {
             return events.exit();
@@ -245,7 +255,7 @@ impl ApplicationHandler for WindowLoop {
         self.exit_on_error(events, outcome);
     }
 
-    /// A surface must not outlive the connection to its display.
+    /// Drops the window and its surface, which must not outlive the connection to the display.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         self.screen = None;
     }

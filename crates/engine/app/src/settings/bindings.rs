@@ -58,8 +58,8 @@ pub(super) fn control_called<C: Named>(name: &str) -> Option<C> {
 }
 
 impl<C: Named> DeviceBindings<C> {
-    /// A job whose default names no control of the device is left out.
-    /// [`check_default_controls`](super::check_default_controls) reports that as an error.
+    /// The default bindings of `device`. A job whose default names no control of the device is left
+    /// out, and [`check_default_controls`](super::check_default_controls) reports it as an error.
     fn new(scheme: &ControlScheme, device: BoundDevice) -> Self {
         let resolve = |Binding { job, key, label, control }| {
             Some(Binding { job, key, label, control: control_called(control)? })
@@ -77,14 +77,16 @@ impl<C: Named> DeviceBindings<C> {
         self.iter().find(|binding| binding.job == job).map(|binding| binding.control)
     }
 
-    /// The controls for left, right, back and forward. `job` makes the job of each direction.
+    /// The four controls of a stick made of keys: left, right, back and forward. `job` is
+    /// [`Job::Walk`] or [`Job::PushStick`]. Returns `None` unless all four are bound.
     pub fn direction_keys(&self, job: fn(usize) -> Job) -> Option<[C; 4]> {
         let [left, right, back, forward] =
             [0, 1, 2, 3].map(|direction| self.control(job(direction)));
         Some([left?, right?, back?, forward?])
     }
 
-    /// The button that `control` presses: the first one that is bound to it.
+    /// The game button, such as jump, that `control` presses. If several are bound to it, only the
+    /// first is pressed.
     pub fn button_on(&self, control: C) -> Option<Job> {
         let mut buttons = self.iter().filter(|binding| binding.job.is_button());
         buttons.find(|binding| binding.control == control).map(|binding| binding.job)
@@ -110,6 +112,7 @@ impl<C: Named> DeviceBindings<C> {
         buttons
     }
 
+    /// Updates the bindings from this device's table in the settings file, if it has one.
     fn read(&mut self, scheme: &ControlScheme, settings: &mut Table<'_>) -> Result<(), Fault> {
         let Some(value) = settings.get(self.device.key()) else { return Ok(()) };
         value.table(|table| {
@@ -127,6 +130,7 @@ impl<C: Named> DeviceBindings<C> {
     /// These bindings as a TOML table.
     fn text(&self) -> String {
         let mut text = format!("\n[{}]\n", self.device.key());
+        // The four directions of a stick share one key, and are written as a list.
         for bindings in self.all.chunk_by(|a, b| a.key == b.key) {
             let key = bindings[0].key;
             let names = Vec::from_iter(bindings.iter().map(|binding| binding.control.name()));
@@ -139,6 +143,7 @@ impl<C: Named> DeviceBindings<C> {
     }
 }
 
+/// Reads a list of exactly four controls: left, right, back and forward.
 fn read_direction_keys<C: Named>(value: Value<'_>) -> Result<[C; 4], Fault> {
     let keys = value.items().map(|key| key.choice(C::NAMED)).collect::<Result<Vec<_>, _>>()?;
     keys.try_into()

@@ -35,7 +35,9 @@ struct Defaults<C> {
 }
 
 impl<C: Named> Defaults<C> {
-    /// `grips` are the controls that grab without being bound to that job.
+    /// Collects the default bindings of `device`, and sorts them into those that need a control to
+    /// themselves and those that grab. `grips` are the controls that grab without being bound to
+    /// that job.
     fn new(scheme: &ControlScheme, device: BoundDevice, grips: &[C]) -> Self {
         let mut claims = Vec::new();
         let mut grabbing = grips.to_vec();
@@ -59,6 +61,8 @@ impl<C: Named> Defaults<C> {
         Self { device, claims, grabbing }
     }
 
+    /// Fails on the first default binding whose control does not exist, or belongs to an earlier
+    /// one.
     fn check(&self) -> Result<()> {
         for (index, claim) in self.claims.iter().enumerate() {
             if let Some(problem) = Self::problem_with(claim.control, &self.claims[..index]) {
@@ -84,7 +88,7 @@ impl<C: Named> Defaults<C> {
         Some(format!("{} already has that control", describe(owner)))
     }
 
-    /// Lists the controls that no job has claimed.
+    /// Help text that lists the controls which an action could still use.
     fn alternatives(&self) -> String {
         let mut free = Vec::new();
         let mut grabbing = Vec::new();

@@ -49,6 +49,7 @@ pub trait Named: Copy + PartialEq + 'static {
     /// Every bindable control, with its name in the settings file.
     const NAMED: &[(&str, Self)];
 
+    /// The control's name in the settings file. It is empty for a control that cannot be bound.
     fn name(self) -> &'static str {
         Self::NAMED.iter().find(|(_, control)| *control == self).map_or("", |&(name, _)| name)
     }

@@ -19,6 +19,8 @@ pub fn apply_changes(text: &str, before: &str, after: &str) -> Result<String, To
     Ok(leading_comments.unwrap_or_default() + &document.to_string())
 }
 
+/// Writes into the user's `table` each value that differs between `before` and `after`, recursing
+/// into subtables. Those two must have the same keys in the same order.
 fn apply_to_table(table: &mut dyn TableLike, before: &dyn TableLike, after: &dyn TableLike) {
     for ((key, old), (_, new)) in before.iter().zip(after.iter()) {
         if is_unchanged(old, new) {
@@ -44,7 +46,8 @@ fn apply_to_table(table: &mut dyn TableLike, before: &dyn TableLike, after: &dyn
     }
 }
 
-/// Compares tables entry by entry, because a table's text does not include its subtables.
+/// Whether two items have the same TOML text. Tables are compared entry by entry, because a table's
+/// text does not include its subtables.
 fn is_unchanged(old: &Item, new: &Item) -> bool {
     match old.as_table().zip(new.as_table()) {
         Some((old, new)) => old.iter().zip(new).all(|((_, old), (_, new))| is_unchanged(old, new)),

@@ -45,6 +45,8 @@ pub struct StoredFile<T> {
 }
 
 impl<T: Stored> StoredFile<T> {
+    /// Reads the file at `path` under its lock, and logs any warning. `defaults` supplies whatever
+    /// is missing or damaged, and everything if `path` is `None`.
     pub fn open(path: Option<PathBuf>, defaults: &T) -> Self {
         // Lock the file, because reading may rename it. If locking fails, as in a read-only home
         // folder, renaming would fail too.
@@ -56,7 +58,8 @@ impl<T: Stored> StoredFile<T> {
         file
     }
 
-    /// The caller holds the file's lock, if that could be taken.
+    /// Reads the file, keeping as much of it as is valid. The caller holds the file's lock, if that
+    /// could be taken.
     fn open_locked(path: Option<PathBuf>, defaults: &T) -> Self {
         let Some(path) = path else { return Self::with_defaults(defaults, None, None) };
         let name = printable(path.display());
@@ -92,6 +95,7 @@ impl<T: Stored> StoredFile<T> {
         Self::left_alone(defaults, &cause)
     }
 
+    /// The result for a file that gave no values. Changes are saved to `path`, if there is one.
     fn with_defaults(defaults: &T, path: Option<PathBuf>, warning: Option<String>) -> Self {
         Self { value: defaults.clone(), path, warning, text: None }
     }
@@ -145,6 +149,8 @@ pub fn update<T: Stored>(path: PathBuf, defaults: &T, change: impl FnOnce(&mut T
     }
 }
 
+/// Does the work of [`update`], keeping the user's comments and layout. It writes nothing if saving
+/// would destroy data that could not be read.
 fn try_update<T: Stored>(path: &Path, defaults: &T, change: impl FnOnce(&mut T)) -> io::Result<()> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder)?;

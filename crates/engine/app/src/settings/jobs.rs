@@ -47,12 +47,14 @@ impl BoundDevice {
         self.pick(["controllers", "gamepad", "keyboard"])
     }
 
+    /// This device's entry, out of one each for the controllers, the gamepad and the keyboard.
     fn pick(self, for_each_device: [&'static str; 3]) -> &'static str {
         for_each_device[self as usize]
     }
 }
 
 impl Job {
+    /// Whether the job presses one of the game's buttons, as opposed to working a stick.
     pub fn is_button(self) -> bool {
         matches!(self, Self::Select | Self::Jump | Self::Action(_) | Self::Grab)
     }
@@ -71,6 +73,8 @@ impl Job {
 /// Menus and the settings file list the jobs in this order. If several buttons share a control, only
 /// the first is pressed.
 pub fn default_bindings(scheme: &ControlScheme, device: BoundDevice) -> Vec<Binding<&'static str>> {
+    // `controls` has a name for the controllers, the gamepad and the keyboard. An empty name means
+    // no control on that device, and such bindings are removed at the end.
     let binding =
         |job, key, label, controls| Binding { job, key, label, control: device.pick(controls) };
     let for_action = |&ActionOptions { action, settings_key, label, .. }: &ActionOptions| {

@@ -65,6 +65,8 @@ impl Store {
         )
     }
 
+    /// Reads the two files, using this store's values as the defaults, and starts the thread that
+    /// saves changes. A file whose path is `None` is neither read nor saved.
     fn open_files(&self, settings: Option<PathBuf>, scores: Option<PathBuf>) -> Self {
         let settings = StoredFile::open(settings, &self.settings);
         let scores = StoredFile::open(scores, &self.scores);

@@ -50,7 +50,8 @@ impl<C: Named> Slot for C {
 }
 
 impl Bindings {
-    /// Each of a device's slots, with the label of its job.
+    /// Each of a device's slots, with the label of its job. A slot is the field that holds one
+    /// job's control. It is a trait object, because each device has its own control type.
     fn slots(&mut self, device: BoundDevice) -> Vec<(&'static str, &mut dyn Slot)> {
         fn erased<C: Named>(
             bindings: &mut DeviceBindings<C>,
@@ -90,7 +91,9 @@ impl Bindings {
         slots[slot_index].1.set_control(control);
     }
 
-    /// Binds the next unused control to a slot. `direction` is 1 or -1.
+    /// Steps one job through the device's controls, to the nearest that no job uses. `slot_index`
+    /// picks the job, and `direction` is 1 for the next control or -1 for the previous one. The
+    /// list wraps around.
     pub fn cycle(&mut self, device: BoundDevice, slot_index: usize, direction: i8) {
         let mut slots = self.slots(device);
         let (_, slot) = &slots[slot_index];

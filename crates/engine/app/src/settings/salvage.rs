@@ -27,7 +27,8 @@ pub fn salvage<T>(text: &str, parse: impl Fn(&str) -> Result<T, Error>) -> Optio
                 return keeps_anything.then_some(Salvaged { value, text, mistakes });
             }
             Err(mistake) => {
-                comment_out(&mut lines, mistake.line()? - 1)?;
+                let line_index = mistake.line()? - 1;
+                comment_out(&mut lines, line_index)?;
                 mistakes.push(mistake);
             }
         }

@@ -74,11 +74,13 @@ impl Scores {
         self.scenes.iter().map(|&(name, _)| name)
     }
 
+    /// The best scores in `scene`, which are all zero if it keeps none.
     fn bests_in(&self, scene: &str) -> Bests {
         let found = self.scenes.iter().find(|&&(name, _)| name == scene);
         found.map_or(Bests::default(), |&(_, bests)| bests)
     }
 
+    /// The best scores in `scene` from a version 1 file, which held only those of the first scene.
     fn earlier_bests_in(&self, scene: &str) -> Bests {
         if self.scenes().next() == Some(scene) { self.earlier } else { Bests::default() }
     }
@@ -93,6 +95,7 @@ impl Scores {
         self.earlier_bests_in(scene).get(difficulty, endless)
     }
 
+    /// Whether the player has won `scene` at any difficulty, counting wins from a version 1 file.
     pub(crate) fn has_a_win(&self, scene: &str) -> bool {
         self.bests_in(scene).won != [0; 3] || self.earlier_bests_in(scene).won != [0; 3]
     }
@@ -112,6 +115,7 @@ impl Scores {
     }
 }
 
+/// Reads a table that has a score for each difficulty. A missing score is 0.
 fn read_row(table: &mut Table<'_>) -> Result<ByDifficulty, Fault> {
     let mut row = [0; 3];
     for (difficulty, best) in Difficulty::VARIANTS.iter().zip(&mut row) {
@@ -122,6 +126,7 @@ fn read_row(table: &mut Table<'_>) -> Result<ByDifficulty, Fault> {
     Ok(row)
 }
 
+/// Appends a TOML table that has a score for each difficulty.
 fn write_row(text: &mut String, table_name: &str, row: ByDifficulty) {
     writeln!(text, "\n[{table_name}]").ok();
     for (difficulty, best) in Difficulty::VARIANTS.iter().zip(row) {
@@ -129,7 +134,8 @@ fn write_row(text: &mut String, table_name: &str, row: ByDifficulty) {
     }
 }
 
-/// `won_key` is the name of the table that holds the scores of games that were won.
+/// Reads the best scores of won games from the subtable `won_key`, and those of endless games from
+/// the subtable `endless`.
 fn read_bests(table: &mut Table<'_>, won_key: &'static str) -> Result<Bests, Fault> {
     let mut read =
         |key| table.optional(key, |value| value.table(read_row)).map(Option::unwrap_or_default);

@@ -123,7 +123,10 @@ impl SettingValue<'_> {
             Self::Switch(on, _) => **on = !**on,
             Self::Number(number, range) => {
                 let NumberRange { min, max, step, .. } = *range;
-                let stepped = (**number / step).round() * step + f32::from(steps) * step;
+                // A value from the file may lie between two steps, so snap it to one first.
+                let snapped = (**number / step).round() * step;
+                let stepped = snapped + f32::from(steps) * step;
+                // Rounding to hundredths keeps floating-point error out of the file.
                 let rounded = (stepped * 100.0).round() / 100.0;
                 // `abs` turns -0 into 0.
                 **number = rounded.clamp(min, max).abs();
@@ -131,6 +134,8 @@ impl SettingValue<'_> {
         }
     }
 
+    /// The value as a menu shows it: a switch's word, or a number as a percentage or in
+    /// centimetres.
     pub fn display_text(&self) -> String {
         match self {
             Self::Switch(on, words) => words[usize::from(**on)].into(),
@@ -140,6 +145,7 @@ impl SettingValue<'_> {
 }
 
 impl Settings {
+    /// The default settings, with the default bindings of a game's control `scheme`.
     pub(crate) fn for_game(scheme: &ControlScheme) -> Self {
         Self { bindings: Bindings::new(scheme), ..Self::default() }
     }
@@ -230,6 +236,7 @@ impl Stored for Settings {
         table.update("difficulty", &mut settings.difficulty, Value::variant)?;
         table.update("language", &mut settings.language, |value| {
             match Language::from_tag(value.text()?) {
+                // `auto` means the system's language. Any other word is an error that lists these.
                 None => value.word(["auto", "en", "ja"]).map(|_| None),
                 language => Ok(language),
             }

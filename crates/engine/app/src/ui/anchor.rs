@@ -37,6 +37,8 @@ impl Anchor {
         ahead
     }
 
+    /// Whether the head faces the panel closely enough, and is near enough to the reading distance,
+    /// for the panel to stay where it is.
     fn is_in_sight(panel: Pose, head: Pose) -> bool {
         let (direction, distance) = (panel.pos - head.pos).normalize_and_length();
         let turn = turn_between(head.yaw(), yaw_of(direction.xz()));

@@ -65,6 +65,7 @@ pub struct MenuInput {
 }
 
 impl MenuInput {
+    /// The same input with no menu button pressed.
     pub fn without_presses(self) -> Self {
         Self { pressed: MenuButtons::default(), ..self }
     }
@@ -126,9 +127,11 @@ impl Menu {
 
         // Move the focus.
         let (_, old_focus) = self.page_and_focus();
-        let focus = self.row_taken_by_pointer(&input, last_pointed_row).unwrap_or(
-            (old_focus as isize - flick.y as isize).rem_euclid(self.rows.len() as isize) as usize,
-        );
+        // Pushing the stick up goes to the row above, and the list wraps around.
+        let row_count = self.rows.len() as isize;
+        let row_after_flick =
+            (old_focus as isize - flick.y as isize).rem_euclid(row_count) as usize;
+        let focus = self.row_taken_by_pointer(&input, last_pointed_row).unwrap_or(row_after_flick);
         if let Some((_, focused_row)) = self.pages.last_mut() {
             *focused_row = focus;
         }
@@ -157,8 +160,11 @@ impl Menu {
         self.rows = page.rows(self.menus, store);
     }
 
-    /// Binds the first control in `new_presses`, even if it is also a menu button. Any other menu
-    /// button cancels the rebinding.
+    /// Handles a frame in which the menu is waiting for the control to bind to `slot`.
+    ///
+    /// `new_presses` has a bit set for each of the device's controls that has just gone down. The
+    /// first of them is bound, even if it is also a menu button. Any other menu button cancels the
+    /// rebinding.
     fn continue_rebinding(
         &mut self,
         device: BoundDevice,
@@ -241,7 +247,10 @@ impl Menu {
         }
     }
 
-    /// `is_picked` is true if the row was selected, rather than stepped left or right.
+    /// Carries out a row's action, or returns it as a request if the game loop must do so.
+    ///
+    /// `steps` is the direction, 1 or -1, in which to change a value. `is_picked` is true if the
+    /// row was selected, rather than stepped left or right.
     fn perform(
         &mut self,
         action: MenuAction,
@@ -293,6 +302,8 @@ impl Menu {
     fn detect_flick(&mut self, stick: Vec2) -> Vec2 {
         let previous = self.stick_direction.unwrap_or_default();
         let push = stick.abs();
+        // The held direction lasts until the stick has nearly returned, so that it does not
+        // flicker.
         let direction = if stick.dot(previous) >= FLICK_RELEASE {
             previous
         } else if push.max_element() < FLICK_PRESS {
@@ -304,6 +315,7 @@ impl Menu {
         };
 
         let has_been_centred = self.stick_direction.is_some();
+        // A stick that was already pushed when the menu opened must be released first.
         if !has_been_centred && direction != Vec2::ZERO {
             return Vec2::ZERO;
         }
@@ -345,19 +357,22 @@ impl Menu {
     }
 }
 
-/// The index of the row at a position on the face.
+/// The index of the row at a position on the menu. The position is in metres from the middle of the
+/// first row, with y pointing up, so later rows have negative y.
 fn row_at(position: Vec2) -> usize {
     (0.5 - position.y / ROW.y) as usize
 }
 
 /// Steps through `None` (the system's language) and then each language, wrapping around.
 fn cycle_language(current: Option<Language>, steps: i8) -> Option<Language> {
+    // Position 0 is the system's language, and the others follow from 1.
     let choices = Language::VARIANTS.len() as i8 + 1;
     let position = current.map_or(0, |language| language as i8 + 1);
     let position = (position + steps).rem_euclid(choices) as usize;
-    position.checked_sub(1).map(|index| Language::VARIANTS[index])
+    if position == 0 { None } else { Some(Language::VARIANTS[position - 1]) }
 }
 
+/// The difficulty that is `steps` after `current`, wrapping around.
 fn cycle_difficulty(current: Difficulty, steps: i8) -> Difficulty {
     let index = (current as i8 + steps).rem_euclid(Difficulty::VARIANTS.len() as i8);
     Difficulty::VARIANTS[index as usize]

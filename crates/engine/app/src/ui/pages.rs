@@ -107,6 +107,7 @@ impl Row {
 }
 
 impl Menus {
+    /// Whether the title page has a row of its own that starts `scene`.
     fn title_page_offers(&self, scene: &str) -> bool {
         let mut items = self.title_page.iter().flat_map(|&(_, items)| items);
         items.any(|item| matches!(item, MenuItem::Play(_, offered) if *offered == scene))
@@ -145,6 +146,7 @@ impl Menus {
 }
 
 impl Page {
+    /// The page's heading, in English. It is also the label of the row that opens the page.
     pub fn heading(self) -> &'static str {
         match self {
             Self::Title => "Title",
@@ -164,6 +166,7 @@ impl Page {
         }
     }
 
+    /// Builds the page's rows, with the current values of the settings.
     pub(super) fn rows(self, menus: &Menus, store: &Store) -> Vec<Row> {
         let mut rows = match self {
             // These open first, so they have no Back row.
@@ -188,6 +191,7 @@ impl Page {
     }
 }
 
+/// The rows of the title page: the game's own, and then Scenes, Settings and Quit.
 fn title_rows(menus: &Menus, store: &Store) -> Vec<Row> {
     let mut rows = item_rows(menus.title_page.map_or(&[], |(_, items)| items), menus, store);
     if menus.scenes.len() > 1 {
@@ -198,6 +202,7 @@ fn title_rows(menus: &Menus, store: &Store) -> Vec<Row> {
     rows
 }
 
+/// The rows of the pause menu, with the game's own just after Resume.
 fn pause_rows(menus: &Menus, store: &Store) -> Vec<Row> {
     let mut rows = vec![Row::request("Resume", Request::Resume)];
     rows.extend(item_rows(&menus.pause, menus, store));
@@ -260,6 +265,7 @@ fn settings_rows(settings: &Settings) -> Vec<Row> {
     ]
 }
 
+/// A row for each setting in `group`, showing its current value.
 fn group_rows(group: Group, settings: &Settings) -> Vec<Row> {
     // The table borrows the settings mutably, so it is taken from a copy.
     let mut settings = settings.clone();
@@ -271,12 +277,17 @@ fn group_rows(group: Group, settings: &Settings) -> Vec<Row> {
     in_group.map(row).collect()
 }
 
+/// A link to each device's bindings, and a row that restores the default bindings.
 fn device_rows() -> Vec<Row> {
     let devices =
         BoundDevice::VARIANTS.iter().map(|&device| Row::link_to(Page::Bindings(device, 0)));
     devices.chain([Row::new("Restore the defaults", MenuAction::RestoreBindings)]).collect()
 }
 
+/// A row for each of a device's bindings, from the index `first_slot` on.
+///
+/// The keyboard's bindings take two pages. The first has the buttons, and links to the second,
+/// which has the keys that move.
 fn binding_rows(device: BoundDevice, first_slot: usize, settings: &Settings) -> Vec<Row> {
     let slots = settings.bindings.labels(device);
     let has_second_page = device == BoundDevice::Keyboard && first_slot == 0;

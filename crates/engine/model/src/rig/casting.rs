@@ -9,7 +9,8 @@ use crate::{Clip, Model};
 /// At most this many clips with unrecognised names are measured as candidates for the walk.
 const MAX_WALK_CANDIDATES: usize = 8;
 
-/// Returns the rig, and a copy of the model that has only the clips that the rig plays.
+/// Gives each role, such as idle or walk, a clip from the file or a generated one. Returns the rig,
+/// and a copy of the model that has only the clips that the rig plays.
 pub(super) fn assign_clips(
     model: &Model,
     names: &ClipNames<'_>,
@@ -25,6 +26,7 @@ pub(super) fn assign_clips(
             builder.add_whole(role, source);
         }
     }
+    // An attack has two roles: the lead-in, such as a wind-up, and the blow that follows it.
     for [lead_in, blow] in options.roles.attack_pairs() {
         match [lead_in, blow].map(|role| sources[role.index()]) {
             [Some(first), Some(second)] => {
@@ -32,6 +34,7 @@ pub(super) fn assign_clips(
                 builder.add_whole(blow, second);
             }
             [None, Some(both)] => builder.add_halves([lead_in, blow], both),
+            // A lead-in without a blow is used only if the options ask for it.
             [Some(first), None] if options.clips.iter().any(|&(role, _)| role == lead_in) => {
                 builder.add_whole(lead_in, first);
             }
@@ -48,40 +51,55 @@ pub(super) fn assign_clips(
     (builder.rig, model.with_clips(builder.clips))
 }
 
-/// Chooses the file's clip for each role. The options override the guesses.
+/// Chooses the index of the file's clip for each role, such as idle or walk, in the order of
+/// [`Role::index`]. The options override the guesses from the clips' names.
 fn source_clips(
     model: &Model,
     names: &ClipNames<'_>,
     probe: &Probe<'_>,
     options: &RigOptions,
 ) -> Vec<Option<usize>> {
-    // If no clip is named as a walk, take an unrecognised one, preferring one that covers ground.
-    let unnamed_walk = || {
-        let is_chosen = |clip: usize| {
-            let mut chosen = options.clips.iter().filter_map(|(_, name)| name.as_deref());
-            chosen.any(|name| model.clip_called(name) == Some(clip))
-        };
-        let mut candidates = (names.unrecognised())
-            .filter(|&clip| model.clips[clip].seconds >= MIN_MOTION_SECONDS && !is_chosen(clip));
-        let mut tried = candidates.clone().take(MAX_WALK_CANDIDATES);
-        let striding = tried.find(|&clip| probe.stride(&model.clips[clip]).is_some());
-        let first = candidates.next();
-        let walk = striding.or(first)?;
-
-        // If the file names its idle and has several more candidates, a clip that moves forward is
-        // just as likely to be a dodge or a lunge.
-        let is_plausible = names.clip_for(Role::Idle).is_none() || candidates.nth(1).is_none();
-        is_plausible.then_some(walk)
+    let guess = |role| match names.clip_for(role) {
+        None if role == Role::Walk => unnamed_walk(model, names, probe, options),
+        named => named,
     };
     let source_for = |role| {
-        let guess = || names.clip_for(role).or_else(|| (role == Role::Walk).then(unnamed_walk)?);
         match options.clips.iter().find(|(chosen, _)| *chosen == role) {
-            Some((_, Some(name))) => model.clip_called(name).or_else(guess),
+            Some((_, Some(name))) => model.clip_called(name).or_else(|| guess(role)),
+            // The options say that no clip of the file may play this role.
             Some((_, None)) => None,
-            None => guess(),
+            None => guess(role),
         }
     };
     options.roles.all().map(source_for).collect()
+}
+
+/// Guesses the walk of a model in which no clip is named as one. The candidates are the clips with
+/// unrecognised names that the options do not use, and one that covers ground is preferred.
+fn unnamed_walk(
+    model: &Model,
+    names: &ClipNames<'_>,
+    probe: &Probe<'_>,
+    options: &RigOptions,
+) -> Option<usize> {
+    let is_chosen = |clip: usize| {
+        let mut chosen = options.clips.iter().filter_map(|(_, name)| name.as_deref());
+        chosen.any(|name| model.clip_called(name) == Some(clip))
+    };
+    let is_candidate =
+        |&clip: &usize| model.clips[clip].seconds >= MIN_MOTION_SECONDS && !is_chosen(clip);
+    let mut candidates = names.unrecognised().filter(is_candidate);
+
+    // If the file names its idle and has three or more candidates, a clip that moves forward is just
+    // as likely to be a dodge or a lunge.
+    let has_three_candidates = candidates.clone().nth(2).is_some();
+    if names.clip_for(Role::Idle).is_some() && has_three_candidates {
+        return None;
+    }
+
+    let mut measured = candidates.clone().take(MAX_WALK_CANDIDATES);
+    let striding = measured.find(|&clip| probe.stride(&model.clips[clip]).is_some());
+    striding.or(candidates.next())
 }
 
 struct RigBuilder<'a> {
@@ -93,9 +111,11 @@ struct RigBuilder<'a> {
 }
 
 impl RigBuilder<'_> {
-    /// Gives `clip` to `role`. `source` and `travel` are those of [`RigClip`].
+    /// Makes `clip` the one that `role` plays. `source` is the index of the file's clip that it
+    /// came from, and `travel` is the distance of the root motion that was removed from it.
     fn add(&mut self, role: Role, clip: Clip, source: Option<usize>, travel: f32) {
         let seconds = match role {
+            // Every lead-in is stretched to the same length.
             Role::LeadIn(_) => LEAD_IN_SECONDS,
             _ => clip.seconds.max(1e-3),
         };
@@ -138,6 +158,7 @@ impl RigBuilder<'_> {
     /// Generates a clip for each role that the file did not fill.
     fn generate_missing_clips(&mut self) {
         let walk = self.rig.clip_for(Role::Walk);
+        // Generated clips hold the first frame of the idle, or else of the walk.
         let stance = self
             .rig
             .clip_for(Role::Idle)

@@ -25,6 +25,7 @@ impl Extent {
         extents
     }
 
+    /// The smallest box that contains all of `parts`.
     pub fn around(parts: &[Self]) -> Self {
         parts.iter().fold(Self::EMPTY, |whole, &part| whole.union(part))
     }
@@ -33,6 +34,7 @@ impl Extent {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// Whether the box contains no point, like [`Self::EMPTY`], whose minimum exceeds its maximum.
     pub fn is_empty(self) -> bool {
         self.min.x > self.max.x
     }

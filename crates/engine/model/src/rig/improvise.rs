@@ -25,11 +25,14 @@ impl Key {
         Self::lean(seconds, 0.0, 0.0)
     }
 
+    /// A keyframe on the ground, leaning `forward` and `right` by that many degrees.
     const fn lean(seconds: f32, forward: f32, right: f32) -> Self {
         Self { seconds, pose: Lean { forward, right, lift: 0.0 } }
     }
 }
 
+/// The keyframes of the generated clip for `role`. Each has a time in seconds, and a forward and a
+/// rightward lean in degrees.
 fn keyframes(role: Role, roles: &Roles) -> Vec<Key> {
     let start = Key::upright(0.0);
     match role {
@@ -50,8 +53,24 @@ fn keyframes(role: Role, roles: &Roles) -> Vec<Key> {
     }
 }
 
-/// Generates the clip for `role`. The model holds the first frame of `stance` throughout, and
-/// `body` is a sample of its vertices in that pose.
+/// The pose at `time` seconds, eased with a smoothstep between the keyframes on either side.
+fn lean_at(keys: &[Key], time: f32) -> Lean {
+    let next = keys.partition_point(|key| key.seconds <= time).clamp(1, keys.len() - 1);
+    let from = keys[next - 1];
+    let to = keys[next];
+    let t = (time - from.seconds) / (to.seconds - from.seconds);
+    let ease = |from: f32, to: f32| from + (to - from) * t * t * (3.0 - 2.0 * t);
+    Lean {
+        forward: ease(from.pose.forward, to.pose.forward),
+        right: ease(from.pose.right, to.pose.right),
+        lift: ease(from.pose.lift, to.pose.lift),
+    }
+}
+
+/// Generates the clip for `role`, in which the whole model leans about its feet as one rigid piece.
+///
+/// The model holds the first frame of `stance` throughout, and `body` is a sample of its vertices
+/// in that pose.
 pub(super) fn improvise(role: Role, roles: &Roles, stance: Option<&Clip>, body: &[Vec3]) -> Clip {
     let [min, max] = crate::bounds(body.iter().copied());
     let keys = keyframes(role, roles);
@@ -60,14 +79,7 @@ pub(super) fn improvise(role: Role, roles: &Roles, stance: Option<&Clip>, body: 
 
     let root_transform = |step: usize| {
         let time = seconds * step as f32 / STEPS as f32;
-        let next = keys.partition_point(|key| key.seconds <= time).clamp(1, keys.len() - 1);
-        let from = keys[next - 1];
-        let to = keys[next];
-        let t = (time - from.seconds) / (to.seconds - from.seconds);
-        let ease = |from: f32, to: f32| from + (to - from) * t * t * (3.0 - 2.0 * t);
-        let forward = ease(from.pose.forward, to.pose.forward);
-        let right = ease(from.pose.right, to.pose.right);
-        let lift = ease(from.pose.lift, to.pose.lift);
+        let Lean { forward, right, lift } = lean_at(&keys, time);
 
         let rotation =
             Quat::from_euler(EulerRot::XZY, forward.to_radians(), right.to_radians(), 0.0);

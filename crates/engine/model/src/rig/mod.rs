@@ -23,17 +23,16 @@ impl Rig {
     /// clips that the rig plays.
     pub fn new(model: &Model, options: &RigOptions) -> (Self, Model) {
         let (mut rig, mut rigged) = Self::for_roles(model, options);
-        let extra = |name: &String| {
+        // Extra clips play no role, and are kept unchanged.
+        let add_extra = |name: &String| {
             let source = model.clip_called(name)?;
-            let seconds = rigged.clips.push_mut(model.clips[source].clone()).seconds.max(1e-3);
-            Some(RigClip {
-                clip: rigged.clips.len() - 1,
-                seconds,
-                source: Some(source),
-                travel: 0.0,
-            })
+            let clip = model.clips[source].clone();
+            let seconds = clip.seconds.max(1e-3);
+            let index = rigged.clips.len();
+            rigged.clips.push(clip);
+            Some(RigClip { clip: index, seconds, source: Some(source), travel: 0.0 })
         };
-        rig.extras = options.extras.iter().map(extra).collect();
+        rig.extras = options.extras.iter().map(add_extra).collect();
         (rig, rigged)
     }
 
@@ -55,7 +54,9 @@ impl Rig {
             (None, _) => Wheels::find(model),
         };
 
-        if wheels.is_some() || model.clips.is_empty() && options.purpose != Purpose::Character {
+        // Only a character gets generated clips, so any other model without clips stays still.
+        let stays_still = model.clips.is_empty() && options.purpose != Purpose::Character;
+        if wheels.is_some() || stays_still {
             return (Self { wheels, ..Self::default() }, model.with_clips(Vec::new()));
         }
         casting::assign_clips(model, &names, options)

@@ -41,6 +41,8 @@ impl Frame {
 }
 
 impl<'a> Probe<'a> {
+    /// Picks up to [`MAX_TRACKED_VERTICES`] evenly spaced vertices of the whole model, and as many
+    /// from the soles of its feet.
     pub fn new(model: &'a Model) -> Self {
         let bounds @ [min, max] = model.bounds();
         let rest = model.skeleton.pose(None);
@@ -58,6 +60,7 @@ impl<'a> Probe<'a> {
         }
     }
 
+    /// The height of the rest pose, in model units.
     pub fn height(&self) -> f32 {
         self.bounds[1].y - self.bounds[0].y
     }
@@ -72,6 +75,7 @@ impl<'a> Probe<'a> {
         (0..=STEPS).map(frame).collect()
     }
 
+    /// Poses the tracked vertices at a time in a clip, or in the rest pose for `None`.
     fn frame(&self, time: Option<(&Clip, f32)>) -> Frame {
         let joints = self.skeleton.pose(time);
         let posed =
@@ -87,29 +91,39 @@ impl<'a> Probe<'a> {
         let frames = self.sample_clip(clip);
         let travel = frames[STEPS].centre() - frames[0].centre();
 
-        // In each interval, the lowest sole vertex is the planted one. Scale its slide to a whole
+        let is_long =
+            |offset: &Vec2| offset.is_finite() && offset.length() > self.height() * MIN_STRIDE;
+        if is_long(&travel) {
+            Some(travel)
+        } else {
+            Self::steady_foot_slide(&frames).filter(is_long)
+        }
+    }
+
+    /// How far the planted foot slides backward in one loop, in X and Z. Returns `None` if it does not
+    /// keep to one direction, as with legs that swing like pendulums.
+    fn steady_foot_slide(frames: &[Frame]) -> Option<Vec2> {
+        // In each interval, the lowest sole vertex is the planted one. Its slide is scaled to a whole
         // loop.
-        let foot_slides = frames.windows(2).filter_map(|pair| {
+        let mut slides = Vec::new();
+        for pair in frames.windows(2) {
             let moves = pair[0].soles.iter().zip(&pair[1].soles);
             let height = |(from, to): &(&Vec3, &Vec3)| from.y + to.y;
-            let (from, to) = moves.min_by(|a, b| height(a).total_cmp(&height(b)))?;
-            Some((from - to).xz() * STEPS as f32)
-        });
-        let foot_slides: Vec<_> = foot_slides.collect();
+            if let Some((from, to)) = moves.min_by(|a, b| height(a).total_cmp(&height(b))) {
+                slides.push((from - to).xz() * STEPS as f32);
+            }
+        }
+
         let median = |axis: usize| {
-            let mut components: Vec<_> =
-                foot_slides.iter().map(|foot_slide| foot_slide[axis]).collect();
+            let mut components: Vec<_> = slides.iter().map(|slide| slide[axis]).collect();
             components.sort_by(f32::total_cmp);
             components.get(STEPS / 2).copied().unwrap_or_default()
         };
-        let slide = Vec2::new(median(0), median(1));
+        let typical = Vec2::new(median(0), median(1));
 
-        // Reject legs that swing like pendulums, which slide as much one way as the other.
-        let is_steady = foot_slides.iter().filter(|foot_slide| foot_slide.dot(slide) > 0.0).count()
-            > STEPS * 5 / 8;
-        let is_long =
-            |offset: &Vec2| offset.is_finite() && offset.length() > self.height() * MIN_STRIDE;
-        Some(travel).filter(is_long).or(Some(slide).filter(|slide| is_steady && is_long(slide)))
+        // A pendulum agrees in half of the intervals, so require clearly more than that.
+        let agreeing = slides.iter().filter(|slide| slide.dot(typical) > 0.0).count();
+        (agreeing > STEPS * 5 / 8).then_some(typical)
     }
 
     /// Adds a channel that cancels the clip's horizontal root motion. Returns the greatest distance
@@ -121,12 +135,14 @@ impl<'a> Probe<'a> {
 
         // Split the motion into a steady drift, a constant offset, and the sway about them.
         let travel = frames[STEPS].centre() - frames[0].centre();
+        // A loop that ends close to its start is only imprecise, and has no drift.
         let drift_scale: f32 = if travel.length() > self.height() * MIN_TRAVEL { 1.0 } else { 0.0 };
         let drift = |step: usize| travel * drift_scale * step as f32 / STEPS as f32;
         let sway = |step: usize| frames[step].centre() - drift(step) - rest_centre;
         let mean = (0..=STEPS).map(sway).sum::<Vec2>() / (STEPS + 1) as f32;
         // A clip that was cut from a longer take may start anywhere. A small offset is left alone.
         let mean = if mean.length() > max_sway { mean } else { Vec2::ZERO };
+        // Cancel the drift, the offset, and the part of the sway that exceeds the limit.
         let root_motion = |step: usize| {
             let sway = sway(step) - mean;
             drift(step) + mean + sway - sway.clamp_length_max(max_sway)
@@ -156,6 +172,7 @@ impl<'a> Probe<'a> {
         };
         let speeds: Vec<_> = frames.windows(2).map(speed).collect();
         let fastest = (0..STEPS).max_by(|&a, &b| speeds[a].total_cmp(&speeds[b])).unwrap_or(0);
+        // The blow has landed once the speed falls below half of its peak.
         let slowed = (fastest..STEPS).find(|&step| speeds[step] < speeds[fastest] / 2.0);
         frames[slowed.unwrap_or(fastest + 1)].seconds
     }

@@ -67,7 +67,8 @@ impl Role {
         }
     }
 
-    /// The role's position in [`Roles::all`].
+    /// The role's position in [`Roles::all`]: first the four plain roles, and then the lead-in and
+    /// the blow of each attack.
     #[inline]
     pub(super) fn index(self) -> usize {
         match self {
@@ -190,6 +191,17 @@ impl Roles {
     }
 }
 
+/// Whether two or more clip names all start with the same word, which is then the character's name.
+/// That word must not be a role itself, and some name must still suggest a role without it.
+fn start_with_a_character_name(names: &[Words], roles: &Roles) -> bool {
+    let [Words(first_name), _, ..] = names else { return false };
+    let Some(prefix) = first_name.first() else { return false };
+    let all_share_it = names.iter().all(|Words(words)| words.len() > 1 && words[0] == *prefix);
+    let suggests_a_role_without_it =
+        |Words(words): &Words| roles.guess(&Words(words[1..].to_vec())).is_some();
+    all_share_it && names.iter().any(suggests_a_role_without_it) && roles.named(prefix).is_none()
+}
+
 /// The words in the name of each of a model's clips.
 pub(super) struct ClipNames<'a> {
     words: Vec<Words>,
@@ -197,15 +209,12 @@ pub(super) struct ClipNames<'a> {
 }
 
 impl<'a> ClipNames<'a> {
+    /// Splits each clip's name into words, leaving out a leading character name that they all
+    /// share.
     pub fn new(clips: &[Clip], roles: &'a Roles) -> Self {
         let mut all: Vec<_> = clips.iter().map(|clip| Words::of(&clip.name)).collect();
-        // If all the names start with the same word, that word is the character's name. Remove it,
-        // so that a character called "Walker" does not make every clip a walk.
-        while let [first, _, ..] = all.as_slice()
-            && all.iter().all(|words| words.0.len() > 1 && words.0[0] == first.0[0])
-            && all.iter().any(|words| roles.guess(&Words(words.0[1..].to_vec())).is_some())
-            && roles.named(&first.0[0]).is_none()
-        {
+        // A character called "Walker" must not make every clip a walk.
+        while start_with_a_character_name(&all, roles) {
             for words in &mut all {
                 words.0.remove(0);
             }
@@ -216,13 +225,18 @@ impl<'a> ClipNames<'a> {
     /// Returns the clip with the plainest name for `role`. It prefers clips that are not variants,
     /// then more reliable stems, then fewer words.
     pub fn clip_for(&self, role: Role) -> Option<usize> {
-        let ranked = self.words.iter().enumerate().filter_map(|(clip, words)| {
-            let (named_role, stem) = self.roles.guess(words)?;
-            let length = words.0.iter().filter(|word| word.len() > 1).count();
-            (named_role == role && !words.has_any_stem(&OFF_FEET_STEMS))
-                .then(|| (words.has_any(&VARIANTS), stem, length, clip))
+        let ranks = self.words.iter().enumerate().filter_map(|(clip, words)| {
+            let (named_role, stem_rank) = self.roles.guess(words)?;
+            if named_role != role || words.has_any_stem(&OFF_FEET_STEMS) {
+                return None;
+            }
+            let is_variant = words.has_any(&VARIANTS);
+            let word_count = words.0.iter().filter(|word| word.len() > 1).count();
+            Some((is_variant, stem_rank, word_count, clip))
         });
-        ranked.min().map(|(.., clip)| clip)
+        // Tuples compare field by field, so the smallest is the plainest name.
+        let (.., clip) = ranks.min()?;
+        Some(clip)
     }
 
     /// The clips whose names suggest no role, such as Mixamo's `mixamo.com`.

@@ -47,7 +47,8 @@ impl Facing {
         ["+Z", "+X", "-Z", "-X"][self as usize]
     }
 
-    /// Converts a direction in X and Z. Returns `None` if it is not close to an axis.
+    /// The facing that is closest to a horizontal direction, whose `y` holds the Z component.
+    /// Returns `None` unless one component is more than twice the other.
     fn along(direction: Vec2) -> Option<Self> {
         if direction.y.abs() > 2.0 * direction.x.abs() {
             Some(if direction.y > 0.0 { Self::PlusZ } else { Self::MinusZ })
@@ -77,7 +78,8 @@ impl Model {
         let mut clues = clues.into_iter().flatten();
         let usual = clues.clone().find(|&(facing, _)| facing == Facing::PlusZ);
         let (facing, clue) = usual.or(clues.next()).unwrap_or((Facing::PlusZ, "glTF's convention"));
-        self.turn(-f32::from(facing as u8) * FRAC_PI_2);
+        let quarter_turns_from_plus_z = f32::from(facing as u8);
+        self.turn(-quarter_turns_from_plus_z * FRAC_PI_2);
         Stance { clip, facing, clue }
     }
 
@@ -98,11 +100,14 @@ impl Model {
             let [min, max] = bounds(frame.body.iter().copied());
             max.y - min.y
         };
+        // A frame resembles the rest pose if it is about as tall, and its feet are at about the
+        // same level.
         let is_like_rest = |frame: &Frame| {
             (0.67..1.5).contains(&(height(frame) / height(&rest)))
                 && (floor(frame) - floor(&rest)).abs() < height(&rest) * 0.06
         };
 
+        // Among the frames that stand nearly at full height, take the one whose feet are lowest.
         let tallest = frames.iter().map(height).fold(0.0, f32::max);
         let upright = frames.iter().filter(|frame| height(frame) >= tallest * 0.9);
         let planted = upright.min_by(|a, b| floor(a).total_cmp(&floor(b)))?;
@@ -124,9 +129,10 @@ impl Model {
     /// Without a skin, such a clip is more likely to move a door or a wheel.
     fn likely_walk(&self, names: &ClipNames<'_>) -> Option<usize> {
         let moves = |&clip: &usize| self.clips[clip].seconds >= MIN_MOTION_SECONDS;
-        names
-            .clip_for(Role::Walk)
-            .or(names.unrecognised().find(moves).filter(|_| self.largest_skin > 0))
+        match names.clip_for(Role::Walk) {
+            None if self.largest_skin > 0 => names.unrecognised().find(moves),
+            named => named,
+        }
     }
 
     /// The direction in which the walk clip travels.
@@ -146,10 +152,12 @@ impl Model {
         Facing::along(leftward.perp())
     }
 
-    /// The horizontal axis along which more wheels can roll. Parts that are named as front and rear
-    /// give its sign.
+    /// Guesses a vehicle's facing from its wheels. It lies along the horizontal axis on which more
+    /// wheels can roll, and parts that are named as front and rear tell which way. Returns `None`
+    /// if there are no wheels.
     fn facing_of_wheels(&self) -> Option<Facing> {
         let count = |model: &Self| Wheels::find(model).map_or(0, |wheels| wheels.all().len());
+        // Wheels are found only if they roll along Z, so a turned copy tests the X axis.
         let mut turned = self.with_clips(Vec::new());
         turned.turn(FRAC_PI_2);
         let axis = match (count(self), count(&turned)) {
@@ -161,6 +169,7 @@ impl Model {
         let skeleton = &self.skeleton;
         let extents = Extent::of_joints(self, &skeleton.pose(None));
         let parts = skeleton.joints.iter().zip(extents).filter(|(_, extent)| !extent.is_empty());
+        // Pair each part's position with the words in its node's name and its parent's.
         let parts = parts.map(|(joint, extent)| {
             let names =
                 skeleton.ancestry(joint.node).take(2).map(|node| &skeleton.nodes[node].name);

@@ -66,6 +66,8 @@ impl Wheels {
         let whole = Extent::around(&parts);
         let names: Vec<_> = names.iter().filter_map(|name| skeleton.node_called(name)).collect();
 
+        // A named node starts a wheel, and any other node belongs to its parent's wheel, if there
+        // is one. Parents come before their children.
         let mut wheel_of_node = Vec::<Option<usize>>::new();
         let mut extents = Vec::new();
         for node in &skeleton.nodes {
@@ -94,6 +96,7 @@ impl Wheels {
         (!found.wheels.is_empty()).then_some(found)
     }
 
+    /// A set with no wheels yet, for joints whose rest transforms are `rest`.
     fn without_wheels(rest: Vec<Affine3A>) -> Self {
         Self { wheels: Vec::new(), joints: rest.into_iter().map(|rest| (rest, None)).collect() }
     }
@@ -101,7 +104,9 @@ impl Wheels {
     /// Adds a wheel made of the joints that pass `includes` and do not belong to another wheel.
     fn add(&mut self, name: &str, tyre: Extent, whole: Extent, includes: impl Fn(usize) -> bool) {
         for (joint, (_, wheel)) in self.joints.iter_mut().enumerate() {
-            *wheel = wheel.or(includes(joint).then_some(self.wheels.len()));
+            if wheel.is_none() && includes(joint) {
+                *wheel = Some(self.wheels.len());
+            }
         }
 
         // Front wheels steer, unless one part holds a whole axle with both its wheels.
@@ -140,6 +145,8 @@ struct WheelSearch<'a> {
 }
 
 impl<'a> WheelSearch<'a> {
+    /// Measures the bounding box and the side-on radius of each joint's vertices, in the pose
+    /// `rest`.
     fn new(model: &'a Model, rest: &[Affine3A]) -> Self {
         let parts = Extent::of_joints(model, rest);
         let mut radii = vec![0.0_f32; rest.len()];
@@ -155,8 +162,8 @@ impl<'a> WheelSearch<'a> {
         self.skeleton.joints[joint].node
     }
 
-    /// Exporters often put a wheel's mesh in a child of the named node, so this also checks the
-    /// two nearest ancestors.
+    /// The node of `joint`, if its name suggests a wheel. Exporters often put a wheel's mesh in a
+    /// child of the named node, so the two nearest ancestors count too.
     fn node_named_as_wheel(&self, joint: usize) -> Option<usize> {
         self.skeleton.ancestry(self.node_of(joint)).take(3).find(|&node| {
             Words::of(&self.skeleton.nodes[node].name).has_any_stem(&["wheel", "tire", "tyre"])
@@ -189,8 +196,10 @@ impl<'a> WheelSearch<'a> {
         let tyre_size = self.parts[tyre].size();
         let offset = (part.centre() - self.parts[tyre].centre()).abs();
 
-        let is_inside = offset.x <= tyre_size.x
-            && (offset * 2.0 + part.size()).yz().cmple(tyre_size.yz() * 1.01).all();
+        // Seen from the side, this is the smallest box about the hub that holds the part.
+        let side_size_about_hub = (offset * 2.0 + part.size()).yz();
+        let is_inside =
+            offset.x <= tyre_size.x && side_size_about_hub.cmple(tyre_size.yz() * 1.01).all();
         let is_centred = offset.yz().length() < tyre_size.y / 20.0;
         let is_descendant = || {
             let mut ancestors = self.skeleton.ancestry(self.node_of(joint)).take(4);

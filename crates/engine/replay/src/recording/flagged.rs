@@ -7,11 +7,13 @@ use onigokko_world::{Action, Actions, Registry};
 pub struct FlaggedActions([Option<Action>; 2]);
 
 impl FlaggedActions {
+    /// The two actions that `game` stores as flag bits in each tick of a recording.
     pub fn of(game: &Registry) -> Self {
         Self([Some(game.controls().off_hand_select.action), game.flagged_action()])
     }
 
-    /// Splits `actions` into the two flags and the remaining actions.
+    /// Takes the two flagged actions out of `actions`. Returns whether each was held, and the other
+    /// actions.
     pub fn split(self, actions: Actions) -> ([bool; 2], Actions) {
         let flags = self.0.map(|action| action.is_some_and(|action| actions.has(action)));
         (flags, self.set_where(flags, actions, false))

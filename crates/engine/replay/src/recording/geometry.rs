@@ -17,6 +17,7 @@ pub struct Geometry {
 }
 
 impl Geometry {
+    /// The stored form of a model's collision triangles. Its bytes are empty if the model has none.
     pub fn new(Measured { kind, model, measurements }: &Measured) -> Self {
         let triangles = measurements.geometry.as_ref();
         let bytes = triangles.map_or(Vec::new(), |triangles| triangles.compressed().to_vec());
@@ -67,7 +68,9 @@ impl KnownGeometry {
         Ok(())
     }
 
-    /// Yields a copy of `model` with its triangles, if they are known, and then `model` without them.
+    /// Yields a copy of `model` with its collision triangles, if they are known, and then `model`
+    /// without them. A recorded scene does not say which of its models had triangles, so it is
+    /// offered both forms.
     pub fn with_and_without_triangles(
         &self,
         model: Measured,

@@ -65,6 +65,8 @@ impl<'a, R: Read + Seek> Scanner<'a, R> {
         let mut header = [0; CHUNK_HEADER_BYTES];
         self.source.read_exact(&mut header)?;
         let ChunkHeader { length, checksum } = ChunkHeader::decode(header);
+        // The chunk reaches past the end of the file. Either the file was cut short or the length
+        // is corrupt.
         if u64::from(length) > bytes_after_header {
             let mut body = Vec::new();
             self.source.by_ref().take(MAX_TRUNCATED_CHUNK_BYTES).read_to_end(&mut body)?;
@@ -82,8 +84,10 @@ impl<'a, R: Read + Seek> Scanner<'a, R> {
 
         let location = ChunkLocation { offset: self.offset + CHUNK_HEADER_BYTES as u64, length };
         self.offset = location.offset + u64::from(length);
-        let summary = ChunkSummary::decode(&start).filter(|_| hasher.digest() == checksum);
-        Ok(summary.map(|summary| (location, summary)).ok_or(Ending::Damaged))
+        match ChunkSummary::decode(&start) {
+            Some(summary) if hasher.digest() == checksum => Ok(Ok((location, summary))),
+            _ => Ok(Err(Ending::Damaged)),
+        }
     }
 
     /// Indexes the remaining chunks of a run that starts at `first_tick`, stopping after `wanted_tick`.

@@ -123,6 +123,7 @@ impl Recorder {
         self.drain_ticks_into(bytes);
     }
 
+    /// Appends the waiting sample of the state, if there is one, to `bytes` as a chunk.
     fn drain_sample_into(&mut self, bytes: &mut Vec<u8>) {
         let Some(tick) = self.sample_tick.take() else { return };
         let chunk = Chunk::Sample(tick, std::mem::take(&mut self.sample));
@@ -134,6 +135,7 @@ impl Recorder {
         }
     }
 
+    /// Appends the waiting ticks, if there are any, to `bytes` as one chunk.
     fn drain_ticks_into(&mut self, bytes: &mut Vec<u8>) {
         if self.ticks.is_empty() {
             return;

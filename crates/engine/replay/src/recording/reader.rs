@@ -61,6 +61,7 @@ struct DecodedChunk {
 }
 
 impl DecodedChunk {
+    /// The step that starts at `tick`, if this chunk holds it.
     fn get(&self, tick: u64) -> Option<&RecordedTick> {
         let index = tick.checked_sub(self.first_tick)?;
         self.ticks.get(index as usize)
@@ -127,6 +128,7 @@ impl<R: Read + Seek> RecordingReader<R> {
         }
 
         if self.current_chunk.get(number).is_none() {
+            // The last chunk that starts at or before the tick holds it.
             let wanted = self.index.ticks.partition_point(|&(first, _)| first <= number) - 1;
             // A chunk may load a scene whose triangles are in any earlier chunk, so none can be skipped.
             let first_unread = self.geometry_counts.len() - 1;
@@ -180,6 +182,8 @@ impl<R: Read + Seek> RecordingReader<R> {
             return Err(damaged_at(first));
         };
 
+        // Decode with only the level triangles that were stored before this chunk, even after
+        // seeking backwards.
         let mut geometry = self.geometry.truncated(self.geometry_counts[chunk]);
         let mut previous_input = PreviousInput::default();
         let mut decoded = Vec::with_capacity(ticks.len());
@@ -201,6 +205,8 @@ impl<R: Read + Seek> RecordingReader<R> {
     }
 }
 
+/// Reads the magic word and the version at the start of a file. Fails if it is not a recording, or
+/// if this build cannot read its version.
 fn read_prefix(source: &mut impl Read) -> Result<[u8; PREFIX_BYTES], String> {
     let mut prefix = [0; PREFIX_BYTES];
     if source.read_exact(&mut prefix).is_err() || !prefix.starts_with(MAGIC) {

@@ -30,7 +30,8 @@ pub fn sample_differences(
 ) -> Option<Vec<Difference>> {
     let [first, second] = samples.map(|bytes| sim.read_sample(bytes));
     let mut samples = [first?, second?];
-    let shared = &readable_types(&samples[0]) & &readable_types(&samples[1]);
+    let [first_types, second_types] = samples.each_ref().map(readable_types);
+    let shared = BTreeSet::from_iter(first_types.intersection(&second_types).cloned());
     // Without poses, too little is left for a match to mean that the runs agree.
     if !shared.contains("pose") {
         return None;

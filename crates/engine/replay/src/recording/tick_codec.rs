@@ -47,6 +47,7 @@ impl Tick {
             encode_hand(input.right),
             Numbers::from_iter([game_stick.x, game_stick.y, walk.x, walk.y, turn]),
         ];
+        // A group of numbers is stored only if it has changed since the previous tick.
         let groups = std::array::from_fn(|group| {
             let has_changed = !have_same_bits(&current[group], &previous.groups[group]);
             has_changed.then(|| current[group].clone())
@@ -67,6 +68,8 @@ impl Tick {
         for command in &input.commands {
             encode_command(command, known_geometry, &mut commands);
         }
+        // The other actions and the grips have no flags, so a change to them is stored as a
+        // command.
         if actions != previous.actions {
             commands.push(Command::Actions(actions.0));
         }
@@ -128,6 +131,7 @@ impl Tick {
     }
 }
 
+/// Whether two lists of floats are identical bit for bit. Unlike `==`, this tells −0 from 0.
 fn have_same_bits(a: &[f32], b: &[f32]) -> bool {
     let a_bits = a.iter().copied().map(f32::to_bits);
     let b_bits = b.iter().copied().map(f32::to_bits);
@@ -156,18 +160,22 @@ fn pack_flags(flags: [bool; 8]) -> u8 {
     byte
 }
 
+/// The inverse of [`pack_flags`].
 fn unpack_flags(byte: u8) -> [bool; 8] {
     std::array::from_fn(|bit| byte & (1 << bit) != 0)
 }
 
+/// A pose as seven numbers: its position, and then its quaternion.
 fn encode_pose(Pose { pos, rot }: Pose) -> impl Iterator<Item = f32> {
     pos.to_array().into_iter().chain(rot.to_array())
 }
 
+/// Reads a position and then a quaternion from the first seven of `numbers`.
 fn decode_pose(numbers: &[f32]) -> Pose {
     Pose { pos: Vec3::from_slice(numbers), rot: Quat::from_slice(&numbers[3..]) }
 }
 
+/// A hand as its pose followed by its velocity. An absent hand has no numbers.
 fn encode_hand(hand: Option<Hand>) -> Numbers {
     match hand {
         Some(hand) => encode_pose(hand.pose).chain(hand.velocity.to_array()).collect(),
@@ -175,6 +183,7 @@ fn encode_hand(hand: Option<Hand>) -> Numbers {
     }
 }
 
+/// The inverse of [`encode_hand`]. No numbers mean an absent hand.
 fn decode_hand(numbers: &[f32]) -> Option<Hand> {
     if numbers.is_empty() {
         return None;

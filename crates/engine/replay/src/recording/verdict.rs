@@ -34,6 +34,7 @@ impl Verdict {
         recording: &mut RecordingReader<impl Read + Seek>,
         sim: &Sim,
     ) -> Result<(), String> {
+        // Hashes can be compared only if this build should reproduce the recording exactly.
         let is_exact = recording.start.why_inexact.is_none();
         if is_exact && !matches!(self, Self::Diverges { .. }) {
             match recording.tick(sim.tick() - 1)?.hashes {
@@ -43,6 +44,8 @@ impl Verdict {
             }
         }
 
+        // A sample (a partial copy of the state) either shows what differs after a divergence, or
+        // stands in for hashes that cannot be compared.
         let needs_a_sample = match self {
             Self::Diverges { sample, .. } => sample.is_none(),
             _ => !is_exact,

@@ -60,6 +60,7 @@ pub struct ChunkHeader {
 }
 
 impl ChunkHeader {
+    /// Reads a little-endian `u32` length, followed by a little-endian `u64` checksum.
     pub fn decode([a, b, c, d, checksum @ ..]: [u8; CHUNK_HEADER_BYTES]) -> Self {
         Self { length: u32::from_le_bytes([a, b, c, d]), checksum: u64::from_le_bytes(checksum) }
     }
@@ -81,6 +82,8 @@ impl ChunkSummary {
     /// Enough bytes for a variant index and a number, both encoded as varints.
     pub const MAX_BYTES: u64 = 16;
 
+    /// Decodes the summary from the first bytes of a chunk's body, or returns `None` if they are
+    /// invalid.
     pub fn decode(start: &[u8]) -> Option<Self> {
         postcard::from_bytes(start).ok()
     }
@@ -152,6 +155,7 @@ impl Chunk {
     /// Appends the chunk's header and body to `bytes`.
     pub fn append_to(&self, bytes: &mut Vec<u8>) {
         let start = bytes.len();
+        // The header depends on the body, so leave room for it and fill it in afterwards.
         bytes.extend([0; CHUNK_HEADER_BYTES]);
         postcard::to_io(self, &mut *bytes).expect("a chunk is plain data");
 
@@ -183,6 +187,8 @@ impl Model {
         self.bounds.as_flattened().iter().all(|number| number.is_finite())
     }
 
+    /// Converts the stored model to the simulation's type. Its triangles are stored separately, so
+    /// it has none yet.
     fn into_measured(self) -> Measured {
         let Self { kind, model, name, bounds } = self;
         let measurements = Measurements { name, bounds: bounds.map(Vec3::from), geometry: None };

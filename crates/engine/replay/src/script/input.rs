@@ -64,8 +64,10 @@ pub(super) fn read_all(
     Ok(inputs)
 }
 
-/// Returns an error for the first input after tick `end`, which is never played. An input at `end`
-/// itself is not played either, but a motion that is sampled up to the end of a run has one.
+/// Returns an error for the first input after tick `end`, which is never played.
+///
+/// An input at `end` itself is not played either. It is allowed, because a motion that is sampled
+/// up to the end of a run has one.
 pub(super) fn check_all_before(end: u64, file: &LongList<'_>) -> Result<(), Error> {
     file.read_items(|item| {
         let time = item.field(INPUT.at.name);
@@ -79,6 +81,7 @@ pub(super) fn check_all_before(end: u64, file: &LongList<'_>) -> Result<(), Erro
 }
 
 impl Change {
+    /// Reads one `[[input]]` table. `reload` loads the scene that it switches to, if it names one.
     pub fn read(table: &mut Table<'_>, reload: Reload<'_>, game: &Registry) -> Result<Self, Fault> {
         let controls = game.controls();
         let old_buttons = migration::read_fixed_buttons(table, controls)?;
@@ -216,6 +219,7 @@ pub(super) fn read_stage(table: &mut Table<'_>, game: &Registry) -> Result<Optio
     table.optional(stages.name, |value| STAGE.read(value))
 }
 
+/// Reads an input's `begin` table: the stage, seed, difficulty and mode of the game to start.
 fn read_new_game(value: Value<'_>, game: &Registry) -> Result<NewGame, Fault> {
     value.table(|table| {
         let mut new_game = NewGame { stage: read_stage(table, game)?, ..NewGame::default() };

@@ -178,10 +178,12 @@ key_table! {
     }
 }
 
+/// Adds the keys that give a rotation to `table`: the three angles, and `quat`.
 fn with_rotation(table: TableSchema) -> TableSchema {
     table.with(angle_keys()).with(ROTATION.schema().keys)
 }
 
+/// Adds the keys that choose a scene to `table`.
 fn with_scene_choice(table: TableSchema) -> TableSchema {
     table.with(SCENE_CHOICE.schema().keys)
 }

@@ -50,6 +50,7 @@ impl Request {
     }
 }
 
+/// Converts a line that holds one JSON object into a TOML document with the same keys.
 fn line_to_toml(line: &[u8]) -> Result<String, String> {
     let line = onigokko_document::text("the line", line).map_err(|_| "this line is not UTF-8")?;
     let json =
@@ -97,8 +98,11 @@ impl Lockstep {
             if let Some(change) = change.take_if(|_| elapsed == ticks_until_change) {
                 self.apply(change);
             }
-            (elapsed < total_ticks)
-                .then(|| std::mem::replace(&mut self.next_input, self.held_input.clone()))
+            if elapsed == total_ticks {
+                return None;
+            }
+            // Commands apply once, so the tick after this one starts from the held values.
+            Some(std::mem::replace(&mut self.next_input, self.held_input.clone()))
         })
     }
 

@@ -111,6 +111,8 @@ impl Script {
         Ok(script)
     }
 
+    /// Reads a script's top-level keys and its expectations. The inputs may be very many, so they
+    /// are read separately, one at a time.
     fn read_all_but_inputs(
         table: &mut Table<'_>,
         file: &LongList<'_>,
@@ -222,7 +224,8 @@ impl Script {
     }
 }
 
-/// Reads the `bot` key, which is a boolean or a table, into the form of [`Script::bot`].
+/// Reads the `bot` key. It returns `None` for `false`, which means no bot. Otherwise the inner
+/// value is the bot's handicap: the `never` key of a table, or `None` for a plain `true`.
 fn read_bot(value: Value<'_>) -> Result<Option<Option<String>>, Fault> {
     if value.is_table() {
         let handicap = value.table(|table| BOT.never.read(table))?;

@@ -86,6 +86,7 @@ impl Outcome {
     }
 }
 
+/// An `[[expect]]` table with these lines of keys.
 fn expect_table(keys: &str) -> String {
     format!("\n[[expect]]\n{keys}\n")
 }

@@ -100,6 +100,7 @@ impl SceneChoice {
 }
 
 impl ModelFile {
+    /// Reads one table of a script's `models`.
     fn read(table: &mut Table<'_>) -> Result<Self, Fault> {
         Ok(Self {
             kind: MODEL_FILE.kind.read_required(table)?.to_lowercase(),

@@ -56,6 +56,7 @@ pub struct ChangeTracker {
 }
 
 impl ChangeTracker {
+    /// A tracker for a run of the game `registry`, which starts from the default input.
     pub fn new(registry: &Registry) -> Self {
         let controls = registry.controls().clone();
         Self { held: Setting::all_held(&Input::default(), &controls), controls }
@@ -142,8 +143,10 @@ impl Setting {
         })
     }
 
-    /// The sign bits of the setting's numbers. −0 compares equal to 0, but may simulate differently.
+    /// The sign bits of the setting's numbers, packed into one mask. They tell −0 from 0, which compare
+    /// equal but may simulate differently.
     fn sign_bits(&self) -> u32 {
+        // Bits 0 to 2 are the position's, 3 to 6 the rotation's, and 7 to 9 a hand's velocity's.
         let pose_signs = |pose: Pose| {
             pose.pos.is_negative_bitmask() | Vec4::from(pose.rot).is_negative_bitmask() << 3
         };
@@ -178,6 +181,7 @@ impl Setting {
             Self::Turn(turn) => [1.0, 10.0].map(|steps| Self::Turn(round(turn, steps))).into(),
             _ => Vec::new(),
         };
+        // Once a candidate equals the setting, the later ones are no simpler than it.
         candidates.into_iter().take_while(|candidate| candidate != self).collect()
     }
 
@@ -195,6 +199,7 @@ impl Setting {
             Self::Hand(_, None) => "false".into(),
             Self::Hand(side, Some(Hand { pose, velocity })) => {
                 let mut entries = pose_entries(pose, default_hand_position(side));
+                // A velocity with a −0 must be written too, so that it reads back to the same bits.
                 if velocity != Vec3::ZERO || velocity.is_negative_bitmask() != 0 {
                     entries.push(format!("velocity = {:?}", velocity.to_array()));
                 }
@@ -223,8 +228,10 @@ fn simpler_axes(axes: Vec2) -> [Vec2; 3] {
     [1.0, 10.0, 100.0].map(|steps| axes.map(|axis| round(axis, steps)))
 }
 
-/// Approximations of `pose`, from the simplest to the most accurate.
+/// Approximations of `pose` with rounder numbers, from the simplest to the most accurate. The first
+/// two replace its position with `default_pos`, and the first four drop its roll.
 fn simpler_poses(pose: Pose, default_pos: Vec3) -> [Pose; 6] {
+    // `steps` is the number of steps in a metre or a degree, so 100 rounds to centimetres.
     let rounded_pos = |steps| pose.pos.map(|coordinate| round(coordinate, steps));
     let rounded_angles = |steps| euler_degrees(pose.rot).map(|angle| round(angle, steps));
     let [yaw, pitch, _] = rounded_angles(1.0);
@@ -238,6 +245,7 @@ fn simpler_poses(pose: Pose, default_pos: Vec3) -> [Pose; 6] {
     ]
 }
 
+/// Joins `key = value` entries into a TOML inline table.
 fn inline_table(entries: &[String]) -> String {
     if entries.is_empty() { "{}".into() } else { format!("{{ {} }}", entries.join(", ")) }
 }
@@ -275,6 +283,8 @@ fn pose_entries(pose: Pose, default_pos: Vec3) -> Vec<String> {
     entries
 }
 
+/// Formats a command as the `key = value` entries of an `[[input]]`. `scene_entries` formats the
+/// scene of a load command.
 fn command_entries(
     command: &Command,
     registry: &Registry,

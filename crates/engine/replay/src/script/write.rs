@@ -48,6 +48,8 @@ impl ScriptWriter {
         let heading = || format!("\n[[input]]\nat = {:.4}\n", seconds_at(sim.tick() - 1));
         let mut held_entries = Vec::new();
         for setting in self.changes.advance(input) {
+            // How to name a loaded scene is decided only in `finish`, so its keys are left out
+            // here.
             let entries = setting.toml_entries(&sim.scene().registry, &mut |_| Vec::new());
             // Each command has a table of its own, which keeps them in order.
             match &setting {

@@ -122,10 +122,10 @@ fn snapshots_before(last_tick: u64, start: &Sim, script: &Script) -> Vec<Sim> {
     while sim.tick() < last_tick {
         sim.step(&script.inputs.at(sim.tick()));
         let ticks_left = last_tick - sim.tick();
-        if ticks_left <= MAX_SNAPSHOT_LEAD_TICKS
-            && ticks_left.is_multiple_of(SECOND / 2)
-            && (ticks_left * 2 / SECOND).is_power_of_two()
-        {
+        let half_seconds_left = ticks_left * 2 / SECOND;
+        let is_snapshot_time =
+            ticks_left.is_multiple_of(SECOND / 2) && half_seconds_left.is_power_of_two();
+        if is_snapshot_time && ticks_left <= MAX_SNAPSHOT_LEAD_TICKS {
             snapshots.push(sim.fork());
         }
     }
@@ -221,7 +221,8 @@ impl Search<'_, '_> {
         is_accepted
     }
 
-    /// Runs `trial` at the budget's expense, and returns whether it fails with an acceptable value.
+    /// Runs `trial`, and charges its ticks to the budget. Returns whether its expectation fails. If
+    /// `required_actual` is set, the failure must also report that value.
     fn fails(&mut self, trial: &Trial) -> bool {
         let TrialResult { actual, cost_ticks } = run_trial(self.start, trial, self.expectation);
         self.budget_ticks = self.budget_ticks.saturating_sub(cost_ticks);
@@ -234,6 +235,7 @@ impl Search<'_, '_> {
         let first_tick = self.start.tick();
         let last_tick = self.best.last_tick;
         let mut length = SECOND;
+        // Stop once the kept part would be half of the run or more.
         while first_tick + 2 * length < last_tick {
             if self.try_trial(self.best.without_ticks(first_tick..last_tick - length)) {
                 break;

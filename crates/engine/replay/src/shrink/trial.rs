@@ -26,6 +26,8 @@ pub struct TimedSetting {
 }
 
 impl Trial {
+    /// Splits the `inputs` of the range `ticks` into single changes, which can be removed one by
+    /// one. `when` is the expectation's time, and is cut off at the end of the range.
     pub fn new(inputs: &Inputs, ticks: Range<u64>, when: &When, registry: &Registry) -> Self {
         let last_tick = ticks.end;
         let mut tracker = ChangeTracker::new(registry);
@@ -92,9 +94,13 @@ impl Trial {
         let mut kept = Vec::new();
         for change in self.changes.iter().rev().filter(|change| keep(change)) {
             let tick = new_tick(change.tick);
-            if tick < last_tick
-                && change.setting.key().is_none_or(|key| already_set.insert((tick, key)))
-            {
+            if tick >= last_tick {
+                continue;
+            }
+            // A command has no key, and is never overridden.
+            let is_overridden =
+                change.setting.key().is_some_and(|key| !already_set.insert((tick, key)));
+            if !is_overridden {
                 kept.push((tick, &change.setting));
             }
         }

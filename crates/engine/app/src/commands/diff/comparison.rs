@@ -14,6 +14,8 @@ pub struct Comparison {
 }
 
 impl Comparison {
+    /// Compares the two runs at their current tick. It uses their full states or trace lines if
+    /// both have one, and otherwise the hashes and samples that a recording stores.
     pub fn of(sides: &[Side; 2]) -> Self {
         let [a, b] = sides;
         if a.has_trace_line_or_state() && b.has_trace_line_or_state() {
@@ -48,6 +50,8 @@ impl Comparison {
         Self { hashes_match: Some(hashes_match), differences: Some(found) }
     }
 
+    /// Compares the hashes and the samples (partial copies of the state) that two recordings store
+    /// for this tick. Hashes are compared only if both were made under the same rules version.
     fn of_recordings(a: &Recorded<'_>, b: &Recorded<'_>) -> Self {
         let have_the_same_rules = a.rules == b.rules;
         let hashes = a.hashes.zip(b.hashes).filter(|_| have_the_same_rules);
@@ -62,22 +66,27 @@ impl Comparison {
 
     /// Compares a recording's stored data with `other`, which is a script or a trace.
     fn of_recording_and(recorded: &Recorded<'_>, other: &Side) -> Self {
-        let Some(sim) = other.sim() else {
-            let both = recorded.sample.zip(other.trace_line());
-            let compare = |(sample, line)| {
-                sample_differences_from_trace(sample, line, recorded.replay, recorded.is_exact)
-            };
-            return Self { hashes_match: None, differences: both.and_then(compare) };
-        };
-        let hashes = recorded.hashes.filter(|_| recorded.is_exact);
-        let compare =
-            |sample| sample_differences([sample, &sample_of(sim)], sim, recorded.is_exact);
-        Self {
-            hashes_match: hashes.map(|hashes| hashes.agree_with(sim)),
-            differences: recorded.sample.and_then(compare),
+        if let Some(sim) = other.sim() {
+            // The recorded hashes mean something only if this build should reproduce them.
+            let hashes = recorded.hashes.filter(|_| recorded.is_exact);
+            let hashes_match = hashes.map(|hashes| hashes.agree_with(sim));
+            let differences = recorded.sample.and_then(|sample| {
+                sample_differences([sample, &sample_of(sim)], sim, recorded.is_exact)
+            });
+            Self { hashes_match, differences }
+        } else if let Some(sample) = recorded.sample
+            && let Some(line) = other.trace_line()
+        {
+            // A trace has another kind of hash, so only its fields can be compared.
+            let differences =
+                sample_differences_from_trace(sample, line, recorded.replay, recorded.is_exact);
+            Self { hashes_match: None, differences }
+        } else {
+            Self::default()
         }
     }
 
+    /// The same comparison with its two sides exchanged.
     fn swapped(mut self) -> Self {
         for difference in self.differences.iter_mut().flatten() {
             difference.values.reverse();

@@ -32,6 +32,8 @@ struct Findings {
     longer_side: Option<usize>,
 }
 
+/// Runs `diff`: compares the two files tick by tick, and prints the first difference. Runs that
+/// differ give a [`Failure::Check`].
 pub fn run(app: &'static App, Diff { a, b }: &Diff) -> Result<()> {
     let mut sides = [Side::open(app, a)?, Side::open(app, b)?];
     let findings = compare(app, &mut sides)?;
@@ -89,13 +91,16 @@ fn compare(app: &App, sides: &mut [Side; 2]) -> Result<Findings> {
     while has_more == [true; 2] {
         let tick = sides[0].tick;
         stop::check(|| format!("they were compared only up to tick {tick}"))?;
+        // A trace can skip ticks and a recording can start late, so let the side that is behind
+        // catch up.
         if tick != sides[1].tick {
             let behind = if tick < sides[1].tick { 0 } else { 1 };
             has_more[behind] = sides[behind].advance()?;
             continue;
         }
 
-        findings.span = Some([findings.span.map_or(tick, |[first, _]| first), tick]);
+        let first_compared_tick = findings.span.map_or(tick, |[first, _]| first);
+        findings.span = Some([first_compared_tick, tick]);
         if findings.input_report.is_none() {
             findings.input_report = report_inputs(app, sides);
         }

@@ -134,10 +134,13 @@ impl Side {
         }
     }
 
+    /// The current line of the trace, or `None` if this side is not a trace.
     pub fn trace_line(&self) -> Option<&Value> {
         if let Source::Trace { line, .. } = &self.source { Some(line) } else { None }
     }
 
+    /// The data that the recording stores for the current tick, or `None` if this side is not a
+    /// recording.
     pub fn recorded(&self) -> Option<Recorded<'_>> {
         let Source::Recording(replayed) = &self.source else { return None };
         let start = replayed.recording.start();
@@ -155,6 +158,8 @@ impl Side {
         self.sim().is_some() || self.trace_line().is_some()
     }
 
+    /// The hash of the whole state at the current tick, read from the trace or computed from the
+    /// simulation. `None` if neither is available.
     pub fn hash(&self) -> Option<u64> {
         match self.trace_line() {
             Some(line) => u64::from_str_radix(line["hash"].as_str()?, 16).ok(),
@@ -182,6 +187,8 @@ impl Side {
 }
 
 impl Replayed {
+    /// Replays one recorded tick, and fetches the hashes and the sample stored for it. The first
+    /// hash mismatch logs a warning about the file `name`.
     fn step(&mut self, name: &str) -> Result<()> {
         let recorded = self.recording.tick(self.run.sim.tick())?.clone();
         self.run.step(recorded.input)?;

@@ -45,6 +45,7 @@ impl Check {
         matches!(self.finding, Finding::Working(_))
     }
 
+    /// The word in the report's status column. A missing optional device is "none", not a failure.
     fn status(&self) -> &'static str {
         match self.finding {
             Finding::Working(_) => "ok",
@@ -54,6 +55,7 @@ impl Check {
         }
     }
 
+    /// What was found, or why nothing was.
     fn detail(&self) -> &str {
         match &self.finding {
             Finding::Working(detail) | Finding::Missing(detail, _) => detail,
@@ -61,6 +63,7 @@ impl Check {
         }
     }
 
+    /// The lines that say how to fix a missing device. Other findings have none.
     fn advice(&self) -> &'static [&'static str] {
         match self.finding {
             Finding::Missing(_, advice) => advice,
@@ -68,6 +71,7 @@ impl Check {
         }
     }
 
+    /// Formats the check as a row of the report, with its advice indented below it.
     fn to_text(&self) -> String {
         let detail = self.detail().replace(is_control, " ");
         let mut text = format!("{:<9}{:<7}{detail}\n", self.name, self.status());
@@ -88,6 +92,7 @@ impl Check {
     }
 }
 
+/// Runs `doctor`: prints a finding for each device, and fails if a required one is missing.
 pub fn run(title: &'static str, options: &Doctor) -> Result<()> {
     if options.shaders {
         return shaders::run(options.json);
@@ -121,7 +126,9 @@ struct Examiner {
 }
 
 impl Examiner {
+    /// Runs every probe, and returns the checks in the order of the report.
     fn examine_all(&mut self) -> [Check; 6] {
+        // The OpenXR probe reports its steps in order, and stops at the first that fails.
         let mut openxr = self.findings(probe_openxr).into_iter();
         let loader = openxr.next().unwrap_or(Finding::Unreached);
         let runtime = openxr.next().unwrap_or(Finding::Unreached);
@@ -164,6 +171,7 @@ impl Examiner {
         }
     }
 
+    /// Runs a probe that reports a single finding, and returns that finding.
     fn first_finding(&mut self, probe: Probe) -> Finding {
         self.findings(probe).into_iter().next().unwrap_or(Finding::Unreached)
     }
@@ -176,6 +184,7 @@ fn probe_openxr(title: &str, report: &dyn Fn(Finding)) {
     }
 }
 
+/// Opens the loader, the runtime, the headset and its GPU in turn, and reports each that works.
 fn connect_to_headset(title: &str, report: &dyn Fn(Finding)) -> std::result::Result<(), Error> {
     let loader = Loader::find()?;
     report(Finding::Working("found".into()));
@@ -213,6 +222,7 @@ fn probe_sound(_title: &str, report: &dyn Fn(Finding)) {
     });
 }
 
+/// The finding for a working GPU: its name, with a warning if it is a software renderer.
 fn describe(gpu: &Gpu) -> Finding {
     let mut detail = gpu.name();
     if gpu.is_software() {

@@ -7,6 +7,8 @@ use serde_json::{Map, Value, json};
 use crate::failure::Result;
 use crate::output;
 
+/// Builds every pipeline, and prints the driver's statistics for each of its shader stages, as text
+/// or as JSON.
 pub(super) fn run(as_json: bool) -> Result<()> {
     let gpu = Gpu::with_statistics()?;
     let mut text = format!("{}\n", printable(gpu.name()));

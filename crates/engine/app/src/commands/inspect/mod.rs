@@ -40,9 +40,11 @@ pub struct Inspect {
     at: f32,
 }
 
+/// Runs `inspect`: loads the model, draws it if `--shot` is given, and prints the report.
 pub fn run(app: &App, options: &Inspect) -> Result<()> {
     let mut files = Vec::new();
     let built_in = options.model.to_str().filter(|name| app.looks.models.get(name).is_some());
+    // A file takes priority over a built-in model of the same name.
     let model = match built_in.filter(|_| !options.model.is_file()) {
         Some(name) => app.looks.models.model(name)?,
         None => read_model(&options.model, &mut files)?,
@@ -74,22 +76,29 @@ pub fn run(app: &App, options: &Inspect) -> Result<()> {
     output::report(&written, &format!("{}\n", text.trim_end()))
 }
 
-/// The model with a single clip. `name` is a role such as `walk`, or else one of the file's clips.
+/// A copy of the model that has only the clip `name`, which is either a role such as `walk` or one
+/// of the file's clips. A role is shown as the game plays it, on `settled`: the model after it has
+/// been stood upright and turned to face +Z.
 fn with_only_clip(
     model: &Model,
     settled: &Model,
     rigging: &RigOptions,
     name: &str,
 ) -> Result<Model> {
-    let only = |model: &Model, clip: usize| model.with_clips(vec![model.clips[clip].clone()]);
-    let by_role = || {
+    let keep_only = |model: &Model, clip: usize| model.with_clips(vec![model.clips[clip].clone()]);
+    if let Some(role) = rigging.roles.named(name) {
         let (rig, rigged) = Rig::new(settled, rigging);
-        Some(only(&rigged, rig.clip_for(rigging.roles.named(name)?)?.clip))
-    };
-    let by_name = || Some(only(model, model.clip_called(name)?));
-    by_role().or_else(by_name).ok_or_else(|| no_such_clip(model, name).into())
+        if let Some(role_clip) = rig.clip_for(role) {
+            return Ok(keep_only(&rigged, role_clip.clip));
+        }
+    }
+    match model.clip_called(name) {
+        Some(clip) => Ok(keep_only(model, clip)),
+        None => Err(no_such_clip(model, name).into()),
+    }
 }
 
+/// A value parser for a finite number.
 fn finite(text: &str) -> std::result::Result<f32, &'static str> {
     text.parse().ok().filter(|number: &f32| number.is_finite()).ok_or("use a number")
 }

@@ -24,13 +24,14 @@ const MIN_DISTANCE: f32 = 1.1;
 /// Draws the model `seconds` into its first clip, if it has one, from `yaw` radians to its left.
 pub fn take(model: &Model, seconds: f32, yaw: f32, size: [u32; 2]) -> Result<RgbaImage> {
     let mut picture = Picture::new(&Gpu::headless()?, size, 1)?;
-    let clips = Vec::from_iter(0..model.clips.len().min(1));
+    let clips = if model.clips.is_empty() { Vec::new() } else { vec![0] };
     let id = picture.renderer.add_model(model, &clips)?;
 
     let clip = model.clips.first();
     let seconds = clip.map_or(0.0, |clip| seconds.clamp(0.0, clip.seconds));
-    let (world_from_model, view) =
-        frame_points(&model.points(clip.map(|_| (0, seconds))), yaw, size);
+    let clip_and_time = clip.is_some().then_some((0, seconds));
+    let posed_points = model.points(clip_and_time);
+    let (world_from_model, view) = frame_points(&posed_points, yaw, size);
     let to = clip.map(|clip| ClipTime { clip: 0, phase: seconds / clip.seconds.max(1e-6) });
     let posture = Posture::Clips { from: None, to, amount: 1.0 };
 
@@ -56,6 +57,8 @@ fn frame_points(points: &[Vec3], yaw: f32, size: [u32; 2]) -> (Affine3A, View) {
         Affine3A::from_scale(Vec3::splat(scale)) * Affine3A::from_translation(-centre);
 
     let fov = Fov::symmetric(FIELD_OF_VIEW_RADIANS, size);
+    // How far from the centre the camera must be for this point to be inside the filled part of the
+    // picture.
     let distance_to_show = |&point: &Vec3| {
         let in_view = rotation.inverse() * world_from_model.transform_point3(point);
         let for_width = in_view.x.abs() / fov.right.tan();
@@ -79,6 +82,7 @@ fn studio_light(yaw: f32) -> Atmosphere {
     }
 }
 
+/// Blends `foreground` over the plain backdrop, giving an opaque picture.
 fn over_backdrop(foreground: &RgbaImage) -> RgbaImage {
     let mut image = RgbaImage::from_pixel(foreground.width(), foreground.height(), BACKDROP);
     imageops::overlay(&mut image, foreground, 0, 0);

@@ -54,16 +54,18 @@ struct Wheel {
 }
 
 impl Report {
+    /// Describes `model`, as it is in its file. `settled` is the same model stood upright and
+    /// facing +Z, and `stance` says how that was guessed.
     pub fn new(model: &Model, settled: &Model, stance: Stance, rigging: &RigOptions) -> Self {
         let [min, max] = model.bounds();
         let [settled_min, settled_max] = settled.bounds();
         let (rig, _) = Rig::new(settled, rigging);
         let role_report = |role: Role| {
-            let act = rig.clip_for(role)?;
+            let role_clip = rig.clip_for(role)?;
             Some(RoleReport {
                 role: rigging.roles.name(role),
-                clip: act.source,
-                root_motion: act.travel,
+                clip: role_clip.source,
+                root_motion: role_clip.travel,
             })
         };
         let wheels = Wheels::find(settled);
@@ -133,6 +135,7 @@ impl fmt::Display for Report {
     }
 }
 
+/// Writes one indented line of the report, with `name` padded to a column.
 fn row(out: &mut fmt::Formatter<'_>, name: &str, value: impl fmt::Display) -> fmt::Result {
     writeln!(out, "  {name:<10} {value}")
 }

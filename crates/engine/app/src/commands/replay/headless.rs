@@ -13,12 +13,14 @@ use crate::runtime::run::Run;
 use crate::runtime::shot::LastPicture;
 use crate::stop;
 
-/// Plays `subject` up to the tick `end`.
+/// Plays a recording or a script up to the tick `end` and checks it. Then writes the requested
+/// outputs, and prints a summary.
 pub fn play(options: &Replay, mut subject: Subject<'_>, mut run: Run, end: u64) -> Result<()> {
     let first_tick = run.sim.tick();
     let debug = options.outputs.debug;
     let picture = LastPicture::new(&options.picture, debug, options.screen.passthrough, &run)?;
-    play_until(options.from.map_or(0, tick_at), options, &mut subject, &mut run, None)?;
+    let first_output_tick = options.from.map_or(0, tick_at);
+    play_until(first_output_tick, options, &mut subject, &mut run, None)?;
 
     // The outputs begin at `--from`.
     let mut run = Run::new(run.app, run.sim, &options.outputs)?.with_model_search(run.models);

@@ -22,6 +22,10 @@ use crate::runtime::run::Run;
 use crate::runtime::scripted::Scripted;
 use crate::runtime::{self, Playback};
 
+/// A tick beyond the end of any recording.
+const END_OF_RECORDING: u64 = u64::MAX;
+
+/// Runs `replay` on a script or a recording.
 pub fn run(app: &'static App, options: &Replay) -> Result<()> {
     if holds_a_script(&options.file)? {
         replay_script(app, options)
@@ -44,10 +48,15 @@ fn holds_a_script(path: &Path) -> Result<bool> {
     Ok(is_named_toml || is_a_script(&read_script(path)?))
 }
 
+/// Shows a recording in a headset or a window if the options ask for one. Otherwise plays it with
+/// no screen, to verify it and write the requested outputs.
 fn replay_recording(app: &'static App, options: &Replay) -> Result<()> {
     let path = &options.file;
     // When the replay is watched, `--at` is only where it starts, so the whole recording is needed.
-    let wanted_tick = options.at.filter(|_| !options.is_watched()).map_or(u64::MAX, tick_at);
+    let wanted_tick = match options.at {
+        Some(seconds) if !options.is_watched() => tick_at(seconds),
+        _ => END_OF_RECORDING,
+    };
     let mut recording = OpenRecording::open(path, &app.registry, wanted_tick)?;
     let last_tick = recording.last_tick();
     if let Some(at) = options.at {
@@ -67,7 +76,7 @@ fn replay_recording(app: &'static App, options: &Replay) -> Result<()> {
         let subject = Subject::recording(recording, !options.no_verify);
         return headless::play(options, subject, run, wanted_tick.min(last_tick));
     }
-    if let Err(damage) = recording.check_up_to(u64::MAX) {
+    if let Err(damage) = recording.check_up_to(END_OF_RECORDING) {
         tracing::warn!("{damage}, and ends there");
     }
     let inputs = Box::new(move |tick| recording.input_at(tick));
@@ -75,6 +84,8 @@ fn replay_recording(app: &'static App, options: &Replay) -> Result<()> {
     runtime::watch(options, run, playback)
 }
 
+/// Shows a script's run in a headset or a window if the options ask for one. Otherwise plays it
+/// with no screen, to check its expectations and write the requested outputs.
 fn replay_script(app: &'static App, options: &Replay) -> Result<()> {
     let path = &options.file;
     if options.to_script.is_some() {

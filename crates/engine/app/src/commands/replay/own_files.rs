@@ -96,10 +96,13 @@ impl OwnFiles<'_> {
         Some(choice)
     }
 
+    /// Loads `choice` as the generated script would, with its paths relative to the working folder.
     fn load(&self, choice: &SceneChoice) -> Result<Arc<Scene>> {
         load_choice(self.app, choice, Path::new(""), &WorldChoice::default(), &mut Vec::new())
     }
 
+    /// A choice that embeds the recording's copy of the scene in the script, with a warning. This
+    /// is the fallback when the scene's file cannot be found.
     fn copy_from_recording(&self, scene: &Scene) -> SceneChoice {
         tracing::warn!(
             "the test has a copy of {}, since that version of it was not found",
@@ -109,8 +112,9 @@ impl OwnFiles<'_> {
             .unwrap_or_else(|| self.choice(scene, &Source::Recorded, true))
     }
 
-    /// A choice that loads to exactly `scene`. Built-in models are pinned only if they have
-    /// changed.
+    /// A choice from `source` that loads to exactly `scene`, if there is one. If the built-in
+    /// models have changed since the run, the choice pins them: it holds their recorded
+    /// measurements.
     fn matching_choice(&self, scene: &Scene, source: &Source) -> Option<SceneChoice> {
         let gives_the_scene =
             |choice: &SceneChoice| self.load(choice).is_ok_and(|loaded| *loaded == *scene);
@@ -125,6 +129,10 @@ impl OwnFiles<'_> {
 
     /// Builds the choice that takes the scene's text from `source`. Its paths are relative to the
     /// working folder.
+    ///
+    /// A model that the scene's text does not lead to is searched for, and listed by its path. If
+    /// it is not found, it is pinned: the choice holds its recorded measurements. With
+    /// `pins_built_in_models`, the built-in models are pinned too.
     fn choice(&self, scene: &Scene, source: &Source, pins_built_in_models: bool) -> SceneChoice {
         let origin = &scene.origin;
         let mut choice = match source {
@@ -142,7 +150,8 @@ impl OwnFiles<'_> {
             {
                 continue;
             }
-            let Some(file) = self.search.files_called(name).next().filter(|_| !is_built_in) else {
+            let found_file = if is_built_in { None } else { self.search.files_called(name).next() };
+            let Some(file) = found_file else {
                 choice.measurements.get_or_insert_default().push(measured.clone());
                 continue;
             };
@@ -191,7 +200,8 @@ impl Source {
     fn finds_model(&self, measured: &Measured, recorded_scene_name: &str) -> bool {
         let (Self::File(scene_file), Some(model)) = (self, &measured.model) else { return false };
         let beside = |scene: &Path| resolve_path(scene.parent().unwrap_or(scene), model);
-        beside(Path::new(recorded_scene_name)) == Path::new(&measured.measurements.name)
-            && beside(scene_file).is_file()
+        let run_used_the_named_file =
+            beside(Path::new(recorded_scene_name)) == Path::new(&measured.measurements.name);
+        run_used_the_named_file && beside(scene_file).is_file()
     }
 }

@@ -18,10 +18,12 @@ pub enum Subject<'a> {
 }
 
 impl Subject<'_> {
+    /// A recording to play. With `is_verified`, each step is compared with the recorded state.
     pub fn recording(recording: OpenRecording, is_verified: bool) -> Self {
         Self::Recording { recording, verdict: is_verified.then(Verdict::default) }
     }
 
+    /// The input for the step that starts at `tick`.
     pub fn input_at(&mut self, tick: u64) -> Result<Input> {
         match self {
             Self::Recording { recording, .. } => recording.input_at(tick),
@@ -40,7 +42,10 @@ impl Subject<'_> {
         }
     }
 
-    /// Returns the words that follow "ticks 0 to 90" in the summary, or fails if the check did.
+    /// Ends the check, and returns its result as words for the summary, such as "verified".
+    ///
+    /// It fails if the replay diverged or missed an expectation. It also fails if verifying was the
+    /// command's only purpose and there was nothing to compare.
     pub fn conclude(&mut self, options: &Replay, run: &Run) -> Result<String> {
         let why_unchecked = match self {
             Self::Recording { recording, verdict } => {

@@ -41,8 +41,8 @@ pub fn write(
     let own_files = OwnFiles { app: run.app, search: &search, script_folder: folder };
     let mut choices = own_files.choose(writer.scenes());
     // A copied scene goes into a file of its own, unless the script goes to standard output.
-    for choice in choices.iter_mut().filter(|_| is_to_a_file) {
-        if let Some(text) = choice.text.take() {
+    for choice in &mut choices {
+        if is_to_a_file && let Some(text) = choice.text.take() {
             choice.scene = format!("{stem}.scene{}.toml", files.len() + 1);
             files.push((folder.join(&choice.scene), text.into_bytes()));
         }
@@ -64,8 +64,10 @@ pub fn write(
     })?;
     files.push((path.to_owned(), text.into_bytes()));
     output::create_all(&files)?;
-    for (path, _) in files.iter().filter(|_| is_to_a_file) {
-        tracing::info!("wrote {}", printable(path.display()));
+    if is_to_a_file {
+        for (path, _) in &files {
+            tracing::info!("wrote {}", printable(path.display()));
+        }
     }
     Ok(())
 }

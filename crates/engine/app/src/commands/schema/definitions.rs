@@ -44,6 +44,7 @@ impl Definitions {
         }
     }
 
+    /// Defines one key of `table`, with its type, its help, its default and whether it is required.
     fn add_key(&mut self, table: &str, key: &KeySchema) {
         let mut schema = self.convert(&key.values);
         if !key.help.is_empty() {
@@ -82,10 +83,12 @@ impl Definitions {
     }
 }
 
+/// The schema of a number within `range`.
 fn number(range: &RangeInclusive<f32>) -> Value {
     json!({ "type": "number", "minimum": rounded(*range.start()), "maximum": rounded(*range.end()) })
 }
 
+/// The schema of an integer within `range`. An end of `u64::MAX` means that it has no maximum.
 fn whole_number(range: &RangeInclusive<u64>) -> Value {
     let mut schema = json!({ "type": "integer", "minimum": range.start() });
     if *range.end() < u64::MAX {

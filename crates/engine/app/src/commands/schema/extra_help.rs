@@ -20,13 +20,15 @@ pub(super) fn add(definitions: &mut Definitions, text: &str) -> Result<()> {
     Ok(())
 }
 
-/// `entry` is either `"help"` or `["type", "help"]`. A `key` that ends in `!` is required.
+/// Adds one entry of `App::keys` to the schema of `key` in `table`. `entry` is either `"help"` or
+/// `["type", "help"]`. A `key` that ends in `!` is required.
 fn add_entry(definitions: &mut Definitions, table: &str, key: &str, entry: &Item) {
     let element = |index: usize| entry.get(index).and_then(Item::as_str);
     let name = key.trim_end_matches('!');
     let schema = definitions.key(table, name);
 
-    // A knob is already described by its unit. Keep that.
+    // A knob (a component's tunable number) has a default, and its unit as its description. The
+    // unit is kept after the new help.
     let mut help = entry.as_str().or(element(1)).unwrap_or_default().to_owned();
     if schema.get("default").is_some()
         && let Some(unit) = schema["description"].as_str()

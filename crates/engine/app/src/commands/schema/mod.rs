@@ -30,6 +30,7 @@ impl Format {
     }
 }
 
+/// Runs `schema`: prints the JSON Schema of the game's scene files or script files.
 pub fn print(app: &App, format: Format) -> Result<()> {
     let game = &app.registry;
     let mut definitions = Definitions::default();

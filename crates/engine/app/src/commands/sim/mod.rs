@@ -21,6 +21,8 @@ use crate::stop;
 
 const MAX_ENTITIES_IN_SUMMARY: usize = 20;
 
+/// Runs `sim`: simulates with inputs from a script, the bot or standard input. Then writes the
+/// requested outputs, and prints a summary.
 pub fn run(app: &'static App, options: &Simulate) -> Result<()> {
     let outputs = &options.outputs;
     let scripted =
@@ -80,6 +82,7 @@ fn start_requested_bot(
     script: &Script,
     seed: u64,
 ) -> Result<Option<InputSource>> {
+    // A handicap is a part of the game that the bot may not use.
     let handicap = if options.bot {
         &options.never
     } else if let Some(handicap) = &script.bot {
@@ -115,6 +118,8 @@ pub fn play(
     run.finish()
 }
 
+/// The text that `sim` prints at the end: the run's length, seed and hash, the game's own summary,
+/// and a line for each of the first entities.
 fn summary(app: &App, sim: &Sim) -> String {
     let line = TraceLine::new(sim);
     let scene = printable(&sim.scene().origin.name);

@@ -28,8 +28,11 @@ const IDLE_INTERVAL: Duration = Duration::from_millis(100);
 /// tick.
 const SPIN_TIME: Duration = Duration::from_micros(500);
 
-/// Serves requests until standard input ends. `first_commands` are added to the first tick. A
-/// requested picture may not replace any of `files`, or a file of a scene that is loaded later.
+/// Answers each line of standard input with a line of the trace, or with an error, until the input
+/// ends.
+///
+/// `first_commands` are added to the first tick. `files` are the files that a requested picture
+/// must not overwrite. `observe` is called at the start and after each tick.
 pub fn serve(
     run: &mut Run,
     options: &Simulate,
@@ -41,6 +44,7 @@ pub fn serve(
     let mut lockstep = Lockstep::default();
     let mut camera = None;
     let unwritable = |error| Failure::writing(Path::new("the answer"), error);
+    // The interval is so long that no line is ever due. Each answer is written explicitly below.
     let mut answers = Trace::new(io::BufWriter::new(io::stdout()), NonZeroU64::MAX)
         .with(options.outputs.extras(&run.app.registry)?);
     observe(&run.sim);
@@ -104,7 +108,8 @@ fn parse_request(
     Request::parse(line, &run.sim, load_scene)
 }
 
-/// Spins for [`SPIN_TIME`], and then blocks for at most [`IDLE_INTERVAL`].
+/// Waits for the next line. It polls for [`SPIN_TIME`], and then blocks for at most
+/// [`IDLE_INTERVAL`].
 fn receive<T>(lines: &Receiver<T>) -> std::result::Result<T, RecvTimeoutError> {
     let started = Instant::now();
     while started.elapsed() < SPIN_TIME {
@@ -153,6 +158,7 @@ fn spawn_line_reader() -> Receiver<std::result::Result<Vec<u8>, String>> {
             let line = match input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line) {
                 Ok(0) | Err(_) => break,
                 Ok(length) if length as u64 == MAX_LINE_BYTES => {
+                    // Discard the rest of the line, so that it is not taken for another request.
                     if !line.ends_with(b"\n") {
                         input.skip_until(b'\n').ok();
                     }

@@ -19,6 +19,8 @@ pub struct Expectations<'a> {
 }
 
 impl<'a> Expectations<'a> {
+    /// Prepares to check the script at `path`, whose run begins at `start`. Fails if the script has
+    /// an input that would never be played, or an invalid expectation.
     pub fn new(
         path: &'a Path,
         script: &'a Script,
@@ -40,10 +42,15 @@ impl<'a> Expectations<'a> {
         Ok(Self { program: start.scene().registry.game, path, checker, pictures })
     }
 
-    /// Call this before the first step and after each step. It fails only if a picture could not be
-    /// taken or compared.
+    /// Checks the expectations that apply to the current tick. Call this before the first step and
+    /// after each step.
+    ///
+    /// An unmet expectation is kept for [`Self::verdict`]. This fails only if a picture could not
+    /// be taken or compared.
     pub fn observe(&mut self, run: &Run) -> Result<()> {
         let mut outcome = Ok(());
+        // The checker's callback can report only a mismatch, so any other failure is kept in
+        // `outcome`.
         self.checker.observe(&run.sim, &mut |file, tolerance| {
             let reference =
                 crate::assets::resolve_path(self.path.parent().unwrap_or(self.path), file);

@@ -25,6 +25,7 @@ impl ScriptResult {
     }
 }
 
+/// Formats the results as a JUnit XML document, with one test case for each script.
 pub(super) fn report(program: &str, outcomes: &[ScriptResult]) -> String {
     let count = |name| {
         let failures = outcomes.iter().filter_map(|outcome| outcome.result.as_ref().err());
@@ -39,7 +40,8 @@ pub(super) fn report(program: &str, outcomes: &[ScriptResult]) -> String {
     )
 }
 
-/// JUnit calls an unmet expectation a failure, and anything else an error.
+/// The name of the XML element for `failure`. JUnit calls an unmet expectation a failure, and
+/// anything else an error.
 fn element_name(failure: &Failure) -> &'static str {
     if matches!(failure, Failure::Check(_)) { "failure" } else { "error" }
 }

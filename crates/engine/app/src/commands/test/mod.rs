@@ -28,6 +28,8 @@ use crate::runtime::run::Run;
 use crate::runtime::scripted::Scripted;
 use crate::stop;
 
+/// Runs `test`: runs every script, prints each failure and the totals, and writes the JUnit file if
+/// one was requested.
 pub fn run(app: &'static App, options: &Test) -> Result<()> {
     let scripts = find_scripts(&options.paths)?;
     let written = Vec::from_iter(options.junit.iter().map(|path| (path, OutputKind::Report)));
@@ -75,6 +77,7 @@ fn run_in_parallel(app: &'static App, options: &Test, scripts: &[PathBuf]) -> Ve
         for _ in 0..jobs.min(scripts.len()) {
             let sender = sender.clone();
             scope.spawn(move || {
+                // Each thread takes the next script that no other thread has claimed.
                 while let Some(script) = scripts.get(next_index.fetch_add(1, Ordering::Relaxed)) {
                     sender.send(run_timed(app, script, pictures, options.shrink)).ok();
                 }
@@ -96,6 +99,7 @@ fn run_in_parallel(app: &'static App, options: &Test, scripts: &[PathBuf]) -> Ve
     outcomes
 }
 
+/// Runs one script unless the user has asked to stop, and measures how long it takes.
 fn run_timed(app: &'static App, script: &Path, pictures: &Pictures, shrinks: bool) -> ScriptResult {
     let started = Instant::now();
     let mut files = Vec::new();
@@ -181,6 +185,7 @@ fn run_script(
     }
 }
 
+/// Fails unless the script has an expectation, and names a scene or a recording to start from.
 fn check_is_a_test(path: &Path, script: &Script) -> Result<()> {
     let missing = if !script.expects_anything() {
         "`[[expect]]`"

@@ -126,6 +126,10 @@ struct Difference {
 }
 
 impl Difference {
+    /// Compares two pictures of the same size, pixel by pixel.
+    ///
+    /// GPU drivers place edges slightly differently. So a differing pixel counts as part of an edge
+    /// if its colour in each picture could be a blend of its neighbours in the other.
     fn new(expected: &RgbaImage, actual: &RgbaImage) -> Self {
         let differs = |x, y| {
             let [old, new] = [expected, actual].map(|picture| picture.get_pixel(x, y).0);
@@ -142,6 +146,7 @@ impl Difference {
         let picture = RgbaImage::from_fn(expected.width(), expected.height(), |x, y| {
             if !differs(x, y) {
                 let old = expected.get_pixel(x, y);
+                // A dim grey, from the red and green channels, makes the marked pixels stand out.
                 let grey = 32 + old[0] / 8 + old[1] / 4;
                 return Rgba([grey, grey, grey, 255]);
             }
@@ -161,7 +166,8 @@ impl Difference {
         Self { share: share(differing), share_off_edges: share(off_edges), picture }
     }
 
-    /// A script's own `tolerance` replaces both of the default limits.
+    /// Whether few enough pixels differ. A script's own `tolerance`, a fraction of all pixels,
+    /// replaces both of the default limits.
     fn is_acceptable(&self, tolerance: Option<f32>) -> bool {
         match tolerance {
             Some(share) => self.share <= share,
@@ -178,7 +184,8 @@ fn neighbourhood(picture: &RgbaImage, x: u32, y: u32) -> impl Iterator<Item = (u
     span(y, picture.height()).flat_map(move |y| span(x, picture.width()).map(move |x| (x, y)))
 }
 
-/// Whether `color` could be a blend of the nine pixels around (`x`, `y`) in `picture`.
+/// Whether `color` could be a blend of the nine pixels around (`x`, `y`) in `picture`. Each of its
+/// channels must lie between their lowest and highest values, within [`CHANNEL_TOLERANCE`].
 fn is_among_neighbours(color: [u8; 4], picture: &RgbaImage, x: u32, y: u32) -> bool {
     let near = || neighbourhood(picture, x, y).map(|(x, y)| picture.get_pixel(x, y));
     color.into_iter().enumerate().all(|(channel, value)| {

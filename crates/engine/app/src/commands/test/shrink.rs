@@ -105,7 +105,8 @@ fn output_files(
     files
 }
 
-/// `bug.shrunk.toml` for the first, and then `bug.shrunk2.toml` and so on.
+/// The path of a shrunk copy of `script`. For `bug.toml`, `number` 1 gives `bug.shrunk.toml`, 2
+/// gives `bug.shrunk2.toml`, and so on.
 fn output_name(script: &Path, number: u32, extension: &str) -> PathBuf {
     let number = if number == 1 { String::new() } else { number.to_string() };
     script.with_extension(format!("shrunk{number}.{extension}"))
@@ -119,9 +120,12 @@ fn is_an_output(script: &Path) -> bool {
     })
 }
 
-/// The TOML keys that say what the shrunk script starts from, except the `start` of a `later`
-/// snapshot. They name the same files as the original script, so that edits to those files affect
-/// both.
+/// The TOML lines that give the shrunk script's scene and starting state. They name the same files
+/// as the original `script`, so that edits to those files affect both.
+///
+/// `start` is the state that the original starts from. `later` is the snapshot that the shrunk
+/// script starts from instead, if it has one. [`output_files`] adds the `start` key for that
+/// snapshot.
 fn beginning_keys(app: &'static App, script: &Script, start: &Sim, later: Option<&Sim>) -> String {
     let has_changed_scene = later.is_some_and(|later| later.scene() != start.scene());
     let mut keys = match &script.scene {
@@ -145,11 +149,21 @@ fn beginning_keys(app: &'static App, script: &Script, start: &Sim, later: Option
 fn scene_keys(app: &'static App, choice: &SceneChoice, start: &Sim) -> Vec<String> {
     let scene = start.scene();
     let is_a_copy = choice.measurements.is_some();
-    let same_text =
-        app.scenes.0.iter().filter(|(_, text)| is_a_copy && *text == scene.origin.text.as_bytes());
-    let built_in = same_text.map(|(name, _)| SceneChoice::named(name)).find(|built_in| {
-        load_choice(app, built_in, Path::new(""), &WorldChoice::default(), &mut Vec::new())
-            .is_ok_and(|loaded| loaded == *scene)
-    });
-    built_in.as_ref().unwrap_or(choice).toml_entries()
+    for &(name, text) in &app.scenes.0 {
+        if is_a_copy && text == scene.origin.text.as_bytes() {
+            // The same text gives another scene if the built-in models have changed.
+            let built_in = SceneChoice::named(name);
+            let loaded = load_choice(
+                app,
+                &built_in,
+                Path::new(""),
+                &WorldChoice::default(),
+                &mut Vec::new(),
+            );
+            if loaded.is_ok_and(|loaded| loaded == *scene) {
+                return built_in.toml_entries();
+            }
+        }
+    }
+    choice.toml_entries()
 }

@@ -27,7 +27,8 @@ impl Countdown {
         !self.remaining.is_zero()
     }
 
-    /// Logs a line if `elapsed` is the first time to pass since a restart.
+    /// Logs that the countdown has started, if this is the first frame in which it runs down.
+    /// `elapsed` is the frame's length.
     pub fn log_start(&self, elapsed: Duration) {
         if self.remaining == LENGTH && !elapsed.is_zero() {
             tracing::debug!("counting in: {}", LENGTH.as_secs());
@@ -36,6 +37,8 @@ impl Countdown {
 
     /// The number to show to the player, while the countdown runs.
     pub fn digit(&self) -> Option<&'static str> {
+        // Each digit shows for one second. At the start a full 3 s remain, which must also show
+        // "3".
         let whole_seconds = self.remaining.as_secs().min(2) as usize;
         self.is_running().then_some(["1", "2", "3"][whole_seconds])
     }

@@ -78,6 +78,9 @@ impl Devices {
         [sample.device_input[0], sample.device_input[1], gamepad]
     }
 
+    /// Gathers this frame's input for the menus. Presses are ignored while the game has no input
+    /// focus.
+    ///
     /// Call this before [`Self::merge`], which replaces the state that new presses are found from.
     pub fn menu_input(&self, sources: Sources, sample: &Sample) -> MenuInput {
         let mut pressed = MenuButtons::default();

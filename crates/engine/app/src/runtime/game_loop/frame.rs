@@ -114,7 +114,8 @@ impl GameLoop {
         self.apply_pending_request_if_loaded()
     }
 
-    /// Holds a scored game while the player cannot see it, and counts down once they can.
+    /// Updates the "3, 2, 1" that precedes a return to a scored game. It stays at its start while
+    /// the player cannot see the game, and runs down once they can. A menu cancels it.
     fn update_countdown(&mut self, elapsed: Duration, sample: &Sample) {
         let has_score_at_stake = self.run.sim.tick() > 0
             && self.run.app.score(&self.run.sim).is_some()
@@ -134,6 +135,8 @@ impl GameLoop {
         }
     }
 
+    /// Gives the mixer the scene's sounds and the player's volumes. It pauses the sound while the
+    /// game is halted or has no input focus.
     fn update_mixer(&mut self, halted: bool, focused: bool) {
         // The game is halted behind the title menu too, but the demo there is still heard.
         let is_silent = (halted && self.menus.title.is_none()) || !focused;
@@ -210,7 +213,8 @@ impl GameLoop {
         Ok(())
     }
 
-    /// A replay can switch scenes, by a recorded command or by seeking.
+    /// Loads the models and sounds of the simulation's scene, if it is no longer the loaded one. A
+    /// replay can switch scenes, by a recorded command or by seeking.
     fn load_assets_if_scene_changed(&mut self) -> Result<()> {
         let scene = self.run.sim.scene();
         if !Arc::ptr_eq(scene, &self.loaded.scene) && scene.origin != self.loaded.scene.origin {
@@ -222,6 +226,8 @@ impl GameLoop {
 
 // Starting, pausing and ending.
 impl GameLoop {
+    /// Creates the loop for `run`, whose scene is `loaded`, and opens the sound device and the
+    /// gamepads.
     pub fn new(
         loaded: Arc<LoadedScene>,
         run: Run,
@@ -305,6 +311,7 @@ impl GameLoop {
         if self.frames.has_started() { self.run.finish() } else { Ok(()) }
     }
 
+    /// Saves the current score if it counts and is a new best.
     pub(super) fn save_score(&mut self) {
         if let Some((scene, score)) = self.score() {
             self.store.record(scene, score);

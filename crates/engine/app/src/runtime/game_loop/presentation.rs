@@ -43,6 +43,7 @@ impl Presentation {
         }
     }
 
+    /// Copies the last frame's draw counts, GPU times and render scale for the debug overlay.
     pub fn record_render_cost(&mut self, renderer: &Renderer) {
         self.stats.draws = renderer.draw_stats();
         self.stats.gpu = renderer.gpu_times();
@@ -82,8 +83,10 @@ impl Presentation {
         if let Some((scene, endless)) = menu.scene_in_focus() {
             let scores = &store.scores;
             let difficulty = store.settings.difficulty;
+            // Each entry is a message id and its points. An entry with no points is not shown.
+            let best_win = if endless { 0 } else { scores.best(scene, difficulty, false) };
             let bests = [
-                ("best", if endless { 0 } else { scores.best(scene, difficulty, false) }),
+                ("best", best_win),
                 ("best-endless", scores.best(scene, difficulty, true)),
                 ("best-earlier", scores.earlier_best(scene, difficulty, endless)),
             ];

@@ -26,6 +26,8 @@ impl GameLoop {
         Ok(())
     }
 
+    /// Passes `input` to the open menu, if there is one. Plays its click, and carries out any
+    /// request that it returns.
     fn handle_menu_input(&mut self, mut input: MenuInput) -> Result<()> {
         // A choice is already waiting for its scene, so another must not be made.
         if self.menus.pending.is_some() {

@@ -100,6 +100,8 @@ impl GameLoop {
         self.frames.note_shown(&self.run)
     }
 
+    /// Moves the audio listener to the viewer's head, in the title demo if that is showing, or else
+    /// in the game.
     fn update_listener(&mut self, viewer: &Viewer) {
         let run = self.menus.title.as_ref().map_or(&self.run, |title| &title.run);
         let world_from_head = viewer.world_from_play * viewer.head;

@@ -105,6 +105,8 @@ fn apply_changed_settings(
     Ok(())
 }
 
+/// Plays `pulse` on the controllers that it is meant for. In one-handed play, the main hand gets
+/// every pulse.
 fn vibrate(headset: &Headset, pulse: Pulse, settings: &Settings) {
     let roles = if settings.one_handed { Pulse::MAIN } else { pulse.hands };
     for (side, vibrates) in [Side::Left, Side::Right].into_iter().zip(by_role(roles, settings)) {

@@ -48,6 +48,7 @@ struct Tracking {
 }
 
 impl FrameRunner {
+    /// Creates a renderer that suits the headset's swapchains, and uploads the current scene to it.
     pub fn new(headset: &Headset, game_loop: &GameLoop) -> Result<Self> {
         let output = Output {
             format: headset.format(),
@@ -111,6 +112,8 @@ impl FrameRunner {
         Ok(())
     }
 
+    /// Notes this frame's `display_time`, and returns how long after the previous frame's it is.
+    /// The first frame gives zero.
     fn time_since_last_frame(&mut self, display_time: Duration) -> Duration {
         let last = self.last_display_time.replace(display_time);
         last.map_or(Duration::ZERO, |last| display_time.saturating_sub(last))
@@ -209,6 +212,7 @@ impl FrameRunner {
             Some(times) => self.resolution.next_scale(times.total(), period, min_scale),
             None => self.renderer.scale.max(min_scale),
         };
+        // GPU timings are needed only for dynamic resolution and for the debug overlay.
         self.renderer.is_timed = min_scale < 1.0 || self.composer.debug;
     }
 

@@ -38,6 +38,7 @@ pub struct SharedPicture {
 }
 
 impl Mirror {
+    /// Whether the user has closed the window, or it could not be opened.
     pub fn is_closed(&self) -> bool {
         match self {
             Self::Unopened => false,
@@ -78,6 +79,8 @@ impl Mirror {
         self.post(picture);
     }
 
+    /// Hands `picture` to the window's thread. It is dropped if that thread is painting, so that
+    /// the frame loop never waits.
     fn post(&self, picture: &[u8]) {
         if let Self::Open(shared_picture) = self
             && let Ok(mut shared_picture) = shared_picture.try_lock()
@@ -95,6 +98,7 @@ struct MirrorWindow {
     outcome: Result<(), Box<dyn Error>>,
 }
 
+/// Runs the mirror window's event loop on this thread, until the window closes or fails.
 fn run(app: &'static App, shared_picture: Arc<Mutex<SharedPicture>>) -> Result<(), Box<dyn Error>> {
     #[cfg(windows)]
     use winit::platform::windows::EventLoopBuilderExtWindows;
@@ -108,6 +112,8 @@ fn run(app: &'static App, shared_picture: Arc<Mutex<SharedPicture>>) -> Result<(
 }
 
 impl MirrorWindow {
+    /// Shows `picture` in the window, which is opened first if necessary. An empty picture closes
+    /// it.
     fn paint(&mut self, events: &ActiveEventLoop, picture: &[u8]) -> Result<(), Box<dyn Error>> {
         // Wayland cannot hide a window, so close this one and open another when needed.
         if picture.is_empty() {
@@ -143,7 +149,9 @@ impl MirrorWindow {
 /// cropping, and takes the nearest pixel.
 fn scale_to_cover(picture: &[u8], buffer: &mut [u32], width: u32, height: u32) {
     const RGB_MASK: u32 = 0xff_ffff;
+    // Picture pixels for each window pixel. The smaller ratio crops instead of leaving bars.
     let step = (SIZE[0] as f32 / width as f32).min(SIZE[1] as f32 / height as f32);
+    // Maps a row or column of the window to one of the picture, with their centres aligned.
     let source_index = |index: usize, window_side: u32, picture_side: u32| {
         let from_centre = (index as f32 - window_side as f32 / 2.0) * step;
         ((from_centre + picture_side as f32 / 2.0) as usize).min(picture_side as usize - 1)
@@ -167,6 +175,7 @@ impl ApplicationHandler for MirrorWindow {
         }
     }
 
+    /// Paints the shared picture if it is new, and schedules the next check.
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         events.set_control_flow(ControlFlow::wait_duration(POLL_INTERVAL));
         let shared_picture = Arc::clone(&self.shared_picture);

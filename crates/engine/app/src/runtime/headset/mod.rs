@@ -71,6 +71,7 @@ pub fn play(mut headset: Headset, mut game_loop: GameLoop) -> Result<()> {
             return outcome;
         }
 
+        // A failed runtime may hang while its session is destroyed.
         watchdog.arm(Failure::DEVICE_STATUS);
         drop(connection);
         watchdog.disarm();
@@ -82,7 +83,11 @@ pub fn play(mut headset: Headset, mut game_loop: GameLoop) -> Result<()> {
     }
 }
 
-/// Turns the way that a session ended into the game's result, or `None` if it should reconnect.
+/// Decides whether the game ends along with a session. It returns the game's result, or `None` to
+/// reconnect.
+///
+/// A device failure leads to reconnecting, unless the player has quit or [`MAX_FAILED_STARTS`]
+/// sessions in a row have shown no frame. `failed_starts` counts those sessions.
 fn final_outcome(
     ending: Result<()>,
     failed_starts: u32,

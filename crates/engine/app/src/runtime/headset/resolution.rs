@@ -51,20 +51,24 @@ impl AdaptiveResolution {
 
         self.frames_at_this_scale = self.frames_at_this_scale.saturating_add(1);
         // Until the lag has passed, `gpu_time` belongs to the previous scale and is ignored.
+        // The load is the GPU time as a fraction of the display's refresh period.
         let load = if self.frames_at_this_scale < TIMING_LAG_FRAMES {
             0.0
         } else {
             gpu_time.div_duration_f32(self.budget)
         };
+        // Taking the lower of two frames' loads ignores a single slow frame.
         let sustained_load = load.min(self.last_load);
         self.last_load = load;
 
         // GPU time is roughly proportional to the area, which is the square of the scale.
         let tenths = f32::from(self.tenths);
-        let has_headroom = load * ((tenths + 1.0) / tenths).powi(2) < TARGET_LOAD;
+        let load_at_next_scale = load * ((tenths + 1.0) / tenths).powi(2);
+        let has_headroom = load_at_next_scale < TARGET_LOAD;
         self.frames_with_headroom =
             if has_headroom { self.frames_with_headroom.saturating_add(1) } else { 0 };
         let wanted = if sustained_load > MAX_LOAD {
+            // Drop straight to the scale that would give the target load.
             (tenths * (TARGET_LOAD / sustained_load).sqrt()) as u8
         } else if self.frames_with_headroom >= FRAMES_BEFORE_RAISING {
             self.tenths + 1

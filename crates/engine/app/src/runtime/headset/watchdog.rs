@@ -26,6 +26,7 @@ struct Deadline {
 }
 
 impl Watchdog {
+    /// Starts the watchdog's thread, with no deadline set.
     pub fn start() -> Self {
         let (sender, orders) = mpsc::channel();
         let spawned = thread::Builder::new().name("watchdog".into()).spawn(move || watch(&orders));
@@ -45,6 +46,8 @@ impl Watchdog {
     }
 }
 
+/// The watchdog thread's loop. It ends the process if either of two deadlines passes: the one that
+/// [`Watchdog::arm`] sets, or the one that starts with Ctrl-C or SIGTERM.
 fn watch(orders: &Receiver<Order>) {
     let mut teardown = None;
     let mut signal = None;

@@ -40,7 +40,8 @@ impl RecordingFile {
         Some(recording_file)
     }
 
-    /// The previous run is archived only once the new one has something to write.
+    /// Starts a recording under a free `latest` name in `folder`, and returns it with its path. The
+    /// previous run of that name is archived only once the new one has something to write.
     fn latest_in(folder: &Path, sim: &Sim) -> io::Result<(PathBuf, Self)> {
         let (path, lock) = claim_unused_name(folder)?;
         let latest = path.clone();
@@ -76,6 +77,7 @@ fn archive(folder: &Path, latest: &Path) -> io::Result<()> {
     fs::rename(latest, run_path(next_number))?;
     numbers.push(next_number);
 
+    // The run that is starting counts as one of those kept.
     for &old in numbers.iter().rev().skip(RUNS_KEPT - 1) {
         fs::remove_file(run_path(old)).ok();
     }

@@ -52,6 +52,7 @@ impl RecordingFile {
         let path = path.to_owned();
         let (sender, chunks) = mpsc::sync_channel(MAX_QUEUED_CHUNKS);
         let (returned_buffers, spare_buffers) = mpsc::sync_channel(SPARE_BUFFERS);
+        // Fill the pool of spare buffers.
         while returned_buffers.try_send(Vec::with_capacity(BUFFER_BYTES)).is_ok() {}
 
         // The header goes out with the first chunk, and is empty after that.
@@ -81,10 +82,14 @@ impl RecordingFile {
         })
     }
 
+    /// Records a step's input. It is recorded first, so that an input that crashes the game is
+    /// kept.
     pub fn before_step(&mut self, input: &Input) {
         self.recorder.input(input);
     }
 
+    /// Records the step's outcome, and sends a chunk to the writer thread once enough ticks are
+    /// waiting.
     pub fn after_step(&mut self, sim: &Sim) {
         self.recorder.outcome(sim);
         self.has_ticks = true;
@@ -126,6 +131,7 @@ impl RecordingFile {
         self.close().or_else(Failure::unless_reader_left)
     }
 
+    /// Sends the buffered ticks, waits for the writer thread to end, and returns its result.
     fn close(&mut self) -> Result<()> {
         self.flush();
         let Some((sender, thread)) = self.writer.take() else { return Ok(()) };
@@ -133,7 +139,8 @@ impl RecordingFile {
         thread.join().unwrap_or(Ok(()))
     }
 
-    /// Ignores a failure to send, because a writer that has stopped has already logged the cause.
+    /// Queues `chunk` for the writer thread. A failure is ignored, because a writer that has
+    /// stopped has already logged the cause.
     fn send(&self, chunk: Vec<u8>) {
         if let Some((sender, _)) = &self.writer {
             sender.send(chunk).ok();
