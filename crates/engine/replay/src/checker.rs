@@ -270,7 +270,11 @@ fn index_by_event(counters: &[Counter]) -> FilterIndex {
 }
 
 impl Case<'_> {
-    /// The event count that the case expects, and the tick of each event that has counted so far.
+    /// The event count that the case expects, and the tick of each matching event so far. Returns
+    /// `None` if it counts no events.
+    ///
+    /// An expectation for a single moment counts from the start of the run. One for a span of time
+    /// counts from the start of that span.
     fn counted_events<'c>(&self, counters: &'c [Counter]) -> Option<(&EventCount, &'c [u64])> {
         let counts_from_the_start = matches!(self.expectation.when, When::At(_) | When::End);
         let from = if counts_from_the_start { 0 } else { *self.ticks.start() };
@@ -312,6 +316,7 @@ impl Case<'_> {
         let tick = sim.tick();
         let is_last_tick = tick >= *self.ticks.end();
         let is_between = matches!(self.expectation.when, When::Between(_));
+        // A `between` passes if its condition holds at any tick, so remember whether it has.
         self.has_held = is_between && (self.has_held || self.condition.holds(world, scene));
 
         if let Some(selector) = &self.unknown_selector {

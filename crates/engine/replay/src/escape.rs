@@ -34,6 +34,7 @@ pub fn to_json(value: &impl Serialize) -> String {
 struct ControlEscaper;
 
 impl Formatter for ControlEscaper {
+    /// Writes part of a JSON string, replacing each control character with a `\u` escape.
     fn write_string_fragment<W>(&mut self, out: &mut W, mut text: &str) -> io::Result<()>
     where
         W: Write + ?Sized,

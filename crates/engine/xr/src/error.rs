@@ -38,6 +38,7 @@ pub enum Error {
 }
 
 impl From<sys::Result> for Error {
+    /// Gives the result codes that callers handle specially their own variants.
     fn from(result: sys::Result) -> Self {
         match result {
             sys::Result::ERROR_INSTANCE_LOST | sys::Result::ERROR_SESSION_LOST => Self::Lost,

@@ -168,7 +168,7 @@ impl Controllers {
         });
         buttons.grab = [false, reading.is_grabbing(pointer)];
         // A swing with the select button held is not a shake. Nor is the rest of that movement after
-// the button is released.
+        // the button is released.
         self.is_following_through = buttons.select || (self.is_following_through && is_shaking);
         if is_shaking && !self.is_following_through {
             reading.press_shaken_actions(&mut buttons);

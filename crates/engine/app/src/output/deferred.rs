@@ -18,6 +18,7 @@ impl<F: FnMut() -> io::Result<BoxedWriter>> Deferred<F> {
 }
 
 impl<F: FnMut() -> io::Result<BoxedWriter>> Write for Deferred<F> {
+    /// Writes to the output, which is opened first if this is the first write.
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match &mut self.out {
             Some(out) => out.write(bytes),

@@ -21,6 +21,7 @@ const BUMP: Cue = Cue::new("bump", -15.0, 2.0, Rank::Texture);
 pub struct BuiltIn;
 
 impl Presenter for BuiltIn {
+    /// Plays the player's own sounds without a direction, and a bump at each new contact.
     fn sounds(&self, sim: &Sim, sound: &mut Soundscape) {
         let events = sim.events();
         let player_sounds = [
@@ -41,6 +42,7 @@ impl Presenter for BuiltIn {
         }
     }
 
+    /// A strong pulse in both hands when the player is hurt, or else a click when a key is pressed.
     fn pulse(&self, events: &Events) -> Option<Pulse> {
         if events.any::<Hurt>() {
             Some(Pulse::new(Pulse::BOTH, 0.8, 180))

@@ -123,8 +123,7 @@ impl Effects {
             let progress = age / BURST_SECONDS;
             match *effect {
                 Effect::Sparks { centre, color, radius, count, flashes } if progress < 1.0 => {
-                    // The seed is the same in every frame, and differs between the bursts of one
-                    // tick.
+                    // The seed is the same in every frame. The position varies it within one tick.
                     let seed = (start_tick as i32) ^ centre.x.to_bits() as i32;
                     SparkBurst { centre, color, radius, count, flashes, seed }
                         .draw(progress, lines);

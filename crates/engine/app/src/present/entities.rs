@@ -43,6 +43,7 @@ pub(super) fn draw(
         // Static scenery in a level is never culled, because its sun shadow can reach into view
         // from anywhere.
         let can_be_culled = can_move || models.level_atmosphere.is_none();
+        // Cull before interpolating the whole pose, which costs more than the position alone.
         if can_be_culled
             && let Some((variant, radius)) = look.variant.as_ref().zip(look.cull_radius)
         {

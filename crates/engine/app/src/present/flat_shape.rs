@@ -116,6 +116,8 @@ impl From<Text> for FlatShape {
 
 /// Receives triangles of one colour. A glyph's vertices come with their texels in the atlas.
 pub trait TriangleSink {
+    /// Takes a list of triangles, as three `corners` each. A corner is a position in points, with
+    /// its texel in the atlas if it belongs to a glyph.
     fn fill(&mut self, color: Color32, corners: impl Iterator<Item = (Pos2, Option<Pos2>)>);
 }
 

@@ -93,6 +93,7 @@ impl Presenter for Handling {
         }
     }
 
+    /// Draws the guides for grabbing distant objects, and for putting held objects in sockets.
     fn draw_hud(&self, frame: &mut Frame<'_>) {
         let sim = frame.moment.sim;
         let world = sim.world();

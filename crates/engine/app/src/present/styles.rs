@@ -41,6 +41,7 @@ impl Styles {
         self.by_id.get(id).unwrap_or(&UNSTYLED)
     }
 
+    /// Removes every override, ready for the next frame.
     pub(super) fn clear(&mut self) {
         for id in self.changed.drain(..) {
             self.by_id.remove(id);

@@ -181,6 +181,7 @@ impl WindowLoop {
 }
 
 impl ApplicationHandler for WindowLoop {
+    /// Opens the window on the first call. winit allows that only once the event loop is running.
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.screen.is_none() {
             let outcome = self.open(events);

@@ -68,10 +68,11 @@ impl Job {
     }
 }
 
-/// Every job that has a default control on `device`, with that control's name.
+/// Every job (something that a control does, such as jumping) that has a default control on
+/// `device`, with that control's name.
 ///
-/// Menus and the settings file list the jobs in this order. If several buttons share a control, only
-/// the first is pressed.
+/// Menus and the settings file list the jobs in this order. If several buttons share a control,
+/// only the first is pressed.
 pub fn default_bindings(scheme: &ControlScheme, device: BoundDevice) -> Vec<Binding<&'static str>> {
     // `controls` has a name for the controllers, the gamepad and the keyboard. An empty name means
     // no control on that device, and such bindings are removed at the end.

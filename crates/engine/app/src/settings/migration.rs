@@ -6,11 +6,12 @@ use onigokko_world::ControlScheme;
 use super::controls::Named;
 use super::jobs::{Binding, Job};
 
-/// Reads the keys `throw`, `attack`, `recall` and `drive` of a device's table, which release 2822715
-/// wrote for every game.
+/// Reads the keys `throw`, `attack`, `recall` and `drive` of a device's table, which release
+/// 2822715 wrote for every game.
 ///
-/// The first two are the select buttons. The engine itself did nothing with the others, so they are
-/// ignored. A key that one of `bindings` has is left for that binding.
+/// `throw` sets the control of the main hand's select button, and `attack` that of the off hand's.
+/// The engine itself did nothing with the other two, so they are ignored. If the game has a binding
+/// under one of these keys, the key is skipped here and read with the game's bindings.
 pub(super) fn read_fixed_buttons<C: Named>(
     table: &mut Table<'_>,
     scheme: &ControlScheme,

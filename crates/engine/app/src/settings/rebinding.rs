@@ -10,7 +10,8 @@ use super::controls::Named;
 use super::jobs::{Binding, BoundDevice};
 use crate::words::label_text;
 
-/// A mask in which the bit at each control's index is set if that control is down.
+/// Packs a device's pressed controls into a bit mask. Bit `n` is set if the control at index `n` of
+/// [`Named::NAMED`] is down.
 pub fn held_controls<C: Named>(is_down: impl Fn(C) -> bool) -> u64 {
     let mut mask = 0;
     for (index, &(_, control)) in C::NAMED.iter().enumerate() {
@@ -23,7 +24,9 @@ pub fn held_controls<C: Named>(is_down: impl Fn(C) -> bool) -> u64 {
 
 /// A field that holds one job's control, with the device's control type erased.
 trait Slot {
+    /// The position of the bound control in [`Named::NAMED`].
     fn control_index(&self) -> usize;
+    /// Binds the control at `index` in [`Named::NAMED`].
     fn set_control(&mut self, index: usize);
     /// How many controls the device has.
     fn control_count(&self) -> usize;
@@ -66,20 +69,25 @@ impl Bindings {
         }
     }
 
-    /// How many of the keyboard's slots are buttons. The keys that move come after those.
+    /// How many of the keyboard's bindings are for buttons. The bindings for moving come after
+    /// those.
     pub fn keyboard_button_count(&self) -> usize {
         self.keyboard.iter().filter(|binding| binding.job.is_button()).count()
     }
 
-    /// For each of a device's slots, the label of its job and the label of its control.
+    /// For each of a device's bindings, the label of its job (such as "Jump") and the label of its
+    /// control (such as "Space").
     pub fn labels(&self, device: BoundDevice) -> Vec<(String, String)> {
         let mut bindings = self.clone();
         let slots = bindings.slots(device).into_iter();
         slots.map(|(label, slot)| (label_text(label), slot.control_label())).collect()
     }
 
-    /// Binds `control` to a slot. If the control is already bound, the two jobs swap bindings,
-    /// so that neither is left without one.
+    /// Binds a control to one of the jobs, such as jumping, of `device`. `slot_index` is the job's
+    /// position in the device's list, and `control` is an index into [`Named::NAMED`].
+    ///
+    /// If another job already has that control, the two swap bindings, so that neither is left
+    /// without one.
     pub fn bind(&mut self, device: BoundDevice, slot_index: usize, control: usize) {
         let mut slots = self.slots(device);
         let old_control = slots[slot_index].1.control_index();

@@ -145,6 +145,7 @@ fn read_bests(table: &mut Table<'_>, won_key: &'static str) -> Result<Bests, Fau
 impl Stored for Scores {
     const VERSION: u64 = 2;
 
+    /// Reads the two tables of each scene, and the top-level tables that version 1 used.
     fn read(&self, table: &mut Table<'_>) -> Result<Self, Fault> {
         let version = table.version(Self::VERSION)?;
         let earlier = read_bests(table, self.version_1_table)?;
@@ -155,6 +156,7 @@ impl Stored for Scores {
         Ok(Self { version, earlier, scenes, ..*self })
     }
 
+    /// Writes the two tables of each scene, and the version 1 scores if there are any.
     fn text(&self) -> String {
         let mut text = format!("version = {}\n", self.version);
         for (scene, bests) in &self.scenes {

@@ -187,13 +187,16 @@ impl Menu {
         MenuResponse { request: None, clicked: is_over }
     }
 
-    /// The row that the ray takes the focus to in this frame. Only a moving ray takes the focus,
-    /// because a controller that was put down may be pointing at Quit.
+    /// The row that the pointing ray gives the focus to in this frame, if any.
+    ///
+    /// A ray takes the focus only when it moves, because a controller that was put down may be
+    /// pointing at Quit. `last_pointed_row` is the row that it was on in the previous frame.
     fn row_taken_by_pointer(
         &mut self,
         input: &MenuInput,
         last_pointed_row: Option<usize>,
     ) -> Option<usize> {
+        // A ray that has just appeared has not moved yet, so measure from where it starts.
         if !self.had_ray {
             self.pointer_rest = self.pointer;
         }
@@ -287,6 +290,7 @@ impl Menu {
         None
     }
 
+    /// Logs the open page and its focused row, at the debug level.
     fn log_focus(&self) {
         let (page, focus) = self.page_and_focus();
         let Row { label, value, .. } = &self.rows[focus];

@@ -253,6 +253,7 @@ fn item_rows(items: &[MenuItem], menus: &Menus, store: &Store) -> Vec<Row> {
     items.iter().filter_map(row).collect()
 }
 
+/// The rows of the Settings page: a link to each group of settings, and the language.
 fn settings_rows(settings: &Settings) -> Vec<Row> {
     let language = settings.language.map_or("Automatic", Language::own_name);
     vec![

@@ -145,8 +145,8 @@ impl RigBuilder<'_> {
         self.add(role, clip, Some(source), travel);
     }
 
-    /// Cuts one attack clip into a lead-in and a blow, so that the animation hits when the game's
-    /// attack does.
+    /// Cuts one attack clip in two, just before its blow lands, so that the animation hits when the
+    /// game's attack does. The first part plays the role `lead_in`, and the rest plays `blow`.
     fn add_halves(&mut self, [lead_in, blow]: [Role; 2], source: usize) {
         let (clip, travel) = self.without_root_motion(source);
         let cut = (self.probe.impact_time(&clip) - IMPACT_SECONDS).max(0.0);

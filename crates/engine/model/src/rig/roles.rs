@@ -183,8 +183,12 @@ impl Roles {
         let lead_ins = self.attack_pairs().map(|[lead_in, _]| lead_in);
         // The strike is the last blow to be tried, because its stem "attack" could name any of them.
         let blows = self.attack_pairs().rev().map(|[_, blow]| blow);
-        let first = [Role::Fall].into_iter().chain(lead_ins).chain(blows);
-        first.chain([Role::Stagger, Role::Walk, Role::Idle]).find_map(|role| {
+        let mut by_priority = [Role::Fall].into_iter().chain(lead_ins).chain(blows).chain([
+            Role::Stagger,
+            Role::Walk,
+            Role::Idle,
+        ]);
+        by_priority.find_map(|role| {
             let rank = self.stems(role).iter().position(|stem| words.has_stem(stem))?;
             Some((role, rank))
         })

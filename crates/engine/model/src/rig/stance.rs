@@ -181,8 +181,12 @@ impl Model {
     }
 }
 
-/// Returns the offset from the mean of the positions named with a word in `from` to the mean of
-/// those named with a word in `to`.
+/// The horizontal offset from one group of parts to another, such as from the right limbs to the
+/// left ones.
+///
+/// `positions` has the words in each part's name, and its X and Z. A part is in a group if its name
+/// has one of the words in `from` or in `to`. The offset is between the groups' means, and is
+/// `None` if either group is empty.
 fn offset_between(
     positions: impl Iterator<Item = (Words, Vec2)>,
     to: &[&str],
@@ -198,5 +202,6 @@ fn offset_between(
         }
     }
     let [to, from] = sums.map(|(sum, count)| sum / count);
+    // The mean of an empty group is NaN.
     Some(to - from).filter(|direction| direction.is_finite())
 }

@@ -197,6 +197,7 @@ impl Model {
 }
 
 impl Scene {
+    /// The stored form of a scene: its name, its text and the bounds of its models.
     pub fn new(Origin { name, text, models }: &Origin) -> Self {
         let models = models.iter().map(Model::new).collect();
         Self { name: name.clone(), text: text.clone(), models }

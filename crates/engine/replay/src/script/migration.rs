@@ -38,8 +38,9 @@ pub(super) struct FixedButtons {
 
 /// Reads the keys `throw`, `attack`, `recall` and `drive`, which every game had in release 2822715.
 ///
-/// The first two are the select buttons. The engine itself did nothing with the others, so they are
-/// only validated. A key that the game has registered is left for the game.
+/// `throw` is the main hand's select button, and `attack` is the off hand's. The engine itself did
+/// nothing with the other two, so they are only validated. If the game has a control under one of
+/// these keys, the key is skipped here and read with the game's controls.
 pub(super) fn read_fixed_buttons(
     table: &mut Table<'_>,
     controls: &ControlScheme,

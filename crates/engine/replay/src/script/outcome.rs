@@ -116,6 +116,8 @@ fn entity_expectations(end: &Sim) -> String {
         let found = Vec::from_iter(Selector::new(name, end.scene().names(), "").find(world));
         let mut keys = vec![format!("entity = {}", quoted(name))];
         match found[..] {
+            // A script cannot state a position beyond `FARTHEST`, so such an entity is only
+            // counted.
             [(id, pose)] if pose.pos.abs().max_element() < FARTHEST => {
                 keys.push(format!("pos = {:.3}", pose.pos).replace("-0.000", "0.000"));
                 keys.push(rotation_key(pose, tilting_ids.contains(&id)));
@@ -141,6 +143,7 @@ fn rotation_key(pose: Pose, can_tilt: bool) -> String {
 
 /// Formats keys that expect the range of the entities' joint positions, if all have the same joint type.
 fn joint_keys(world: &World, ids: &[Id]) -> impl Iterator<Item = String> {
+    // Gives `None` unless every entity has a `position`, that is, a joint of this type.
     let key = |name: &str, margin: f32, position: &dyn Fn(Id) -> Option<f32>| {
         let positions: Vec<f32> = ids.iter().map(|&id| position(id)).collect::<Option<_>>()?;
         let min = positions.iter().copied().reduce(f32::min)? - margin;

@@ -95,6 +95,8 @@ pub fn shrink(
     let mut search = Search {
         start,
         expectation,
+        // If the run fails even with no inputs, failing proves nothing. A shorter run must then
+        // report the same actual value as the original.
         required_actual: actual_without_inputs.is_some().then_some(actual.as_str()),
         best: original.clone(),
         budget_ticks: BUDGET_TICKS + EXTRA_WHOLE_RUNS * original_ticks,

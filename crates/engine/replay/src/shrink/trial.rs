@@ -85,7 +85,9 @@ impl Trial {
         )
     }
 
-    /// Moves the changes that `keep` accepts to new ticks, and drops any that then have no effect.
+    /// A copy with the changes that `keep` accepts, each moved to the tick that `new_tick` maps it
+    /// to. The run's end and the expectation's time move in the same way. Changes that no longer
+    /// have any effect are dropped.
     fn retimed(&self, new_tick: impl Fn(u64) -> u64, keep: impl Fn(&TimedSetting) -> bool) -> Self {
         let last_tick = new_tick(self.last_tick);
 
@@ -110,7 +112,8 @@ impl Trial {
         let mut changes = Vec::new();
         for (tick, setting) in kept.into_iter().rev() {
             if let Some(key) = setting.key() {
-                if held.insert(key, setting) == Some(setting) {
+                let previous = held.insert(key, setting);
+                if previous == Some(setting) {
                     continue;
                 }
             } else {

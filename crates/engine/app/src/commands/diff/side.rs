@@ -167,8 +167,10 @@ impl Side {
         }
     }
 
-    /// The current tick as a trace line. For a simulated run, the line has every component, or only
-    /// the traced components if `other` is a trace.
+    /// The current tick as a line of a trace, for comparing with `other`.
+    ///
+    /// A trace gives its own line. A simulated run builds one, with every component, or with only
+    /// the components that `other` has if that is a trace.
     pub fn line(&self, other: &Self) -> Value {
         let Some(sim) = self.sim() else { return self.trace_line().cloned().unwrap_or_default() };
         let mut extras = Extras::all(&sim.scene().registry);

@@ -200,6 +200,7 @@ fn connect_to_headset(title: &str, report: &dyn Fn(Finding)) -> std::result::Res
     Ok(())
 }
 
+/// Reports the GPU that Vulkan offers without a headset.
 fn probe_vulkan(_title: &str, report: &dyn Fn(Finding)) {
     report(match Gpu::headless() {
         Ok(gpu) => describe(&gpu),
@@ -207,6 +208,7 @@ fn probe_vulkan(_title: &str, report: &dyn Fn(Finding)) {
     });
 }
 
+/// Reports the names of the connected gamepads.
 fn probe_gamepads(_title: &str, report: &dyn Fn(Finding)) {
     report(match Gamepads::open().names() {
         Some(names) if !names.is_empty() => Finding::Working(names.join(", ")),
@@ -215,6 +217,7 @@ fn probe_gamepads(_title: &str, report: &dyn Fn(Finding)) {
     });
 }
 
+/// Reports whether the default sound device can play.
 fn probe_sound(_title: &str, report: &dyn Fn(Finding)) {
     report(match onigokko_audio::check_device() {
         Ok(()) => Finding::Working("the default output plays".into()),

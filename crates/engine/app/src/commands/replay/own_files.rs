@@ -36,8 +36,11 @@ enum Source {
 }
 
 impl OwnFiles<'_> {
-    /// Decides how the script refers to each of a run's scenes. Only a scene without a file gets a
-    /// `text`.
+    /// Decides how the generated script refers to each of a run's scenes.
+    ///
+    /// It prefers a built-in scene or a file that is unchanged, and then a file that has been
+    /// edited since the run. Only a scene with no file is copied from the recording into the
+    /// choice's `text`.
     pub fn choose(&self, scenes: &[Arc<Scene>]) -> Vec<SceneChoice> {
         let mut choices = Vec::from_iter(scenes.iter().map(|scene| self.find_unchanged(scene)));
 

@@ -47,6 +47,7 @@ impl Subject<'_> {
     /// It fails if the replay diverged or missed an expectation. It also fails if verifying was the
     /// command's only purpose and there was nothing to compare.
     pub fn conclude(&mut self, options: &Replay, run: &Run) -> Result<String> {
+        // Each arm returns early if something was checked, and otherwise gives the reason why not.
         let why_unchecked = match self {
             Self::Recording { recording, verdict } => {
                 let checked = match verdict {

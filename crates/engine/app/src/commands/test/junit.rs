@@ -46,6 +46,7 @@ fn element_name(failure: &Failure) -> &'static str {
     if matches!(failure, Failure::Check(_)) { "failure" } else { "error" }
 }
 
+/// The `<testcase>` element of one script, holding its failure if it had one.
 fn test_case(program: &str, outcome: &ScriptResult) -> String {
     let name = escape_xml(&printable(outcome.script.display()));
     let time = outcome.time.as_secs_f32();
@@ -55,6 +56,7 @@ fn test_case(program: &str, outcome: &ScriptResult) -> String {
     )
 }
 
+/// The `<failure>` or `<error>` element for `failure`. Its `message` is the first line of the text.
 fn failure_element(failure: &Failure) -> String {
     let element = element_name(failure);
     let text = failure.to_string();

@@ -5,6 +5,7 @@ use onigokko_xr::{Depth, SessionOptions};
 
 use crate::settings::Settings;
 
+/// The options for an OpenXR session that match the player's headset settings.
 pub fn session_options(settings: &Settings, passthrough: bool) -> SessionOptions {
     SessionOptions {
         passthrough,

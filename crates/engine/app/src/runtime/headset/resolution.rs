@@ -85,16 +85,20 @@ impl AdaptiveResolution {
         f32::from(self.tenths) / f32::from(FULL_SCALE)
     }
 
-    /// Follows changes in the display's refresh rate.
+    /// Updates `budget`, the estimate of the display's true refresh period, from the `period` that
+    /// the runtime reports.
     ///
-    /// A runtime throttles a late program by multiplying its period, and that extra time must not
-    /// count as headroom. So a whole multiple of the budget is accepted only if it lasts while
-    /// frames are on time. Any other period is accepted at once.
+    /// A runtime throttles a late program by reporting a whole multiple of the true period, and
+    /// that extra time must not count as headroom. So a multiple is accepted only if it lasts for
+    /// [`FRAMES_BEFORE_RAISING`] frames that would all have been on time. Any other period is
+    /// accepted at once.
     fn update_budget(&mut self, period: Duration, gpu_time: Duration) {
         let ratio = period.div_duration_f32(self.budget);
         let is_multiple = ratio > 1.5 && (ratio - ratio.round()).abs() < 0.05;
-        let is_throttled = is_multiple && gpu_time.div_duration_f32(self.budget) < MAX_LOAD;
-        self.throttled_frames = if is_throttled { self.throttled_frames + 1 } else { 0 };
+        let is_multiple_while_on_time =
+            is_multiple && gpu_time.div_duration_f32(self.budget) < MAX_LOAD;
+        self.throttled_frames =
+            if is_multiple_while_on_time { self.throttled_frames + 1 } else { 0 };
 
         if !is_multiple || self.throttled_frames >= FRAMES_BEFORE_RAISING {
             self.budget = period;
