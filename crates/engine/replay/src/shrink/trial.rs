@@ -26,6 +26,8 @@ pub struct TimedSetting {
 }
 
 impl Trial {
+    /// Splits the `inputs` of the range `ticks` into single changes, which can be removed one by
+    /// one. `when` is the expectation's time, and is cut off at the end of the range.
     pub fn new(inputs: &Inputs, ticks: Range<u64>, when: &When, registry: &Registry) -> Self {
         let last_tick = ticks.end;
         let mut tracker = ChangeTracker::new(registry);
@@ -83,7 +85,9 @@ impl Trial {
         )
     }
 
-    /// Moves the changes that `keep` accepts to new ticks, and drops any that then have no effect.
+    /// A copy with the changes that `keep` accepts, each moved to the tick that `new_tick` maps it
+    /// to. The run's end and the expectation's time move in the same way. Changes that no longer
+    /// have any effect are dropped.
     fn retimed(&self, new_tick: impl Fn(u64) -> u64, keep: impl Fn(&TimedSetting) -> bool) -> Self {
         let last_tick = new_tick(self.last_tick);
 
@@ -92,9 +96,13 @@ impl Trial {
         let mut kept = Vec::new();
         for change in self.changes.iter().rev().filter(|change| keep(change)) {
             let tick = new_tick(change.tick);
-            if tick < last_tick
-                && change.setting.key().is_none_or(|key| already_set.insert((tick, key)))
-            {
+            if tick >= last_tick {
+                continue;
+            }
+            // A command has no key, and is never overridden.
+            let is_overridden =
+                change.setting.key().is_some_and(|key| !already_set.insert((tick, key)));
+            if !is_overridden {
                 kept.push((tick, &change.setting));
             }
         }
@@ -104,7 +112,8 @@ impl Trial {
         let mut changes = Vec::new();
         for (tick, setting) in kept.into_iter().rev() {
             if let Some(key) = setting.key() {
-                if held.insert(key, setting) == Some(setting) {
+                let previous = held.insert(key, setting);
+                if previous == Some(setting) {
                     continue;
                 }
             } else {

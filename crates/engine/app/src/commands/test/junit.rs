@@ -25,6 +25,7 @@ impl ScriptResult {
     }
 }
 
+/// Formats the results as a JUnit XML document, with one test case for each script.
 pub(super) fn report(program: &str, outcomes: &[ScriptResult]) -> String {
     let count = |name| {
         let failures = outcomes.iter().filter_map(|outcome| outcome.result.as_ref().err());
@@ -39,11 +40,13 @@ pub(super) fn report(program: &str, outcomes: &[ScriptResult]) -> String {
     )
 }
 
-/// JUnit calls an unmet expectation a failure, and anything else an error.
+/// The name of the XML element for `failure`. JUnit calls an unmet expectation a failure, and
+/// anything else an error.
 fn element_name(failure: &Failure) -> &'static str {
     if matches!(failure, Failure::Check(_)) { "failure" } else { "error" }
 }
 
+/// The `<testcase>` element of one script, holding its failure if it had one.
 fn test_case(program: &str, outcome: &ScriptResult) -> String {
     let name = escape_xml(&printable(outcome.script.display()));
     let time = outcome.time.as_secs_f32();
@@ -53,6 +56,7 @@ fn test_case(program: &str, outcome: &ScriptResult) -> String {
     )
 }
 
+/// The `<failure>` or `<error>` element for `failure`. Its `message` is the first line of the text.
 fn failure_element(failure: &Failure) -> String {
     let element = element_name(failure);
     let text = failure.to_string();

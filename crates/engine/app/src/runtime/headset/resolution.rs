@@ -51,20 +51,24 @@ impl AdaptiveResolution {
 
         self.frames_at_this_scale = self.frames_at_this_scale.saturating_add(1);
         // Until the lag has passed, `gpu_time` belongs to the previous scale and is ignored.
+        // The load is the GPU time as a fraction of the display's refresh period.
         let load = if self.frames_at_this_scale < TIMING_LAG_FRAMES {
             0.0
         } else {
             gpu_time.div_duration_f32(self.budget)
         };
+        // Taking the lower of two frames' loads ignores a single slow frame.
         let sustained_load = load.min(self.last_load);
         self.last_load = load;
 
         // GPU time is roughly proportional to the area, which is the square of the scale.
         let tenths = f32::from(self.tenths);
-        let has_headroom = load * ((tenths + 1.0) / tenths).powi(2) < TARGET_LOAD;
+        let load_at_next_scale = load * ((tenths + 1.0) / tenths).powi(2);
+        let has_headroom = load_at_next_scale < TARGET_LOAD;
         self.frames_with_headroom =
             if has_headroom { self.frames_with_headroom.saturating_add(1) } else { 0 };
         let wanted = if sustained_load > MAX_LOAD {
+            // Drop straight to the scale that would give the target load.
             (tenths * (TARGET_LOAD / sustained_load).sqrt()) as u8
         } else if self.frames_with_headroom >= FRAMES_BEFORE_RAISING {
             self.tenths + 1
@@ -81,16 +85,20 @@ impl AdaptiveResolution {
         f32::from(self.tenths) / f32::from(FULL_SCALE)
     }
 
-    /// Follows changes in the display's refresh rate.
+    /// Updates `budget`, the estimate of the display's true refresh period, from the `period` that
+    /// the runtime reports.
     ///
-    /// A runtime throttles a late program by multiplying its period, and that extra time must not
-    /// count as headroom. So a whole multiple of the budget is accepted only if it lasts while
-    /// frames are on time. Any other period is accepted at once.
+    /// A runtime throttles a late program by reporting a whole multiple of the true period, and
+    /// that extra time must not count as headroom. So a multiple is accepted only if it lasts for
+    /// [`FRAMES_BEFORE_RAISING`] frames that would all have been on time. Any other period is
+    /// accepted at once.
     fn update_budget(&mut self, period: Duration, gpu_time: Duration) {
         let ratio = period.div_duration_f32(self.budget);
         let is_multiple = ratio > 1.5 && (ratio - ratio.round()).abs() < 0.05;
-        let is_throttled = is_multiple && gpu_time.div_duration_f32(self.budget) < MAX_LOAD;
-        self.throttled_frames = if is_throttled { self.throttled_frames + 1 } else { 0 };
+        let is_multiple_while_on_time =
+            is_multiple && gpu_time.div_duration_f32(self.budget) < MAX_LOAD;
+        self.throttled_frames =
+            if is_multiple_while_on_time { self.throttled_frames + 1 } else { 0 };
 
         if !is_multiple || self.throttled_frames >= FRAMES_BEFORE_RAISING {
             self.budget = period;
