@@ -1,14 +1,16 @@
 //! The shrine's crest and its lettering, as decals.
 
-use crate::kit::{Shape, Vec3, brush, cos, decal, disc, sin, spline, steps, vec3};
+use crate::kit::{Shape, Vec3, brush, cos, decal, disc, even_steps, sin, spline, vec3};
 
-/// The mitsudomoe: three commas that chase each other round a circle.
+/// The shrine's crest, a mitsudomoe: three comma shapes that swirl around a circle. It is flat, and
+/// faces +Z.
 pub fn tomoe(radius: f32) -> Shape {
     const TAIL_DEGREES: f32 = 200.0;
     const SEGMENTS: usize = 12;
+    // These are the distances from the centre to the two edges of a comma's tail.
     let inner = spline(&[0.3, 0.6, 0.79, 0.89, 0.955, 1.0], SEGMENTS);
     let outer = spline(&[0.81, 0.885, 0.955, 1.0, 1.0, 1.0], SEGMENTS);
-    let tail = decal(steps(0.0, TAIL_DEGREES, SEGMENTS).enumerate().map(|(index, angle)| {
+    let tail = decal(even_steps(0.0, TAIL_DEGREES, SEGMENTS).enumerate().map(|(index, angle)| {
         [inner[index], outer[index]].map(|reach| vec3(cos(angle), sin(angle), 0.0) * reach)
     }));
     let comma = disc(14, 0.35).at(0.46, 0.0, 0.0) + tail;
@@ -16,7 +18,7 @@ pub fn tomoe(radius: f32) -> Shape {
         .map(|turn| comma.clone().rolled(turn))
         .into_iter()
         .sum::<Shape>()
-        .sized(radius)
+        .scaled_uniformly(radius)
 }
 
 /// Points of `(x, y, half width)` in a square 100 across, with y up.
@@ -50,11 +52,13 @@ const BUN: &[Stroke] = &[
     &[(46, 50, 5), (36, 22, 5), (10, 0, 1)],
 ];
 
-/// 節分, Setsubun, written downward about the origin in characters `size` high.
+/// The word 節分 (Setsubun, the bean-throwing festival), written vertically and centred on the
+/// origin. Each character is `size` metres high.
 pub fn setsubun(size: f32) -> Shape {
-    (character(SETSU).at(0.0, 0.6, 0.0) + character(BUN).at(0.0, -0.6, 0.0)).sized(size)
+    (character(SETSU).at(0.0, 0.6, 0.0) + character(BUN).at(0.0, -0.6, 0.0)).scaled_uniformly(size)
 }
 
+/// Draws a character's brush strokes in a unit square that is centred on the origin.
 fn character(strokes: &[Stroke]) -> Shape {
     let in_unit_square = |&(x, y, half_width): &(i8, i8, i8)| {
         Vec3::from([x - 50, y - 50, half_width].map(f32::from)) / 100.0

@@ -1,6 +1,6 @@
 //! The game's models, built from code in the manner of painted wooden festival toys.
 //!
-//! Models are in metres with +Y up. Bar those that are held, they stand on the origin and face +Z.
+//! Models are in metres with +Y up. They stand on the origin and face +Z, unless they are held.
 //! Colour comes from vertices and material factors, and every machine writes the same bytes.
 #![forbid(unsafe_code)]
 

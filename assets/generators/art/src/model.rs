@@ -33,6 +33,7 @@ impl Material {
     /// Only partly metallic, because a night sky gives a true metal nothing to reflect.
     pub const METAL: Self = Self { metallic: 0.45, ..Self::new("metal", 0.38) };
 
+    /// A white, non-metallic material that is lit normally.
     pub const fn new(name: &'static str, roughness: f32) -> Self {
         Self { name, colour: WHITE, roughness, metallic: 0.0, finish: Finish::Lit }
     }
@@ -41,6 +42,7 @@ impl Material {
         Self { colour, ..self }
     }
 
+    /// Sets how the material responds to light.
     pub const fn finished(self, finish: Finish) -> Self {
         Self { finish, ..self }
     }
@@ -63,16 +65,19 @@ pub struct Model {
 }
 
 impl Model {
+    /// An empty model, with one part of the same name.
     pub fn new(name: &'static str) -> Self {
         Self { name, parts: Vec::new(), skeleton: &[], clips: Vec::new() }.part(name, Vec3::ZERO)
     }
 
-    /// Starts a part, which takes the shapes that follow.
+    /// Starts a new part, which rotates about `pivot`. Later calls to [`Self::with`] add to this
+    /// part.
     pub fn part(mut self, name: &'static str, pivot: Vec3) -> Self {
         self.parts.push(Part { name, pivot, surfaces: Vec::new() });
         self
     }
 
+    /// Adds `shape` to the latest part. Shapes that share a material are merged into one surface.
     pub fn with(mut self, material: Material, shape: Shape) -> Self {
         let surfaces = &mut self.parts.last_mut().expect("a model starts with a part").surfaces;
         match surfaces.iter_mut().find(|(existing, _)| *existing == material) {
@@ -82,12 +87,14 @@ impl Model {
         self
     }
 
+    /// Gives the model a skeleton and its animation clips.
     pub fn rigged(self, skeleton: &'static [&'static Joint], clips: Vec<Clip>) -> Self {
         Self { skeleton, clips, ..self }
     }
 
-    /// Darkens creases up to `reach` wide. Parts move, so none of them shades another.
-    pub fn shaded(mut self, reach: f32) -> Self {
+    /// Bakes ambient occlusion, with a range of `reach` metres, into the lit surfaces added so far.
+    /// Parts can move, so one part never darkens another.
+    pub fn with_baked_occlusion(mut self, reach: f32) -> Self {
         for part in &mut self.parts {
             let occluders = Occluders::new(part.surfaces.iter().map(|(_, shape)| shape), reach);
             for (material, shape) in &mut part.surfaces {

@@ -13,25 +13,31 @@ struct Bands {
 }
 
 impl Wave {
-    pub fn below(self, hertz: f32) -> Self {
+    /// Removes the frequencies above `hertz`.
+    pub fn low_pass(self, hertz: f32) -> Self {
         self.filtered(|_| hertz, FRAC_1_SQRT_2, |bands| bands.low)
     }
 
-    pub fn above(self, hertz: f32) -> Self {
+    /// Removes the frequencies below `hertz`.
+    pub fn high_pass(self, hertz: f32) -> Self {
         self.filtered(|_| hertz, FRAC_1_SQRT_2, |bands| bands.high)
     }
 
-    /// The band around `hertz`, which is narrower as `q` is higher.
-    pub fn around(self, hertz: f32, q: f32) -> Self {
-        self.swept(|_| hertz, q)
+    /// Keeps a band of frequencies around `hertz`. A higher `q` gives a narrower band.
+    pub fn band_pass(self, hertz: f32, q: f32) -> Self {
+        self.swept_band_pass(|_| hertz, q)
     }
 
-    /// A band that moves with time.
-    pub fn swept(self, hertz: impl Fn(f32) -> f32, q: f32) -> Self {
+    /// A band-pass filter whose centre frequency is a function of time. Its gain at the centre is
+    /// 1.
+    pub fn swept_band_pass(self, hertz: impl Fn(f32) -> f32, q: f32) -> Self {
         self.filtered(hertz, q, |bands| bands.middle / q)
     }
 
+    /// Runs a state-variable filter with trapezoidal integration. `hertz` gives the cutoff at each
+    /// time, and `pick` selects the low-pass, band-pass or high-pass output.
     fn filtered(self, hertz: impl Fn(f32) -> f32, q: f32, pick: impl Fn(Bands) -> f32) -> Self {
+        // These are the states of the filter's two integrators.
         let (mut first, mut second) = (0.0, 0.0);
         self.map(|time, sample| {
             let step = tanf(PI * hertz(time) / RATE);

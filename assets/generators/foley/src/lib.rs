@@ -1,7 +1,7 @@
 //! The game's sounds, synthesised from code: the bronze, wood, skin and gravel of a shrine.
 //!
 //! Every sound is mono and has the same peak, so the mixer alone decides how loud it plays.
-//! Chance is seeded and maths goes through libm, so every machine writes the same bytes.
+//! Randomness is seeded and maths goes through libm, so every machine writes the same bytes.
 #![forbid(unsafe_code)]
 
 mod chance;

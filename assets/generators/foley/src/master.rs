@@ -24,23 +24,29 @@ pub struct Master {
 }
 
 impl Recipe {
+    /// A sound that plays once, and is cut to `seconds`.
     pub const fn once(name: &'static str, seconds: f32, make: fn() -> Wave) -> Self {
         Self { name, make, seconds: Some(seconds), dark: false }
     }
 
+    /// A sound that loops. `make` must return a seamless loop.
     pub const fn looped(name: &'static str, make: fn() -> Wave) -> Self {
         Self { name, make, seconds: None, dark: false }
     }
 
-    /// For a sound with little treble, which is stored at half the rate and so half the size.
-    pub const fn dark(self) -> Self {
+    /// Stores the sound at half the sample rate, which halves its size. Use this for sounds with
+    /// little treble.
+    pub const fn at_half_rate(self) -> Self {
         Self { dark: true, ..self }
     }
 
+    /// Synthesises the sound, trims and resamples it as the recipe says, and converts it to
+    /// normalised 16-bit samples.
     pub fn master(&self) -> Master {
         let mut wave = (self.make)();
         if let Some(seconds) = self.seconds {
-            wave = wave.above(25.0).lasting(seconds);
+            // The high-pass filter removes any DC offset.
+            wave = wave.high_pass(25.0).trimmed_to(seconds);
         }
         if self.dark {
             wave = halved(&wave);
@@ -51,24 +57,28 @@ impl Recipe {
         let quantise = |&sample: &f32| (sample * f32::from(i16::MAX)).round() as i16;
         Master {
             rate: RATE as u32 / if self.dark { 2 } else { 1 },
-            samples: wave.peaking_at(PEAK).0.iter().map(quantise).collect(),
+            samples: wave.normalised_to(PEAK).0.iter().map(quantise).collect(),
         }
     }
 }
 
-/// The ramps are a few samples long, so that a strike keeps its edge.
+/// Fades both ends to zero, to avoid clicks. The fades are very short, so that an impact stays
+/// sharp.
 fn with_silent_ends(mut wave: Wave) -> Wave {
     const RAMP: usize = 12;
     let last = wave.0.len() - 1;
     for (index, sample) in wave.0.iter_mut().enumerate() {
-        *sample *= index.min(last - index).min(RAMP) as f32 / RAMP as f32;
+        let distance_to_end = index.min(last - index);
+        *sample *= distance_to_end.min(RAMP) as f32 / RAMP as f32;
     }
     wave
 }
 
-/// Every other sample, through a windowed sinc that reads round the ends to keep a loop seamless.
+/// Halves the sample rate: applies a low-pass filter, and keeps every second sample. The filter
+/// wraps around the ends, so that a loop stays seamless.
 fn halved(wave: &Wave) -> Wave {
     const REACH: usize = 16;
+    // The filter is a Hann-windowed sinc, with its cutoff at 0.4 of the Nyquist frequency.
     let taps: [f32; 2 * REACH + 1] = std::array::from_fn(|tap| {
         let offset = tap as f32 - REACH as f32;
         let sinc = if tap == REACH { 0.4 } else { sinf(0.4 * PI * offset) / (PI * offset) };
@@ -83,6 +93,7 @@ fn halved(wave: &Wave) -> Wave {
 }
 
 impl Master {
+    /// Encodes the samples as a mono WAV file.
     pub fn wav(&self) -> Vec<u8> {
         let format = hound::WavSpec {
             channels: 1,

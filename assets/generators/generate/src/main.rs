@@ -9,25 +9,23 @@ fn main() -> Result<()> {
     generate(env::args().any(|word| word == "--check"))
 }
 
-/// With `check`, writes nothing, and fails if a file is not what the code gives.
+/// Generates every model and sound, and writes the files that have changed.
+///
+/// With `check`, writes nothing, and fails if a file is out of date.
 fn generate(check: bool) -> Result<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..");
-    let models = onigokko_art::models().into_iter();
-    let models = models.map(|it| (format!("models/{}.glb", it.name), it.glb));
-    let sounds = onigokko_foley::sounds().into_iter();
-    for (name, bytes) in models.chain(sounds.map(|it| (format!("sounds/{}.wav", it.name), it.wav)))
-    {
-        // The game has all but the engine's own, and an example has copies of a few.
-        let [engine, game, example] =
-            ["crates/engine/app/", "", "examples/wanage/"].map(|it| format!("{it}assets/{name}"));
-        let exists = |name: &String| root.join(name).exists();
-        for name in
-            [Some(if exists(&engine) { engine } else { game }), Some(example).filter(exists)]
-                .into_iter()
-                .flatten()
-        {
+    let models = onigokko_art::models()
+        .into_iter()
+        .map(|model| (format!("models/{}.glb", model.name), model.glb));
+    let sounds = onigokko_foley::sounds()
+        .into_iter()
+        .map(|sound| (format!("sounds/{}.wav", sound.name), sound.wav));
+
+    for (asset, bytes) in models.chain(sounds) {
+        for name in destinations(&root, &asset) {
             let path = root.join(&name);
-            if !fs::read(&path).is_ok_and(|old| old == bytes) {
+            let is_up_to_date = fs::read(&path).is_ok_and(|old| old == bytes);
+            if !is_up_to_date {
                 ensure!(!check, "{name} is out of date: run `cargo xtask assets`");
                 fs::write(&path, &bytes).with_context(|| format!("cannot write {name}"))?;
                 eprintln!("wrote {name}");
@@ -35,6 +33,22 @@ fn generate(check: bool) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The files that hold `asset`, relative to the repository's `root`.
+///
+/// An asset goes in the game's folder, unless the engine already has a file of that name. If the
+/// wanage example has a copy, that is listed too.
+fn destinations(root: &Path, asset: &str) -> Vec<String> {
+    let in_game = format!("assets/{asset}");
+    let in_engine = format!("crates/engine/app/assets/{asset}");
+    let in_example = format!("examples/wanage/assets/{asset}");
+
+    let mut files = vec![if root.join(&in_engine).exists() { in_engine } else { in_game }];
+    if root.join(&in_example).exists() {
+        files.push(in_example);
+    }
+    files
 }
 
 #[test]

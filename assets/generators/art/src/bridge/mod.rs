@@ -3,7 +3,9 @@
 pub mod boat;
 pub mod town;
 
-use crate::kit::{Colour, Shape, Vec3, block, lathe, plank, rod, scatter, slab, steps, vec3};
+use crate::kit::{
+    Colour, Shape, Vec3, block, even_steps, lathe, plank, random_vec3, rod, slab, vec3,
+};
 use crate::model::{Material, Model};
 use crate::palette::{CHARCOAL, DAMP_STONE, DARK_WOOD, GOLD, INK, PALE_WOOD, STONE, VERMILION};
 
@@ -15,54 +17,66 @@ const QUAY: f32 = -0.8;
 const RIVERBED: f32 = -2.5;
 const EARTH: Colour = Colour(0x77685a);
 
+/// The bridge level. The deck and the quays collide, and the `-nocol` part is only drawn.
 pub fn model() -> Model {
     let outline = [(-END, QUAY - 0.004), (END, QUAY - 0.004), (CROWN, -0.004), (-CROWN, -0.004)];
     let deck = plank(&outline, 2.0 * HALF_WIDTH).yawed(90.0).coloured(INK);
     let quay = slab([-9.0, RIVERBED, END], [9.0, QUAY, 24.0]).coloured(EARTH);
-    let banks = (slab([9.0, RIVERBED, END], [50.0, QUAY, 32.0]).paired()
+    let banks = (slab([9.0, RIVERBED, END], [50.0, QUAY, 32.0]).plus_mirror_x()
         + slab([-9.0, RIVERBED, 24.0], [9.0, QUAY, 32.0]))
     .coloured(EARTH);
-    let piers = steps(-8.0, 8.0, 4)
+    let piers = even_steps(-8.0, 8.0, 4)
         .map(|z| rod(8, vec3(HALF_WIDTH, RIVERBED, z), vec3(HALF_WIDTH, -0.3, z), 0.25));
     Model::new("bridge")
-        .with(Material::MATT, deck + quay.ringed(2))
+        .with(Material::MATT, deck + quay.repeated_around_y(2))
         .part("timber-nocol", Vec3::ZERO)
         .with(Material::PAINTED_WOOD, boards())
-        .with(Material::LACQUER, (railing() + piers.sum::<Shape>().coloured(VERMILION)).paired())
-        .with(Material::MATT, (banks + embankment()).ringed(2))
+        .with(
+            Material::LACQUER,
+            (railing() + piers.sum::<Shape>().coloured(VERMILION)).plus_mirror_x(),
+        )
+        .with(Material::MATT, (banks + embankment()).repeated_around_y(2))
 }
 
+/// The height of the deck at `z`. It is level in the middle, and slopes down to each quay.
 fn height(z: f32) -> f32 {
     QUAY * ((z.abs() - CROWN) / (END - CROWN)).clamp(0.0, 1.0)
 }
 
+/// The point `lift` metres above the deck at `(x, z)`.
 fn on_the_deck(x: f32, lift: f32, z: f32) -> Vec3 {
     vec3(x, height(z) + lift, z)
 }
 
+/// The deck's boards. Each row across the bridge has three, with random lengths and shades.
 fn boards() -> Shape {
-    const COUNT: usize = 72;
-    let pitch = 2.0 * END / COUNT as f32;
-    let course = |index: usize| {
-        let (near, joint) = (END - pitch * index as f32, 1.9 + 1.2 * scatter(index).x);
-        let joints = [-HALF_WIDTH, -joint, 4.0 - joint * 0.8, HALF_WIDTH];
-        (0..3).map(move |part| {
-            let corner = |x: f32, z: f32| on_the_deck(x, 0.003, z);
-            let (x, z) = (
-                [joints[part] + 0.008, joints[part + 1] - 0.008],
-                [near - 0.008, near - pitch + 0.008],
-            );
+    const ROWS: usize = 72;
+    const HALF_GAP: f32 = 0.008;
+    let row_depth = 2.0 * END / ROWS as f32;
+    let corner = |x: f32, z: f32| on_the_deck(x, 0.003, z);
+
+    let mut boards = Shape::default();
+    for row in 0..ROWS {
+        let row_start = END - row_depth * row as f32;
+        let near = row_start - HALF_GAP;
+        let far = row_start - row_depth + HALF_GAP;
+        let joint = 1.9 + 1.2 * random_vec3(row).x;
+        let board_ends = [-HALF_WIDTH, -joint, 4.0 - joint * 0.8, HALF_WIDTH];
+        for column in 0..3 {
+            let left = board_ends[column] + HALF_GAP;
+            let right = board_ends[column + 1] - HALF_GAP;
             let [a, b, c, d] =
-                [corner(x[0], z[0]), corner(x[1], z[0]), corner(x[1], z[1]), corner(x[0], z[1])];
-            Shape::from_corners([[a, b, c], [a, c, d]])
-                .coloured(PALE_WOOD)
-                .blushed(DARK_WOOD, |_| 0.55 + 0.25 * scatter(index * 3 + part).y)
-        })
-    };
-    (0..COUNT).flat_map(course).sum()
+                [corner(left, near), corner(right, near), corner(right, far), corner(left, far)];
+            let darkness = 0.55 + 0.25 * random_vec3(row * 3 + column).y;
+            let board = Shape::from_corners([[a, b, c], [a, c, d]]);
+            boards = boards + board.coloured(PALE_WOOD).blended_to(DARK_WOOD, |_| darkness);
+        }
+    }
+    boards
 }
 
-/// That on the +X side, with bronze finials on its posts.
+/// The railing on the +X side of the bridge: three rails, thin struts, and posts with bronze
+/// finials.
 fn railing() -> Shape {
     let places = [-END, -CROWN, -CROWN / 3.0, CROWN / 3.0, CROWN, END];
     let finial = lathe(
@@ -82,23 +96,24 @@ fn railing() -> Shape {
         };
         [rail(0.82, 0.06), rail(0.45, 0.04), rail(0.04, 0.1)]
     });
-    let struts =
-        steps(-END, END, 20).map(|z| block(0.07, 0.8, 0.07).moved(on_the_deck(HALF_WIDTH, 0.0, z)));
+    let struts = even_steps(-END, END, 20)
+        .map(|z| block(0.07, 0.8, 0.07).moved(on_the_deck(HALF_WIDTH, 0.0, z)));
     rails.chain(struts).sum::<Shape>().coloured(VERMILION)
         + places.map(|z| post.clone().moved(on_the_deck(HALF_WIDTH, 0.0, z))).into_iter().sum()
 }
 
-/// The stone face of the +Z bank, and the parapet on it.
+/// The stone wall of the +Z river bank: a parapet, and a darker, staggered row of stones below it.
 fn embankment() -> Shape {
     let stone = |(index, x): (usize, f32)| {
-        let course = |y: [f32; 2], shift: f32| {
-            let stone = slab([x + shift, y[0], END - 0.2], [x + shift + 1.44, y[1], END + 0.2]);
-            stone
-                .coloured(STONE)
-                .blushed(DAMP_STONE, |_| 0.6 + 0.35 * scatter(index + (shift * 90.0) as usize).x)
+        let course = |[bottom, top]: [f32; 2], shift: f32| {
+            // The shift is part of the seed, so that the two rows get different shades.
+            let stone = slab([x + shift, bottom, END - 0.2], [x + shift + 1.44, top, END + 0.2]);
+            stone.coloured(STONE).blended_to(DAMP_STONE, |_| {
+                0.6 + 0.35 * random_vec3(index + (shift * 90.0) as usize).x
+            })
         };
         course([QUAY - 0.02, QUAY + 0.5], 0.0)
-            + course([QUAY - 0.9, QUAY - 0.06], 0.5).blushed(CHARCOAL, |_| 0.4)
+            + course([QUAY - 0.9, QUAY - 0.06], 0.5).blended_to(CHARCOAL, |_| 0.4)
     };
-    steps(HALF_WIDTH + 0.1, 47.7, 28).enumerate().map(stone).sum::<Shape>().paired()
+    even_steps(HALF_WIDTH + 0.1, 47.7, 28).enumerate().map(stone).sum::<Shape>().plus_mirror_x()
 }

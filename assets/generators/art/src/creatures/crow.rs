@@ -2,8 +2,8 @@
 
 use super::{BODY, HOP_SECONDS, ROOT, airborne, eyes, hop, spot, stroke};
 use crate::kit::{
-    Clip, Colour, Joint, Pose, Shape, ball, ease, ellipsoid, hoop, joint, keyed, lathe, pitch,
-    roll, steps, tube, vec3, vec4, wave, yaw,
+    Clip, Colour, Joint, Pose, Shape, ball, ellipsoid, even_steps, hoop, joint, keyframed, lathe,
+    pitch, roll, sin_turns, smoothstep, tube, vec3, vec4, yaw,
 };
 use crate::model::{Material, Model};
 use crate::palette::{GOLD, INK, IVORY, VERMILION, WHITE};
@@ -17,26 +17,28 @@ const TAIL: Joint = joint("tail", &BODY, vec3(0.0, 0.105, -0.065));
 const WING_LEFT: Joint = joint("wing_left", &BODY, vec3(0.066, 0.18, 0.01));
 const WING_RIGHT: Joint = joint("wing_right", &BODY, vec3(-0.066, 0.18, 0.01));
 
+/// The crow, with its skeleton and its `idle` and `walk` clips.
 pub fn model() -> Model {
-    let fan: Shape = steps(-24.0, 24.0, 2).map(|angle| feather(0.12).rolled(angle)).sum();
-    let crow = body().bound_to(&BODY)
-        + head().bound_to(&HEAD)
-        + fan.pitched(100.0).moved(TAIL.origin).bound_to(&TAIL)
-        + wing().bound_to(&WING_LEFT)
-        + wing().scaled(-1.0, 1.0, 1.0).bound_to(&WING_RIGHT);
+    let fan: Shape = even_steps(-24.0, 24.0, 2).map(|angle| feather(0.12).rolled(angle)).sum();
+    let crow = body().skinned_to(&BODY)
+        + head().skinned_to(&HEAD)
+        + fan.pitched(100.0).moved(TAIL.origin).skinned_to(&TAIL)
+        + wing().skinned_to(&WING_LEFT)
+        + wing().scaled(-1.0, 1.0, 1.0).skinned_to(&WING_RIGHT);
     let clips = vec![Clip::looping("idle", 2.0, idle), Clip::looping("walk", HOP_SECONDS, walk)];
     Model::new("crow")
         .with(Material::PAINTED_WOOD, crow)
-        .shaded(0.03)
+        .with_baked_occlusion(0.03)
         .rigged(&[&ROOT, &BODY, &HEAD, &TAIL, &WING_LEFT, &WING_RIGHT], clips)
 }
 
+/// The crow's trunk and legs, with a collar and two pompoms.
 fn body() -> Shape {
     let trunk = ellipsoid(12, 0.074, 0.095, 0.076)
         .pitched(28.0)
         .at(0.0, 0.132, 0.0)
         .coloured(PLUMAGE)
-        .blushed(GLOSS, |point| 0.5 * ease(0.02, 0.09, point.z));
+        .blended_to(GLOSS, |point| 0.5 * smoothstep(0.02, 0.09, point.z));
     let toe = |angle| {
         tube(
             4,
@@ -52,9 +54,10 @@ fn body() -> Shape {
         + [-32.0, 5.0, 42.0].map(toe).into_iter().sum();
     let collar = hoop(12, 0.058, 0.011).pitched(18.0).at(0.0, 0.2, 0.026).coloured(VERMILION);
     let pompom = ball(6, 0.014).at(0.022, 0.166, 0.08).coloured(IVORY);
-    trunk + collar + (pompom + leg.coloured(GOLD).at(0.032, 0.0, 0.005)).paired()
+    trunk + collar + (pompom + leg.coloured(GOLD).at(0.032, 0.0, 0.005)).plus_mirror_x()
 }
 
+/// The crow's head, with its bill, eyes, crest and cap.
 fn head() -> Shape {
     let skull = ellipsoid(14, 0.07, 0.064, 0.066).at(0.0, 0.252, 0.03).coloured(PLUMAGE);
     let upper_bill = tube(
@@ -74,22 +77,23 @@ fn head() -> Shape {
             vec4(0.0, 0.213, 0.142, 0.0),
         ],
     );
-    let gaze = spot(&skull, (0.035, 0.265), (0.018, 0.02), 0.003, WHITE).paired()
+    let gaze = spot(&skull, (0.035, 0.265), (0.018, 0.02), 0.003, WHITE).plus_mirror_x()
         + eyes(&skull, (0.032, 0.264), (0.009, 0.011));
     let brow = stroke(&skull, &[(0.013, 0.278), (0.032, 0.287), (0.048, 0.289)], 0.005, INK);
     let cap = lathe(6, &[(0.028, 0.0), (0.024, 0.024), (0.008, 0.036), (0.0, 0.044)])
-        .creased(40.0)
+        .with_crease_angle(40.0)
         .coloured(VERMILION)
         + hoop(6, 0.027, 0.005).at(0.0, 0.006, 0.0).coloured(GOLD);
     let crest = feather(0.06).pitched(125.0).at(0.0, 0.285, -0.012);
     skull
         + (upper_bill + lower_bill).coloured(GOLD)
         + gaze
-        + brow.paired()
+        + brow.plus_mirror_x()
         + crest
         + cap.pitched(10.0).at(0.0, 0.307, 0.04)
 }
 
+/// The crow's left wing, folded against its side.
 fn wing() -> Shape {
     let quills = [(8.0, 0.11), (26.0, 0.135), (44.0, 0.15)]
         .map(|(angle, length)| feather(length).rolled(angle));
@@ -101,30 +105,31 @@ fn wing() -> Shape {
         .moved(WING_LEFT.origin + vec3(0.002, 0.0, 0.012))
 }
 
-/// Hangs from the origin, with its flat side to the front.
+/// One feather, which hangs down from the origin with its flat side facing +Z.
 fn feather(length: f32) -> Shape {
     lathe(6, &[(0.0, -length), (0.017, -0.86 * length), (0.023, -0.55 * length), (0.01, 0.0)])
         .scaled(1.0, 1.0, 0.35)
         .coloured(PLUMAGE)
-        .blushed(GLOSS, |point| ease(0.45, 1.0, -point.y / length))
+        .blended_to(GLOSS, |point| smoothstep(0.45, 1.0, -point.y / length))
 }
 
-/// Birds move their heads in jerks, and hold them still between.
+/// The crow's idle pose at `phase`, from 0 to 1. Like a real bird, it moves its head in jerks.
 fn idle(phase: f32) -> Pose {
-    let glance = keyed(
+    let glance = keyframed(
         &[(0.1, 0.0), (0.17, 1.0), (0.42, 1.0), (0.5, -0.8), (0.78, -0.8), (0.86, 0.0)],
         phase,
     );
     Pose::default()
-        .stretch(&BODY, 0.015 * wave(2.0 * phase))
+        .stretch(&BODY, 0.015 * sin_turns(2.0 * phase))
         .turn(&HEAD, yaw(28.0 * glance) * roll(10.0 * glance))
-        .turn(&TAIL, pitch(7.0 * wave(3.0 * phase)))
+        .turn(&TAIL, pitch(7.0 * sin_turns(3.0 * phase)))
 }
 
+/// The crow's pose at `phase` of a hop, from 0 to 1. It flaps twice in each hop.
 fn walk(phase: f32) -> Pose {
-    let spread = 62.0 + 45.0 * wave(2.0 * phase);
+    let spread = 62.0 + 45.0 * sin_turns(2.0 * phase);
     hop(phase, 0.08)
-        .turn(&HEAD, pitch(8.0 * wave(phase)))
+        .turn(&HEAD, pitch(8.0 * sin_turns(phase)))
         .turn(&TAIL, pitch(20.0 * airborne(phase)))
         .turn(&WING_LEFT, roll(spread) * pitch(-18.0))
         .turn(&WING_RIGHT, roll(-spread) * pitch(-18.0))

@@ -2,8 +2,8 @@
 
 use super::{BODY, ROOT, eyes, spot, stroke};
 use crate::kit::{
-    Clip, Colour, Joint, Pose, Shape, Vec3, Weights, ease, joint, lathe, pitch, roll, spline, tube,
-    vec3, vec4, wave,
+    Clip, Colour, Joint, Pose, Shape, Vec3, Weights, joint, lathe, pitch, roll, sin_turns,
+    smoothstep, spline, tube, vec3, vec4,
 };
 use crate::model::{Finish, Material, Model};
 use crate::palette::{INK, PINK, WHITE};
@@ -16,6 +16,7 @@ const SHEEN: Material = Material::new("sheen", 1.0).finished(Finish::Wisp);
 const WAIST: Joint = joint("flame_waist", &BODY, vec3(0.0, 0.14, 0.0));
 const TIP: Joint = joint("flame_tip", &WAIST, vec3(0.0, 0.24, 0.0));
 
+/// The spirit: a drop-shaped flame with a white core and a face, and an `idle` clip that flickers.
 pub fn model() -> Model {
     let profile = [
         (0.0, 0.0),
@@ -33,14 +34,15 @@ pub fn model() -> Model {
     let drop = lathe(16, &profile);
     let (core, flame) = drop.clone().split(|point| point.z > 0.0 && in_core(point));
     let face = eyes(&drop, (0.031, 0.098), (0.012, 0.019))
-        + spot(&drop, (0.05, 0.072), (0.011, 0.006), 0.003, PINK).paired()
+        + spot(&drop, (0.05, 0.072), (0.011, 0.006), 0.003, PINK).plus_mirror_x()
         + stroke(&drop, &[(-0.014, 0.07), (0.0, 0.061), (0.014, 0.07)], 0.003, INK);
-    // A tint can only darken, so the pale heart of the flame is a clear white glaze over it.
+    // The game's tint can only darken the flame, so a translucent white shell lightens its base.
     let sheen = (drop + tongues()).each_vertex(|vertex| {
-        vertex.colour.w = 0.26 * ease(0.25, 0.05, vertex.position.y);
+        vertex.colour.w = 0.26 * smoothstep(0.25, 0.05, vertex.position.y);
         vertex.position += vertex.normal * 0.0015;
     });
-    let flame = (flame + tongues()).blushed(Colour(0xc8c8c8), |point| ease(0.15, 0.35, point.y));
+    let flame =
+        (flame + tongues()).blended_to(Colour(0xc8c8c8), |point| smoothstep(0.15, 0.35, point.y));
     Model::new("spirit")
         .with(FLAME, alight(flame))
         .with(CORE, alight(core.coloured(WHITE) + face))
@@ -48,17 +50,20 @@ pub fn model() -> Model {
         .rigged(&[&ROOT, &BODY, &WAIST, &TIP], vec![Clip::looping("idle", 1.2, flicker)])
 }
 
-/// A smaller drop within the flame, as seen from the front.
+/// Whether `point` is in the flame's white core. Seen from the front, the core is a drop: half an
+/// ellipse below its widest point, and a taper above.
 fn in_core(point: Vec3) -> bool {
+    // This is the height above the core's widest point.
     let above = point.y - 0.088;
-    let taper = 0.074 * (1.0 - ease(0.0, 0.15, above));
+    let taper = 0.074 * (1.0 - smoothstep(0.0, 0.15, above));
     if above < 0.0 {
         vec3(point.x / 0.074, above / 0.058, 0.0).length() < 1.0
     } else {
-        point.x.abs() + 0.004 * ease(0.0, 0.1, above) < taper
+        point.x.abs() + 0.004 * smoothstep(0.0, 0.1, above) < taper
     }
 }
 
+/// Four small tongues of flame around the spirit's sides and back.
 fn tongues() -> Shape {
     let tongue = |(bearing, top): (f32, f32)| {
         let path = [
@@ -72,20 +77,25 @@ fn tongues() -> Shape {
     [(82.0, 0.235), (145.0, 0.27), (210.0, 0.24), (278.0, 0.265)].map(tongue).into_iter().sum()
 }
 
-/// Curls the top over and binds it to the joints that make it flicker.
+/// Curls the top of a flame shape over, and skins it to the joints that make it flicker.
 fn alight(shape: Shape) -> Shape {
     shape
         .warped(|point| {
             point
-                + vec3(0.022 * wave((point.y - 0.15) * 4.5), 0.0, -0.03) * ease(0.14, 0.33, point.y)
+                + vec3(0.022 * sin_turns((point.y - 0.15) * 4.5), 0.0, -0.03)
+                    * smoothstep(0.14, 0.33, point.y)
         })
-        .weighted(|point| Weights::along(&[(0.11, &BODY), (0.22, &WAIST), (0.33, &TIP)], point.y))
+        .skinned_by(|point| Weights::along(&[(0.11, &BODY), (0.22, &WAIST), (0.33, &TIP)], point.y))
 }
 
+/// The spirit's idle pose at `phase`, from 0 to 1.
 fn flicker(phase: f32) -> Pose {
     Pose::default()
-        .stretch(&BODY, 0.03 * wave(2.0 * phase))
-        .turn(&WAIST, roll(9.0 * wave(2.0 * phase)) * pitch(6.0 * wave(phase)))
-        .stretch(&WAIST, 0.1 * wave(3.0 * phase))
-        .turn(&TIP, roll(22.0 * wave(2.0 * phase - 0.22)) * pitch(12.0 * wave(3.0 * phase)))
+        .stretch(&BODY, 0.03 * sin_turns(2.0 * phase))
+        .turn(&WAIST, roll(9.0 * sin_turns(2.0 * phase)) * pitch(6.0 * sin_turns(phase)))
+        .stretch(&WAIST, 0.1 * sin_turns(3.0 * phase))
+        .turn(
+            &TIP,
+            roll(22.0 * sin_turns(2.0 * phase - 0.22)) * pitch(12.0 * sin_turns(3.0 * phase)),
+        )
 }

@@ -3,15 +3,18 @@
 use serde_json::{Value, json};
 
 use super::buffer::Buffer;
-use crate::kit::{Clip, Joint, Local, Pose, steps};
+use crate::kit::{Clip, Joint, Local, Pose, even_steps};
 use crate::model::Model;
 
+/// Adds the clips' keys to `buffer`, and returns the glTF `animations` array.
 pub fn write(buffer: &mut Buffer, model: &Model) -> Value {
     model.clips.iter().map(|clip| animation(buffer, model, clip)).collect()
 }
 
+/// Writes one clip as a glTF animation, with a channel for each animated property of each joint.
 fn animation(buffer: &mut Buffer, model: &Model, clip: &Clip) -> Value {
-    let times: Vec<_> = steps(0.0, clip.seconds, clip.poses.len() - 1).map(|time| [time]).collect();
+    let times: Vec<_> =
+        even_steps(0.0, clip.seconds, clip.poses.len() - 1).map(|time| [time]).collect();
     let input = buffer.bounded_floats(&times, None);
     let (mut samplers, mut channels) = (Vec::new(), Vec::new());
     for (node, joint) in model.skeleton.iter().enumerate() {
@@ -34,7 +37,10 @@ fn animation(buffer: &mut Buffer, model: &Model, clip: &Clip) -> Value {
     json!({ "name": clip.name, "samplers": samplers, "channels": channels })
 }
 
-/// What any clip moves, every clip keys, so that none is left with another's pose.
+/// Writes one property of one joint for every pose of `clip`, and returns the accessor's index.
+///
+/// Returns `None` only if no clip of the model animates that property. A clip must also key the
+/// properties that other clips animate, or it would inherit their last values.
 fn track<const N: usize>(
     buffer: &mut Buffer,
     model: &Model,

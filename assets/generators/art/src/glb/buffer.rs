@@ -20,18 +20,21 @@ pub struct Buffer {
 }
 
 impl Buffer {
+    /// Adds an array of `N`-component floats, and returns its accessor's index.
     pub fn floats<const N: usize>(&mut self, items: &[[f32; N]], target: Option<Target>) -> usize {
         let bytes = items.iter().flatten().flat_map(|value| value.to_le_bytes());
         self.push(bytes, FLOAT, N, items.len(), target)
     }
 
-    /// With the bounds that glTF asks of positions and key times.
+    /// Like [`Self::floats`], but also records `min` and `max`. glTF requires those for positions
+    /// and key times.
     pub fn bounded_floats<const N: usize>(
         &mut self,
         items: &[[f32; N]],
         target: Option<Target>,
     ) -> usize {
         let accessor = self.floats(items, target);
+        // `pick` chooses the smaller or the larger of two values, and is applied to each axis.
         let bound = |pick: fn(f32, f32) -> f32| {
             Value::from_iter((0..N).map(|axis| items.iter().map(|item| item[axis]).reduce(pick)))
         };
@@ -40,11 +43,13 @@ impl Buffer {
         accessor
     }
 
+    /// Adds an array of `N`-component `u16`s, and returns its accessor's index.
     pub fn shorts<const N: usize>(&mut self, items: &[[u16; N]], target: Target) -> usize {
         let bytes = items.iter().flatten().flat_map(|value| value.to_le_bytes());
         self.push(bytes, UNSIGNED_SHORT, N, items.len(), Some(target))
     }
 
+    /// Adds vertex colours as normalised `u16`s, and returns their accessor's index.
     pub fn colours(&mut self, colours: &[[f32; 4]]) -> usize {
         let quantise = |channel: f32| (channel * f32::from(u16::MAX)).round() as u16;
         let shorts: Vec<_> = colours.iter().map(|colour| colour.map(quantise)).collect();
@@ -53,6 +58,7 @@ impl Buffer {
         accessor
     }
 
+    /// Completes the JSON `document`, and packs it with the binary data into a GLB file.
     pub fn into_glb(self, mut document: Value) -> Vec<u8> {
         document["buffers"] = json!([{ "byteLength": self.bytes.len() }]);
         document["bufferViews"] = self.views.into();
@@ -65,9 +71,13 @@ impl Buffer {
         let word = |value: usize| (value as u32).to_le_bytes();
         let chunk = |kind: &[u8; 4], data: &[u8]| [&word(data.len()), kind, data].concat();
         let chunks = [chunk(b"JSON", &text), chunk(b"BIN\0", &self.bytes)].concat();
-        [b"glTF", &word(2), &word(12 + chunks.len()), &chunks[..]].concat()
+        let version = 2;
+        let header_length = 12;
+        [b"glTF", &word(version), &word(header_length + chunks.len()), &chunks[..]].concat()
     }
 
+    /// Appends `bytes`, padded to a multiple of four, with a buffer view and an accessor for them.
+    /// Returns the accessor's index.
     fn push(
         &mut self,
         bytes: impl Iterator<Item = u8>,

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::model::{Finish, Material};
 
+/// Adds `materials` to the glTF document, and lists the extensions that they use.
 pub fn write(document: &mut Value, materials: &[Material]) {
     let materials: Vec<_> = materials.iter().map(describe).collect();
     let extensions: BTreeSet<_> = materials
@@ -19,6 +20,7 @@ pub fn write(document: &mut Value, materials: &[Material]) {
     document["materials"] = materials.into();
 }
 
+/// One material as glTF JSON.
 fn describe(material: &Material) -> Value {
     let mut json = json!({
         "name": material.name,

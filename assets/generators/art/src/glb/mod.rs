@@ -12,7 +12,9 @@ use serde_json::{Value, json};
 use crate::kit::Joint;
 use crate::model::{Material, Model};
 
-/// The joints are the first nodes, so a joint has the same index in the skin and in the file.
+/// Encodes `model` as a GLB file.
+///
+/// The joints are written as the first nodes, so a joint's index in the skin equals its node index.
 pub fn write(model: &Model) -> Vec<u8> {
     let mut buffer = Buffer::default();
     let mut materials = Vec::new();
@@ -56,6 +58,7 @@ pub fn write(model: &Model) -> Vec<u8> {
     buffer.into_glb(document)
 }
 
+/// The index of `material` in `materials`. The material is appended if it is new.
 fn intern(materials: &mut Vec<Material>, material: Material) -> usize {
     materials.iter().position(|known| *known == material).unwrap_or_else(|| {
         materials.push(material);
@@ -63,6 +66,7 @@ fn intern(materials: &mut Vec<Material>, material: Material) -> usize {
     })
 }
 
+/// The glTF node of a joint in its rest pose.
 fn joint_node(joint: &Joint, skeleton: &[&Joint]) -> Value {
     let mut node =
         json!({ "name": joint.name, "translation": joint.offset_from_parent().to_array() });
@@ -74,6 +78,7 @@ fn joint_node(joint: &Joint, skeleton: &[&Joint]) -> Value {
     node
 }
 
+/// Adds the inverse bind matrices to `buffer`, and returns the glTF skin.
 fn skin(buffer: &mut Buffer, skeleton: &[&Joint]) -> Value {
     let joint_from_model: Vec<_> = skeleton
         .iter()

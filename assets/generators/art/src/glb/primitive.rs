@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::buffer::{Buffer, Target};
 use crate::kit::{Joint, Shape, Vertex};
 
+/// Adds the shape's vertices and indices to `buffer`, and returns the glTF primitive.
 pub fn write(buffer: &mut Buffer, shape: &Shape, skeleton: &[&Joint]) -> Value {
     let (vertices, indices) = weld(shape);
     let positions: Vec<_> = vertices.iter().map(|vertex| vertex.position.to_array()).collect();
@@ -26,18 +27,19 @@ pub fn write(buffer: &mut Buffer, shape: &Shape, skeleton: &[&Joint]) -> Value {
     json!({ "attributes": attributes, "indices": buffer.shorts(&indices, Target::Indices) })
 }
 
-/// Merges the vertices that nobody could tell apart.
+/// Merges nearly identical vertices. Returns the unique vertices, and the index buffer.
 fn weld(shape: &Shape) -> (Vec<&Vertex>, Vec<[u16; 1]>) {
     let mut vertices = Vec::new();
     let mut known = BTreeMap::new();
     let indices = shape.vertices().iter().map(|vertex| {
-        let likeness = (
+        // Two vertices merge if their rounded attributes and their joints are equal.
+        let key = (
             (vertex.position * 1e5).round().as_ivec3().to_array(),
             (vertex.normal * 1e3).round().as_ivec3().to_array(),
             (vertex.colour * 1e3).round().as_ivec4().to_array(),
             vertex.weights.map(|weights| weights.0.map(|(joint, _)| joint.name)),
         );
-        *known.entry(likeness).or_insert_with(|| {
+        *known.entry(key).or_insert_with(|| {
             vertices.push(vertex);
             [u16::try_from(vertices.len() - 1).expect("the budgets keep indices within 16 bits")]
         })
@@ -46,7 +48,8 @@ fn weld(shape: &Shape) -> (Vec<&Vertex>, Vec<[u16; 1]>) {
     (vertices, indices)
 }
 
-/// glTF wants each joint named at most once, and joint 0 wherever the weight is 0.
+/// A vertex's `JOINTS_0` and `WEIGHTS_0` values. glTF requires each joint to appear at most once,
+/// and an unused slot to name joint 0.
 fn influences(vertex: &Vertex, skeleton: &[&Joint]) -> ([u16; 4], [f32; 4]) {
     let mut shares = BTreeMap::new();
     for (joint, share) in vertex.weights.expect("all of a rigged model is bound").0 {

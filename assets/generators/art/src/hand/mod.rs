@@ -10,7 +10,7 @@ mod sleeve;
 
 use digits::{Digit, ROOT};
 
-use crate::kit::{Clip, Colour, Pose, Shape, Vec3, blob, density, ease, lathe, tube, vec3};
+use crate::kit::{Clip, Colour, Pose, Shape, Vec3, blob, density, lathe, smoothstep, tube, vec3};
 use crate::model::{Material, Model};
 
 const SKIN: Colour = Colour(0xf0c29c);
@@ -54,7 +54,10 @@ fn wristband() -> Shape {
     lathe(20, &profile).scaled(0.84, 1.0, 1.0).coloured(WRISTBAND)
 }
 
-/// `cuff` covers the end of the forearm. It runs up from the wrist at its origin.
+/// A rigged hand, with a `grip` clip that closes it into a fist.
+///
+/// `side` is 1 for the right hand, and −1 for the left. `cuff` covers the end of the forearm, and
+/// is modelled along +Y with the wrist at its origin.
 fn hand(name: &'static str, side: f32, cuff: Shape) -> Model {
     let digits = digits::all(side);
     let skeleton =
@@ -62,38 +65,43 @@ fn hand(name: &'static str, side: f32, cuff: Shape) -> Model {
     let grip = Clip::once("grip", 1.0, |closed| {
         digits.iter().fold(Pose::default(), |pose, digit| digit.curl(pose, closed))
     });
-    let flesh = fused(palm().bound_to(&ROOT) + digits.iter().map(Digit::shape).sum(), &digits)
+    let flesh = fused(palm().skinned_to(&ROOT) + digits.iter().map(Digit::shape).sum(), &digits)
         .coloured(SKIN)
-        .blushed(FLUSH, |point| {
-            let tips = digits.iter().map(|digit| ease(0.035, 0.005, point.distance(digit.tip())));
-            0.6 * tips.fold(0.4 * ease(0.045, 0.01, point.distance(HOLLOW)), f32::max)
+        .blended_to(FLUSH, |point| {
+            // The skin is redder at the fingertips and in the hollow of the palm.
+            let tips =
+                digits.iter().map(|digit| smoothstep(0.035, 0.005, point.distance(digit.tip())));
+            0.6 * tips.fold(0.4 * smoothstep(0.045, 0.01, point.distance(HOLLOW)), f32::max)
         });
-    let cuff = cuff.pointing(TO_ELBOW).moved(WRIST).bound_to(&ROOT);
+    let cuff = cuff.pointing(TO_ELBOW).moved(WRIST).skinned_to(&ROOT);
     Model::new(name)
         .with(Material::PAINTED_WOOD, flesh.scaled(side, 1.0, 1.0))
         .with(Material::MATT, cuff.scaled(side, 1.0, 1.0))
         .rigged(skeleton.leak(), vec![grip])
 }
 
+/// The palm of the right hand, and a stub of forearm.
 fn palm() -> Shape {
     let forearm = [(-0.025, 0.016), (0.0, 0.022), (0.03, 0.025)]
         .map(|(along, radius)| (TO_ELBOW * along).extend(radius));
     blob(22, BLEND, &PALM) + tube(14, &forearm).scaled(0.84, 1.0, 1.0).moved(WRIST)
 }
 
-/// Shades the palm, the wrist and the roots of the digits as one skin, which hides where they meet.
+/// Hides the seams between the palm, the wrist and the digits. It bends the normals near the palm
+/// towards those of one metaball surface that covers all three.
 fn fused(flesh: Shape, digits: &[Digit]) -> Shape {
     const NUDGE: f32 = 1e-3;
     let wrist = [0.0, 0.015, 0.03].map(|along| (WRIST + TO_ELBOW * along, vec3(0.017, 0.02, 0.02)));
     let lumps =
         Vec::from_iter(PALM.into_iter().chain(wrist).chain(digits.iter().flat_map(Digit::root)));
     flesh.each_vertex(|vertex| {
+        // The field's normal is its negative gradient, found by central differences.
         let at = |offset: Vec3| density(BLEND, &lumps, vertex.position + offset);
         let outward = Vec3::from(Vec3::AXES.map(|axis| at(-axis * NUDGE) - at(axis * NUDGE)))
             .normalize_or(vertex.normal);
-        let near_palm = ease(0.01, 0.3, density(BLEND, &PALM, vertex.position));
-        // Where the field disagrees with a vertex altogether, the vertex is buried.
-        let share = near_palm * ease(-0.1, 0.3, outward.dot(vertex.normal));
+        let near_palm = smoothstep(0.01, 0.3, density(BLEND, &PALM, vertex.position));
+        // A vertex that faces against the field is hidden inside the hand, so it keeps its normal.
+        let share = near_palm * smoothstep(-0.1, 0.3, outward.dot(vertex.normal));
         vertex.normal = vertex.normal.lerp(outward, share).normalize();
     })
 }

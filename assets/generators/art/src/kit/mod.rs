@@ -1,6 +1,6 @@
 //! The modelling kit: solids to start from, and ways to place, paint and rig them.
 //!
-//! Lengths are in metres and angles in degrees, except where a wave is measured in turns.
+//! Lengths are in metres and angles in degrees, except that `sin_turns` takes turns.
 
 mod curve;
 mod decal;
@@ -10,7 +10,10 @@ mod rig;
 mod shape;
 mod solids;
 
-pub use curve::{around, chord, cos, ease, keyed, scatter, sin, spline, steps, wave};
+pub use curve::{
+    cos, even_steps, from_bearing, keyframed, random_vec3, sin, sin_turns, smoothstep, spline,
+    tangent_at,
+};
 pub use decal::{brush, decal, disc};
 pub use glam::{Quat, Vec3, vec3, vec4};
 pub use occlusion::Occluders;

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use super::solids::border;
+use super::solids::find_boundary;
 use super::{Shape, Vertex};
 
 /// sRGB, as `0xRRGGBB`.
@@ -10,6 +10,7 @@ use super::{Shape, Vertex};
 pub struct Colour(pub u32);
 
 impl Colour {
+    /// Decodes the sRGB colour to opaque linear RGBA.
     pub fn linear(self) -> Vec4 {
         let [_, red, green, blue] = self.0.to_be_bytes().map(|byte| {
             let encoded = f32::from(byte) / 255.0;
@@ -24,38 +25,47 @@ impl Colour {
 }
 
 impl Shape {
+    /// Sets the colour of every vertex.
     pub fn coloured(self, colour: Colour) -> Self {
         let colour = colour.linear();
         self.each_vertex(|vertex| vertex.colour = colour)
     }
 
-    /// Airbrushes `colour` on, as thickly as `cover` says for each position, from 0 to 1.
-    pub fn blushed(self, colour: Colour, cover: impl Fn(Vec3) -> f32) -> Self {
+    /// Blends each vertex's colour towards `colour`. `cover` maps the vertex's position to the
+    /// strength of the blend, from 0 to 1.
+    pub fn blended_to(self, colour: Colour, cover: impl Fn(Vec3) -> f32) -> Self {
         let colour = colour.linear();
         self.each_vertex(|vertex| {
             vertex.colour = vertex.colour.lerp(colour, cover(vertex.position))
         })
     }
 
-    /// Paints a region with a hard edge. Only regions that hold a vertex are found.
+    /// Colours a region, cutting triangles to give it a hard edge. A triangle with no vertex in the
+    /// region is left as it is.
     pub fn painted(self, colour: Colour, region: impl Fn(Vec3) -> bool) -> Self {
         let (inside, outside) = self.split(region);
         inside.coloured(colour) + outside
     }
 
-    /// The parts inside and outside a region.
+    /// Cuts the shape along the boundary of `region`. Returns the inside part, then the outside
+    /// part.
     pub fn split(self, region: impl Fn(Vec3) -> bool) -> (Self, Self) {
         let (mut inside, mut outside) = (Self::default(), Self::default());
         for triangle in self.triangles {
             let (mut within, mut without) = (Vec::new(), Vec::new());
             for (from, to) in [(0, 1), (1, 2), (2, 0)].map(|(a, b)| (triangle[a], triangle[b])) {
                 let starts_inside = region(from.position);
-                if starts_inside { &mut within } else { &mut without }.push(from);
+                if starts_inside {
+                    within.push(from);
+                } else {
+                    without.push(from);
+                }
                 if starts_inside != region(to.position) {
-                    // Always cutting outward gives both triangles on an edge the very same point.
+                    // The search always runs from inside to outside, so that the two triangles
+                    // that share this edge get exactly the same point.
                     let (inner, outer) = if starts_inside { (from, to) } else { (to, from) };
-                    let cut =
-                        between(inner, outer, border(inner.position, outer.position, &region));
+                    let fraction = find_boundary(inner.position, outer.position, &region);
+                    let cut = between(inner, outer, fraction);
                     within.push(cut);
                     without.push(cut);
                 }
@@ -66,12 +76,14 @@ impl Shape {
         (inside, outside)
     }
 
+    /// Adds a convex polygon as a triangle fan.
     fn add_polygon(&mut self, corners: &[Vertex]) {
         let fan = (2..corners.len()).map(|last| [corners[0], corners[last - 1], corners[last]]);
         self.triangles.extend(fan);
     }
 }
 
+/// Interpolates between two vertices. The skin weights are copied from `from`.
 fn between(from: Vertex, to: Vertex, fraction: f32) -> Vertex {
     Vertex {
         position: from.position.lerp(to.position, fraction),

@@ -3,34 +3,35 @@
 use super::skeleton::CHEST;
 use super::{dressed, on_neck};
 use crate::kit::{
-    Colour, Shape, around, ball, ease, hoop, lathe, plank, scatter, steps, tube, vec3,
+    Colour, Shape, ball, even_steps, from_bearing, hoop, lathe, plank, random_vec3, smoothstep,
+    tube, vec3,
 };
 use crate::model::Model;
 use crate::palette::{DARK_WOOD, INDIGO, IVORY, STRAW, VERMILION, WHITE};
 
-/// A straw hat with snow on it, and a straw cape.
+/// The oni of the mountain level, in a snowy straw hat and a straw cape.
 pub fn mountain() -> Model {
     let hat = lathe(
         16,
         &[(0.0, 0.19), (0.42, 0.15), (0.43, 0.165), (0.3, 0.235), (0.14, 0.32), (0.0, 0.385)],
     )
-    .creased(40.0)
+    .with_crease_angle(40.0)
     .coloured(STRAW)
-    .blushed(DARK_WOOD, |point| 0.6 * ease(0.2, 0.15, point.y))
+    .blended_to(DARK_WOOD, |point| 0.6 * smoothstep(0.2, 0.15, point.y))
     .painted(Colour(0xf4f8ff), |point| point.y > 0.26 + 0.08 * point.z);
     let straw = |(index, bearing): (usize, f32)| {
-        let hem = 0.5 + 0.05 * scatter(index).x;
+        let hem = 0.5 + 0.05 * random_vec3(index).x;
         let path = [(0.17, 0.97, 0.04), (0.3, 0.84, 0.06), (0.36, hem, 0.015)];
         let path = path.map(|(out, y, girth)| {
-            (around(bearing) * vec3(out, 0.0, out * 0.85)).with_y(y).extend(girth)
+            (from_bearing(bearing) * vec3(out, 0.0, out * 0.85)).with_y(y).extend(girth)
         });
-        tube(4, &path).coloured(STRAW).blushed(DARK_WOOD, |_| 0.3 + 0.25 * scatter(index).y)
+        tube(4, &path).coloured(STRAW).blended_to(DARK_WOOD, |_| 0.3 + 0.25 * random_vec3(index).y)
     };
-    let cape: Shape = steps(115.0, 245.0, 9).enumerate().map(straw).sum();
-    dressed("mountain_oni", on_neck(hat) + cape.bound_to(&CHEST))
+    let cape: Shape = even_steps(115.0, 245.0, 9).enumerate().map(straw).sum();
+    dressed("mountain_oni", on_neck(hat) + cape.skinned_to(&CHEST))
 }
 
-/// A twisted headband, and a festival fan stuck behind each shoulder.
+/// The oni of the festival level, with a twisted headband and a fan behind each shoulder.
 pub fn festival() -> Model {
     let band = hoop(20, 0.225, 0.035)
         .coloured(WHITE)
@@ -45,9 +46,9 @@ pub fn festival() -> Model {
         .pitched(90.0)
         .at(0.0, 0.52, 0.0)
         + plank(&[(-0.012, 0.0), (0.012, 0.0), (0.012, 0.4), (-0.012, 0.4)], 0.02).coloured(INDIGO);
-    let fans = fan.rolled(-38.0).at(0.08, 0.72, -0.27).paired();
+    let fans = fan.rolled(-38.0).at(0.08, 0.72, -0.27).plus_mirror_x();
     dressed(
         "festival_oni",
-        on_neck((band + knot).pitched(-14.0).at(0.0, 0.13, 0.0)) + fans.bound_to(&CHEST),
+        on_neck((band + knot).pitched(-14.0).at(0.0, 0.13, 0.0)) + fans.skinned_to(&CHEST),
     )
 }

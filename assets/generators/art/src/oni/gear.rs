@@ -1,9 +1,10 @@
 //! What the oni wears and carries.
 
 use super::body::FIST_REACH;
-use super::skeleton::{HIPS, LEFT_ARM, LEFT_LEG, Limb, RIGHT_ARM, RIGHT_LEG};
+use super::skeleton::{HIP, HIPS, LEFT_ARM, LEFT_LEG, Limb, RIGHT_ARM, RIGHT_LEG, WRIST};
 use crate::kit::{
-    Colour, Shape, Weights, around, ball, ease, hoop, lathe, sheet, steps, tube, vec3, vec4,
+    Colour, Shape, Weights, ball, even_steps, from_bearing, hoop, lathe, sheet, smoothstep, tube,
+    vec3, vec4,
 };
 use crate::palette::{GOLD, INK, IRON, IVORY, STEEL};
 
@@ -11,10 +12,12 @@ const TIGER: Colour = Colour(0xffbe26);
 const STRIPES: usize = 11;
 const WAIST: f32 = 0.555;
 
+/// The oni's tiger-skin skirt, and its rope belt.
 pub fn loincloth() -> Shape {
-    pelt() + belt().bound_to(&HIPS)
+    pelt() + belt().skinned_to(&HIPS)
 }
 
+/// The oni's tiger-skin skirt, with a dark lining.
 pub fn pelt() -> Shape {
     let seat = lathe(STRIPES, &[(0.0, 0.37), (0.235, 0.44)]).coloured(INK).scaled(1.0, 1.0, 0.88);
     let pelt = (0..STRIPES).map(stripe_and_gap).sum::<Shape>().smoothed();
@@ -25,19 +28,22 @@ pub fn pelt() -> Shape {
     hung_from_waist((pelt + seat + lining).at(0.0, 0.0, 0.025))
 }
 
-/// Lets the thighs push the hem about.
+/// Skins a skirt to the hips. The lower and the farther to the side a vertex is, the more it
+/// follows that side's thigh.
 pub fn hung_from_waist(skirt: Shape) -> Shape {
-    skirt.weighted(|point| {
-        let thigh = if point.x > 0.0 { LEFT_LEG[0] } else { RIGHT_LEG[0] };
+    skirt.skinned_by(|point| {
+        let thigh = if point.x > 0.0 { LEFT_LEG[HIP] } else { RIGHT_LEG[HIP] };
         Weights::blend(
             &HIPS,
             thigh,
-            0.62 * ease(0.54, 0.32, point.y) * ease(0.0, 0.18, point.x.abs()),
+            0.62 * smoothstep(0.54, 0.32, point.y) * smoothstep(0.0, 0.18, point.x.abs()),
         )
     })
 }
 
-/// The grid's columns are the stripes' own edges, which costs far less than painting them on.
+/// One black stripe of the tiger-skin skirt, and the yellow gap between it and the next stripe.
+///
+/// The mesh's columns follow the stripe's edges, which takes far fewer triangles than painting it.
 fn stripe_and_gap(index: usize) -> Shape {
     const PITCH: f32 = 360.0 / STRIPES as f32;
     // Each row is (height, radius, sideways zigzag in degrees), from the hem up.
@@ -48,19 +54,20 @@ fn stripe_and_gap(index: usize) -> Shape {
         (0.5, 0.26, 2.5),
         (WAIST, 0.24, 0.0),
     ];
+    // A stripe's half width at each row, in degrees. Even stripes taper down, and odd ones up.
     const HALF_WIDTHS: [[f32; 5]; 2] = [[0.0, 2.5, 5.0, 6.5, 8.0], [7.5, 6.5, 5.0, 2.5, 0.0]];
 
+    // The bearing of a stripe's edge. `side` is −1 for its first edge, and 1 for its second.
     let edge = |stripe: usize, row: usize, side: f32| {
         let stripe = stripe % STRIPES;
-        stripe as f32 * PITCH + ROWS[row].2 + side * HALF_WIDTHS[stripe % 2][row]
+        let (_, _, zigzag) = ROWS[row];
+        stripe as f32 * PITCH + zigzag + side * HALF_WIDTHS[stripe % 2][row]
     };
     let point = |row: usize, bearing: f32, droop: f32| {
         let (height, radius, _) = ROWS[row];
-        (around(bearing) * vec3(radius, 0.0, radius * 0.92)).with_y(if row == 0 {
-            height - droop
-        } else {
-            height
-        })
+        let is_hem = row == 0;
+        let y = if is_hem { height - droop } else { height };
+        (from_bearing(bearing) * vec3(radius, 0.0, radius * 0.92)).with_y(y)
     };
     let rows = 0..ROWS.len();
     let stripe = sheet(
@@ -74,6 +81,7 @@ fn stripe_and_gap(index: usize) -> Shape {
     stripe.coloured(INK) + gap.coloured(TIGER)
 }
 
+/// The oni's rope belt, with a knot and two loose ends in front.
 fn belt() -> Shape {
     let rope = hoop(16, 0.243, 0.028).scaled(1.0, 1.0, 0.94).at(0.0, WAIST, 0.025);
     let end = tube(
@@ -84,10 +92,11 @@ fn belt() -> Shape {
             vec4(0.052, -0.09, 0.026, 0.026),
         ],
     );
-    (rope + (ball(7, 0.038) + end.paired()).at(0.0, WAIST, 0.272)).coloured(IVORY)
+    (rope + (ball(7, 0.038) + end.plus_mirror_x()).at(0.0, WAIST, 0.272)).coloured(IVORY)
 }
 
-/// Staggered rows of four round a club's shaft.
+/// Copies `stud` around a club's shaft, in a staggered row of four at each of `heights`.
+/// `radius_at` gives the shaft's radius at a height.
 pub fn studs(
     stud: &Shape,
     heights: impl Iterator<Item = f32>,
@@ -95,11 +104,12 @@ pub fn studs(
 ) -> Shape {
     let rows = heights.enumerate().map(|(row, height)| {
         let stud = stud.clone().pitched(90.0).at(0.0, height, radius_at(height) * 0.92);
-        stud.ringed(4).yawed(22.5 + 45.0 * row as f32)
+        stud.repeated_around_y(4).yawed(22.5 + 45.0 * row as f32)
     });
     rows.sum()
 }
 
+/// The oni's studded iron club, pointing up from a grip at the origin.
 pub fn club() -> Shape {
     let radius_at = |height: f32| 0.045 + (height - 0.17) * 0.072;
     let profile = [
@@ -111,30 +121,31 @@ pub fn club() -> Shape {
         (0.05, 0.705),
         (0.0, 0.715),
     ];
-    let shaft = lathe(8, &profile).creased(50.0).coloured(IRON);
+    let shaft = lathe(8, &profile).with_crease_angle(50.0).coloured(IRON);
     let stud = lathe(5, &[(0.02, -0.004), (0.0, 0.028)]);
-    let studs = studs(&stud, steps(0.27, 0.61, 4), radius_at);
+    let studs = studs(&stud, even_steps(0.27, 0.61, 4), radius_at);
     let pommel = hoop(7, 0.028, 0.01).pitched(90.0).at(0.0, -0.135, 0.0);
     let collar = lathe(8, &[(0.024, 0.115), (0.054, 0.15), (0.046, 0.19)]);
     shaft + studs.coloured(STEEL) + (pommel + collar).coloured(GOLD)
 }
 
-/// Takes a weapon that points up from a grip at the origin.
+/// Puts a weapon in the oni's right fist. The weapon must point up from a grip at the origin.
 pub fn in_right_fist(weapon: Shape) -> Shape {
     let [_, elbow, wrist] = RIGHT_ARM.map(|joint| joint.origin);
     weapon
         .pointing(vec3(-0.03, 1.0, 0.06))
         .moved(wrist + (wrist - elbow).normalize() * (FIST_REACH + 0.01))
-        .bound_to(RIGHT_ARM[2])
+        .skinned_to(RIGHT_ARM[WRIST])
 }
 
+/// A gold bangle on each of the oni's wrists.
 pub fn bangles() -> Shape {
     let bangle = |[_, elbow, wrist]: Limb| {
         let forearm = wrist.origin - elbow.origin;
         lathe(9, &[(0.06, -0.038), (0.078, -0.03), (0.074, 0.002), (0.05, 0.01)])
             .pointing(forearm)
             .moved(wrist.origin)
-            .bound_to(elbow)
+            .skinned_to(elbow)
     };
     (bangle(LEFT_ARM) + bangle(RIGHT_ARM)).coloured(GOLD)
 }

@@ -1,8 +1,8 @@
 //! The oni's hair and horns, about the centre of its head.
 
 use crate::kit::{
-    Colour, Shape, Vec3, around, cos, ease, ellipsoid, scatter, sin, spline, steps, tube, vec3,
-    vec4,
+    Colour, Shape, Vec3, cos, ellipsoid, even_steps, from_bearing, random_vec3, sin, smoothstep,
+    spline, tube, vec3, vec4,
 };
 use crate::palette::{GOLD, IVORY};
 
@@ -11,6 +11,7 @@ const TIPS: Colour = Colour(0x6a5cae);
 const SCALP_CENTRE: Vec3 = vec3(0.0, 0.045, -0.045);
 const SCALP_RADII: Vec3 = vec3(0.235, 0.205, 0.205);
 
+/// The oni's two horns, which fade from gold to ivory and have one dark ring each.
 pub fn horns() -> Shape {
     let curve = [
         vec4(0.105, 0.165, 0.07, 0.056),
@@ -20,36 +21,35 @@ pub fn horns() -> Shape {
     ];
     tube(9, &spline(&curve, 6))
         .coloured(GOLD)
-        .blushed(IVORY, |point| ease(0.22, 0.36, point.y))
+        .blended_to(IVORY, |point| smoothstep(0.22, 0.36, point.y))
         .painted(Colour(0xc07a28), |point| {
             (point - curve[1].truncate()).dot(vec3(0.34, 0.94, 0.05)).abs() < 0.008
         })
-        .paired()
+        .plus_mirror_x()
 }
 
+/// The oni's uncoloured hair: a scalp, five rows of spiky locks, and the forelocks.
 pub fn hair() -> Shape {
-    // Each row is (latitude, first bearing, locks), and runs round the back to the mirror bearing.
+    // Each row is (latitude, first bearing, number of locks), and runs around the back of the head.
     let rows =
         [(72.0, 60.0, 3), (42.0, 72.0, 6), (14.0, 96.0, 6), (-16.0, 108.0, 5), (-42.0, 135.0, 3)];
-    let mane = rows
-        .into_iter()
-        .flat_map(|(latitude, first, locks)| {
-            steps(first, 360.0 - first, locks - 1)
-                .map(move |bearing| around(bearing) * cos(latitude) + Vec3::Y * sin(latitude))
-        })
-        .enumerate()
-        .map(|(seed, outward)| {
-            let root = SCALP_CENTRE + outward * SCALP_RADII * 0.88;
-            let flick = vec3(0.0, 0.035 * outward.y + 0.02, -0.02) + scatter(seed) * 0.028;
-            lock(root, outward * vec3(0.115, 0.095, 0.12), flick, 0.078)
-        });
-    scalp() + mane.sum() + forelocks()
+    let directions = rows.into_iter().flat_map(|(latitude, first_bearing, locks)| {
+        even_steps(first_bearing, 360.0 - first_bearing, locks - 1)
+            .map(move |bearing| from_bearing(bearing) * cos(latitude) + Vec3::Y * sin(latitude))
+    });
+    let locks = directions.enumerate().map(|(seed, outward)| {
+        let root = SCALP_CENTRE + outward * SCALP_RADII * 0.88;
+        let flick = vec3(0.0, 0.035 * outward.y + 0.02, -0.02) + random_vec3(seed) * 0.028;
+        lock(root, outward * vec3(0.115, 0.095, 0.12), flick, 0.078)
+    });
+    scalp() + locks.sum() + forelocks()
 }
 
 fn scalp() -> Shape {
     ellipsoid(10, SCALP_RADII.x, SCALP_RADII.y, SCALP_RADII.z).moved(SCALP_CENTRE)
 }
 
+/// The three locks of hair above the oni's brow.
 pub fn forelocks() -> Shape {
     let forelock = |x: f32, z: f32, lean: f32| {
         lock(vec3(x, 0.18, z), vec3(lean, 0.085, 0.075), vec3(lean, 0.04, -0.035), 0.05)
@@ -57,11 +57,13 @@ pub fn forelocks() -> Shape {
     forelock(0.0, 0.095, 0.012) + forelock(-0.045, 0.06, -0.012) + forelock(0.05, 0.05, 0.012)
 }
 
-/// Dark at the roots and violet at the tips.
+/// Colours the oni's hair dark at the roots, and violet at the tips.
 pub fn dyed(hair: Shape) -> Shape {
-    hair.coloured(ROOTS).blushed(TIPS, |point| ease(0.24, 0.37, point.distance(SCALP_CENTRE)))
+    hair.coloured(ROOTS)
+        .blended_to(TIPS, |point| smoothstep(0.24, 0.37, point.distance(SCALP_CENTRE)))
 }
 
+/// A pointed lock of hair. It grows from `root` along `growth`, and its tip bends towards `flick`.
 pub fn lock(root: Vec3, growth: Vec3, flick: Vec3, radius: f32) -> Shape {
     let path = [
         root.extend(radius),

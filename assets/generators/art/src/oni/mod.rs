@@ -26,6 +26,7 @@ pub fn model() -> Model {
     dressed("oni", Shape::default())
 }
 
+/// The rigged oni, wearing the extra clothes in `dress`, which must already be skinned.
 fn dressed(name: &'static str, dress: Shape) -> Model {
     let head = face::head();
     Model::new(name)
@@ -39,10 +40,12 @@ fn dressed(name: &'static str, dress: Shape) -> Model {
         )
         .with(Material::METAL, gear::in_right_fist(gear::club()) + gear::bangles())
         .with(SKIN, on_neck(head))
-        .shaded(0.14)
+        .with_baked_occlusion(0.14)
         .rigged(skeleton::JOINTS, clips::all())
 }
 
+/// Moves a shape that was modelled around the origin to the oni's head, and skins it to the head
+/// joint.
 fn on_neck(shape: Shape) -> Shape {
-    shape.moved(HEAD_CENTRE).bound_to(&skeleton::HEAD)
+    shape.moved(HEAD_CENTRE).skinned_to(&skeleton::HEAD)
 }

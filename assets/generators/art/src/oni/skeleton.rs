@@ -26,6 +26,16 @@ const FOOT_RIGHT: Joint = joint("foot_right", &SHIN_RIGHT, vec3(-0.16, 0.08, -0.
 /// Three joints, from the trunk outward.
 pub type Limb = [&'static Joint; 3];
 
+// The indices of an arm's joints in a `Limb`.
+pub const SHOULDER: usize = 0;
+pub const ELBOW: usize = 1;
+pub const WRIST: usize = 2;
+
+// The indices of a leg's joints in a `Limb`.
+pub const HIP: usize = 0;
+pub const KNEE: usize = 1;
+pub const ANKLE: usize = 2;
+
 pub const LEFT_ARM: Limb = [&UPPER_ARM_LEFT, &FOREARM_LEFT, &HAND_LEFT];
 pub const RIGHT_ARM: Limb = [&UPPER_ARM_RIGHT, &FOREARM_RIGHT, &HAND_RIGHT];
 pub const LEFT_LEG: Limb = [&THIGH_LEFT, &SHIN_LEFT, &FOOT_LEFT];
@@ -54,5 +64,6 @@ pub const JOINTS: &[&Joint] = &[
 
 /// 1 for a limb on the left and -1 for one on the right.
 pub fn side(limb: Limb) -> f32 {
-    limb[0].origin.x.signum()
+    let [upper_joint, ..] = limb;
+    upper_joint.origin.x.signum()
 }

@@ -1,8 +1,8 @@
 //! A six-sided stone toro, 1.5 m high.
 
 use crate::kit::{
-    Colour, Shape, Vec3, around, block, brush, cos, ease, lathe, panel, sheet, steps, tube, vec3,
-    vec4,
+    Colour, Shape, Vec3, block, brush, cos, even_steps, from_bearing, lathe, panel, sheet,
+    smoothstep, tube, vec3, vec4,
 };
 use crate::model::{Finish, Material, Model};
 use crate::palette::{DARK_WOOD, INK, MOSS, STONE};
@@ -16,6 +16,7 @@ const PAPER: Material = Material::new("fire_paper", 1.0)
 const FLAME: Material =
     Material::new("fire", 1.0).coloured(INK).finished(Finish::Glowing(Colour(0xffdc96), 3.0));
 
+/// A stone lantern. Its six paper windows, and the flame drawn on each, are emissive.
 pub fn model() -> Model {
     let base = hexagonal(&[
         (0.3, 0.0),
@@ -60,13 +61,14 @@ pub fn model() -> Model {
         ],
     );
     let stone =
-        (base + post + tray + frame() + roof() + jewel).coloured(STONE).blushed(MOSS, |point| {
-            let damp =
-                ease(0.25, 0.0, point.y) + ease(1.21, 1.27, point.y) * ease(1.37, 1.3, point.y);
-            damp * (0.25 + 0.55 * ease(0.15, -0.15, point.x + point.z))
+        (base + post + tray + frame() + roof() + jewel).coloured(STONE).blended_to(MOSS, |point| {
+            // Moss grows on the base and on the roof, and more thickly on one side.
+            let damp = smoothstep(0.25, 0.0, point.y)
+                + smoothstep(1.21, 1.27, point.y) * smoothstep(1.37, 1.3, point.y);
+            damp * (0.25 + 0.55 * smoothstep(0.15, -0.15, point.x + point.z))
         });
 
-    let lattice = panel(0.006, 0.22).at(0.048, 0.0, 0.0).paired()
+    let lattice = panel(0.006, 0.22).at(0.048, 0.0, 0.0).plus_mirror_x()
         + panel(0.16, 0.006).at(0.0, 0.075, 0.0)
         + panel(0.16, 0.006).at(0.0, -0.075, 0.0);
     let flame =
@@ -75,32 +77,36 @@ pub fn model() -> Model {
         .with(Material::MATT, stone + on_each_side(lattice.coloured(DARK_WOOD), 0.004))
         .with(PAPER, on_each_side(panel(BOX_RADIUS, 0.24), 0.0))
         .with(FLAME, on_each_side(flame, 0.003))
-        .shaded(0.15)
+        .with_baked_occlusion(0.15)
 }
 
-/// Has a flat side to the front.
+/// Revolves a `(radius, height)` profile into a six-sided solid, with a flat side facing +Z.
 fn hexagonal(profile: &[(f32, f32)]) -> Shape {
-    lathe(6, profile).creased(35.0).yawed(30.0)
+    lathe(6, profile).with_crease_angle(35.0).yawed(30.0)
 }
 
+/// Copies `shape` onto the six sides of the lantern's light box, `lift` metres off the paper.
 fn on_each_side(shape: Shape, lift: f32) -> Shape {
-    shape.at(0.0, LIGHT_Y, BOX_RADIUS * cos(30.0) + lift).ringed(6)
+    shape.at(0.0, LIGHT_Y, BOX_RADIUS * cos(30.0) + lift).repeated_around_y(6)
 }
 
+/// The stone frame of the lantern's light box: a sill, a top and six corner posts.
 fn frame() -> Shape {
     let sill = hexagonal(&[(0.19, 0.0), (0.19, 0.035), (0.15, 0.035)]).at(0.0, 0.92, 0.0);
     let header = hexagonal(&[(0.15, 0.0), (0.19, 0.0), (0.19, 0.045)]).at(0.0, 1.145, 0.0);
-    sill + header + block(0.04, 0.24, 0.035).at(0.0, 0.93, BOX_RADIUS).ringed(6).yawed(30.0)
+    sill + header
+        + block(0.04, 0.24, 0.035).at(0.0, 0.93, BOX_RADIUS).repeated_around_y(6).yawed(30.0)
 }
 
+/// The lantern's six-sided roof, which turns up into a scroll at each corner.
 fn roof() -> Shape {
     const EAVE: f32 = 0.35;
     let profile =
         [(0.0, 1.18), (EAVE - 0.015, 1.17), (EAVE, 1.21), (0.24, 1.24), (0.14, 1.29), (0.05, 1.35)];
     let slope = sheet(profile.map(|(radius, height)| {
-        steps(-1.0, 1.0, 3).map(move |across| {
-            let corner_lift = 0.04 * across * across * ease(0.15, EAVE, radius);
-            around(-30.0).lerp(around(30.0), 0.5 + across / 2.0) * radius
+        even_steps(-1.0, 1.0, 3).map(move |across| {
+            let corner_lift = 0.04 * across * across * smoothstep(0.15, EAVE, radius);
+            from_bearing(-30.0).lerp(from_bearing(30.0), 0.5 + across / 2.0) * radius
                 + Vec3::Y * (height + corner_lift)
         })
     }));
@@ -111,5 +117,5 @@ fn roof() -> Shape {
         vec4(0.0, 1.295, 0.365, 0.022),
         vec4(0.0, 1.315, 0.335, 0.0),
     ];
-    (slope.creased(40.0) + tube(4, &scroll).yawed(30.0)).ringed(6)
+    (slope.with_crease_angle(40.0) + tube(4, &scroll).yawed(30.0)).repeated_around_y(6)
 }

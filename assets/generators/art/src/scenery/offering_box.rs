@@ -2,7 +2,9 @@
 
 use super::shimenawa::shimenawa;
 use crate::emblem::tomoe;
-use crate::kit::{Shape, block, disc, ease, lathe, panel, rounded_box, scatter, steps, vec3};
+use crate::kit::{
+    Shape, block, disc, even_steps, lathe, panel, random_vec3, rounded_box, smoothstep, vec3,
+};
 use crate::model::{Finish, Material, Model};
 use crate::palette::{DARK_WOOD, GOLD, INK, LAMPLIGHT, PALE_WOOD};
 
@@ -12,21 +14,23 @@ const OFFERINGS: Material =
 const HALF_WIDTH: f32 = 0.44;
 const HALF_DEPTH: f32 = 0.24;
 
+/// The offering box: plank walls, gold fittings, and a grille with a glowing panel under it.
 pub fn model() -> Model {
     let walls = wall(HALF_WIDTH, HALF_DEPTH) + wall(HALF_DEPTH, HALF_WIDTH).yawed(90.0);
     let post = rounded_box(vec3(0.085, 0.6, 0.085), 0.008, 1).coloured(DARK_WOOD).at(0.0, 0.3, 0.0);
     let ferrule = |y: f32, height: f32| block(0.095, height, 0.095).coloured(GOLD).at(0.0, y, 0.0);
     let corner_plate = block(0.11, 0.076, 0.11).coloured(GOLD).at(0.005, 0.574, 0.005);
-    let at_corners = |shape: Shape| shape.at(HALF_WIDTH, 0.0, HALF_DEPTH).paired().ringed(2);
-    let bars = steps(-0.14, 0.14, 4).map(|z| {
+    let at_corners =
+        |shape: Shape| shape.at(HALF_WIDTH, 0.0, HALF_DEPTH).plus_mirror_x().repeated_around_y(2);
+    let bars = even_steps(-0.14, 0.14, 4).map(|z| {
         lathe(4, &[(0.019, -HALF_WIDTH), (0.019, HALF_WIDTH)])
-            .creased(30.0)
+            .with_crease_angle(30.0)
             .rolled(90.0)
             .scaled(1.0, 0.4, 1.0)
             .at(0.0, 0.632, z)
     });
     let medallion = lathe(20, &[(0.135, 0.0), (0.135, 0.014), (0.12, 0.016)])
-        .creased(40.0)
+        .with_crease_angle(40.0)
         .pitched(90.0)
         .coloured(GOLD)
         + disc(20, 0.12).coloured(INK).at(0.0, 0.0, 0.016)
@@ -36,12 +40,15 @@ pub fn model() -> Model {
     Model::new("offering_box")
         .with(
             Material::PAINTED_WOOD,
-            walls.ringed(2) + at_corners(post) + floor + bars.sum::<Shape>().coloured(DARK_WOOD),
+            walls.repeated_around_y(2)
+                + at_corners(post)
+                + floor
+                + bars.sum::<Shape>().coloured(DARK_WOOD),
         )
         .with(
             Material::METAL,
             at_corners(ferrule(0.0, 0.07) + ferrule(0.33, 0.035) + corner_plate)
-                + medallion.at(0.0, 0.29, HALF_DEPTH).ringed(2),
+                + medallion.at(0.0, 0.29, HALF_DEPTH).repeated_around_y(2),
         )
         .with(
             Material::MATT,
@@ -53,13 +60,13 @@ pub fn model() -> Model {
         )
 }
 
-/// Boards between two rails, facing +Z.
+/// One wall of the offering box, at z = `out` and facing +Z: four boards between two rails.
 fn wall(half_length: f32, out: f32) -> Shape {
-    let boards = steps(0.14, 0.47, 3).enumerate().map(|(index, y)| {
+    let boards = even_steps(0.14, 0.47, 3).enumerate().map(|(index, y)| {
         block(2.0 * half_length, 0.104, 0.02)
             .coloured(PALE_WOOD)
-            .blushed(DARK_WOOD, |point| {
-                0.2 + 0.15 * scatter(index).x + 0.3 * ease(0.1, 0.0, point.y)
+            .blended_to(DARK_WOOD, |point| {
+                0.2 + 0.15 * random_vec3(index).x + 0.3 * smoothstep(0.1, 0.0, point.y)
             })
             .at(0.0, y, -0.005)
     });

@@ -1,7 +1,8 @@
 //! A cherry tree in blossom, 4 m high: a wide, low crown on dark limbs that show through it.
 
 use crate::kit::{
-    Colour, Shape, Vec3, around, ball, ease, scatter, spline, steps, tube, vec3, vec4,
+    Colour, Shape, Vec3, ball, even_steps, from_bearing, random_vec3, smoothstep, spline, tube,
+    vec3, vec4,
 };
 use crate::model::{Finish, Material, Model};
 use crate::palette::MOSS;
@@ -17,6 +18,7 @@ const CROWN_CENTRE: Vec3 = vec3(0.0, 2.2, 0.0);
 /// For a cloud of that radius; smaller ones have fewer, by their area.
 const PETALS_AT_ONE_METRE: f32 = 135.0;
 
+/// A cherry tree: a trunk and five forked limbs, which carry clouds of blossom.
 pub fn model() -> Model {
     let trunk = [
         vec4(0.0, 0.0, 0.0, 0.34),
@@ -26,13 +28,15 @@ pub fn model() -> Model {
         vec4(-0.12, 2.1, -0.08, 0.1),
         vec4(0.08, 3.4, 0.0, 0.04),
     ];
+    // The lowest ring of the trunk is flattened onto the ground.
     let mut wood = tube(7, &spline(&trunk, 7))
-        .each_vertex(|vertex| vertex.position.y *= ease(0.1, 0.2, vertex.position.y));
+        .each_vertex(|vertex| vertex.position.y *= smoothstep(0.1, 0.2, vertex.position.y));
+    // Each cloud of blossom is a `(centre, radius)`.
     let mut clouds = vec![(vec3(0.05, 3.6, 0.0), 0.66)];
-    for (limb, bearing) in steps(20.0, 308.0, 4).enumerate() {
-        let jitter = scatter(limb + 40);
+    for (limb, bearing) in even_steps(20.0, 308.0, 4).enumerate() {
+        let jitter = random_vec3(limb + 40);
         let toward = |turn: f32, reach: f32, y: f32| {
-            (around(bearing + turn) * reach).with_y(y + 0.2 * jitter.y)
+            (from_bearing(bearing + turn) * reach).with_y(y + 0.2 * jitter.y)
         };
         let (elbow, tip) = (toward(-16.0, 0.8, 1.8), toward(0.0, 1.75 + 0.15 * jitter.x, 2.4));
         let upper = toward(-28.0, 0.95, 3.2);
@@ -51,35 +55,35 @@ pub fn model() -> Model {
     Model::new("sakura")
         .with(
             Material::MATT,
-            wood.coloured(BARK).blushed(MOSS, |point| 0.5 * ease(0.5, 0.0, point.y)),
+            wood.coloured(BARK).blended_to(MOSS, |point| 0.5 * smoothstep(0.5, 0.0, point.y)),
         )
         .with(BLOSSOM, crown.sum())
 }
 
-/// Loose petals round a small, dark heart that keeps the sky from showing through.
+/// One cloud of cherry blossom: a spiral of loose petals, around a dark core that hides the sky.
 fn cloud(centre: Vec3, radius: f32, seed: usize) -> Shape {
     let radii = vec3(radius, radius * 0.66, radius);
     let heart = ball(5, 0.74)
         .yawed(seed as f32 * 50.0)
         .scaled(radii.x, radii.y, radii.z)
         .coloured(DEEP_PINK)
-        .blushed(PINK, |point| ease(-0.6, 0.4, point.y));
+        .blended_to(PINK, |point| smoothstep(-0.6, 0.4, point.y));
     let count = (PETALS_AT_ONE_METRE * radius * radius) as usize;
-    let petals = steps(-0.95, 0.95, count).enumerate().map(|(index, height)| {
+    let petals = even_steps(-0.95, 0.95, count).enumerate().map(|(index, height)| {
         let outward =
-            (around(index as f32 * 137.5) * (1.0 - height * height).sqrt()).with_y(height);
-        let jitter = scatter(seed * 100 + index);
+            (from_bearing(index as f32 * 137.5) * (1.0 - height * height).sqrt()).with_y(height);
+        let jitter = random_vec3(seed * 100 + index);
         petal(0.17 + 0.04 * jitter.z)
             .coloured(PINK)
-            .blushed(DEEP_PINK, |_| 0.6 * ease(0.0, -1.4, height + 0.5 * jitter.x))
-            .blushed(PALE_PINK, |_| ease(-0.5, 1.0, height + jitter.x))
+            .blended_to(DEEP_PINK, |_| 0.6 * smoothstep(0.0, -1.4, height + 0.5 * jitter.x))
+            .blended_to(PALE_PINK, |_| smoothstep(-0.5, 1.0, height + jitter.x))
             .yawed(jitter.y * 180.0)
             .pointing(outward + jitter * 0.6)
             .moved(outward * radii * (0.92 + 0.16 * jitter.y))
     });
     let from_crown = (centre - CROWN_CENTRE).normalize();
     (heart + petals.sum())
-        // Lit as one soft mass, and not petal by petal.
+        // Bending the normals outwards lights the cloud as one mass, instead of petal by petal.
         .each_vertex(|vertex| {
             vertex.normal =
                 (vertex.position.normalize() + 0.4 * (from_crown + vertex.normal)).normalize()
@@ -87,9 +91,9 @@ fn cloud(centre: Vec3, radius: f32, seed: usize) -> Shape {
         .moved(centre)
 }
 
-/// Faces up.
+/// One cherry petal of two triangles, facing +Y.
 fn petal(length: f32) -> Shape {
     let [stalk, left, tip, right] =
         [vec3(0.0, 0.0, -1.0), vec3(-0.68, 0.0, 0.2), vec3(0.0, -0.2, 0.9), vec3(0.68, 0.0, 0.2)];
-    Shape::from_corners([[stalk, left, right], [left, tip, right]]).sized(length)
+    Shape::from_corners([[stalk, left, right], [left, tip, right]]).scaled_uniformly(length)
 }

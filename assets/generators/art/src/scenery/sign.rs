@@ -1,6 +1,6 @@
 //! A roofed notice board, 1.2 m high. Its face is left blank for the game to letter.
 
-use crate::kit::{Colour, Vec3, ease, lathe, panel, plank, rounded_box, vec3};
+use crate::kit::{Colour, Vec3, lathe, panel, plank, rounded_box, smoothstep, vec3};
 use crate::model::{Material, Model};
 use crate::palette::{DARK_WOOD, GOLD, INK, MOSS, PALE_WOOD, STONE, VERMILION};
 
@@ -9,6 +9,7 @@ const FACE_WIDTH: f32 = 0.64;
 const FACE_HEIGHT: f32 = 0.38;
 const PLANED_CYPRESS: Colour = Colour(0xf4e6c4);
 
+/// A small wooden sign on one post, with a roof and a blank face.
 pub fn model() -> Model {
     let board =
         plank(&[(-0.35, 0.62), (0.35, 0.62), (0.35, 1.06), (0.0, 1.16), (-0.35, 1.06)], 0.04)
@@ -26,12 +27,12 @@ pub fn model() -> Model {
         .pitched(90.0)
         .at(0.0, 1.08, 0.02);
     let footing = lathe(7, &[(0.16, 0.0), (0.15, 0.06), (0.1, 0.11), (0.0, 0.12)])
-        .creased(35.0)
+        .with_crease_angle(35.0)
         .coloured(STONE)
-        .blushed(MOSS, |point| 0.6 * ease(0.08, 0.0, point.y))
+        .blended_to(MOSS, |point| 0.6 * smoothstep(0.08, 0.0, point.y))
         .at(0.0, 0.0, -0.05);
     let timber = (post + batten(0.7) + batten(0.98) + ledge).coloured(DARK_WOOD);
-    let roof = eave.rolled(-16.0).at(0.205, 1.122, -0.01).paired() + ridge;
+    let roof = eave.rolled(-16.0).at(0.205, 1.122, -0.01).plus_mirror_x() + ridge;
     let face = panel(FACE_WIDTH, FACE_HEIGHT).coloured(PLANED_CYPRESS).moved(FACE_CENTRE);
     Model::new("sign").with(Material::MATT, board + timber + roof + crest + footing + face)
 }

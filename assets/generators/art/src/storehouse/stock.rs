@@ -1,7 +1,9 @@
 //! What is kept in the storehouse, and never moves.
 
 use crate::emblem::tomoe;
-use crate::kit::{Colour, Shape, Vec3, ease, hoop, lathe, rounded_box, scatter, slab, vec3};
+use crate::kit::{
+    Colour, Shape, Vec3, hoop, lathe, random_vec3, rounded_box, slab, smoothstep, vec3,
+};
 use crate::palette::{CRIMSON, DARK_WOOD, INDIGO, INK, IVORY, PALE_WOOD, STRAW};
 
 const GLAZES: [Colour; 4] =
@@ -29,6 +31,7 @@ const CRATES: [[[f32; 3]; 2]; 5] = [
 const RACKS: [[f32; 2]; 2] = [[-5.6, -3.7], [-1.2, 1.2]];
 const SHELVES: [f32; 3] = [0.35, 1.0, 1.65];
 
+/// The two racks of shelves against the storehouse's +X wall.
 pub fn shelves() -> Shape {
     let rack = |[from, to]: [f32; 2]| {
         let boards =
@@ -40,14 +43,17 @@ pub fn shelves() -> Shape {
     RACKS.map(rack).into_iter().sum()
 }
 
-/// What is solid of the goods.
+/// Simple collision shapes for the storehouse's casks and crates.
 pub fn bounds() -> Shape {
     let cask = |[x, y, z, _]: [f32; 4]| {
-        lathe(8, &[(0.0, 0.0), (0.32, 0.0), (0.32, 0.66), (0.0, 0.66)]).creased(30.0).at(x, y, z)
+        lathe(8, &[(0.0, 0.0), (0.32, 0.0), (0.32, 0.66), (0.0, 0.66)])
+            .with_crease_angle(30.0)
+            .at(x, y, z)
     };
     CASKS.map(cask).into_iter().chain(CRATES.map(|[from, to]| slab(from, to))).sum()
 }
 
+/// The storehouse's casks and crates, and the jars on its shelves.
 pub fn goods() -> Shape {
     let casks = CASKS
         .into_iter()
@@ -58,20 +64,22 @@ pub fn goods() -> Shape {
             .into_iter()
             .flat_map(move |y| [0.12, 0.3, 0.72, 0.88].map(|along| (y, from + (to - from) * along)))
     });
+    // Each shelf has four places for a jar, and about one in five is left empty.
     let jars = places
         .enumerate()
-        .filter(|(index, _)| scatter(*index).z > -0.6)
+        .filter(|(index, _)| random_vec3(*index).z > -0.6)
         .map(|(index, (y, z))| jar(index).at(2.74, y, z));
     casks.chain(jars).chain(CRATES.map(tea_crate)).sum()
 }
 
-/// A cask of sake in its straw coat.
+/// A sake cask in a straw wrapping, with the shrine's crest in the colour `ink`.
 fn cask(ink: Colour) -> Shape {
     let coat = lathe(16, &[(0.25, 0.0), (0.3, 0.08), (0.315, 0.33), (0.315, 0.58), (0.28, 0.66)])
         .coloured(IVORY)
-        .blushed(STRAW, |it| ease(0.1, 0.33, (it.y - 0.33).abs()));
-    let lid =
-        lathe(16, &[(0.28, 0.66), (0.25, 0.63), (0.0, 0.63)]).creased(20.0).coloured(PALE_WOOD);
+        .blended_to(STRAW, |point| smoothstep(0.1, 0.33, (point.y - 0.33).abs()));
+    let lid = lathe(16, &[(0.28, 0.66), (0.25, 0.63), (0.0, 0.63)])
+        .with_crease_angle(20.0)
+        .coloured(PALE_WOOD);
     let ropes = [0.1, 0.57]
         .map(|y| hoop(16, 0.312, 0.018).at(0.0, y, 0.0))
         .into_iter()
@@ -79,20 +87,22 @@ fn cask(ink: Colour) -> Shape {
         .coloured(STRAW);
     let crest = tomoe(0.14)
         .coloured(ink)
-        .warped(|it| vec3(it.x, it.y, it.z + (0.32 * 0.32 - it.x * it.x).sqrt()));
+        .warped(|point| vec3(point.x, point.y, point.z + (0.32 * 0.32 - point.x * point.x).sqrt()));
     coat + lid + ropes + crest.at(0.0, 0.335, 0.0)
 }
 
+/// A glazed jar. `seed` chooses its width, its height and its glaze.
 fn jar(seed: usize) -> Shape {
-    let (shape, glaze) = (scatter(seed + 50), GLAZES[seed % GLAZES.len()]);
+    let (shape, glaze) = (random_vec3(seed + 50), GLAZES[seed % GLAZES.len()]);
     let (girth, height) = (0.11 + 0.03 * shape.x, 0.3 + 0.1 * shape.y);
     let profile = [(0.55, 0.0), (0.95, 0.3), (1.0, 0.55), (0.75, 0.82), (0.42, 0.9), (0.52, 1.0)];
     lathe(10, &profile.map(|(out, up)| (out * girth, up * height)))
         .coloured(glaze)
-        .blushed(STRAW, |it| 0.7 * ease(0.08, 0.0, it.y))
+        .blended_to(STRAW, |point| 0.7 * smoothstep(0.08, 0.0, point.y))
         + lathe(10, &[(0.52 * girth, height), (0.0, height - 0.01)]).coloured(INK)
 }
 
+/// A lidded wooden crate with two dark bands, between two opposite corners.
 fn tea_crate([from, to]: [[f32; 3]; 2]) -> Shape {
     let (size, middle) = (Vec3::from(to) - Vec3::from(from), Vec3::from(from).midpoint(to.into()));
     let band = |x: f32| {
@@ -105,6 +115,6 @@ fn tea_crate([from, to]: [[f32; 3]; 2]) -> Shape {
     );
     (rounded_box(size, 0.01, 1).coloured(PALE_WOOD)
         + lid.coloured(DARK_WOOD)
-        + band(0.3).paired().coloured(INK))
+        + band(0.3).plus_mirror_x().coloured(INK))
     .moved(middle)
 }

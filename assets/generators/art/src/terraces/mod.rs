@@ -4,7 +4,7 @@ pub mod pagoda;
 pub mod peaks;
 
 use crate::kit::{
-    Colour, Shape, Vec3, block, ellipsoid, lathe, panel, plank, scatter, slab, steps, vec3,
+    Colour, Shape, Vec3, block, ellipsoid, even_steps, lathe, panel, plank, random_vec3, slab, vec3,
 };
 use crate::model::{Material, Model};
 use crate::palette::{CHARCOAL, DAMP_STONE, STONE};
@@ -36,10 +36,12 @@ const EDGE: [([f32; 4], f32); 12] = [
     ([12.0, -10.0, 10.0, -10.0], STOREY),
 ];
 
+/// The terraces level. Each flight of stairs collides as an invisible ramp (`-colonly`), and the
+/// stonework is drawn but does not collide (`-nocol`).
 pub fn model() -> Model {
-    let ground = TERRACES.map(|(x, z, y)| {
-        slab([x[0], FOOT, z[0]], [x[1], y - 0.12, z[1]]).coloured(CHARCOAL)
-            + slab([x[0], y - 0.12, z[0]], [x[1], y, z[1]]).coloured(SNOW)
+    let ground = TERRACES.map(|([min_x, max_x], [min_z, max_z], y)| {
+        slab([min_x, FOOT, min_z], [max_x, y - 0.12, max_z]).coloured(CHARCOAL)
+            + slab([min_x, y - 0.12, min_z], [max_x, y, max_z]).coloured(SNOW)
     });
     let (length, width, _) = FLIGHT;
     let ramp = plank(&[(0.0, 0.0), (length, 0.0), (length, STOREY)], width).yawed(90.0);
@@ -56,15 +58,18 @@ pub fn model() -> Model {
         )
 }
 
-/// `shape` starts at the origin, and climbs toward −Z.
+/// Copies `shape` to the place of each of the three flights of stairs. The shape must start at the
+/// origin and climb towards −Z.
 fn each_flight(shape: &Shape) -> Shape {
-    let foot = -10.0 + FLIGHT.0;
+    let (length, _, _) = FLIGHT;
+    let foot = -10.0 + length;
     shape.clone().at(-6.0, 0.0, foot)
         + shape.clone().at(6.5, 0.0, foot)
-        + shape.clone().yawed(-90.0).at(-9.0 - FLIGHT.0, -STOREY, -2.0)
+        + shape.clone().yawed(-90.0).at(-9.0 - length, -STOREY, -2.0)
 }
 
-/// Swept in the middle, with snow at the sides.
+/// One flight of stone steps between two low walls. The middle is swept, and snow lies at the
+/// sides.
 fn flight() -> Shape {
     let (length, width, count) = FLIGHT;
     let (run, rise, half) = (length / count as f32, STOREY / count as f32, width / 2.0);
@@ -72,78 +77,77 @@ fn flight() -> Shape {
         let (front, top) = (-run * (index as f32 + 0.5), rise * (index as f32 + 1.0));
         let stone = slab([-half, 0.0, front - run], [half, top - 0.004, front])
             .coloured(STONE)
-            .blushed(
-                DAMP_STONE,
-                |point| if point.y > 0.1 { 0.35 + 0.2 * scatter(index).x } else { 1.0 },
-            );
-        let drift = 0.45 + 0.2 * scatter(index).y;
+            .blended_to(DAMP_STONE, |point| {
+                if point.y > 0.1 { 0.35 + 0.2 * random_vec3(index).x } else { 1.0 }
+            });
+        let drift = 0.45 + 0.2 * random_vec3(index).y;
         stone
             + slab([half - drift, top - 0.02, front - run], [half, top + 0.015, front + 0.02])
                 .coloured(SNOW)
-                .paired()
+                .plus_mirror_x()
     };
-    let cheek = |lift: [f32; 2]| {
-        plank(
-            &[
-                (0.0, lift[0]),
-                (length, if lift[0] > 0.0 { STOREY + lift[0] } else { 0.0 }),
-                (length, STOREY + lift[1]),
-                (0.0, lift[1]),
-            ],
-            0.22,
-        )
-        .yawed(90.0)
-        .at(half, 0.0, 0.0)
-        .paired()
+    // A layer of the two side walls, between two heights above the slope of the stairs. The
+    // lowest layer reaches down to the ground.
+    let side_walls = |[bottom, top]: [f32; 2]| {
+        let far_bottom = if bottom > 0.0 { STOREY + bottom } else { 0.0 };
+        plank(&[(0.0, bottom), (length, far_bottom), (length, STOREY + top), (0.0, top)], 0.22)
+            .yawed(90.0)
+            .at(half, 0.0, 0.0)
+            .plus_mirror_x()
     };
     (0..count).map(step).sum::<Shape>()
-        + cheek([0.0, 0.25]).coloured(DAMP_STONE)
-        + cheek([0.25, 0.33]).coloured(SNOW)
+        + side_walls([0.0, 0.25]).coloured(DAMP_STONE)
+        + side_walls([0.25, 0.33]).coloured(SNOW)
 }
 
-/// Courses of stones on a wall that faces +Z, one storey high.
+/// The stones of a wall that faces +Z and is one storey high. They are laid in four staggered rows.
 fn masonry(length: f32, seed: usize) -> Shape {
     const COURSES: usize = 4;
     let (columns, height) = (length as usize, (STOREY - 0.12) / COURSES as f32);
     let stone = |index: usize| {
-        let (course, jitter) = (index % COURSES, scatter(seed + index));
-        let x = (index / COURSES) as f32 + 0.25 + 0.5 * (course % 2) as f32 - length / 2.0;
+        let (course, jitter) = (index % COURSES, random_vec3(seed + index));
+        let column = (index / COURSES) as f32;
+        let stagger = 0.5 * (course % 2) as f32;
+        let x = column + 0.25 + stagger - length / 2.0;
         let face = block(0.95, height - 0.04, 0.14 + 0.08 * jitter.z)
             .coloured(STONE)
-            .blushed(DAMP_STONE, |_| 0.5 + 0.4 * jitter.x);
+            .blended_to(DAMP_STONE, |_| 0.5 + 0.4 * jitter.x);
         face.at(x.clamp(0.5 - length / 2.0, length / 2.0 - 0.5), height * course as f32, 0.0)
     };
     (0..columns * COURSES).map(stone).sum()
 }
 
-/// Flagstones from which the snow has been swept: a round court, and a way to each flight and gate.
+/// The flagstones that are swept clear of snow: a round court, and four straight paths from its
+/// centre.
 fn paving() -> Shape {
     let flag = |seed: usize, at: Vec3| {
-        let jitter = scatter(seed + 900);
+        let jitter = random_vec3(seed + 900);
         let stone = panel(0.74, 0.74).pitched(-90.0).yawed(4.0 * jitter.y).coloured(STONE);
         stone
-            .blushed(DAMP_STONE, |_| 0.55 + 0.3 * jitter.x)
-            .blushed(SNOW, |_| (jitter.z * 0.25).max(0.0))
+            .blended_to(DAMP_STONE, |_| 0.55 + 0.3 * jitter.x)
+            .blended_to(SNOW, |_| (jitter.z * 0.25).max(0.0))
             .moved(at + Vec3::Y * 0.012)
     };
     let is_swept = |at: Vec3| {
-        let near =
-            |to: Vec3| at.distance(to * (at.dot(to) / to.length_squared()).clamp(0.0, 1.0)) < 1.0;
-        at.length() < 3.4
-            || [
-                vec3(-6.0, 0.0, -5.6),
-                vec3(6.5, 0.0, -5.6),
-                vec3(-8.0, 0.0, -2.0),
-                vec3(-4.0, 0.0, 6.5),
-            ]
-            .into_iter()
-            .any(near)
+        let path_ends = [
+            vec3(-6.0, 0.0, -5.6),
+            vec3(6.5, 0.0, -5.6),
+            vec3(-8.0, 0.0, -2.0),
+            vec3(-4.0, 0.0, 6.5),
+        ];
+        let is_on_path_to = |end: Vec3| {
+            let nearest = end * (at.dot(end) / end.length_squared()).clamp(0.0, 1.0);
+            at.distance(nearest) < 1.0
+        };
+        let is_in_court = at.length() < 3.4;
+        is_in_court || path_ends.into_iter().any(is_on_path_to)
     };
-    let grid =
-        steps(-8.4, 9.2, 22).flat_map(|x| steps(-9.2, 8.4, 22).map(move |z| vec3(x, 0.0, z)));
-    grid.filter(|&it| is_swept(it)).enumerate().map(|(seed, at)| flag(seed, at)).sum()
+    let grid = even_steps(-8.4, 9.2, 22)
+        .flat_map(|x| even_steps(-9.2, 8.4, 22).map(move |z| vec3(x, 0.0, z)));
+    grid.filter(|&at| is_swept(at)).enumerate().map(|(seed, at)| flag(seed, at)).sum()
 }
 
+/// A snowy stone railing from `(x0, z0)` to `(x1, z1)` at height `y`, with snowdrifts at its foot.
 fn balustrade(([x0, z0, x1, z1], y): ([f32; 4], f32)) -> Shape {
     let (from, to) = (vec3(x0, y, z0), vec3(x1, y, z1));
     let post = block(0.26, 1.1, 0.26).coloured(STONE)
@@ -154,12 +158,12 @@ fn balustrade(([x0, z0, x1, z1], y): ([f32; 4], f32)) -> Shape {
         slab([least.x, y + low, least.z], [most.x, y + high, most.z])
     };
     let drift = |(index, along): (usize, f32)| {
-        ellipsoid(6, 0.8, 0.16 + 0.06 * scatter(index).x, 0.8)
+        ellipsoid(6, 0.8, 0.16 + 0.06 * random_vec3(index).x, 0.8)
             .coloured(SNOW)
             .moved(from.lerp(to, along))
     };
-    steps(0.0, 1.0, bays).map(|along| post.clone().moved(from.lerp(to, along))).sum::<Shape>()
-        + steps(0.1, 0.9, bays).enumerate().map(drift).sum()
+    even_steps(0.0, 1.0, bays).map(|along| post.clone().moved(from.lerp(to, along))).sum::<Shape>()
+        + even_steps(0.1, 0.9, bays).enumerate().map(drift).sum()
         + (bar(0.35, 0.47, 0.06) + bar(0.8, 0.93, 0.08)).coloured(STONE)
         + bar(0.93, 0.99, 0.09).coloured(SNOW)
 }

@@ -3,7 +3,7 @@
 use libm::expf;
 
 use crate::chance::Chance;
-use crate::wave::{RATE, Wave, mix};
+use crate::wave::{Layer, RATE, Wave, mix};
 
 /// The formants in hertz, a fifth or so below a man's.
 const CLOSED: [f32; 5] = [270.0, 590.0, 1650.0, 2500.0, 3900.0];
@@ -11,7 +11,9 @@ const OPEN: [f32; 5] = [600.0, 1020.0, 1950.0, 2850.0, 4300.0];
 /// The upper ones are strong, since their loss is what tells that an oni is behind.
 const STRENGTHS: [f32; 5] = [1.0, 0.8, 0.55, 0.4, 0.25];
 
-/// `mouth` runs from 0 for "oo" to 1 for "ah".
+/// An oni's growl, made by passing vocal pulses through five formant filters.
+///
+/// `hertz` gives the pitch at each time. `mouth` gives the vowel, from 0 for "oo" to 1 for "ah".
 pub fn growl(
     seconds: f32,
     seed: u64,
@@ -21,24 +23,39 @@ pub fn growl(
     let source = folds(seconds, seed, hertz);
     let formants = (0..STRENGTHS.len()).map(|index| {
         let centre = |time| CLOSED[index] + (OPEN[index] - CLOSED[index]) * mouth(time);
-        (0.0, STRENGTHS[index], source.clone().swept(centre, 5.0 + index as f32))
+        let q = 5.0 + index as f32;
+        Layer {
+            start: 0.0,
+            peak: STRENGTHS[index],
+            wave: source.clone().swept_band_pass(centre, q),
+        }
     });
-    let chest = source.clone().around(140.0, 1.2);
-    mix(formants.chain([(0.0, 0.7, chest)])).driven(2.2).below(7000.0)
+    let chest = source.clone().band_pass(140.0, 1.2);
+    mix(formants.chain([Layer { start: 0.0, peak: 0.7, wave: chest }]))
+        .saturated(2.2)
+        .low_pass(7000.0)
 }
 
-/// Uneven pulses, every other one weak: the doubled period is what makes a voice a growl.
+/// The sound of the vocal folds: a train of decaying pulses with breath noise.
+///
+/// Each pulse has a random length and strength. Every second pulse is weak, which doubles the
+/// period and turns a voice into a growl.
 fn folds(seconds: f32, seed: u64, hertz: impl Fn(f32) -> f32) -> Wave {
     let mut chance = Chance::new(seed);
-    let (mut turn, mut haste, mut force, mut weak) = (0.0, 1.0, 1.0, false);
+    // This runs from 0 to 1 over each pulse.
+    let mut phase = 0.0;
+    let mut speed = 1.0;
+    let mut strength = 1.0;
+    let mut is_weak = false;
     Wave::from_fn(seconds, |time| {
-        turn += haste * hertz(time) / RATE;
-        if turn >= 1.0 {
-            (turn, weak) = (turn - 1.0, !weak);
-            haste = chance.range(0.88..1.12);
-            force = chance.range(0.7..1.0) * if weak { 0.5 } else { 1.0 };
+        phase += speed * hertz(time) / RATE;
+        if phase >= 1.0 {
+            phase -= 1.0;
+            is_weak = !is_weak;
+            speed = chance.range(0.88..1.12);
+            strength = chance.range(0.7..1.0) * if is_weak { 0.5 } else { 1.0 };
         }
-        let breath = chance.range(-0.22..0.22) * (0.25 + expf(-4.0 * turn));
-        force * (expf(-14.0 * turn) + breath)
+        let breath = chance.range(-0.22..0.22) * (0.25 + expf(-4.0 * phase));
+        strength * (expf(-14.0 * phase) + breath)
     })
 }

@@ -10,6 +10,7 @@ mod spirits;
 
 use crate::master::Recipe;
 
+/// The recipe of every sound in the game.
 pub fn all() -> impl Iterator<Item = &'static Recipe> {
     [
         ceremony::RECIPES,

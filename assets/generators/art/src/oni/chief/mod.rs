@@ -4,7 +4,7 @@ mod armour;
 mod head;
 
 use super::{SKIN, body, clips, face, gear, on_neck, skeleton};
-use crate::kit::{Colour, Shape, hoop, lathe, steps};
+use crate::kit::{Colour, Shape, even_steps, hoop, lathe};
 use crate::model::{Material, Model};
 use crate::palette::{CRIMSON, GOLD, INK};
 
@@ -13,6 +13,7 @@ const OLD_SKIN: Material = SKIN.coloured(Colour(0xc4222e));
 /// Outward, in degrees, to clear the horns.
 const CLUB_LEAN: f32 = 13.0;
 
+/// The chief of the oni, in armour. It shares the ordinary oni's skeleton and clips.
 pub fn model() -> Model {
     let skull = face::head();
     Model::new("chief")
@@ -30,20 +31,22 @@ pub fn model() -> Model {
                 + armour::crest(),
         )
         .with(OLD_SKIN, on_neck(skull))
-        .shaded(0.12)
+        .with_baked_occlusion(0.12)
         .rigged(skeleton::JOINTS, clips::all())
 }
 
-/// No longer than the common club, so that the same clip brings it to the ground.
+/// The chief's spiked club. It is about as long as an ordinary oni's, so that the shared strike
+/// clip brings it down to the ground.
 fn club() -> Shape {
     let radius_at = |height: f32| 0.055 + (height - 0.17) * 0.075;
     let grip = lathe(8, &[(0.0, -0.12), (0.026, -0.12), (0.026, 0.13)]).coloured(CRIMSON);
-    let shaft =
-        lathe(8, &[(radius_at(0.17), 0.17), (radius_at(0.66), 0.66)]).creased(30.0).coloured(INK);
+    let shaft = lathe(8, &[(radius_at(0.17), 0.17), (radius_at(0.66), 0.66)])
+        .with_crease_angle(30.0)
+        .coloured(INK);
     let spike = lathe(5, &[(0.024, -0.004), (0.0, 0.05)]);
-    let spikes = gear::studs(&spike, steps(0.26, 0.58, 3), radius_at);
+    let spikes = gear::studs(&spike, even_steps(0.26, 0.58, 3), radius_at);
     let collar = lathe(8, &[(0.026, 0.11), (0.068, 0.14), (0.068, 0.175), (0.05, 0.19)]);
     let cap = lathe(8, &[(0.085, 0.63), (0.103, 0.64), (0.103, 0.68), (0.045, 0.71), (0.0, 0.76)]);
     let pommel = hoop(8, 0.036, 0.012).pitched(90.0).at(0.0, -0.15, 0.0);
-    grip + shaft + (spikes + (collar + cap).creased(30.0) + pommel).coloured(GOLD)
+    grip + shaft + (spikes + (collar + cap).with_crease_angle(30.0) + pommel).coloured(GOLD)
 }

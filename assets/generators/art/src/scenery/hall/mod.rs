@@ -8,6 +8,7 @@ mod walls;
 
 use crate::model::{Material, Model};
 
+/// The shrine's worship hall, with its parts grouped by material.
 pub fn model() -> Model {
     Model::new("hall")
         .with(Material::MATT, veranda::deck() + walls::infill() + fittings::offerings())

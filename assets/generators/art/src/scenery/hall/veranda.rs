@@ -1,7 +1,7 @@
 //! The raised floor round the hall, with its steps and railings.
 
 use super::size::FLOOR_Y;
-use crate::kit::{Colour, Shape, Vec3, block, lathe, steps, tube, vec3};
+use crate::kit::{Colour, Shape, Vec3, block, even_steps, lathe, tube, vec3};
 use crate::palette::{CHARCOAL, DARK_WOOD, GOLD, PALE_WOOD, STONE, VERMILION};
 
 const WORN_WOOD: Colour = Colour(0xab7c48);
@@ -11,6 +11,7 @@ const STAIR_X: f32 = 0.95;
 const STAIR_FOOT_Z: f32 = 2.55;
 const PLINTH_HEIGHT: f32 = 0.14;
 
+/// The hall's raised floor: a stone plinth, the boards on their joists, and three steps.
 pub fn deck() -> Shape {
     const BOARDS: usize = 14;
     let plinth =
@@ -27,7 +28,7 @@ pub fn deck() -> Shape {
                 .coloured([PALE_WOOD, WORN_WOOD][index % 2])
                 .at((index as f32 + 0.5) * width - HALF_WIDTH, FLOOR_Y - 0.07, 0.0)
         });
-    let stairs = steps(0.25, 0.75, 2).map(|rise| {
+    let stairs = even_steps(0.25, 0.75, 2).map(|rise| {
         let riser = block(2.0 * STAIR_X - 0.1, FLOOR_Y * rise - 0.05, 0.25).coloured(DARK_WOOD);
         let tread =
             block(2.0 * STAIR_X, 0.05, 0.3).coloured(PALE_WOOD).at(0.0, FLOOR_Y * rise - 0.05, 0.0);
@@ -36,6 +37,8 @@ pub fn deck() -> Shape {
     plinth + undercroft + joists + boards.sum() + stairs.sum()
 }
 
+/// The veranda's railings. One side follows `route` from the foot of the steps to the back, and is
+/// then mirrored.
 pub fn railings() -> Shape {
     let (x, z) = (HALF_WIDTH - 0.1, HALF_DEPTH - 0.1);
     let stair_foot = vec3(STAIR_X, 0.12, STAIR_FOOT_Z - 0.05);
@@ -51,10 +54,11 @@ pub fn railings() -> Shape {
             tube(5, &[span[0], span[1]].map(|end| (end + Vec3::Y * lift).extend(radius)))
         };
         let baluster = |along| block(0.06, 0.5, 0.06).moved(span[0].lerp(span[1], along));
+        // Balusters stand between the bays, but not at the two ends of a span.
         let bays = (span[0].distance(span[1]) / 0.8) as usize;
         rail(0.52, 0.04)
             + rail(0.27, 0.03)
-            + steps(0.0, 1.0, bays).skip(1).take(bays - 1).map(baluster).sum()
+            + even_steps(0.0, 1.0, bays).skip(1).take(bays - 1).map(baluster).sum()
     });
     let newels = route[..4].iter().map(|foot| {
         let top = foot.y + 0.62;
@@ -63,5 +67,5 @@ pub fn railings() -> Shape {
         (lathe(6, &[(0.07, 0.0), (0.07, top)]).coloured(VERMILION) + finial.at(0.0, top, 0.0))
             .moved(foot.with_y(0.0))
     });
-    (rails.sum::<Shape>().coloured(VERMILION) + newels.sum()).paired()
+    (rails.sum::<Shape>().coloured(VERMILION) + newels.sum()).plus_mirror_x()
 }
