@@ -51,6 +51,7 @@ impl Game for Daruma {
     }
 }
 
+/// Stops each statue that the player is facing, and gives the others their speed back.
 fn freeze_what_is_seen(world: &mut World) {
     let head = world.player().world_from_head();
     for (id, mut statue) in world.all::<Statue>() {

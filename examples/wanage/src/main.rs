@@ -14,6 +14,7 @@ const CHIME: Cue = Cue::new("deliver", -5.0, 4.0, Rank::Signal);
 struct Looks;
 
 impl Presenter for Looks {
+    /// Shows sparks and the points at each peg that has just been ringed.
     fn effects(&self, sim: &Sim, effects: &mut Effects) {
         for Ringed { other, points, .. } in sim.events().of() {
             let at = sim.world().pose(other).pos + Vec3::Y * 0.2;
@@ -22,6 +23,7 @@ impl Presenter for Looks {
         }
     }
 
+    /// Plays a chime at each ringed peg. More points give a higher pitch.
     fn sounds(&self, sim: &Sim, sound: &mut Soundscape) {
         for Ringed { other, points, .. } in sim.events().of() {
             sound.play(CHIME, Some(sim.world().pose(other).pos), 0.9 + points as f32 / 100.0);
@@ -32,6 +34,7 @@ impl Presenter for Looks {
         events.any::<Ringed>().then_some(Pulse::new(Pulse::BOTH, 0.4, 80))
     }
 
+    /// Shows the score. Below it is a prompt to start a new round, or to take a first ring.
     fn draw(&self, frame: &mut Frame<'_>) {
         let world = frame.moment.sim.world();
         let prompts = &frame.viewer.prompts;
@@ -54,8 +57,11 @@ macro_rules! models {
 
 fn main() -> std::process::ExitCode {
     let models = models!("cedar" "chochin" "mask" "nobori" "sakura" "taiko" "tanuki" "torii");
-    (models.into_iter().fold(App::new::<Wanage>("Wanage"), |app, (name, glb)| app.model(name, glb)))
-        .scene("stall", "The stall", include_bytes!("../stall.toml"))
+    let mut app = App::new::<Wanage>("Wanage");
+    for (name, glb) in models {
+        app = app.model(name, glb);
+    }
+    app.scene("stall", "The stall", include_bytes!("../stall.toml"))
         .sound("deliver", include_bytes!("../assets/sounds/deliver.wav"))
         .presenter(&Looks)
         .menu_item(MenuItem::Press("New round", AGAIN))

@@ -11,10 +11,11 @@ use serde::{Deserialize, Serialize};
 
 pub const AGAIN: Action =
     Action { name: "again", controllers: "other_a", gamepad: "B", keyboard: "Q" };
-/// Metres: across, and thick.
-const RING: [f32; 2] = [0.22, 0.022];
+// Lengths are in metres.
+const RING_DIAMETER: f32 = 0.22;
+const RING_THICKNESS: f32 = 0.022;
 const PEG_HEIGHT: f32 = 0.2;
-/// Metres from where it started at which a ring that was let go counts as thrown.
+/// A ring counts as thrown if it comes to rest this far towards the pegs from where it started.
 const THROWN: f32 = 0.6;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -68,8 +69,8 @@ impl Game for Wanage {
             post.shaped(Shape::Cylinder).with(Peg { points: 10.0 })
         });
         game.kind("ring", || {
-            let ring =
-                Kind::solid(Category::BLOCK, [RING[0], RING[1], RING[0]]).shaped(Shape::Ring);
+            let ring = Kind::solid(Category::BLOCK, [RING_DIAMETER, RING_THICKNESS, RING_DIAMETER])
+                .shaped(Shape::Ring);
             ring.with(Grab::default()).changed(|ring| ring.motion = Some(Motion::Dynamic))
         });
     }
@@ -84,33 +85,32 @@ impl Game for Wanage {
     }
 }
 
+/// The number of rings that can still be picked up. A thrown ring loses its [`Grab`] component.
 pub fn rings_left(world: &World) -> usize {
     world.query::<&Grab>().iter().count()
 }
 
+/// Follows each released ring until it has come to rest, and then scores it.
 fn score_rings(Tick { world, events, .. }: &mut Tick<'_>) {
-    events.of().for_each(|Released { id, .. }| world.set(id, Loose::default()));
+    for Released { id, .. } in events.of() {
+        world.set(id, Loose::default());
+    }
     for (id, Loose { still_ticks }) in world.all() {
         let is_still =
             world.velocity(id).length() < 0.05 && world.activity(id).state != State::HELD;
-        world.set(id, Loose { still_ticks: (still_ticks + 1) * u32::from(is_still) });
+        world.set(id, Loose { still_ticks: if is_still { still_ticks + 1 } else { 0 } });
         if still_ticks < ticks(0.15) {
             continue;
         }
         world.remove::<Loose>(id);
+
+        // A ring that was only put down can be picked up again.
         let pose = world.pose(id);
-        // One that was only put down can be taken again.
         if world.get(id).is_some_and(|Start(start)| (start.pos.z - pose.pos.z) > THROWN) {
             world.remove::<Grab>(id);
         }
-        let middle = pose.transform(Vec3::Y * RING[1] / 2.0);
-        let is_ringed = |&(peg, _): &(Id, Peg)| {
-            let from_its_foot = middle - world.pose(peg).pos;
-            from_its_foot.with_y(0.0).length() < RING[0] / 2.0 - RING[1]
-                && (0.0..PEG_HEIGHT).contains(&from_its_foot.y)
-                && pose.up().y.abs() > 0.7
-        };
-        if let Some((other, peg)) = world.all().into_iter().find(is_ringed) {
+
+        if let Some((other, peg)) = ringed_peg(world, pose) {
             let points = peg.points as u32;
             let score = world.resource_mut::<Score>();
             score.points += points;
@@ -120,6 +120,19 @@ fn score_rings(Tick { world, events, .. }: &mut Tick<'_>) {
     }
 }
 
+/// The peg that passes through a ring at this pose, if any.
+fn ringed_peg(world: &World, ring: Pose) -> Option<(Id, Peg)> {
+    let centre = ring.transform(Vec3::Y * RING_THICKNESS / 2.0);
+    let hole_radius = RING_DIAMETER / 2.0 - RING_THICKNESS;
+    let lies_flat = ring.up().y.abs() > 0.7;
+    world.all::<Peg>().into_iter().find(|&(peg, _)| {
+        let from_peg_base = centre - world.pose(peg).pos;
+        let is_in_hole = from_peg_base.with_y(0.0).length() < hole_radius;
+        lies_flat && is_in_hole && (0.0..PEG_HEIGHT).contains(&from_peg_base.y)
+    })
+}
+
+/// Starts a new round: resets the score, and respawns every ring where it started.
 fn start_again(tick: &mut Tick<'_>) {
     tick.world.resource_mut::<Score>().points = 0;
     for (id, prefab) in tick.scene.listed() {

@@ -97,6 +97,8 @@ impl Body {
         self.aim_error = self.aim_error * (1.0 - DT / ERROR_DECAY_SECONDS) + noise;
     }
 
+    /// Turns the head one tick towards `direction`, plus the aiming error. It slows as it gets
+    /// near.
     fn turn_head(&mut self, direction: Vec3) {
         let wanted = yaw_and_pitch(direction) + self.aim_error;
         let remaining =
@@ -132,12 +134,14 @@ impl Body {
     }
 }
 
+/// The left hand, hanging at the player's side and pointing at the ground.
 fn idle_left_hand(level_head: Pose) -> Hand {
     let pos = level_head.transform(AT_THE_SIDE);
     let rot = level_head.rot * Quat::from_rotation_x(IDLE_HAND_PITCH);
     Hand { pose: Pose { pos, rot }, velocity: Vec3::ZERO }
 }
 
+/// The yaw (x) and pitch (y) of `direction`, in radians.
 fn yaw_and_pitch(direction: Vec3) -> Vec2 {
     Vec2::new(yaw_of(direction.xz()), libm::atan2f(direction.y, direction.xz().length()))
 }

@@ -124,6 +124,7 @@ impl Defender {
 impl ClubDefence {
     /// Picks a defence at random, from those that the blow and the style allow.
     fn choose(blow: &SeenBlow, can_parry: bool, style: Style, random: &mut Random) -> Self {
+        // A skilled bot stays put if it cannot walk or the blow is a sweep, and otherwise by chance.
         let stands_ground = style.is_skilled()
             && (!style.walks()
                 || blow.is_a_sweep

@@ -44,7 +44,8 @@ pub struct Driver {
 }
 
 impl Driver {
-    /// `seconds_left` is the time until the gathering ends.
+    /// Plans one tick of driving the car to catch spirits and deliver them. `seconds_left` is the
+    /// time until the next fight begins.
     pub fn plan(&mut self, sim: &Sim, seen: &Seen, seconds_left: f32, style: Style) -> Plan {
         let world = sim.world();
         let Some(&(id, cargo)) = world.all::<Cargo>().first() else { return Plan::default() };
@@ -89,6 +90,7 @@ impl Driver {
         }
     }
 
+    /// Whether the car was stuck at the last check, and is still backing away.
     fn is_reversing(&self) -> bool {
         self.failed_checks > 0 && self.ticks_since_check < ticks(REVERSING_SECONDS)
     }
@@ -106,7 +108,8 @@ fn walk_to_car(sim: &Sim, car_start: Vec2, style: Style) -> Option<Vec2> {
     })
 }
 
-/// Where to drive: to the offering box if a delivery is due, or else to a lender or a spirit.
+/// Where to drive. A load that is full or short of time goes to the offering box. Otherwise the car
+/// heads for a nearby creature that would upgrade its load, or else for the nearest spirit.
 fn choose_goal(
     world: &World,
     seen: &Seen,

@@ -19,7 +19,8 @@ const PRESS_TICKS: u32 = 8;
 /// The bot presses `throw` only while it is looking within this many radians of its target.
 const ON_TARGET_ANGLE: f32 = 0.12;
 
-/// A plan to shoot at a charm or at the gong, or `None` if there is nothing to do but drive.
+/// Plans a task for the pause between fights: shooting at a charm to take that upgrade, or at the
+/// gong to start the fight early. Returns `None` if neither is due.
 pub fn plan(sim: &Sim, night: &Night, style: Style) -> Option<Plan> {
     let world = sim.world();
     let has_plenty = world
@@ -41,7 +42,7 @@ pub fn plan(sim: &Sim, night: &Night, style: Style) -> Option<Plan> {
     let head = world.player().world_from_head();
     let is_on_target = head.forward().angle_between(target - head.pos) < ON_TARGET_ANGLE;
     let mut plan = Plan { look_at: Some(target), ..Plan::default() };
-    plan.controls.buttons.select =
-        night.ticks_in_stage % PRESS_INTERVAL_TICKS < PRESS_TICKS && is_on_target;
+    let is_time_to_press = night.ticks_in_stage % PRESS_INTERVAL_TICKS < PRESS_TICKS;
+    plan.controls.buttons.select = is_time_to_press && is_on_target;
     Some(plan)
 }

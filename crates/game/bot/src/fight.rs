@@ -191,7 +191,8 @@ impl Fighter {
         plan.controls.buttons.select = !fumbles && !would_teleport(world, style);
     }
 
-    /// Reaches for `nature` on the belt, or presses the swap button if the bot has no hands.
+    /// Starts to switch to balls of type `nature`, by reaching for the belt. A bot with no hands
+    /// presses the swap button instead.
     fn start_changing_ball(&mut self, plan: &mut Plan, nature: Nature, style: Style) {
         if style.has_hands() {
             self.gesture =
@@ -233,6 +234,7 @@ impl Fighter {
     }
 }
 
+/// The point to aim at. A skilled bot aims for the head, if head shots count against this foe.
 fn aim_point(foe: SeenEntity, style: Style) -> Vec3 {
     match foe.head {
         Some(head) if style.is_skilled() => head,
@@ -268,6 +270,7 @@ fn incoming_fireball(seen: &Seen, eyes: Vec3) -> Option<&SeenFireball> {
     let soonest =
         arriving.min_by(|a, b| seconds_to_arrival(a).total_cmp(&seconds_to_arrival(b)))?;
 
+    // This is the horizontal offset from the fireball's line of flight to the head.
     let miss = (eyes - soonest.pos).reject_from(soonest.velocity).with_y(0.0);
     if miss.length() > FIREBALL_MISS_DISTANCE { None } else { Some(soonest) }
 }
@@ -289,7 +292,9 @@ fn would_teleport(world: &World, style: Style) -> bool {
         .is_some_and(|solid| Mask::SCENERY.has(solid.body.category))
 }
 
-/// The nature to change to before throwing at `foe`, if any. Ghost balls are saved for shields.
+/// The type of ball to switch to before throwing at `foe`, or `None` to keep the current type.
+/// Ghost balls pass through shields, so the bot uses them on shielded foes and saves them
+/// otherwise.
 fn better_ball(quiver: &Quiver, foe: SeenEntity) -> Option<Nature> {
     let is_ghost_next = quiver.first_in_line()? == Nature::Ghost;
     let is_in_stock = |&nature: &Nature| quiver.count(nature) > 0;

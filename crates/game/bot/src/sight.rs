@@ -89,7 +89,7 @@ impl SeenEntity {
         self.target_lantern.is_some() || self.hurls_fireballs
     }
 
-    /// `None` for an entity with no body, such as a defeated one.
+    /// Observes the entity `id`. Returns `None` if it has no body, as when it is defeated.
     fn of(world: &World, id: Id) -> Option<Self> {
         let body = world.get::<Body>(id)?;
         let drift = world.velocity(id).with_y(0.0) * REACTION_SECONDS;
@@ -110,7 +110,8 @@ impl SeenEntity {
 }
 
 impl SeenBlow {
-    /// `None` unless the attacker `by` has a blow in progress that is aimed at the player.
+    /// Observes the club attack of `by`. Returns `None` unless one is in progress and aimed at the
+    /// player.
     fn of(world: &World, by: Id, blows: Blows) -> Option<Self> {
         let mark = blows.mark?.xz();
         if blows.target_lantern.is_some() || world.get::<Body>(by).is_none() {
@@ -119,6 +120,7 @@ impl SeenBlow {
 
         let activity = world.activity(by);
         let wind_up = if activity.state == state::WIND_UP { blows.wind_up } else { 0.0 };
+        // The bot acts on this snapshot one reaction time from now, so that time is subtracted.
         let seconds_to_impact =
             wind_up + IMPACT_DELAY_SECONDS - activity.age as f32 * DT - REACTION_SECONDS;
         Some(Self { by, mark, radius: blows.radius, is_a_sweep: blows.sweep, seconds_to_impact })
@@ -126,12 +128,15 @@ impl SeenBlow {
 }
 
 impl SeenFireball {
+    /// Observes a fireball, and predicts where it will be after the bot's reaction time.
     fn of(world: &World, id: Id, Fireball { velocity, .. }: Fireball) -> Self {
         Self { id, pos: world.pose(id).pos + velocity * REACTION_SECONDS, velocity }
     }
 }
 
 impl SeenShockwave {
+    /// Observes a stomp's shockwave, if it has one, and predicts its radius after the reaction
+    /// time.
     fn of(stomp: Stomp) -> Option<Self> {
         let wave = stomp.wave?;
         let radius = wave.radius + stomp.speed * REACTION_SECONDS;
@@ -152,6 +157,7 @@ impl Sight {
 }
 
 impl Seen {
+    /// Overwrites this snapshot with the current state of the world.
     fn capture(&mut self, world: &World) {
         let spirits = |shy| {
             let matching =
@@ -181,6 +187,7 @@ impl Seen {
     }
 }
 
+/// Replaces the contents of `list`, reusing its memory.
 fn refill<T>(list: &mut Vec<T>, items: impl Iterator<Item = T>) {
     list.clear();
     list.extend(items);

@@ -24,6 +24,7 @@ pub fn avoid_obstacles(world: &World, id: Id, wanted: Vec2, look_ahead: f32) -> 
     let clearance = own.body.size.x * CLEARANCE_FRACTION;
     let range = look_ahead + clearance;
 
+    // Only scenery and loose bodies that are too high to step onto are avoided.
     let is_an_obstacle = |solid: &Solid| {
         solid.body.motion != Motion::Kinematic
             && solid.id != id
@@ -35,6 +36,7 @@ pub fn avoid_obstacles(world: &World, id: Id, wanted: Vec2, look_ahead: f32) -> 
     };
     let nearby = world.solids_near(from, range, [own.bottom, own.top], own.body.blocked_by);
 
+    // Each obstacle rules out the directions that it blocks, which become `None`.
     let mut candidates =
         TURNS.map(|angle| Some(Vec2::new(libm::cosf(angle), libm::sinf(angle)).rotate(direction)));
     for obstacle in nearby.into_iter().filter(is_an_obstacle) {

@@ -47,7 +47,7 @@ impl Style {
         !matches!(self, Self::Careless | Self::Mashing)
     }
 
-    /// In metres.
+    /// The height of the bot's eyes above the floor, in metres.
     pub(crate) fn eye_height(self) -> f32 {
         if self == Self::Seated { 1.15 } else { 1.6 }
     }

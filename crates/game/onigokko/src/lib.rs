@@ -71,6 +71,7 @@ pub fn app() -> App {
     app
 }
 
+/// The title screen: its menu, and the demo that the bot plays behind it.
 fn title_screen() -> TitleScreen {
     TitleScreen {
         tagline: "Keep five lanterns lit until sunrise",
@@ -96,6 +97,7 @@ fn title_screen() -> TitleScreen {
     }
 }
 
+/// The automatic player, and the names that `--never` and `--style` accept for it.
 fn bot() -> Bot {
     Bot {
         handicaps: &["drives", "moves"],

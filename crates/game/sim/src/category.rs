@@ -13,6 +13,8 @@ pub const EDGE: Category = Category::custom(4);
 /// The categories that a ball strikes. It bounces off other bodies, unless they have `health`.
 pub const STRUCK_BY_BALLS: Mask = Mask::NONE.with(&[ONI, SPIRIT, Category::TARGET]);
 
+/// Names the game's collision categories for scene files, and adds them to the engine's default
+/// masks for walking, dynamic bodies and teleporting.
 pub(crate) fn register(game: &mut Registry) {
     game.category("car", CAR).category("oni", ONI);
     game.category("spirit", SPIRIT).category("wanderer", WANDERER).category("edge", EDGE);

@@ -24,6 +24,8 @@ const DRIVE: Stick = Stick {
     keyboard: ["Left", "Right", "Down", "Up"],
 };
 
+/// Registers the game's buttons and its driving stick, and names the engine's select button
+/// `throw`.
 pub(crate) fn register(game: &mut Registry) {
     let bell = ActionOptions::new(ATTACK).labelled("Bell").in_settings_as("bell");
     game.name_select("throw", "Throw");

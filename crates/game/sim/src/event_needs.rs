@@ -14,6 +14,7 @@ use crate::behaviour::stomp::Stomp;
 use crate::behaviour::thrower::Thrower;
 use crate::{Registry, Scene, night};
 
+/// Tells the engine which components a scene needs before each event can happen in it.
 pub(crate) fn register(game: &mut Registry) {
     let mut require = |events: &[&'static str], is_met: fn(&Scene) -> bool| {
         for event in events {
@@ -45,6 +46,7 @@ fn has_an_attacker(scene: &Scene) -> bool {
     scene.has::<Blows>() || scene.has::<Stomp>() || scene.has::<Hurl>()
 }
 
+/// Whether the scene is a full level with waves of foes, which the game calls a night.
 fn is_a_night(scene: &Scene) -> bool {
     scene.section::<night::Rules>().is_some()
 }

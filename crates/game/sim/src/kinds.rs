@@ -29,6 +29,7 @@ pub struct Gong;
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct CharmRack;
 
+/// Registers every `kind` that a scene can name. Each array is a default size in metres.
 pub(crate) fn register(game: &mut Registry) {
     game.runtime_component::<Gong>("gong");
     game.runtime_component::<CharmRack>("charm_rack");
@@ -66,10 +67,12 @@ pub(crate) fn register(game: &mut Registry) {
         .kind("rock", || scenery("rock", [0.7, 0.5, 0.7]).shaped(Shape::Cylinder));
 }
 
+/// A fixed, solid kind that is drawn with the built-in `model`.
 fn scenery(model: &'static str, size: [f32; 3]) -> Kind {
     Kind::scenery(model, Some(size))
 }
 
+/// The `car` kind: a toy car that the player can drive and pick up.
 fn car() -> Kind {
     let figure = Kind::figure("car", category::CAR, [0.16, 0.14, 0.3]);
     Kind { fit: Fit::Length, sized_by_model: true, ..figure }
@@ -77,11 +80,13 @@ fn car() -> Kind {
         .with(Grab::default())
 }
 
+/// The `oni` kind: an ogre that follows the player, and that balls can defeat.
 fn oni() -> Kind {
     let figure = Kind::figure("oni", category::ONI, [1.0, 1.5, 1.0]).shaped(Shape::Capsule);
     figure.moved_by(Follow::default()).with(Health::default())
 }
 
+/// A glowing spirit that either chases the player or flees.
 fn spirit(reaction: Reaction, color: Color) -> Kind {
     let figure = Kind::figure("spirit", category::SPIRIT, [0.3, 0.35, 0.3]).shaped(Shape::Capsule);
     figure.moved_by(Spirit::new(reaction)).changed(|kind| {
@@ -90,12 +95,14 @@ fn spirit(reaction: Reaction, color: Color) -> Kind {
     })
 }
 
-/// A creature that hops about, and is not blocked by the categories in `passes`.
+/// A creature that hops about, and passes through the categories in `passes`. A car that bumps it
+/// has its load changed to balls of type `nature`.
 fn wanderer(model: &'static str, nature: Nature, passes: &'static [Category]) -> Kind {
     let figure = Kind { passes, ..Kind::figure(model, category::WANDERER, [0.4; 3]) };
     figure.shaped(Shape::Cylinder).moved_by(Wander::default()).with(Lends(nature))
 }
 
+/// The `lantern` kind: a lit stone lantern, which the player defends.
 fn lantern() -> Kind {
     let stone = scenery("lantern", [0.5, 1.5, 0.5]).shaped(Shape::Cylinder);
     stone.with(Flame::default()).changed(|kind| kind.look.light = Some(Light::default()))

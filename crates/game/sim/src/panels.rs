@@ -33,10 +33,13 @@ pub(crate) fn register(game: &mut Registry) {
     game.panel_keys(PanelKeys { scene: &CAR_KEYS, wrist: &WRIST_KEYS });
 }
 
+/// A panel key with an arrow on it, which holds the driving stick in `direction` while it is
+/// pressed.
 const fn driving_key(name: &'static str, area: KeyArea, direction: Vec2) -> Key {
     Key::new(name, area, KeyLabel::Arrow(direction)).with_effect(KeyEffect::Stick(direction))
 }
 
+/// A panel key that presses `action`, and is labelled with the message `message_id`.
 const fn action_key(action: Action, area: KeyArea, message_id: &'static str) -> Key {
     Key::new(action.name, area, KeyLabel::Message(message_id))
         .with_effect(KeyEffect::Action(action))

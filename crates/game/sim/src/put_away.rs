@@ -22,10 +22,13 @@ pub fn is_put_away(world: &World) -> bool {
     world.resource::<PutAway>().0
 }
 
+/// The message id of the switch's label, which says what the next press will do.
 fn switch_label(world: &World) -> &'static str {
     if is_put_away(world) { "bring-back" } else { "put-away" }
 }
 
+/// If the panel's switch was pressed, removes the scene's entities, or spawns them afresh if they
+/// were already removed. Either way, pending respawns are cancelled and the scene's rules restart.
 fn toggle_on_switch(tick: &mut Tick<'_>) {
     if !SWITCH.was_pressed(tick.events) {
         return;

@@ -37,6 +37,7 @@ struct Returning {
 
 type RespawnQueue = Vec<Returning>;
 
+/// Registers the `returns_after` component, and the queue of entities that are waiting to respawn.
 pub(crate) fn register(game: &mut Registry) {
     game.component::<ReturnsAfter>("returns_after")
         .only_on(Prefab::has::<ReturnsAfter>)
@@ -51,7 +52,8 @@ pub(crate) fn cancel_all(world: &mut World) {
     world.resource_mut::<RespawnQueue>().clear();
 }
 
-/// Bursts each defeated entity whose death has finished playing.
+/// Despawns each defeated entity whose death animation has finished. It may also queue a respawn,
+/// set off a chain reaction, or explode.
 pub(crate) fn despawn_defeated(tick: &mut Tick<'_>) {
     for id in health::due_to_burst(tick.world).into_iter().chain(spirit::due_to_burst(tick.world)) {
         if id == Id::PLAYER {
@@ -72,7 +74,8 @@ fn schedule_respawn(tick: &mut Tick<'_>, id: Id, prefab: PrefabId) {
     let is_from_a_wave = tick.world.get::<SpawnedByWave>(id).is_some();
     let entrance = if is_from_a_wave { tick.world.get(id).map(|Start(start)| start) } else { None };
 
-    if entrance.is_some() || tick.scene.listed().any(|(listed, _)| listed == id) {
+    let is_listed_in_scene = || tick.scene.listed().any(|(listed, _)| listed == id);
+    if entrance.is_some() || is_listed_in_scene() {
         let due_tick = tick.number + u64::from(ticks(seconds));
         tick.world.resource_mut::<RespawnQueue>().push(Returning {
             tick: due_tick,

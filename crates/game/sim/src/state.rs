@@ -38,6 +38,7 @@ const STOMP_ROLES: AttackRoles = AttackRoles {
     impact: Lean { forward: 5.0, right: 0.0, lift: 0.0 },
 };
 
+/// Registers each activity state, with the role of the animation clip that it plays.
 pub(crate) fn register(game: &mut Registry) {
     game.attack_roles(STOMP_ROLES);
     game.state(STAGGER, "stagger").state(DEFEATED, "fall");

@@ -48,6 +48,7 @@ fn scene(count: u32) -> String {
 /// The input that grips both paddles and stirs.
 fn stirring_input(tick: u64) -> Input {
     let angle = tick as f32 * DT * STIR_RADIANS_PER_SECOND;
+    // Moving along Z at twice the frequency traces a figure of eight.
     let offset = Vec3::new(angle.sin(), 0.0, (2.0 * angle).sin()) * STIR_METRES;
     let [left, right] = HANDLES.map(|handle| {
         Some(Hand { pose: Pose::new(handle + offset, angle, 0.0), ..Hand::default() })

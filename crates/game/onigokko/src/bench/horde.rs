@@ -39,17 +39,22 @@ impl Layout {
     }
 }
 
+/// The position of the oni at `index` on a sunflower spiral, which starts 4 m from the player and
+/// gives every oni the same area.
 fn spiral_position(index: u32) -> DVec2 {
     let (sin, cos) = (f64::from(index) * GOLDEN_ANGLE).sin_cos();
     DVec2::new(sin, -cos) * (16.0 + 0.8 * f64::from(index)).sqrt()
 }
 
+/// The `count` points nearest to the player on a triangular lattice of touching oni. Points inside
+/// the stopping distance are left out.
 fn lattice_positions(count: u32) -> Vec<DVec2> {
     // Generate more points than are needed, and keep the nearest.
     let half_extent = count.isqrt() as i32 + 4;
     let mut positions = Vec::new();
     for row in -half_extent..=half_extent {
         for column in -half_extent..=half_extent {
+            // Odd rows are shifted by half a cell, and rows are √3/2 of a cell apart.
             let x = f64::from(column) + f64::from(row & 1) / 2.0;
             let z = f64::from(row) * 0.75_f64.sqrt();
             let position = DVec2::new(x, z) * f64::from(DIAMETER);
@@ -63,7 +68,7 @@ fn lattice_positions(count: u32) -> Vec<DVec2> {
     positions
 }
 
-/// Writes the scene as TOML.
+/// Writes the horde's scene as TOML: a floor, and `count` oni that face the player.
 pub fn scene(count: u32, layout: Layout) -> String {
     let positions = layout.positions(count);
     let farthest = positions.last().map_or(0.0, |position| position.length());
@@ -85,7 +90,8 @@ pub fn scene(count: u32, layout: Layout) -> String {
     text
 }
 
-/// Summarises the final state, to check that this run and a peer's have simulated the same thing.
+/// Summarises the final state, so that it can be compared with the same benchmark in another
+/// engine.
 pub fn end_state(sim: &Sim) -> String {
     let world = sim.world();
     let head = world.player().world_from_head().spot();

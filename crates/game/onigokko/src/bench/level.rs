@@ -74,6 +74,7 @@ fn load_level(
     let text = format!("entity = [{{ kind = 'level' }}, {entities}]\nrule = [{rules}]");
     let source =
         SceneSource::from_text(app, "level", text, &[("level".into(), PathBuf::from(level))]);
+    // The harness loads the level's model. Only the loaded scene is kept from it.
     let mut scene = None;
     options.harness(app, source)?.play_headless(|headless| {
         scene = Some(headless.sim().scene().clone());
@@ -82,6 +83,7 @@ fn load_level(
     Ok(Sim::new(scene.expect("the frames have been driven"), 0))
 }
 
+/// One oni at `pos`, as an inline TOML table with a trailing comma.
 fn oni_entity(pos: Vec3) -> String {
     format!("{{ kind = 'oni', pos = {pos}, size = [0.5, 1.5, 0.5], speed = 1 }},")
 }
@@ -106,6 +108,7 @@ fn sorted_tick_times(mut sim: Sim, warmup: u64, ticks: u64) -> Vec<Duration> {
 
 /// Runs one tick of a player who walks forward, and turns by a different angle every two seconds.
 fn step_walking(sim: &mut Sim) {
+    // Squaring the count gives an irregular sequence of headings, with no random generator.
     let turns = (sim.tick() / TICKS_BETWEEN_TURNS % 1000) as f32;
     let mut input = Input::default();
     input.head = Pose::new(input.head.pos, turns * turns * 0.37, 0.0);

@@ -38,6 +38,8 @@ pub struct Results {
 }
 
 impl Meter {
+    /// A meter that skips `warmup` ticks, and then measures `frames` frames. `started` is when the
+    /// benchmark began, from which the time to the first frame is measured.
     pub fn new(started: Instant, warmup: u32, frames: NonZeroU64) -> Result<Self> {
         // If this system cannot report CPU usage, fail before the run instead of after it.
         Usage::now()?;

@@ -23,6 +23,7 @@ use onigokko_engine::{App, Failure, Harness, Result, SceneSource, Subcommand};
 use onigokko_sim::{Input, Pacer};
 use options::Bench;
 
+/// The `bench` subcommand.
 pub fn command() -> Subcommand {
     let about =
         "Measure frames with a horde of oni, or through a whole night, and print one JSON line";
@@ -36,6 +37,7 @@ pub fn command() -> Subcommand {
     }
 }
 
+/// Runs the benchmark that `options` selects, and prints its results. The default is the horde.
 fn run(app: &'static App, options: &Bench) -> Result<()> {
     let started = Instant::now();
     let frames = options.frames.get();
@@ -60,6 +62,7 @@ fn run(app: &'static App, options: &Bench) -> Result<()> {
     }
 }
 
+/// Submits empty frames to the headset, to measure the cost of the OpenXR runtime alone.
 fn run_empty_frames(app: &'static App, mut meter: Meter) -> Result<()> {
     let mut frame = 0;
     Harness::empty_frames(app, || {
@@ -71,6 +74,7 @@ fn run_empty_frames(app: &'static App, mut meter: Meter) -> Result<()> {
     })
 }
 
+/// Runs the horde benchmark, in the headset or headless, until `meter` has measured enough frames.
 fn run_horde(app: &'static App, options: &Bench, mut meter: Meter) -> Result<()> {
     let count = options.count;
     let layout = if options.packed { horde::Layout::Packed } else { horde::Layout::Apart };

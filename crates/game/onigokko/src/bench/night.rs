@@ -59,6 +59,8 @@ pub fn measure(headless: &mut Headless, endless: bool, measures_overdraw: bool) 
 }
 
 impl Measurements {
+    /// Formats the results as JSON. The percentiles cover the busiest minute, and the longest frame
+    /// covers the whole run apart from its first frame.
     fn json_line(&self) -> String {
         let Self { frames, most_oni, most_draws, most_triangles, .. } = self;
         let after_first = frames.iter().copied().enumerate().skip(1);
@@ -91,6 +93,7 @@ impl Measurements {
         starts.max_by_key(|&start| self.minute_from(start).iter().sum::<Duration>()).unwrap_or(0)
     }
 
+    /// The times of one minute of frames, or fewer if the run ends sooner.
     fn minute_from(&self, first_frame: usize) -> &[Duration] {
         let end = self.frames.len().min(first_frame + FRAMES_PER_MINUTE);
         &self.frames[first_frame..end]

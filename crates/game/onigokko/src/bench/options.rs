@@ -64,6 +64,7 @@ impl Bench {
         Vec::from_iter(self.model.clone().map(|file| ("oni".to_owned(), file)))
     }
 
+    /// A harness that plays `source`, with this command's options for pictures and output files.
     pub fn harness(&self, app: &'static App, source: SceneSource) -> Result<Harness> {
         Harness::new(app, source, self.outputs.clone(), self.picture.clone())
     }

@@ -23,6 +23,7 @@ pub struct Thread {
 }
 
 impl Usage {
+    /// Reads the CPU time that the process, and each of its threads, has used so far.
     pub fn now() -> Result<Self> {
         let main_name = fs::read_to_string("/proc/self/comm").map_err(unmeasurable)?;
         let read_thread = |entry: fs::DirEntry| {

@@ -28,6 +28,7 @@ const MIN_STREAK_SHOWN: u32 = 3;
 pub struct Belt;
 
 impl Presenter for Belt {
+    /// Draws the ball in the player's hand, and the stock of balls on their belt.
     fn draw_hud(&self, frame: &mut Frame<'_>) {
         let sim = frame.moment.sim;
         let world = sim.world();
@@ -93,6 +94,8 @@ fn draw_next_ball(frame: &mut Frame<'_>, quiver: &Quiver, pos: Vec3, full_radius
     }
 }
 
+/// Shows the number of consecutive hits above the ball in the hand. It appears only during a fight
+/// that gives bonuses, and never over a tutorial lesson.
 fn draw_streak(frame: &mut Frame<'_>, ball_pos: Vec3) {
     let Some((night, rules)) = night::progress_and_rules(frame.moment.sim) else { return };
     if night.score.streak >= MIN_STREAK_SHOWN
@@ -105,7 +108,8 @@ fn draw_streak(frame: &mut Frame<'_>, ball_pos: Vec3) {
     }
 }
 
-/// Draws one ball for each nature that the player has. A ball swells when the hand can reach it.
+/// Draws one ball on the belt for each type that the player has. A ball swells when the hand can
+/// reach it.
 fn draw_belt(frame: &mut Frame<'_>, quiver: &Quiver, hand_pos: Vec3) {
     for &nature in Nature::VARIANTS {
         if quiver.count(nature) == 0 {

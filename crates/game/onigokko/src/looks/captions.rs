@@ -42,7 +42,8 @@ pub(super) struct GatheringCaption {
     pub line_id: &'static str,
 }
 
-/// The caption for the current gathering, which says where the spirits are if there are any.
+/// The caption for the pause before a fight. If there are spirits to catch and a car to catch them
+/// with, it says where they are. Otherwise it only says to get ready.
 pub(super) fn gathering(sim: &Sim, night: &Night, rules: &Rules) -> GatheringCaption {
     let prefabs = &sim.scene().prefabs;
     let has_a_car = prefabs.iter().any(|prefab| prefab.has::<Cargo>());
@@ -57,9 +58,9 @@ pub(super) fn gathering(sim: &Sim, night: &Night, rules: &Rules) -> GatheringCap
     GatheringCaption { heading_id: "gather", line_id }
 }
 
+/// Whether `prefab` is a table, and `point` is within its outline and above half of its height.
 fn is_table_under(prefab: &Prefab, point: Vec3) -> bool {
     let local = prefab.pose.inverse().transform(point);
-    prefab.kind == "table"
-        && local.abs().with_y(0.0).cmple(prefab.size / 2.0).all()
-        && local.y > prefab.size.y / 2.0
+    let is_within_outline = local.abs().with_y(0.0).cmple(prefab.size / 2.0).all();
+    prefab.kind == "table" && is_within_outline && local.y > prefab.size.y / 2.0
 }

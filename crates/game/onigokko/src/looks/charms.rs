@@ -39,6 +39,9 @@ struct PlaqueColors {
 pub struct Charms;
 
 impl Presenter for Charms {
+    /// Draws a plaque on the rack for each charm (upgrade) on offer, and highlights the one that
+    /// the player points at. With nothing on offer, it draws the latest charms that the player
+    /// took.
     fn draw(&self, frame: &mut Frame<'_>) {
         let moment = frame.moment;
         let messages = frame.messages();
@@ -46,8 +49,8 @@ impl Presenter for Charms {
         let Some((night, _)) = night::progress_and_rules(moment.sim) else { return };
 
         let is_offering = !night.charms.offers.is_empty();
-        let aim =
-            frame.viewer.hands[1].map_or(moment.head, |hand| moment.world_from_play * hand.aim);
+        let [_, main_hand] = frame.viewer.hands;
+        let aim = main_hand.map_or(moment.head, |hand| moment.world_from_play * hand.aim);
         let pointed_slot = if is_offering { pointed_charm(world, aim) } else { None };
         let shown = if is_offering {
             &night.charms.offers[..]

@@ -28,6 +28,8 @@ const DAWN: Atmosphere = Atmosphere {
 pub struct Dawn;
 
 impl Presenter for Dawn {
+    /// Brightens the sky a little during the last fight, and plays the sunrise once the level is
+    /// won.
     fn draw(&self, Frame { moment, list, .. }: &mut Frame<'_>) {
         let Some((night, rules)) = night::progress_and_rules(moment.sim) else { return };
         let stage_seconds = moment.seconds(night.ticks_in_stage);

@@ -30,6 +30,7 @@ impl Presenter for Goals {
     }
 }
 
+/// Outlines the navmesh's rectangles near the viewer, on the viewer's own floor only.
 fn draw_navigation_mesh(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     const EYE_HEIGHT_METRES: f32 = 1.6;
     let Some(routes) = routes(moment.sim.world()) else { return };
@@ -42,6 +43,7 @@ fn draw_navigation_mesh(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     }
 }
 
+/// Draws a line from each moving creature for each direction that it is steering in.
 fn draw_steering_goals(moment: Moment<'_>, spirits: &[(Id, Spirit)], lines: &mut LineBatch<'_>) {
     let world = moment.sim.world();
     let mut draw_goal = |id, offset: Vec2, color| {
@@ -64,6 +66,7 @@ fn draw_steering_goals(moment: Moment<'_>, spirits: &[(Id, Spirit)], lines: &mut
     }
 }
 
+/// Draws the rectangle that each spirit stays inside, and the rectangle that it tends to follow.
 fn draw_spirit_boundaries(moment: Moment<'_>, spirits: &[(Id, Spirit)], lines: &mut LineBatch<'_>) {
     for (id, spirit) in spirits {
         let y = moment.sim.prefab(*id).map_or(0.0, |prefab| prefab.pose.pos.y);

@@ -56,6 +56,8 @@ fn in_front_of_player(sim: &Sim) -> Vec3 {
     sim.world().player().world_from_head().transform(Vec3::new(0.0, -0.2, -1.3))
 }
 
+/// Adds sparks where each ball hits, and flashes its victim. A head shot gets larger, golden
+/// sparks.
 fn add_hits(sim: &Sim, effects: &mut Effects) {
     for Hit { id, pos, head: is_head_shot, nature, .. } in sim.events().of() {
         let color = if is_head_shot { Color::GOLD } else { nature_color(nature) };
@@ -68,6 +70,7 @@ fn add_hits(sim: &Sim, effects: &mut Effects) {
     }
 }
 
+/// Adds floating text that names each bonus for skill, and its points.
 fn add_bonuses(sim: &Sim, effects: &mut Effects) {
     for Bonus { source, points, pos } in sim.events().of() {
         let id = match source {
@@ -121,6 +124,7 @@ fn add_combat(sim: &Sim, effects: &mut Effects) {
     }
 }
 
+/// Adds floating text with the points that each defeated foe was worth.
 fn add_points_for_defeats(sim: &Sim, effects: &mut Effects) {
     let events = sim.events();
     for Defeated { id } in events.of() {
@@ -211,6 +215,7 @@ fn add_cargo(sim: &Sim, effects: &mut Effects) {
     }
 }
 
+/// Adds sparks around each entity that the level has just spawned.
 fn add_arrivals(sim: &Sim, effects: &mut Effects) {
     for Arrived { id } in sim.events().of() {
         let Some(prefab) = sim.prefab(id) else { continue };

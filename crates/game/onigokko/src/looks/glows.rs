@@ -17,6 +17,7 @@ use super::palette::nature_color;
 pub struct Glows;
 
 impl Presenter for Glows {
+    /// Makes each lit lantern flicker, and darkens each one that is out.
     fn style(&self, moment: Moment<'_>, styles: &mut Styles) {
         let world = moment.sim.world();
         for (&id, flame) in world.query::<(&Id, &Flame)>().iter() {
@@ -66,12 +67,14 @@ fn draw_flame_halos(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     }
 }
 
-/// Draws a ring on the ground around each creature that lends a nature, in that nature's colour.
+/// Draws a ring on the ground around each creature that can change the type of the car's load. The
+/// ring has the colour of that type of ball.
 fn draw_nature_rings(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     for (id, Lends(nature)) in moment.sim.world().all() {
         let color = (linear(nature_color(Some(nature))) * 0.8).extend(0.3);
         let radius = moment.sim.height(id) * 0.65;
         let centre = moment.pose(id).pos + Vec3::Y * 0.006;
+        // Each edge of the band is (radius, height, colour). It fades towards the middle.
         lines.band(centre, [(radius * 0.7, 0.0, color * 0.0), (radius, 0.0, color)]);
     }
 }
@@ -94,6 +97,7 @@ fn draw_bell_rings(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     }
 }
 
+/// Draws the spirits that each car carries. While any car has a load, the offering boxes light up.
 fn draw_cargo(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     let cars = moment.sim.world().all::<Cargo>();
     for &(id, cargo) in cars.iter() {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use onigokko_engine::present::{Device, Prompts};
 use onigokko_sim::controls::{ATTACK, RECALL};
 
+/// A sentence that says how to throw on the player's current device.
 pub(super) fn throw(prompts: &Prompts) -> Arc<str> {
     let control = &prompts.press;
     match prompts.device {
@@ -15,6 +16,7 @@ pub(super) fn throw(prompts: &Prompts) -> Arc<str> {
     }
 }
 
+/// A sentence that says how to ring the bell on the player's current device.
 pub(super) fn ring(prompts: &Prompts) -> Arc<str> {
     let control = prompts.action(ATTACK);
     match prompts.device {

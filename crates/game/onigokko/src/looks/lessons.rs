@@ -59,7 +59,8 @@ fn heading_and_hint(
 ) -> [Arc<str>; 2] {
     let prompts = &*viewer.prompts;
     let messages = prompts.messages;
-    let has_a_hand = viewer.hands[1].is_some();
+    let [_, main_hand] = viewer.hands;
+    let has_a_hand = main_hand.is_some();
     let subject_is = |models| captions::uses_model(subject, scene, models);
 
     let message = |id| messages.get(id);
@@ -117,6 +118,7 @@ fn heading_and_hint(
     }
 }
 
+/// Whether the scene has a creature that gives ghost balls, which pass through shields.
 fn has_ghosts(scene: &Scene) -> bool {
     let is_ghost = |prefab: &Prefab| matches!(prefab.get::<Lends>(), Some(Lends(Nature::Ghost)));
     scene.prefabs.iter().any(is_ghost)

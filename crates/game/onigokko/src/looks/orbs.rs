@@ -34,6 +34,7 @@ struct Projectile {
 pub struct Orbs;
 
 impl Presenter for Orbs {
+    /// Gives each ball its colour, and makes a charged ball brighter.
     fn style(&self, moment: Moment<'_>, styles: &mut Styles) {
         for (&id, ball) in moment.sim.world().query::<(&Id, &Ball)>().iter() {
             let style = styles.of(id);
@@ -42,6 +43,7 @@ impl Presenter for Orbs {
         }
     }
 
+    /// Draws the balls and fireballs in flight, and the fireballs that oni are about to throw.
     fn draw(&self, frame: &mut Frame<'_>) {
         let sim = frame.moment.sim;
         let world = sim.world();
@@ -73,8 +75,8 @@ impl Presenter for Orbs {
     }
 }
 
-/// A ball has its nature's colour if the player has a quiver, and otherwise the scene's colour for it.
-/// A fireball that the player has thrown back keeps the colour of fire.
+/// The colour of a ball in flight. A returned fireball keeps the colour of fire. Any other ball
+/// shows its type if the player has a quiver, and otherwise has the colour that the scene gives.
 fn ball_color(sim: &Sim, id: Id, ball: &Ball) -> Color {
     if ball.throw == Throw::Returned {
         FIREBALL_COLOR
@@ -107,6 +109,7 @@ fn draw_growing_fireball(frame: &mut Frame<'_>, oni: Id) {
     frame.list.lights.push(Light { position, color, range: 3.5, cone: None });
 }
 
+/// Draws a ball or a fireball as a globe, with a trail that narrows and fades behind it.
 fn draw_projectile(frame: &mut Frame<'_>, projectile: Projectile) {
     let Projectile { id, radius, color, velocity, gravity } = projectile;
     let moment = frame.moment;

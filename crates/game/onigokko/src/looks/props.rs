@@ -24,6 +24,7 @@ const SHIELD_MOVE_SECONDS: f32 = 0.2;
 pub struct Props;
 
 impl Presenter for Props {
+    /// Closes the hand that holds the bell, and turns each car's front wheels.
     fn style(&self, moment: Moment<'_>, styles: &mut Styles) {
         let world = moment.sim.world();
         // The off hand stays closed around the bell.
@@ -59,7 +60,8 @@ impl Presenter for Props {
 /// Draws the bell in the off hand. It glows while it rings, and faintly when it is ready to ring.
 fn draw_bell(frame: &mut Frame<'_>) {
     let moment = frame.moment;
-    let Some(hand) = frame.viewer.hands[0].filter(|hand| !hand.is_bare()) else { return };
+    let [off_hand, _] = frame.viewer.hands;
+    let Some(hand) = off_hand.filter(|hand| !hand.is_bare()) else { return };
     let Some(bell) = moment.sim.world().get::<Bell>(Id::PLAYER) else { return };
 
     let glow = if bell.ring_ticks_left > 0 {
@@ -73,6 +75,8 @@ fn draw_bell(frame: &mut Frame<'_>) {
     frame.list.instances.push(Instance { glow, ..instance });
 }
 
+/// Draws each oni's shield, which moves between a raised pose in front and a lowered pose at its
+/// side.
 fn draw_shields(frame: &mut Frame<'_>) {
     let moment = frame.moment;
     let world = moment.sim.world();
@@ -86,7 +90,8 @@ fn draw_shields(frame: &mut Frame<'_>) {
         // Blend from the shield's position in the bearer's previous state to that in its current state.
         let activity = world.activity(id);
         let raised_in = |state| if shield::is_raised(state) { 1.0_f32 } else { 0.0 };
-        let from = raised_in(activity.before.0);
+        let (previous_state, _) = activity.before;
+        let from = raised_in(previous_state);
         let to = raised_in(activity.state);
         let progress = smoothstep(0.0, SHIELD_MOVE_SECONDS, moment.seconds(activity.age));
 

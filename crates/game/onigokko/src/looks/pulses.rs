@@ -18,6 +18,7 @@ use onigokko_sim::night::{Began, CharmTaken};
 pub struct Pulses;
 
 impl Presenter for Pulses {
+    /// Combines the haptic pulses of all of this tick's events into one.
     fn pulse(&self, events: &Events) -> Option<Pulse> {
         // Each pulse has a hand, a strength from 0 to 1, and a duration in milliseconds.
         let pulses = [

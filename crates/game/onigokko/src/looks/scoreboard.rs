@@ -42,6 +42,8 @@ impl Presenter for Scoreboards {
         }
     }
 
+    /// Draws the text in front of the player: either the results, or else any announcement, boss
+    /// health bar and tutorial lesson.
     fn draw_hud(&self, frame: &mut Frame<'_>) {
         let Some((night, rules)) = night::progress_and_rules(frame.moment.sim) else { return };
         let mut shapes = Scratch::default();
@@ -65,6 +67,7 @@ fn banner_key(night: &Night) -> u32 {
     lesson_number * KEYS_PER_LESSON + night.stage as u32
 }
 
+/// Draws the level's progress on each scoreboard that faces the viewer.
 fn draw_boards(moment: Moment<'_>, night: &Night, rules: &Rules, messages: &Messages, ui: &mut Ui) {
     // All boards show the same shapes, which are built only if some board faces the viewer.
     let mut shapes = None;
@@ -187,6 +190,7 @@ fn lantern_icons(sim: &Sim, row_centre: Pos2) -> impl Iterator<Item = FlatShape>
 
     (0..icon_count).flat_map(move |index| {
         let x = (index as f32 - (icon_count - 1) as f32 / 2.0) * spacing;
+        // This is `index / icon_count < lit_count / lantern_count`, without the divisions.
         let is_lit = index * lantern_count < lit_count * icon_count;
         lantern_icon(row_centre + vec2(x, 0.0), spacing, is_lit)
     })
@@ -207,6 +211,7 @@ fn is_practice(night: &Night, rules: &Rules) -> bool {
     rules.watch(night.watch).practice.is_some()
 }
 
+/// The translated title of the current watch (round of fighting), with its number.
 fn watch_name(night: &Night, rules: &Rules, messages: &Messages) -> Arc<str> {
     let id = if night.is_endless(rules) {
         "endless-watch"

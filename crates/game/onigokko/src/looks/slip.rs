@@ -40,7 +40,8 @@ const ROW_HEIGHT: f32 = 60.0;
 /// The width of the retry prompt, and of its progress bar when full.
 const PROMPT_WIDTH: f32 = 1200.0;
 
-/// Appends the shapes of the slip. Returns `false` if it is not yet time to show a result.
+/// Appends the shapes of the results screen, which looks like a paper fortune slip. Returns
+/// `false`, and draws nothing, if it is not yet time to show a result.
 pub(super) fn draw(
     night: &Night,
     rules: &Rules,
@@ -93,7 +94,7 @@ impl Slip<'_, '_> {
         ]);
     }
 
-    /// Draws the left column, which holds the fortune and the score.
+    /// Draws the left column of the results: the player's rank, a saying, and the score.
     fn draw_fortune(&self, fortune: Fortune, shapes: &mut Vec<FlatShape>) {
         let Self { night, rules, frame, .. } = *self;
         let messages = frame.messages();
@@ -121,7 +122,8 @@ impl Slip<'_, '_> {
         ]);
     }
 
-    /// The scene's own saying for this result, or else a built-in one.
+    /// The line of text under the player's rank. A scene's own caption comes first. Otherwise it is
+    /// the message `usual_id`, unless that would wrongly say that the lanterns went out.
     fn saying(&self, usual_id: &'static str) -> Arc<str> {
         let sim = self.frame.moment.sim;
         let messages = self.frame.messages();

@@ -47,6 +47,7 @@ impl Presenter for Sounds {
         play_footsteps(sim, sound);
     }
 
+    /// Updates the looping sounds, and chooses the music and its intensity.
     fn loops(&self, sim: &Sim, sound: &mut Soundscape) {
         add_motor_loops(sim, sound);
         add_wail_loops(sim, sound);
@@ -218,6 +219,7 @@ fn play_footsteps(sim: &Sim, sound: &mut Soundscape) {
     }
 }
 
+/// Adds a motor sound for each car that is driving. It gets louder and higher with the throttle.
 fn add_motor_loops(sim: &Sim, sound: &mut Soundscape) {
     let world = sim.world();
     for (id, car) in world.all::<Car>() {
@@ -252,12 +254,14 @@ fn add_wail_loops(sim: &Sim, sound: &mut Soundscape) {
     }
 }
 
-/// The music's intensity, which builds during each watch and from one watch to the next.
+/// The music's intensity, which decides how many instruments play. It is 0 outside a fight. It
+/// builds during each fight, and starts higher in each later one.
 fn music_intensity(sim: &Sim) -> f32 {
     let Some((night, rules)) = night::progress_and_rules(sim) else { return 0.0 };
     if night.stage != Stage::Watch {
         return 0.0;
     }
+    // An endless night plays like the third fight throughout.
     let watch_number = if night.is_endless(rules) { 3 } else { night.watch_number(rules) };
     let crescendo = (night.ticks_in_stage as f32 * DT / CRESCENDO_SECONDS).min(1.0);
     0.15 + 0.15 * watch_number as f32 + 0.4 * crescendo

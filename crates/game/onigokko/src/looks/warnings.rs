@@ -70,6 +70,7 @@ impl Presenter for Warnings {
     }
 }
 
+/// The warning colour at this `strength`, as premultiplied RGBA.
 fn danger_color(strength: f32) -> Vec4 {
     (linear(DANGER) * strength).extend(strength * 0.6)
 }
@@ -90,6 +91,7 @@ fn draw_strike_zone(
     let centre = mark + Vec3::Y * ABOVE_GROUND;
     let radius = blows.radius;
 
+    // Each edge of a band is (radius, height, colour).
     let fill = [(0.0, 0.0, danger_color(0.15)), (radius * progress, 0.0, danger_color(0.5))];
     let outline = [(radius - 0.04, 0.0, danger_color(1.0)), (radius, 0.0, danger_color(1.0))];
     lines.band(centre, fill);
@@ -112,6 +114,7 @@ fn draw_strike_zone(
     }
 }
 
+/// Draws a stomp's shockwave as a low, glowing wall, with a fading wake on the ground inside it.
 fn draw_shockwave(moment: Moment<'_>, stomp: &Stomp, lines: &mut LineBatch<'_>) {
     let Some(wave) = stomp.wave else { return };
     let world = moment.sim.world();
@@ -127,6 +130,7 @@ fn draw_shockwave(moment: Moment<'_>, stomp: &Stomp, lines: &mut LineBatch<'_>) 
     // Interpolate the radius between ticks, and fade the wave over the last metre of its range.
     let radius = wave.radius - (1.0 - moment.blend) * stomp.speed * onigokko_sim::DT;
     let color = SHOCKWAVE_COLOR * (stomp.range - radius).clamp(0.0, 1.0);
+    // Each edge of a band is (radius, height, colour).
     let wake = [((radius - 0.7).max(0.0), 0.0, Vec4::ZERO), (radius, 0.0, color * 0.6)];
     let crest = [(radius, 0.0, color), (radius, 0.35, Vec4::ZERO)];
     lines.band(centre, wake);
@@ -153,11 +157,14 @@ impl SideArrows {
         Self { head_spot: head.spot(), forward: heading(head.yaw()), left: None, right: None }
     }
 
+    /// If `target` is out of view, and is the nearest such target on its side so far, makes it the
+    /// subject of that side's arrow.
     fn add_target(&mut self, target: &Pose, color: Color32) {
         let offset = target.spot() - self.head_spot;
         let distance = offset.length();
         let is_out_of_view = offset.dot(self.forward) < OUT_OF_VIEW_RADIANS.cos() * distance;
 
+        // A nearer target gets a larger arrow.
         let scale = (1.5 - distance / 8.0).max(0.5);
         let is_on_the_right = self.forward.perp_dot(offset) > 0.0;
         let side = if is_on_the_right { &mut self.right } else { &mut self.left };
@@ -166,6 +173,7 @@ impl SideArrows {
         }
     }
 
+    /// Draws the left and right arrows, if set, as outlined triangles near the edges of the view.
     fn draw(&self, moment: Moment<'_>, ui: &mut Ui) {
         let head = moment.head;
         for (arrow, x_sign) in [(self.left, -1.0), (self.right, 1.0)] {

@@ -31,6 +31,7 @@ struct Particles {
 pub struct Weather;
 
 impl Presenter for Weather {
+    /// Sets the sky's colours and draws the weather for the level's theme, except in passthrough.
     fn draw(&self, frame: &mut Frame<'_>) {
         let Some((_, rules)) = night::progress_and_rules(frame.moment.sim) else { return };
         let Some(theme) = rules.theme else { return };
@@ -67,6 +68,8 @@ fn quasi_random(index: u32) -> Vec3 {
     (step * f64::from(index + 1)).fract().as_vec3()
 }
 
+/// Draws falling petals or snow. Each particle drifts through a box that is centred on the head,
+/// and wraps around at its sides.
 fn draw_particles(frame: &mut Frame<'_>, Particles { count, velocity, color }: Particles) {
     let head = frame.moment.head.pos;
     let seconds = frame.moment.clock();
@@ -85,6 +88,7 @@ fn draw_particles(frame: &mut Frame<'_>, Particles { count, velocity, color }: P
     }
 }
 
+/// Draws the latest few rockets, which are launched at regular intervals.
 fn draw_fireworks(frame: &mut Frame<'_>) {
     // Time is measured in launches here, and is offset so that no rocket has a negative number.
     let launches = frame.moment.clock() / SECONDS_BETWEEN_ROCKETS + ROCKETS_ALOFT as f32;

@@ -34,7 +34,11 @@ pub(super) struct Launch {
 }
 
 impl Launch {
-    /// The velocity of a pointed shot, whose arc comes down on whatever `aim` points at.
+    /// The launch velocity of a shot that is aimed by pointing.
+    ///
+    /// The arc comes down on the first of these that exists: a victim on the `aim` ray, a victim
+    /// within the aim assist angle, or the scenery on the ray. With none, the ball leaves along the
+    /// ray.
     pub fn shot_velocity(self, world: &World, aim: Pose, speed: f32) -> Vec3 {
         let scenery_hit =
             world.cast_ray(aim.pos, point_along(aim, FARTHEST_AIM), Mask::SCENERY.past_held());
@@ -64,7 +68,9 @@ impl Launch {
         let miss_angle = |target: Vec3| {
             let straight = target - self.from;
             let lob = self.arc_velocity(target, velocity.length().max(1e-3));
-            let pitch_miss = (pitch(straight) - pitch(velocity)).max(pitch(velocity) - pitch(lob));
+            let too_low_by = pitch(straight) - pitch(velocity);
+            let too_high_by = pitch(velocity) - pitch(lob);
+            let pitch_miss = too_low_by.max(too_high_by);
             let yaw_miss = turn_between(yaw_of(velocity.xz()), yaw_of(straight.xz())).abs();
             yaw_miss.max(pitch_miss)
         };
@@ -112,6 +118,7 @@ impl Launch {
             }
             _ => chest,
         };
+        // Lead the victim by its velocity times the ball's flight time.
         Some(target + world.velocity(id) * self.from.distance(target) / speed.max(1.0))
     }
 }
@@ -130,6 +137,7 @@ fn point_on_victim(world: &World, aim: Pose, hit: &Hit, speed: f32) -> Vec3 {
         highest = head.y - radius * 1.5;
     }
 
+    // `hit` is from a sphere cast, which stops short of the body, so step in along the normal.
     let inside_body = point_along(aim, hit.distance) - hit.normal * SNAP_RADIUS * 1.5;
     inside_body.with_y(inside_body.y.min(highest))
 }

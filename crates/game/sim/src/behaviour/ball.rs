@@ -79,6 +79,7 @@ pub struct Ball {
     has_bounced: bool,
 }
 
+/// Registers the ball's component, its entity kind and its events.
 pub(crate) fn register(game: &mut Registry) {
     game.runtime_component::<Ball>("ball");
     game.event_of::<Hit>("hit", health::can_be_struck).unlisted_kind("ball", || {
@@ -107,6 +108,7 @@ pub fn spawn(tick: &mut Tick<'_>, centre: Vec3, ball: Ball) -> Id {
 /// Moves every ball by one tick, and applies its hits.
 pub fn fly(Tick { world, events, .. }: &mut Tick<'_>) {
     for (id, mut ball) in world.all::<Ball>() {
+        // A tanuki ball acts like a bowling ball: it is wide, and can hit several foes.
         let is_bowling = ball.charge.nature == Some(Nature::Tanuki);
         let strike_radius = if is_bowling { BOWLING_RADIUS } else { RADIUS };
         let was_untouched = ball.victims_struck == 0 && !ball.has_bounced;
@@ -192,6 +194,7 @@ impl Ball {
     /// The point of contact cannot decide this, because the body's collider is wider than the head.
     fn is_head_shot(self, world: &World, victim: Id, pos: Vec3) -> bool {
         let Some((centre, radius)) = health::head_of(world, victim) else { return false };
+        // This is the time at which the ball would be nearest to the head.
         let seconds = (centre - pos).dot(self.velocity) / self.velocity.length_squared().max(1e-3);
         let drop = Vec3::Y * self.charge.gravity() * seconds * seconds / 2.0;
         (pos + self.velocity * seconds - drop).distance(centre) <= radius
@@ -212,6 +215,7 @@ fn sweep(world: &mut World, centre: &mut Vec3, ball: &mut Ball, strike_radius: f
         *centre = centre.move_towards(end, hit.distance);
 
         let body = world.get::<Body>(hit.id)?;
+        // Reflect the part of the velocity that points into the surface, and push the body back.
         let velocity_change =
             -hit.normal * ball.velocity.dot(hit.normal).min(0.0) * (1.0 + RESTITUTION);
         world.push(hit.id, -velocity_change * CONTACT_MASS, *centre);

@@ -115,6 +115,7 @@ impl Tune for Blows {
     }
 }
 
+/// Registers the `blows` component, which gives a club attack, and that attack's events.
 pub(crate) fn register(game: &mut Registry) {
     game.component::<Blows>("blows")
         .only_on(|prefab| prefab.has::<Blows>() || health::is_a_creature(prefab))
@@ -252,7 +253,8 @@ impl Blows {
         None
     }
 
-    /// Chooses between the player and a lantern, and returns the point to strike if it is in reach.
+    /// Sends the attacker towards either the player or a lantern. Returns the point on the ground
+    /// to strike, if that target is already in reach.
     fn aim(
         &mut self,
         id: Id,
@@ -275,14 +277,14 @@ impl Blows {
         // of its club.
         let lean = if follow.is_stopped_by_scenery { body.size.y } else { 0.0 };
         let is_near = pose.spot().distance(goal.spot) <= goal.stop_distance + LUNGE_DISTANCE + lean;
-        let is_in_reach = targets.is_tracked
-            && is_near
-            && match target {
-                Some(target) => {
-                    targets.space.reaches(Reach::from_shoulder(id, pose.pos, body.size.y), target)
-                }
-                None => (ground_height - pose.pos.y).abs() <= body.size.y,
-            };
+        let has_clear_swing = || match target {
+            Some(target) => {
+                targets.space.reaches(Reach::from_shoulder(id, pose.pos, body.size.y), target)
+            }
+            // A lantern with no collider only has to be at about the attacker's height.
+            None => (ground_height - pose.pos.y).abs() <= body.size.y,
+        };
+        let is_in_reach = targets.is_tracked && is_near && has_clear_swing();
 
         // An attacker that can get no nearer, and still cannot reach, soon loses all patience.
         let is_thwarted =
@@ -318,6 +320,7 @@ impl Blows {
 
         if let Some(lantern) = self.target_lantern.take() {
             flame::set(world, lantern, false, events);
+            // The attacker now chases the player for half as long before it picks another lantern.
             self.ticks_waited = ticks(self.patience / 2.0);
             return;
         }

@@ -19,7 +19,8 @@ pub(crate) fn register(game: &mut Registry) {
     game.event_of::<Burst>("burst", can_come_and_go);
 }
 
-/// Whether entities of this prefab can report the `arrived` and `burst` events.
+/// Whether entities of this prefab can report the `arrived` and `burst` events. The player never
+/// spawns or bursts in play, and a ball has events of its own.
 pub(crate) fn can_come_and_go(prefab: &Prefab) -> bool {
     prefab.kind != "player" && prefab.kind != "ball"
 }

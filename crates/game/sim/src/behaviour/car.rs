@@ -84,6 +84,7 @@ impl Mover for Car {
         self.speed = speed;
     }
 
+    /// Forgets the car's history of grip and falls, so that it no longer counts as stranded.
     fn stop(&mut self) {
         self.last_grip_height = None;
         self.ticks_without_grip = 0;
@@ -138,8 +139,10 @@ pub(crate) fn register(game: &mut Registry) {
     game.distance_grabs_when(allows_distance_grab);
 }
 
-/// Stops a grip that also drives from pulling in the car or its surroundings, since the player is
-/// likely to face them while they press it.
+/// Whether the hand on `side` may grab `id` from a distance.
+///
+/// One grip button also drives the car, and a player who is driving usually points at the car. So
+/// that grip may not pull in the car, or the objects near it.
 fn allows_distance_grab(tick: &Tick<'_>, side: Side, id: Id) -> bool {
     let intent = &*tick.intent;
     let is_only_hand = intent.pointing && intent.left.is_none() && intent.aiming_hand.is_some();

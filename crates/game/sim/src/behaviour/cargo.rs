@@ -123,6 +123,7 @@ impl Tune for Lends {
     }
 }
 
+/// Registers the components and events of the car's load: `cargo`, `offering` and `lends`.
 pub(crate) fn register(game: &mut Registry) {
     game.component::<Cargo>("cargo").only_on(Prefab::has::<Cargo>).needs_a_body();
     game.component::<Offering>("offering").only_on(Prefab::has::<Offering>).needs_a_body();
@@ -142,7 +143,8 @@ struct EntityIndex {
 }
 
 impl EntityIndex {
-    /// `circle` gives the centre and radius of the area in which a car can interact with an entity.
+    /// Rebuilds the index from `ids`. `circle` gives the centre and radius of the area in which a
+    /// car can interact with an entity.
     fn refill(&mut self, ids: &[Id], circle: impl Fn(Id) -> (Vec2, f32)) {
         ids.clone_into(&mut self.ids);
         self.nearby.refill(ids.iter().map(|&id| circle(id)));
@@ -164,6 +166,7 @@ struct CargoCaches {
 }
 
 impl CargoCaches {
+    /// Rebuilds the spatial indices of the three types of entity that a car interacts with.
     fn refresh(&mut self, world: &World) {
         // The gap between two boxes is measured at right angles to their sides, so a given gap
         // reaches farther at a corner. The factor of 1.5 allows for that.
@@ -186,7 +189,8 @@ impl CargoCaches {
     }
 }
 
-/// Lets each car catch spirits, take a nature, deliver its load or spill it.
+/// Updates each car's load. A car that falls, is picked up or respawns loses its load. Any other
+/// car catches spirits, takes the ball type of a creature that it bumps, and delivers to a box.
 pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
     let cars = world.all::<Cargo>();
     if cars.is_empty() {
@@ -208,6 +212,7 @@ pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
             }
             cargo.clear();
         } else {
+            // Widen the search, because a gap between boxes reaches farther at their corners.
             let corner_margin = car.outline.bounding_radius() / 2.0;
             cargo.catch_spirits(world, &car, &caches.spirits.near(&car, cargo.reach), events);
             cargo.take_nature(world, &car, &caches.lenders.near(&car, corner_margin), events);
@@ -250,7 +255,9 @@ impl Cargo {
         }
     }
 
-    /// Gives the load the nature of the first of `lenders` that the car is touching.
+    /// Changes the type of ball that the load will become, if the car is touching one of `lenders`.
+    /// A lender is a creature with the [`Lends`] component. The first one that the car touches
+    /// counts.
     fn take_nature(&mut self, world: &World, car: &Solid, lenders: &[Id], events: &mut Events) {
         let bumped = lenders.iter().find(|&&id| touches(world, id, car, TOUCHING_GAP));
         if let Some(&id) = bumped

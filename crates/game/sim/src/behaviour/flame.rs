@@ -49,6 +49,7 @@ pub fn unlit_lanterns(world: &World) -> impl DoubleEndedIterator<Item = Id> + us
     lanterns(world, false)
 }
 
+/// The lanterns that are lit, or those that are out if `lit` is false, in id order.
 fn lanterns(world: &World, lit: bool) -> impl DoubleEndedIterator<Item = Id> + use<> {
     world.all::<Flame>().into_iter().filter(move |(_, flame)| flame.lit == lit).map(|(id, _)| id)
 }

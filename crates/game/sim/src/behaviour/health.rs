@@ -70,13 +70,16 @@ impl Tune for Health {
     }
 }
 
+/// Registers the `health` component and the `defeated` event.
 pub(crate) fn register(game: &mut Registry) {
     game.component::<Health>("health")
         .only_on(Prefab::has::<Health>)
         .gives_state()
         .needs_a_body()
         .needs("an entity that is neither the player nor a spirit", |prefab, _| {
-            prefab.kind != "player" && prefab.mover.is_none_or(|mover| mover.state != state::WANDER)
+            // Only a spirit's mover starts in the `WANDER` state.
+            let is_a_spirit = prefab.mover.is_some_and(|mover| mover.state == state::WANDER);
+            prefab.kind != "player" && !is_a_spirit
         });
     game.event_of::<Defeated>("defeated", |prefab| is_a_creature(prefab) || prefab.has::<Health>());
 }
@@ -88,8 +91,10 @@ pub(crate) fn is_a_creature(prefab: &Prefab) -> bool {
         && (prefab.mover.is_some() || prefab.has::<Health>())
 }
 
-/// Whether a test may expect ball events for this prefab. Every creature counts, because a test may
-/// be there to show that balls do not strike it.
+/// Whether a test script may name this prefab in an event about a ball's impact, such as `hit`.
+///
+/// That includes creatures that balls bounce off, so that a script can assert that they are not
+/// hit.
 pub(crate) fn can_be_struck(prefab: &Prefab) -> bool {
     is_a_creature(prefab) || prefab.has::<Health>() || STRUCK_BY_BALLS.has(prefab.category)
 }

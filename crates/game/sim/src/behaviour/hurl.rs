@@ -114,6 +114,7 @@ impl Tune for Hurl {
     }
 }
 
+/// Registers the `hurl` component, the fireball's entity kind, and their events.
 pub(crate) fn register(game: &mut Registry) {
     game.component::<Hurl>("hurl")
         .only_on(|prefab| prefab.has::<Hurl>() || super::health::is_a_creature(prefab))
@@ -174,6 +175,8 @@ pub fn step(tick: &mut Tick<'_>) {
 }
 
 impl Hurl {
+    /// Whether the player's `head` is in range of a fireball from `from`, with no scenery in
+    /// between.
     fn has_clear_shot(&self, world: &World, from: Vec3, head: Vec3) -> bool {
         let is_in_range = (self.beyond..=self.within).contains(&from.distance(head));
         is_in_range && world.space.is_in_sight(from, head, &[])
@@ -201,6 +204,7 @@ fn launch(tick: &mut Tick<'_>, centre: Vec3, fireball: Fireball) {
 pub fn fly(Tick { world, intent, events, .. }: &mut Tick<'_>) {
     for (id, mut fireball) in world.all::<Fireball>() {
         let from = world.pose(id).pos + Vec3::Y * RADIUS;
+        // Using the mean velocity over the tick keeps the fireball on a true parabola.
         let to = from + (fireball.velocity - Vec3::Y * FIREBALL_GRAVITY * DT / 2.0) * DT;
         fireball.velocity.y -= FIREBALL_GRAVITY * DT;
         world.set(id, Pose { pos: to - Vec3::Y * RADIUS, ..Pose::IDENTITY });
@@ -243,11 +247,11 @@ fn closest_point_on_segment(from: Vec3, to: Vec3, point: Vec3) -> Vec3 {
 /// The player must be holding `throw`, and must have recovered from their last throw, so that
 /// pressing the button again and again catches nothing.
 fn is_caught(world: &World, intent: &Intent, from: Vec3, to: Vec3) -> bool {
-    let is_ready = world
+    let is_hand_ready = world
         .read::<Thrower>(Id::PLAYER)
-        .is_some_and(|thrower| thrower.holding && thrower.caught_fireball_damage.is_none())
-        && world.read::<Quiver>(Id::PLAYER).is_none_or(|quiver| quiver.is_rested());
-    if !is_ready {
+        .is_some_and(|thrower| thrower.holding && thrower.caught_fireball_damage.is_none());
+    let has_recovered = || world.read::<Quiver>(Id::PLAYER).is_none_or(|quiver| quiver.is_rested());
+    if !is_hand_ready || !has_recovered() {
         return false;
     }
 

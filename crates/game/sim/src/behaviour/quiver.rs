@@ -18,8 +18,8 @@ use crate::{Pose, ticks};
 /// A hand can take a ball from the belt within this many metres.
 pub const BELT_REACH: f32 = 0.1;
 
-/// Where the balls of a nature hang on the player's belt. The middle of the belt is left free for a
-/// one-handed player's panel.
+/// The point on the player's belt where the balls of one type hang. The middle of the belt is left
+/// free for a one-handed player's panel.
 pub fn belt_slot(head: Pose, nature: Nature) -> Vec3 {
     /// From the head to the belt, before turning to the nature's bearing. In metres.
     const OFFSET: Vec3 = Vec3::new(0.0, -0.55, -0.33);
@@ -94,13 +94,15 @@ impl Tune for Quiver {
 }
 
 impl Quiver {
-    /// The nature of the next throw, if that will be a charged one.
+    /// The type of the next ball, or `None` if the next throw will be the weak, uncharged ball.
     pub fn next_charged_throw(&self) -> Option<Nature> {
         self.first_in_line().filter(|_| self.allows_charged_throws && self.is_rested())
     }
 
-    /// The nature of the first charged ball in line. That is the chosen nature until it runs out,
-    /// and then the others in the order of [`Nature`], which puts the commoner ones first.
+    /// The type of charged ball that is thrown next, or `None` if there are none.
+    ///
+    /// That is the type that the player chose, while any is left. After that, it is the first type
+    /// in [`Nature`] that is in stock.
     pub fn first_in_line(&self) -> Option<Nature> {
         let mut by_preference =
             std::iter::once(self.chosen).chain(Nature::VARIANTS.iter().copied());
@@ -117,7 +119,8 @@ impl Quiver {
         self.ticks_to_rested == 0
     }
 
-    /// Selects and returns the nature that the player has just picked, by hand or with [`SWAP`].
+    /// Selects the type of ball that the player has just picked, and returns it. The player picks
+    /// by closing a hand on a belt slot, or by pressing [`SWAP`] for the next type in stock.
     pub(super) fn choose_from_belt(&mut self, intent: &Intent) -> Option<Nature> {
         let current = self.first_in_line()?;
 

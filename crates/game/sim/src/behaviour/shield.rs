@@ -52,6 +52,7 @@ impl Tune for Shield {
     }
 }
 
+/// Registers the `shield` component and its events.
 pub(crate) fn register(game: &mut Registry) {
     game.component::<Shield>("shield")
         .only_on(|prefab| prefab.has::<Shield>() || health::is_a_creature(prefab))

@@ -41,8 +41,10 @@ pub(crate) fn keep_to_path(predicted: Vec2, path: &Outline, width: f32) -> Vec2 
     if gap.distance.abs() <= width { Vec2::ZERO } else { seek(predicted, gap.point) }
 }
 
-/// Limits `velocity` so that a deceleration of `braking` m/s² can still stop inside `pen`.
+/// Limits `velocity` on each axis, so that a spirit at `spot` can still stop inside the rectangle
+/// `pen` by braking at `braking` m/s².
 pub(crate) fn brake_for(pen: &Outline, spot: Vec2, velocity: Vec2, braking: f32) -> Vec2 {
+    // The speed from which a body can stop within a distance is √(2 × deceleration × distance).
     let max_speed = |distance: Vec2| (2.0 * braking * distance.max(Vec2::ZERO)).map(f32::sqrt);
     let offset = spot - pen.centre;
     velocity.clamp(-max_speed(pen.half + offset), max_speed(pen.half - offset))

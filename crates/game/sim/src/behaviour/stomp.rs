@@ -85,6 +85,8 @@ impl Tune for Stomp {
     }
 }
 
+/// Registers the `stomp` component and its event, and says which prefabs can report `wound_up` and
+/// `hurt`.
 pub(crate) fn register(game: &mut Registry) {
     // Movers other than `follow` set the entity's state in every tick, which would cancel a stomp.
     game.component::<Stomp>("stomp")
@@ -99,10 +101,12 @@ pub(crate) fn register(game: &mut Registry) {
     game.limit_event("hurt", can_be_in_a_fight);
 }
 
+/// Whether a test script may name this prefab in an attack's events.
 fn can_attack(prefab: &Prefab) -> bool {
     health::is_a_creature(prefab) || prefab.has::<Stomp>()
 }
 
+/// Whether a test script may name this prefab as an attacker or a victim, as in a `hurt` event.
 pub(crate) fn can_be_in_a_fight(prefab: &Prefab) -> bool {
     prefab.kind == "player" || can_attack(prefab)
 }

@@ -87,6 +87,7 @@ impl Tune for Thrower {
     }
 }
 
+/// Registers the `thrower` and `quiver` components, and their events.
 pub(crate) fn register(game: &mut Registry) {
     fn throws(prefab: &Prefab) -> bool {
         prefab.kind == "player" || prefab.has::<Thrower>()
@@ -121,6 +122,7 @@ pub fn step(tick: &mut Tick<'_>) {
             }
         });
 
+        // Closing the main hand on nothing is a second way to hold a ball, besides the trigger.
         let has_gripped = thrower.in_fist || intent.pressed.grab[Side::Right as usize];
         let is_a_fist = has_gripped && id == Id::PLAYER && is_empty_fist(world, intent);
 
@@ -161,6 +163,7 @@ impl Thrower {
     fn is_letting_go(&self, intent: &Intent) -> bool {
         let buttons = intent.controls.buttons;
         if self.in_fist {
+            // A ball in the fist is thrown only while the hand is tracked.
             !buttons.grab[Side::Right as usize] && intent.aiming_hand.is_some()
         } else {
             !buttons.select
@@ -179,7 +182,11 @@ impl Thrower {
         charge
     }
 
-    /// Works out the ball that the thrower `id` releases: from its fist, by a swing, or as a shot.
+    /// Builds the ball that the thrower `id` releases.
+    ///
+    /// A ball held with the grip leaves at the hand's own velocity. A ball held with the trigger
+    /// leaves at a boosted velocity if the arm was swinging, and is otherwise shot where the hand
+    /// points.
     fn launch(&self, world: &World, id: Id, intent: &Intent, charge: Charge) -> PendingBall {
         let Player { world_from_play, play_from_head, aim_help, .. } = world.player();
         let (aim, from) = muzzle(world, id, intent);

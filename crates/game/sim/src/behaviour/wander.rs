@@ -116,6 +116,7 @@ impl Mover for Wander {
 }
 
 impl Wander {
+    /// Draws the time until the next random change of course, around the mean `whim_time`.
     fn schedule_course_change(&mut self, random: &mut Random) {
         self.ticks_to_course_change = ticks(self.whim_time * random.range(0.5..1.5));
     }
@@ -179,6 +180,7 @@ struct Bumps {
 }
 
 impl Bumps {
+    /// Records a contact. `normal` points away from the obstacle.
     fn add(&mut self, normal: Vec2) {
         self.away += normal;
         // The margin keeps a wall that the wanderer moves along from blocking it.

@@ -11,10 +11,11 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Registry;
 
-/// Returns the description that [`Sim::resume`](crate::Sim::resume) takes, or `None` if this is not
-/// a valid snapshot of rules 3.
+/// Converts a binary snapshot that was saved under rules version 3 into the JSON that
+/// [`Sim::resume`](crate::Sim::resume) takes. Returns `None` for another version or invalid data.
 ///
-/// `registry` is that of the running game, which may build on Onigokko. `base` is Onigokko's own.
+/// `registry` belongs to the running game, which may add components to Onigokko's. `base` is
+/// Onigokko's own registry.
 pub fn describe(
     rules: u32,
     snapshot: &[u8],
@@ -42,6 +43,7 @@ pub fn describe(
 
     // Rules 3 gave the categories different bits, so drop the stored mask and use the prefab's.
     for row in components["contacts"].as_array_mut()? {
+        // Each row is `[id, fields]`.
         row[1].as_object_mut()?.remove("told_of");
     }
 

@@ -54,6 +54,8 @@ impl Captions {
         TableSchema { name: "captions", keys: lessons.into() }.with(banners)
     }
 
+    /// Reads a scene's `captions` table. Each value is replacement text, or `false` to hide the
+    /// caption.
     pub(super) fn read(table: &mut Table<'_>) -> Result<Self, Fault> {
         let mut captions = Vec::new();
         for KeySchema { name: key, .. } in Self::schema().keys {

@@ -50,13 +50,14 @@ pub struct CharmTaken {
     pub charm: Charm,
 }
 
-/// The pose and radius of the charm at `index` on the rack, or `None` if the scene has no rack. The
-/// charm faces the same way as the rack.
+/// The pose and radius of the charm (an upgrade on offer) in slot `index` of the charm rack.
+/// Returns `None` if the scene has no rack.
 pub fn rack_slot(world: &World, index: usize) -> Option<(Pose, f32)> {
     let rack = *world.ids_where::<&CharmRack>(|_| true).first()?;
     let size = world.get::<Body>(rack)?.size;
     let pose = world.pose(rack);
 
+    // Slot 1 is in the middle, with slots 0 and 2 on either side.
     let across = (1.0 - index as f32) * CHARM_SPACING;
     let pos = pose.transform(Vec3::new(across, CHARM_HEIGHT, -CHARM_FORWARD) * size);
     Some((Pose { pos, ..pose }, size.x * CHARM_RADIUS))

@@ -41,8 +41,10 @@ pub struct Enraged {
 }
 
 impl Chief {
-    /// Makes `id` the chief. There is only ever one, so the multiplier that would enlarge its wave
-    /// applies to its health instead.
+    /// Makes `id` the chief, which is the boss that the wave at index `wave` spawns.
+    ///
+    /// `health_scale` is the factor that would enlarge an ordinary wave. There is only ever one
+    /// chief, so it multiplies the chief's health instead.
     pub(super) fn new(world: &mut World, id: Id, wave: usize, health_scale: f32) -> Self {
         world.update(id, |health: &mut Health| health.hits *= health_scale);
         let full_hits = world.get::<Health>(id).map_or(1.0, |health| health.hits);
@@ -59,8 +61,8 @@ impl Chief {
         waves.get(self.wave).and_then(|wave| wave.phases.as_deref()).unwrap_or_default()
     }
 
-    /// Begins the next phase if that is due, and updates the chief's invulnerability. `draw` holds
-    /// the random choices of its wave.
+    /// Begins the boss's next phase if its health has fallen far enough, and keeps it invulnerable
+    /// for a moment afterwards. `draw` says which gate its helpers enter by.
     pub(super) fn step(&mut self, draw: Draw, spawner: &Spawner<'_>, tick: &mut Tick<'_>) {
         self.ticks_in_phase = self.ticks_in_phase.saturating_add(1);
 

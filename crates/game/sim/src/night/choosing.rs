@@ -41,7 +41,8 @@ impl Charms {
         self.taken.contains(&charm)
     }
 
-    /// Hangs random charms that the player does not have on the rack, if the scene has a rack.
+    /// Picks up to three random charms (upgrades) that the player does not have yet, to offer on
+    /// the rack. A scene with no rack gets no offers.
     pub(super) fn offer(&mut self, tick: &mut Tick<'_>) {
         let mut candidates: Vec<Charm> =
             Charm::VARIANTS.iter().copied().filter(|&charm| !self.has(charm)).collect();

@@ -62,6 +62,8 @@ impl Night {
         world.resource::<Option<Self>>().as_ref().zip(scene.section())
     }
 
+    /// A night (one level) at its start. An endless night starts just past the last listed watch,
+    /// with the tutorial turned off.
     pub(crate) fn new(rules: &Rules, difficulty: Difficulty, endless: bool) -> Self {
         let watch = if endless { rules.watches.len() } else { 0 };
         Self {
@@ -81,19 +83,22 @@ impl Night {
         }
     }
 
-    /// Skips ahead to the gathering before the watch at this index.
+    /// Skips ahead to the pause before the watch (a round of fighting) at this index.
     pub(super) fn skip_to(&mut self, rules: &Rules, watch: usize) {
         self.watch = watch;
         self.deadline = Deadline::after(rules.watch(watch).gather);
     }
 
-    /// Whether this is an endless night, which repeats the last watch with ever larger waves.
+    /// Whether this is an endless night, which repeats the last watch (round of fighting) with ever
+    /// larger waves.
     pub fn is_endless(&self, rules: &Rules) -> bool {
         self.watch >= rules.watches.len()
     }
 
-    /// The watch number that the player sees. It counts from 1 and leaves out practices, so an
-    /// opening practice is 0. An endless night counts from 1 again.
+    /// The number of the current watch (round of fighting), as the player sees it.
+    ///
+    /// It counts from 1. Practice rounds are not counted, so an opening practice is number 0. An
+    /// endless night counts from 1 again.
     pub fn watch_number(&self, rules: &Rules) -> usize {
         match self.watch.checked_sub(rules.watches.len()) {
             Some(endless_index) => endless_index + 1,
@@ -103,7 +108,7 @@ impl Night {
         }
     }
 
-    /// The seconds left in the gathering, or `None` in any other stage.
+    /// The seconds left in the gathering (the pause before a fight), or `None` in any other stage.
     pub fn gathering_seconds_left(&self) -> Option<f32> {
         (self.stage == Stage::Gathering).then(|| self.deadline.seconds_left(self.ticks_in_stage))
     }
@@ -187,7 +192,7 @@ impl Night {
         let Some(event) = tick.events.get(index) else { return };
 
         if let Some(Hit { head: true, nature: Some(nature), throw, .. }) = event.get() {
-            // The thrift charm refunds a charged ball that hits a head.
+            // The thrift upgrade refunds a charged ball that hits a head.
             if self.charms.has(Charm::Thrift) && throw != Throw::Returned {
                 tick.world.update(Id::PLAYER, |quiver: &mut Quiver| quiver.fill(nature, 1));
             }
@@ -199,6 +204,7 @@ impl Night {
             if tick.world.get::<Spirit>(by).is_some() {
                 steal_balls(id, by, rules, tick);
             } else if are_lanterns_at_stake && self.ticks_of_grace == 0 {
+                // A hit on the player costs a lantern, and starts a grace period.
                 self.ticks_of_grace = ticks(rules.tuning.grace);
                 if let Some(last_lantern) = flame::lit_lanterns(tick.world).next_back() {
                     flame::set(tick.world, last_lantern, false, tick.events);
@@ -207,6 +213,8 @@ impl Night {
         }
     }
 
+    /// Runs one tick of the gathering, which is the pause before a fight. The player can pick an
+    /// upgrade, catch spirits, or strike the gong to start early.
     fn step_gathering(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
         if self.deadline.has_passed(self.ticks_in_stage) {
             self.begin_watch(rules, tick);
@@ -247,10 +255,11 @@ impl Night {
         }
     }
 
-    /// Rewards the player, and moves on to the next gathering or to the win.
+    /// Ends a round of fighting that the player has survived. Awards points for the `lit_count`
+    /// lanterns that are still lit, relights some, and moves on to the next pause or to the win.
     fn finish_watch(&mut self, lit_count: usize, rules: &Rules, tick: &mut Tick<'_>) {
         if rules.watch(self.watch).practice.is_some() {
-            relight_lanterns(tick, usize::MAX);
+            relight_all_lanterns(tick);
         } else {
             let points = (lit_count as f32 * rules.tuning.lantern_worth).floor();
             self.scorer().earn(Source::Lanterns, points);
@@ -297,7 +306,7 @@ impl Night {
         }
 
         self.checkpoint.restore(&mut self.score, tick.world);
-        relight_lanterns(tick, usize::MAX);
+        relight_all_lanterns(tick);
         self.begin_stage(Stage::Gathering, tick);
     }
 
@@ -322,6 +331,10 @@ fn steal_balls(player: Id, spirit: Id, rules: &Rules, tick: &mut Tick<'_>) {
     });
     tick.events.push(Stolen { id: player, by: spirit, balls: stolen_count as u32 });
     burst(tick, spirit);
+}
+
+fn relight_all_lanterns(tick: &mut Tick<'_>) {
+    relight_lanterns(tick, usize::MAX);
 }
 
 /// Lights up to `max_count` of the unlit lanterns, in id order.

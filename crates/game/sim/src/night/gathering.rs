@@ -33,7 +33,9 @@ impl Deadline {
         self.ticks.saturating_sub(ticks_in_stage) as f32 * DT
     }
 
-    /// Cuts the gathering down to a short countdown if a ball or a hand strikes a gong.
+    /// If a ball or a hand strikes a gong, brings the deadline forward to a short countdown from
+    /// now. The gong does nothing at the very start of the pause, or when less time than that is
+    /// left.
     pub fn shorten_on_gong(&mut self, ticks_in_stage: u32, tick: &mut Tick<'_>) {
         let end_of_countdown = ticks_in_stage.saturating_add(COUNTDOWN_TICKS);
         if ticks_in_stage < GONG_IGNORED_TICKS || end_of_countdown >= self.ticks {
@@ -46,7 +48,8 @@ impl Deadline {
     }
 }
 
-/// Spawns all of the spirits in a gathering's first tick, and then replaces them one at a time.
+/// Keeps the scene stocked with the spirits that the player catches before `watch`. They all spawn
+/// in the stage's first tick, and caught ones are then replaced one at a time.
 pub(super) fn spawn_spirits(
     watch: &Watch,
     ticks_in_stage: u32,

@@ -132,6 +132,8 @@ impl Lessons {
         Self { showing: None, learnt: vec![all_learnt; Lesson::COUNT] }
     }
 
+    /// Runs the tutorial for one tick: continues or starts a lesson, and holds back the attacks
+    /// that the player has not yet been taught about.
     pub fn step(&mut self, world: &mut World, situation: Situation, events: &mut Events) {
         // Lessons that an older recording does not know count as learnt.
         self.learnt.resize(Lesson::COUNT, true);
@@ -211,18 +213,21 @@ impl Lessons {
         };
 
         if [Lesson::Dodge, Lesson::Duck, Lesson::Guard].into_iter().any(is_unread) {
-            for blows in world.query_mut::<&mut Blows>().0 {
+            let (attackers, _) = world.query_mut::<&mut Blows>();
+            for blows in attackers {
                 blows.ticks_to_ready =
                     if is_unread(lesson_for_next_blow(blows)) { DELAY_TICKS } else { 0 };
             }
         }
         if is_unread(Lesson::Jump) {
-            for stomp in world.query_mut::<&mut Stomp>().0 {
+            let (stompers, _) = world.query_mut::<&mut Stomp>();
+            for stomp in stompers {
                 stomp.ticks_to_ready = stomp.ticks_to_ready.max(DELAY_TICKS);
             }
         }
         if is_unread(Lesson::Return) {
-            for hurl in world.query_mut::<&mut Hurl>().0 {
+            let (hurlers, _) = world.query_mut::<&mut Hurl>();
+            for hurl in hurlers {
                 hurl.ticks_to_ready = hurl.ticks_to_ready.max(DELAY_TICKS);
             }
         }
@@ -266,6 +271,7 @@ impl Lesson {
         }
     }
 
+    /// The entity that the lesson is about during a fight, or `None` if the lesson does not apply.
     fn subject_in_watch(self, world: &World, situation: Situation) -> Option<Id> {
         let player = world.pose(Id::PLAYER).pos;
         let is_near = |id| world.pose(id).pos.distance(player) < WARNING_DISTANCE;
@@ -277,10 +283,11 @@ impl Lesson {
             Self::Return => first_with::<Hurl>(world),
             Self::Head => first_where(world, |_, health: &Health| health.head > 1.0),
             Self::Parry => {
-                first_where(world, |_, bell: &Bell| bell.parry > 0.0)?;
-                first_where(world, |id, _: &Blows| is_near(id))
+                let can_parry = first_where(world, |_, bell: &Bell| bell.parry > 0.0).is_some();
+                if can_parry { first_where(world, |id, _: &Blows| is_near(id)) } else { None }
             }
             Self::Belt if situation.is_past_first_watch => {
+                // There is a choice to make only if the quiver holds more than one type of ball.
                 first_where(world, |_, quiver: &Quiver| {
                     quiver.charged.iter().any(|&nature| Some(nature) != quiver.first_in_line())
                 })
@@ -293,6 +300,8 @@ impl Lesson {
         }
     }
 
+    /// The entity that the lesson is about during the pause between fights, or `None` if the lesson
+    /// does not apply.
     fn subject_in_gathering(self, world: &World, situation: Situation) -> Option<Id> {
         let Situation { is_past_first_watch, has_offers, .. } = situation;
         let car = || first_with::<Cargo>(world);
@@ -304,12 +313,12 @@ impl Lesson {
                 first_where(world, |id, _: &Grab| world.get::<Car>(id).is_none())
             }
             Self::Drive | Self::Catch => {
-                first_where(world, |_, spirit: &Spirit| spirit.shy)?;
-                car()
+                let has_spirits = first_where(world, |_, spirit: &Spirit| spirit.shy).is_some();
+                if has_spirits { car() } else { None }
             }
             Self::Deliver => {
-                first_where(world, |_, cargo: &Cargo| cargo.spirits > 0)?;
-                first_with::<Offering>(world)
+                let has_a_load = first_where(world, |_, cargo: &Cargo| cargo.spirits > 0).is_some();
+                if has_a_load { first_with::<Offering>(world) } else { None }
             }
             Self::Lend if is_past_first_watch && car().is_some() => first_with::<Lends>(world),
             _ => None,

@@ -51,10 +51,13 @@ use crate::kinds::Gong;
 use crate::scene::Prefab;
 use crate::{Id, NewGame, Outcome, PrefabId, Referee, Registry, Sim, Stages, Tick, World};
 
+/// Registers the night's scene keys, state, events and status values with the engine.
 pub(crate) fn register(game: &mut Registry) {
     game.runtime_component::<SpawnedByWave>("sent");
     game.section_with_keys(Rules::keys, Rules::read).resource::<Option<Night>>("night");
 
+    // Each predicate says which prefabs the event can be about. `|_| false` means that it is
+    // about no entity.
     game.event_of::<Stolen>("stolen", stomp::can_be_in_a_fight);
     game.event_of::<Arrived>("arrived", burst::can_come_and_go);
     game.event_of::<Began>("stage", |_| false).event_of::<Taught>("lesson", |_| false);
@@ -99,7 +102,9 @@ pub fn step(tick: &mut Tick<'_>) {
     with_night(tick, Night::step);
 }
 
-/// Calls `change` with the night and its rules. Returns false in a scene that has no night.
+/// Calls `change` with the level's progress and rules. Returns false in a scene that has no night.
+///
+/// The [`Night`] is taken out of the world during the call, so that `change` can borrow both.
 fn with_night(tick: &mut Tick<'_>, change: impl FnOnce(&mut Night, &Rules, &mut Tick<'_>)) -> bool {
     let night = tick.world.resource_mut::<Option<Night>>().take();
     let Some((mut night, rules)) = night.zip(tick.scene.section()) else { return false };
@@ -108,7 +113,7 @@ fn with_night(tick: &mut Tick<'_>, change: impl FnOnce(&mut Night, &Rules, &mut 
     true
 }
 
-/// Adds an entity to the current watch, as if a wave had spawned it.
+/// Makes an entity one of the foes of the current round, as if a wave had spawned it.
 pub(crate) fn add_to_watch(tick: &mut Tick<'_>, id: Id) {
     with_night(tick, |night, rules, tick| night.spawner(rules).add_to_watch(tick.world, id));
 }
@@ -135,8 +140,8 @@ pub(crate) fn despawn_waves(world: &mut World) {
     }
 }
 
-/// Starts the night again, for a scene that has been put away and brought back. If the night carried
-/// on, it would count the oni that were put away as defeated.
+/// Starts the level again after the panel's switch has removed the scene and brought it back.
+/// Carrying on instead would count the removed foes as defeated.
 pub(crate) fn restart(Tick { world, scene, .. }: &mut Tick<'_>) {
     let Some((night, rules)) = Night::of(world, scene) else { return };
     let night = Night::new(rules, night.difficulty, night.is_endless(rules));

@@ -227,6 +227,7 @@ impl Rules {
         self.spirit = table.optional(NIGHT.spirit.name, |name| entities.spawnable(name))?;
         let difficulties = [NIGHT.easy, NIGHT.normal, NIGHT.hard];
         for (difficulty, scale) in difficulties.iter().zip(&mut self.difficulty_scales) {
+            // A scene's keys override the built-in multipliers one by one.
             let preset = *scale;
             table.update(difficulty.name, scale, |value| {
                 Ok(DifficultyScale::from_value(Some(preset), value)?.unwrap_or_default())

@@ -49,7 +49,8 @@ impl Scorer<'_> {
         points
     }
 
-    /// Awards the points for the event at `index`. Only a watch gives bonuses.
+    /// Awards the points for this tick's event at `index`. Bonuses for skill are given only during
+    /// a fight.
     pub(super) fn score_event(
         &mut self,
         index: usize,
@@ -61,6 +62,7 @@ impl Scorer<'_> {
         if let Some(Defeated { id }) = event.get() {
             let worth = tick.world.get::<Blows>(id).map_or(0.0, |blows| blows.worth);
             self.earn(Source::Foes, worth.floor());
+            // The streak's extra points are tallied separately from the foe's own worth.
             self.earn(Source::Streak, worth * (self.score.streak_multiplier(rules) - 1.0));
         } else if let Some(Delivered { spirits, .. }) = event.get() {
             self.earn(Source::Spirits, (spirits as f32 * rules.tuning.spirit_worth).floor());
@@ -112,6 +114,7 @@ impl Scorer<'_> {
         }
     }
 
+    /// Adds a bonus to the score, and pushes a [`Bonus`] event so that it is shown at `pos`.
     fn award_bonus(&mut self, source: Source, points: f32, pos: Vec3, tick: &mut Tick<'_>) {
         let points = self.earn(source, points);
         tick.events.push(Bonus { source, points, pos });

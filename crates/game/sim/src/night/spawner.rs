@@ -53,6 +53,7 @@ fn pose_at_gate(wave: &Wave, gate: PrefabId, tick: &mut Tick<'_>) -> Pose {
     let gate_prefab = &tick.scene.prefabs[gate.0];
     let along_line = tick.random.within(wave.width / 2.0);
 
+    // Foes that come aboard a moving gate, such as a boat, spawn wherever it is now.
     let carrier = tick.world.instances(gate).first().copied().filter(|_| wave.is_aboard);
     let (gate_pose, offset) = match carrier {
         Some(id) => (tick.world.pose(id), Vec3::new(0.0, gate_prefab.size.y, along_line)),
@@ -116,9 +117,11 @@ impl<'a> Spawner<'a> {
 
     /// The number of foes that `wave` spawns in this watch.
     pub fn wave_size(&self, wave: &Wave) -> u32 {
-        if wave.only_when_endless && self.endless_watches_cleared.is_none() {
+        let is_endless = self.endless_watches_cleared.is_some();
+        let is_the_chief = wave.phases.is_some();
+        if wave.only_when_endless && !is_endless {
             0
-        } else if wave.phases.is_some() {
+        } else if is_the_chief {
             1
         } else {
             self.scaled_count(wave.count, wave.growth)

@@ -14,6 +14,7 @@ use crate::behaviour::flame;
 use crate::behaviour::quiver::Quiver;
 use crate::{Id, Registry, Scene, World};
 
+/// Registers each `game.*` status value, with its type and the function that reads it.
 pub(super) fn register(game: &mut Registry) {
     game.status("phase", Words(&["playing", "won", "lost"]), |world, scene| {
         read_status(world, scene, |night, _| night.stage.phase())
@@ -39,6 +40,7 @@ pub(super) fn register(game: &mut Registry) {
     });
     game.status("chief", Count, |world, scene| {
         read_status(world, scene, |night, _| {
+            // This is the boss's phase, counting from 1, or 0 if there is no boss.
             night.chief().map_or(0, |chief| chief.phases_begun + 1)
         })
     });

@@ -122,6 +122,7 @@ pub(super) struct Draw {
 }
 
 impl Watch {
+    /// Reads one `[[watch]]` table, which describes one round of fighting.
     pub(super) fn read(table: &mut Table<'_>, entities: &Entities<'_>) -> Result<Self, Fault> {
         let gather = WATCH.gather.read(table)?.unwrap_or(0.0);
         let spirits = WATCH.spirits.read(table)?.unwrap_or(4);
@@ -131,6 +132,8 @@ impl Watch {
     }
 }
 
+/// Reads a watch's `waves` list. At most one wave may be the chief (the boss), which `phases`
+/// marks.
 fn read_waves(list: Value<'_>, entities: &Entities<'_>) -> Result<Vec<Wave>, Fault> {
     let mut waves = Vec::new();
     let mut has_a_chief = false;
@@ -150,10 +153,14 @@ fn read_waves(list: Value<'_>, entities: &Entities<'_>) -> Result<Vec<Wave>, Fau
 }
 
 impl Wave {
+    /// Reads one wave's table. A wave with `phases` is the chief (the boss), so it must send
+    /// exactly one foe, which must have health.
     fn read(table: &mut Table<'_>, entities: &Entities<'_>) -> Result<Self, Fault> {
         let gate = WAVE.gate.get(table);
         let aboard = WAVE.aboard.get(table);
-        if let Some(aboard) = gate.and(aboard) {
+        if gate.is_some()
+            && let Some(aboard) = aboard
+        {
             return Err(aboard
                 .fault("`gate` and `aboard` both give the place")
                 .help("keep one of them"));
@@ -197,6 +204,7 @@ fn read_phases(list: Value<'_>, entities: &Entities<'_>) -> Result<Vec<Phase>, F
 }
 
 impl Phase {
+    /// Reads one table of a boss's `phases` list.
     fn read(table: &mut Table<'_>, entities: &Entities<'_>) -> Result<Self, Fault> {
         Ok(Self {
             below: PHASE.below.read_required(table)?,

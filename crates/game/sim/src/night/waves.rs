@@ -24,7 +24,8 @@ pub(super) struct Waves {
 }
 
 impl Waves {
-    /// Draws each wave's gate, and its delay of up to `jitter_seconds` either way.
+    /// Makes the random choices for a new round: the gate that each wave enters by, and a change of
+    /// up to `jitter_seconds` to its start time.
     pub fn draw(waves: &[Wave], jitter_seconds: f32, random: &mut Random) -> Self {
         let draw = |wave: &Wave| {
             // A wave that opens the watch always comes on time.
@@ -50,8 +51,10 @@ impl Waves {
         }
     }
 
-    /// Whether the player has cleared the watch. With a chief, that is when the chief has despawned
-    /// and every wave has finished spawning, even if other foes are standing.
+    /// Whether the player has won the round.
+    ///
+    /// Normally, that is when no foe is left. If the round has a boss, it is when the boss has
+    /// despawned and every wave has finished spawning, even if other foes are still standing.
     pub fn are_cleared(&self, spawner: &Spawner<'_>, world: &World) -> bool {
         match self.chief {
             Some(chief) => {

@@ -63,6 +63,7 @@ pub(super) struct Approach {
 }
 
 impl Approach {
+    /// Measures where the follower `id`, standing at `feet`, is in relation to its goal.
     #[inline]
     pub fn new(
         space: &Space,
@@ -151,6 +152,9 @@ impl Approach {
     }
 
     /// The next corner of the route, or `None` if the follower should walk straight at `end`.
+    ///
+    /// Routing is costly, so each follower asks for a route only once in [`TICKS_BETWEEN_ROUTES`]
+    /// ticks, or when it sets off or reaches a corner.
     fn next_corner(
         &self,
         follow: &Follow,
@@ -201,6 +205,8 @@ impl Approach {
             return 0.0;
         }
         let head_distance = self.feet.xz().distance(target.feet.xz());
+        // A follower comes no closer than its `gap`. If the player steps inside that gap, the
+        // follower holds its ground until the head is within its elbow room.
         let elbow_room = self.walker.radius + follow.gap.min(ELBOW_ROOM);
         let wanted = head_distance.clamp(elbow_room, self.walker.radius + follow.gap);
 

@@ -64,7 +64,8 @@ pub(super) struct StuckDetector {
 impl StuckDetector {
     const CHECK_SECONDS: f32 = 1.5;
 
-    /// Call this in every tick, with the follower's position and its walking speed in m/s.
+    /// Counts one tick, and checks at intervals whether the follower has moved far enough. `spot`
+    /// is its position, and `speed` is its walking speed in m/s.
     pub fn update(&mut self, spot: Vec2, speed: f32) {
         if self.ticks.is_multiple_of(ticks(Self::CHECK_SECONDS)) {
             let least_progress = speed * Self::CHECK_SECONDS * SLOWEST_WALK_FRACTION;
@@ -87,6 +88,7 @@ pub(crate) struct Destination {
 }
 
 impl Destination {
+    /// Records the position and size of the entity `id`, for a follower to walk to.
     pub fn to(world: &World, id: Id) -> Self {
         let radius = world.solid(id).map_or(0.0, |solid| solid.outline.bounding_radius());
         Self { spot: world.pose(id).spot(), radius, height: world.pose(id).pos.y }
@@ -183,6 +185,7 @@ pub fn repel(world: &mut World, id: Id, direction: Vec2) {
     world.update(id, |activity: &mut Activity| activity.restart(state::STAGGER));
 }
 
+/// Whether the entity is winding up or carrying out a club blow, a stomp or a fireball throw.
 pub(super) fn is_attacking(activity: Activity) -> bool {
     matches!(
         activity.state,

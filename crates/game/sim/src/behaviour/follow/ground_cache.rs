@@ -73,6 +73,7 @@ impl GroundCache {
             }
         }
 
+        // Collect the fixed scenery. On open ground, that is only a level floor.
         let first = shared_solids.len();
         let mut floor = scenery_index.open_floor(space, walker, feet, max_travel, floor_cache);
         if floor.is_none() {
@@ -85,6 +86,7 @@ impl GroundCache {
             });
         }
 
+        // Add the moving bodies. A mesh platform adds its nearby triangles.
         moving_bodies.visit_near(feet.xz(), reach, |body| {
             let MovingBody { solid, platform, .. } = body;
             if !walker.blocked_by.has(solid.body.category) {
@@ -105,6 +107,7 @@ impl GroundCache {
             }
         });
 
+        // Sorting makes the result independent of the order in which the solids were found.
         let has_several_solids = shared_solids.len() > first + 1;
         if has_several_solids {
             shared_solids[first..].sort_unstable_by_key(|solid| solid.id);
@@ -164,6 +167,7 @@ impl GroundCache {
         higher(self.floor, ground.map(|(_, top)| top))
     }
 
+    /// This follower's part of the list that all followers share.
     fn own_solids<'a>(&self, shared_solids: &'a [Solid]) -> &'a [Solid] {
         &shared_solids[self.solids.start as usize..self.solids.end as usize]
     }

@@ -82,7 +82,9 @@ impl MovingBodies {
 }
 
 impl MovingBody {
-    /// The solid as a follower at `feet` meets it.
+    /// The collision shape that a follower at `feet` uses for this body. A platform or a piece of
+    /// furniture keeps its real shape. Any other body goes through [`as_kickable`], so that the
+    /// follower walks into it instead of stepping onto it.
     pub fn solid_for(&self, walker: Walker, feet: Vec3) -> Solid {
         if self.can_be_stood_on { self.solid } else { as_kickable(self.solid, walker, feet) }
     }
@@ -101,6 +103,7 @@ impl MovingBody {
         let carried_feet = feet + motion;
 
         let top_above_feet = solid.top_near(carried_feet.xz()) - carried_feet.y;
+        // A mesh's deck can be anywhere within its bounding box, so its test is looser.
         let is_at_standing_height = if solid.body.shape == Shape::Mesh {
             top_above_feet > -step_height && carried_feet.y > solid.bottom
         } else {

@@ -45,6 +45,8 @@ impl PlannedMove {
         self.confine_to_scenery(solids, spot)
     }
 
+    /// The position that the follower reaches if it tries to move to `spot`, given only the
+    /// scenery.
     fn confine_to_scenery(&self, solids: &[Solid], spot: Vec2) -> Vec2 {
         if spot == self.ground.feet.xz() {
             return spot;
@@ -55,7 +57,9 @@ impl PlannedMove {
         self.confine_to_obstacles(solids, spot)
     }
 
-    /// Never inlined, so that the loops over a large crowd on open ground stay small.
+    /// Slides the follower towards `spot` along any obstacles, and stops it at a ledge.
+    ///
+    /// This is never inlined, so that the loops over a large crowd on open ground stay small.
     #[inline(never)]
     fn confine_to_obstacles(&self, solids: &[Solid], spot: Vec2) -> Vec2 {
         let feet = self.ground.feet;
@@ -85,6 +89,7 @@ impl PlannedMove {
     ) {
         let moved = member.spot - pose.spot();
         let stride = moved.length();
+        // The follower counts as walking only if it made real progress in the direction it wanted.
         let is_walking = follow.waypoint.is_some()
             && member.motion != Vec2::ZERO
             && moved.dot(member.motion.normalize_or_zero())
@@ -123,6 +128,7 @@ impl PlannedMove {
         }
         let wanted = (waypoint - from).clamp_length_max(follow.speed * DT);
         let possible = self.confine_to_scenery(solids, from + wanted) - from;
+        // The step is blocked if only a small fraction of it is possible in the wanted direction.
         possible.dot(wanted) < wanted.length_squared() * SLOWEST_WALK_FRACTION
     }
 

@@ -61,7 +61,8 @@ fn would_push_the_player(world: &World, push: Push) -> bool {
     })
 }
 
-/// Counts one tick of pushing on a body, and puts it on the navmeshes once patience runs out.
+/// Counts one tick of pushing on a body. If the body still has not moved after [`PATIENCE_TICKS`],
+/// it becomes an obstacle on the navmeshes, so that followers walk around it.
 fn note_resistance(world: &mut World, id: Id) {
     let fresh = Resistance { pose: world.pose(id), ticks_pushed: 0 };
     let mut resistance = world.get(id).unwrap_or(fresh);
@@ -72,7 +73,7 @@ fn note_resistance(world: &mut World, id: Id) {
     }
 }
 
-/// Takes each body that has moved since it was pushed off the navmeshes.
+/// Finds the pushed bodies that have since moved, and stops treating them as navmesh obstacles.
 pub(super) fn forget_moved_bodies(world: &mut World) {
     let has_moved = |(resistance, pose): (&Resistance, &Pose)| {
         resistance.pose.pos.distance(pose.pos) > MOVED_DISTANCE

@@ -54,6 +54,7 @@ pub fn step(tick: &mut Tick<'_>) {
 
 /// Builds the navmeshes when the scene starts, so that no tick has to.
 pub(super) fn build_navmeshes(tick: &mut Tick<'_>) {
+    // `with_routes` builds any missing navmesh before it calls the closure.
     tick.with_routes(walkers(tick.scene), |_, _| {});
 }
 
@@ -66,6 +67,8 @@ fn walkers(scene: &Scene) -> impl Iterator<Item = Walker> {
 }
 
 impl FollowCaches {
+    /// Moves all followers by one tick: plans each move, separates the crowd, applies the moves,
+    /// and then pushes loose bodies.
     fn step(&mut self, world: &mut World, routes: &mut Routes, tick: u64) {
         let target = ChaseTarget::observe(world, tick);
         if world.query::<&Follow>().iter().len() == 0 {
@@ -96,6 +99,7 @@ impl FollowCaches {
         });
     }
 
+    /// Plans every follower's move for this tick, replacing the previous tick's plans.
     fn plan_moves(
         &mut self,
         world: &mut World,
@@ -204,6 +208,8 @@ impl FollowCaches {
         }
     }
 
+    /// Writes each follower's final position and state back to its entity. The query visits
+    /// followers in the same order as when their moves were planned.
     fn apply_moves(&self, world: &mut World) {
         let mut results = self.moves.iter().zip(&self.crowd.members);
         world.move_each::<Follower<'_>>(|pose, (_, _, follow, activity)| {

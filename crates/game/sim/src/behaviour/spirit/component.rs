@@ -101,7 +101,9 @@ pub struct Spirit {
 }
 
 impl Spirit {
+    /// A spirit with the default settings for a chaser or for one that flees.
     pub(crate) fn new(reaction: Reaction) -> Self {
+        // Picks the first value for a chaser, and the second for a spirit that flees.
         let by_reaction =
             |chaser, scared| if reaction == Reaction::Chase { chaser } else { scared };
         Self {
@@ -239,6 +241,7 @@ impl Spirit {
     /// spirit from stalling with its nose against a side.
     pub(super) fn turn_away_from_sides(&self, pose: Pose) -> f32 {
         let pen = self.pen();
+        // Look ahead by the width of a U-turn, plus a small margin.
         let turning_radius = self.speed * self.speed / self.acceleration.max(1e-3);
         let look_ahead = 2.0 * turning_radius + 0.02 * pen.half.min_element();
         let ahead = pose.spot() + heading(pose.yaw()) * look_ahead;
@@ -247,6 +250,8 @@ impl Spirit {
             return 0.0;
         }
 
+        // Turn at 70% of the fastest rate that the acceleration allows, which is capped at one
+        // revolution per second.
         let turn_rate = (self.acceleration / self.speed.max(1e-3)).min(TAU) * 0.7;
         let turn_to_centre = turn_between(pose.yaw(), yaw_of(pen.centre - pose.spot()));
         turn_to_centre.clamp(-turn_rate * DT, turn_rate * DT)
@@ -273,6 +278,7 @@ impl Mover for Spirit {
         Mask::NONE
     }
 
+    /// Sets the wandering speed, and scales the chasing or fleeing speed by the same factor.
     fn set_speed(&mut self, speed: f32) {
         self.react_speed *= speed / self.speed.max(1e-3);
         self.speed = speed;
@@ -348,6 +354,7 @@ impl Tune for Spirit {
         ]
     }
 
+    /// Reads `reaction` before the other keys, because it selects their defaults.
     fn read_by_hand(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
         if let Some(reaction) = REACTION.read(table)? {
             *self = Self::new(reaction);
@@ -355,6 +362,7 @@ impl Tune for Spirit {
         Ok(())
     }
 
+    /// Transforms the centre of the pen by `frame`, so that the pen moves with the spirit.
     fn move_into(&mut self, frame: Pose) {
         self.centre =
             self.centre.map(|centre| (frame * Pose::new(lift(centre, 0.0), 0.0, 0.0)).spot());

@@ -113,6 +113,7 @@ fn move_spirit(
     spirit.floor = approach(spirit.floor, floor, LIFT_SPEED * DT);
     spirit.bob_phase = (spirit.bob_phase + PI * DT / spirit.bob_time.max(DT)) % TAU;
 
+    // A moving spirit faces along its velocity. A stalled wanderer turns back into its pen.
     let yaw = if spirit.velocity.length() > STANDSTILL_FRACTION * spirit.speed {
         yaw_of(spirit.velocity)
     } else if stimulus.is_some() {
@@ -131,6 +132,8 @@ impl Spirit {
     /// The point that the spirit should chase or flee in this tick, or `None` if it should wander.
     fn stimulus(&self, world: &World, id: Id, player: Vec2, intent: &Intent) -> Option<Vec2> {
         let pos = world.pose(id).pos;
+        // A spirit calms down at a greater distance than it reacts at, so that it does not flicker
+        // between the two states.
         let range = if world.activity(id).state == state::WANDER {
             self.react_within
         } else {
@@ -223,6 +226,7 @@ fn nearest_hand_or_gaze(world: &World, pos: Vec3, range: f32, intent: &Intent) -
     });
 
     let head = intent.head;
+    // This is the distance along the gaze at which it crosses the spirit's height.
     let gaze_length = (pos.y - head.pos.y) / head.forward().y;
     let gaze = (0.0..FARTHEST_GAZE)
         .contains(&gaze_length)
