@@ -138,8 +138,7 @@ fn separation_energy(mass: f32) -> f64 {
 
 /// Checks that a body that has been left alone for a long time is at rest.
 fn check_rest(sim: &Sim, id: Id, body: Body) -> Result<(), Violation> {
-    let [linear, angular] = sim.world().space.physics.velocity(body);
-    let speed = linear.length() + angular.length() * body.size.length() / 2.0;
+    let speed = top_speed(sim.world(), id, body);
     let may_keep_moving = sim
         .material(id)
         .is_some_and(|material| material.friction < MIN_FRICTION || material.bounce > MAX_BOUNCE);
@@ -147,4 +146,17 @@ fn check_rest(sim: &Sim, id: Id, body: Body) -> Result<(), Violation> {
         return Err(Violation { id, fault: Fault::Restless(speed) });
     }
     Ok(())
+}
+
+/// The speed of the fastest corner of a body's bounding box, in metres per second.
+fn top_speed(world: &World, id: Id, body: Body) -> f32 {
+    let pose = world.pose(id);
+    let mut top_speed = 0.0_f32;
+    for [x, z] in [[-0.5, -0.5], [-0.5, 0.5], [0.5, -0.5], [0.5, 0.5]] {
+        for y in [0.0, 1.0] {
+            let corner = pose.transform(Vec3::new(x, y, z) * body.size);
+            top_speed = top_speed.max(world.space.physics.velocity_at(body, corner).length());
+        }
+    }
+    top_speed
 }

@@ -20,19 +20,21 @@ use crate::{Id, Scratch};
 /// A body is tested only if its travel and its overlap with the scenery add up to this fraction of
 /// its inner radius. Any less cannot take its middle to a surface.
 const RISKY_FRACTION: f64 = 0.5;
-/// A middle counts as crossing a surface once it comes within this fraction of its clearance. With
+/// A middle counts as crossing a surface once it comes within this fraction of the inner radius. With
 /// its middle right on a triangle, a body has no side to be pushed out to.
 const NEAR_FRACTION: f64 = 0.25;
-/// The most clearance that a body is given, in metres. Otherwise it is the body's inner radius.
-const MAX_CLEARANCE: f64 = 0.005;
+/// That margin is at most this many metres.
+const MAX_NEAR_MARGIN: f64 = 0.001;
+/// A body that is put back is also lifted out of the surface, by at most this many metres.
+const MAX_LIFT: f64 = 0.02;
 
 /// Where a segment enters a surface.
 struct Entry {
     id: Id,
+    /// The point on the surface, in world space.
+    point: DVec3,
     /// The surface's unit normal, on the side where the segment starts.
     normal: DVec3,
-    /// How far the segment's start is from the surface's plane, in metres.
-    start_height: f64,
 }
 
 impl Physics {
@@ -50,52 +52,73 @@ impl Physics {
         ignored: &IgnoredPairs,
     ) {
         for &(handle, start) in starts {
-            let Some(entry) = self.crossed_surface(handle, start, ignored) else { continue };
-            let Entry { normal, start_height, .. } = entry;
-            let collider = &self.rapier.colliders[self.rapier.bodies[handle].colliders()[0]];
-            let lift = normal * (clearance(collider) - start_height).max(0.0);
+            if !self.could_have_crossed(handle, start) {
+                continue;
+            }
+            let end = *self.rapier.bodies[handle].position();
+            let Some((entry, depth)) = self.first_crossing(handle, [start, end], ignored) else {
+                continue;
+            };
+
+            // A body that is left sunk in a mesh may get no contacts from it, and would never settle.
+            let lifted =
+                Isometry::from_translation(entry.normal * depth.clamp(0.0, MAX_LIFT)) * start;
+            let can_be_lifted = self.first_crossing(handle, [start, lifted], ignored).is_none();
 
             let rigid = &mut self.rapier.bodies[handle];
-            let inward_speed = rigid.linvel().dot(normal).min(0.0);
-            rigid.set_linvel(rigid.linvel() - normal * inward_speed, true);
+            let inward_speed = rigid.linvel().dot(entry.normal).min(0.0);
+            rigid.set_linvel(rigid.linvel() - entry.normal * inward_speed, true);
             rigid.set_angvel(DVec3::ZERO, true);
-            rigid.set_position(Isometry::from_translation(lift) * start, true);
+            rigid.set_position(if can_be_lifted { lifted } else { start }, true);
             self.move_collider_to(handle);
         }
     }
 
-    /// A fixed surface that a piece of the body has crossed since it was at `start`.
-    fn crossed_surface(
-        &self,
-        handle: RigidBodyHandle,
-        start: Isometry,
-        ignored: &IgnoredPairs,
-    ) -> Option<Entry> {
+    /// A quick test of whether a body has moved far enough from `start`, or was sunk deep enough, for
+    /// one of its middles to have reached a surface.
+    fn could_have_crossed(&self, handle: RigidBodyHandle, start: Isometry) -> bool {
         let rigid = &self.rapier.bodies[handle];
         // A joint holds its body in place, and that body may be sunk in its frame.
         if *rigid.position() == start || self.has_joints(handle) {
-            return None;
+            return false;
         }
+
         let collider_handle = rigid.colliders()[0];
         let collider = &self.rapier.colliders[collider_handle];
-        let body_from_shape = *collider.position_wrt_parent()?;
-        let from = start * body_from_shape;
-        let to = *rigid.position() * body_from_shape;
+        let [from, to] = [start, *rigid.position()].map(|pose| shape_pose(collider, pose));
+        let depth_left =
+            inner_radius(collider) * RISKY_FRACTION - longest_travel(collider, from, to);
+        depth_left <= 0.0 || self.is_sunk_in_scenery(collider_handle, depth_left)
+    }
 
-        let risky_depth = inner_radius(collider) * RISKY_FRACTION;
-        let depth_left = risky_depth - longest_travel(collider, from, to);
-        if depth_left > 0.0 && !self.is_sunk_in_scenery(collider_handle, depth_left) {
-            return None;
-        }
+    /// A fixed surface that a piece's middle crosses as its body moves between two poses. It comes with
+    /// how deep that piece is sunk in the surface at the first pose, in metres.
+    fn first_crossing(
+        &self,
+        handle: RigidBodyHandle,
+        poses: [Isometry; 2],
+        ignored: &IgnoredPairs,
+    ) -> Option<(Entry, f64)> {
+        let collider = &self.rapier.colliders[self.rapier.bodies[handle].colliders()[0]];
+        let shape_poses = poses.map(|pose| shape_pose(collider, pose));
+        let near_margin = (inner_radius(collider) * NEAR_FRACTION).min(MAX_NEAR_MARGIN);
 
         let id = id_of(collider);
         let can_stop = |_, other: &Collider| !ignored.has(id, id_of(other));
         let scenery =
             QueryFilter::only_fixed().groups(collider.collision_groups()).predicate(&can_stop);
-        piece_middles(collider).find_map(|middle| {
-            let [from, to] = [from * middle, to * middle];
-            let beyond = (to - from).normalize_or_zero() * clearance(collider) * NEAR_FRACTION;
-            self.first_entry(from, to + beyond, scenery)
+
+        pieces_of(collider.shape()).find_map(|(shape_from_piece, piece)| {
+            let [from, to] = shape_poses.map(|pose| pose * shape_from_piece);
+            let [start, end] = [from, to].map(|pose| pose * middle_of(piece));
+            let beyond = (end - start).normalize_or_zero() * near_margin;
+            let entry = self.first_entry(start, end + beyond, scenery)?;
+
+            let deepest = piece
+                .as_support_map()
+                .map_or(start, |piece| piece.support_point(&from, -entry.normal));
+            let depth = (entry.point - deepest).dot(entry.normal);
+            Some((entry, depth))
         })
     }
 
@@ -107,8 +130,7 @@ impl Physics {
         let (_, collider, hit) =
             entries.min_by(|(.., a), (.., b)| a.time_of_impact.total_cmp(&b.time_of_impact))?;
         let normal = hit.normal * -hit.normal.dot(path.dir).signum();
-        let start_height = -normal.dot(path.dir) * hit.time_of_impact;
-        Some(Entry { id: id_of(collider), normal, start_height })
+        Some(Entry { id: id_of(collider), point: path.point_at(hit.time_of_impact), normal })
     }
 
     /// The fixed entity in `mask` that a point enters first on its way between two positions.
@@ -133,9 +155,9 @@ impl Physics {
     }
 }
 
-/// How far from a surface the middle of a collider is put back, in metres.
-fn clearance(collider: &Collider) -> f64 {
-    inner_radius(collider).min(MAX_CLEARANCE)
+/// The pose of a collider's shape when its body is at `body_pose`.
+fn shape_pose(collider: &Collider, body_pose: Isometry) -> Isometry {
+    body_pose * collider.position_wrt_parent().copied().unwrap_or_default()
 }
 
 /// An upper bound on how far the middle of any piece of a collider moves between two poses, in
