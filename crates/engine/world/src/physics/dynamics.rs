@@ -20,35 +20,44 @@ pub fn step_bodies(Tick { world, events, .. }: &mut Tick<'_>) {
     joint::before_physics(world, &mut ignored);
     hands::before_physics(world);
 
-    for id in world.ids_where::<&Body>(is_kinematic_in_rapier) {
-        if let Some(body) = world.get::<Body>(id) {
+    let mut dynamic_bodies = Scratch::default();
+    for id in world.ids_where::<&Body>(is_moved_by_rapier) {
+        let Some(body) = world.get::<Body>(id) else { continue };
+        if body.motion == Motion::Kinematic {
             world.space.physics.set_kinematic_target(body, world.pose(id));
+        } else {
+            dynamic_bodies.push((id, body));
         }
     }
-    let crowd_members = crowd_members_near_dynamic_bodies(world, &mut ignored);
+    let crowd_members = crowd_members_near(world, &dynamic_bodies, &mut ignored);
     world.space.physics.update_stand_ins(&crowd_members);
     world.space.physics.step(ignored);
-    world.copy_poses_from_physics();
+    if !dynamic_bodies.is_empty() {
+        world.copy_poses_from_physics();
+    }
 
     joint::after_physics(world, events);
     hands::after_physics(world, events);
 }
 
-fn is_kinematic_in_rapier(body: &Body) -> bool {
-    body.motion == Motion::Kinematic && !body.is_in_the_crowd()
+/// Whether a body is dynamic, or is a kinematic one that rapier holds.
+fn is_moved_by_rapier(body: &Body) -> bool {
+    body.motion != Motion::Fixed && !body.is_in_the_crowd()
 }
 
-/// The crowd members that a dynamic body could soon collide with, in id order. The pairs that must
-/// not collide are added to `ignored`.
-fn crowd_members_near_dynamic_bodies(
+/// The crowd members that one of `dynamic_bodies` could soon collide with, in id order. The pairs that
+/// must not collide are added to `ignored`.
+fn crowd_members_near(
     world: &World,
+    dynamic_bodies: &[(Id, Body)],
     ignored: &mut IgnoredPairs,
 ) -> Scratch<(Id, Body, Pose)> {
     let mut members = Scratch::default();
-    for (&id, &body, pose) in world.query::<(&Id, &Body, &Pose)>().iter() {
-        if body.motion != Motion::Dynamic || !world.space.crowd.has_any(body.blocked_by) {
+    for &(id, body) in dynamic_bodies {
+        if !world.space.crowd.has_any(body.blocked_by) {
             continue;
         }
+        let pose = world.pose(id);
         let centre = pose.transform(Vec3::Y * body.size.y / 2.0);
         let [velocity, _] = world.space.physics.velocity(body);
         let reach = body.size.length() / 2.0 + velocity.length() * 2.0 * DT + STAND_IN_MARGIN;

@@ -196,6 +196,10 @@ impl FollowCaches {
     /// Lets each follower that is walking beside a dynamic body push it.
     fn push_bodies(&self, world: &mut World) {
         shove::forget_moved_bodies(world);
+        // On open ground, no follower has any solid near it.
+        if self.solids.is_empty() {
+            return;
+        }
 
         let followers = self.moves.iter().zip(&self.crowd.members);
         let mut pushers: Scratch<_> = followers
