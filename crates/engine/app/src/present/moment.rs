@@ -1,7 +1,7 @@
 //! Interpolates the world between its last two ticks, for drawing.
 
 use glam::Vec3;
-use onigokko_world::player::hands::Side;
+use onigokko_world::player::hands::{Hold, Side};
 use onigokko_world::{DT, Id, Pose, Previous, Sim};
 
 use super::viewer::Viewer;
@@ -36,13 +36,15 @@ struct HeldObject {
 }
 
 impl<'a> Moment<'a> {
+    /// The world as `viewer` sees it in this frame. It works out where the newest hand poses put
+    /// any held objects.
     pub(super) fn new(sim: &'a Sim, viewer: &Viewer) -> Self {
         let &Viewer { blend, world_from_play, immersed, .. } = viewer;
         let head = world_from_play * viewer.head;
         let held = [Side::Left, Side::Right].map(|side| {
             let hands = viewer.live_hands?.map(|hand| hand.map(|pose| world_from_play * pose));
-            let hold = sim.world().hold(side)?;
-            let in_hand = sim.world().held_pose(hold.id, head, hands)?;
+            let hold = Hold::of(sim.world(), side)?;
+            let in_hand = hold.unobstructed_pose(sim.world(), head, hands)?;
             Some(HeldObject { id: hold.id, in_hand, freedom: hold.freedom })
         });
         let has_live_input = viewer.live_hands.is_some();
@@ -100,7 +102,8 @@ impl<'a> Moment<'a> {
         self.seconds(self.sim.tick() as u32)
     }
 
-    /// Converts an age at the latest tick into the age at this moment, in seconds.
+    /// Converts an age in `ticks`, as of the latest tick, into seconds at this moment. The moment
+    /// is `1 - blend` of a tick earlier than the latest tick, so that much is subtracted.
     pub fn seconds(&self, ticks: u32) -> f32 {
         (ticks as f32 - 1.0 + self.blend).max(0.0) * DT
     }

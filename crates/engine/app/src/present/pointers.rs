@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 use onigokko_render::DrawList;
-use onigokko_world::player::hands::Side;
+use onigokko_world::player::hands::{Hold, Side};
 use onigokko_world::player::teleport::Teleport;
 use onigokko_world::{Id, Pose};
 
@@ -33,6 +33,7 @@ pub(super) fn draw(moment: Moment<'_>, viewer: &Viewer, menu: Option<&Menu>, lis
     }
 }
 
+/// Draws each hand's pointing ray, as far as the menu or the panel that it hits.
 fn draw_hand_rays(
     moment: Moment<'_>,
     viewer: &Viewer,
@@ -49,7 +50,7 @@ fn draw_hand_rays(
     };
 
     // If only one hand is tracked, that hand aims. Its idle ray is hidden while it holds something.
-    let shows_idle_ray = menu.is_some() || moment.sim.world().hold(Side::Right).is_none();
+    let shows_idle_ray = menu.is_some() || Hold::of(moment.sim.world(), Side::Right).is_none();
     if let Some(aim) = main_aim.or(other_aim)
         && (shows_idle_ray || main_target.is_some())
     {
@@ -75,6 +76,8 @@ fn draw_ray(aim: Pose, target: Option<Vec3>, lines: &mut LineBatch<'_>) {
     lines.line([aim.pos, end], RAY_WIDTH_RADIANS, [RAY_COLOR, end_color]);
 }
 
+/// While the player aims a teleport, draws its arc, and a ring at the landing place if there is a
+/// valid one.
 fn draw_teleport_arc(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     let Some(Teleport { arc, landing, .. }) = moment.sim.world().get(Id::PLAYER) else { return };
     let color = if landing.is_some() { CAN_LAND_COLOR } else { CANNOT_LAND_COLOR };

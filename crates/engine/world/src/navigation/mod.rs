@@ -33,4 +33,5 @@ mod work_budget;
 
 pub(crate) use floor_plan::{FloorPlan, FloorSample, Island};
 pub(crate) use maps::{Maps, SavedMaps, StartingMeshes};
+pub use obstacles::RouteBlocker;
 pub use routes::{Foothold, Routes};

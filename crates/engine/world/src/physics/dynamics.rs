@@ -2,51 +2,90 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
+use crate::activity::State;
+use crate::math::lift;
 use crate::player::hands;
-use crate::space::{Body, Motion};
+use crate::space::{Body, IgnoredPairs, Mask, Motion};
 use crate::{DT, Id, Pose, Scratch, Tick, World, joint};
 
 /// A crowd member gets a stand-in in rapier when it is within this many metres of a dynamic body,
 /// in addition to the distance that the body covers in two ticks.
 const STAND_IN_MARGIN: f32 = 0.3;
+/// Furniture collides with a stand-in only while it approaches at this speed or more, in m/s.
+const MIN_IMPACT_SPEED: f32 = 0.5;
 
 /// Moves the dynamic bodies through one tick.
 pub fn step_bodies(Tick { world, events, .. }: &mut Tick<'_>) {
-    joint::before_physics(world);
+    let mut ignored = IgnoredPairs::default();
+    joint::before_physics(world, &mut ignored);
     hands::before_physics(world);
 
-    for id in world.ids_where::<&Body>(is_kinematic_in_rapier) {
-        if let Some(body) = world.get::<Body>(id) {
+    let mut dynamic_bodies = Scratch::default();
+    for id in world.ids_where::<&Body>(is_moved_by_rapier) {
+        let Some(body) = world.get::<Body>(id) else { continue };
+        if body.motion == Motion::Kinematic {
             world.space.physics.set_kinematic_target(body, world.pose(id));
+        } else {
+            dynamic_bodies.push((id, body));
         }
     }
-    world.space.physics.step(&crowd_members_near_dynamic_bodies(world));
-    world.copy_poses_from_physics();
+    let crowd_members = crowd_members_near(world, &dynamic_bodies, &mut ignored);
+    world.space.physics.update_stand_ins(&crowd_members);
+    world.space.physics.step(ignored);
+    if !dynamic_bodies.is_empty() {
+        world.copy_poses_from_physics();
+    }
 
     joint::after_physics(world, events);
     hands::after_physics(world, events);
 }
 
-fn is_kinematic_in_rapier(body: &Body) -> bool {
-    body.motion == Motion::Kinematic && !body.is_in_the_crowd()
+/// Whether a body is dynamic, or is a kinematic one that rapier holds.
+fn is_moved_by_rapier(body: &Body) -> bool {
+    body.motion != Motion::Fixed && !body.is_in_the_crowd()
 }
 
-/// The crowd members that a dynamic body could soon collide with, in id order.
-fn crowd_members_near_dynamic_bodies(world: &World) -> Scratch<(Id, Body, Pose)> {
+/// The crowd members that one of `dynamic_bodies` could soon collide with, in id order. The pairs that
+/// must not collide are added to `ignored`.
+fn crowd_members_near(
+    world: &World,
+    dynamic_bodies: &[(Id, Body)],
+    ignored: &mut IgnoredPairs,
+) -> Scratch<(Id, Body, Pose)> {
     let mut members = Scratch::default();
-    for (&body, pose) in world.query::<(&Body, &Pose)>().iter() {
-        if body.motion != Motion::Dynamic || !world.space.crowd.has_any(body.blocked_by) {
+    for &(id, body) in dynamic_bodies {
+        if !world.space.crowd.has_any(body.blocked_by) {
             continue;
         }
+        let pose = world.pose(id);
         let centre = pose.transform(Vec3::Y * body.size.y / 2.0);
         let [velocity, _] = world.space.physics.velocity(body);
         let reach = body.size.length() / 2.0 + velocity.length() * 2.0 * DT + STAND_IN_MARGIN;
         let heights = [centre.y - reach, centre.y + reach];
 
-        let nearby = world.crowd_near(centre.xz(), reach, heights, body.blocked_by);
-        members.extend(nearby.iter().map(|solid| (solid.id, solid.body, world.pose(solid.id))));
+        for member in world.crowd_near(centre.xz(), reach, heights, body.blocked_by) {
+            let member_centre = lift(member.outline.centre, member.bottom.midpoint(member.top));
+            let closing_speed = velocity.dot((member_centre - centre).normalize_or_zero());
+            if closing_speed < MIN_IMPACT_SPEED && is_furniture(world, id, body) {
+                world.space.physics.ignore_pair(id, body, member.id, ignored);
+            } else {
+                members.push((member.id, member.body, world.pose(member.id)));
+            }
+        }
     }
     members.sort_unstable_by_key(|&(id, ..)| id);
     members.dedup_by_key(|&mut (id, ..)| id);
     members
+}
+
+/// Whether a dynamic body is a large, loose piece of scenery that nobody holds.
+///
+/// A crowd member walks around or over such a body, and pushes it with its own strength. Its stand-in
+/// would push with unlimited force, so that only stops the body when the body runs into it.
+pub fn is_furniture(world: &World, id: Id, body: Body) -> bool {
+    body.motion == Motion::Dynamic
+        && Mask::SCENERY.has(body.category)
+        && !body.is_small()
+        && !joint::is_jointed(world, id)
+        && world.activity(id).state != State::HELD
 }

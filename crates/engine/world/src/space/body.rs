@@ -14,6 +14,10 @@ use crate::{Id, Pose};
 /// The speed at which a body is pushed out of another that it overlaps, in metres per second.
 pub const SEPARATION_SPEED: f32 = 1.0;
 
+/// A dynamic body that fits within this radius, in metres, is small. A walker kicks it along instead
+/// of stepping onto it, and meets it as one box whatever its parts.
+pub(crate) const SMALL_BODY_RADIUS: f32 = 0.3;
+
 /// The cosine of 2°. A body that leans less than this counts as upright.
 const UPRIGHT_COSINE: f32 = 0.9994;
 
@@ -113,6 +117,11 @@ impl Body {
     pub(crate) fn is_in_the_crowd(&self) -> bool {
         self.rigid.is_none()
     }
+
+    /// Whether the body is dynamic and fits within [`SMALL_BODY_RADIUS`].
+    pub(crate) fn is_small(&self) -> bool {
+        self.motion == Motion::Dynamic && self.size.length() / 2.0 < SMALL_BODY_RADIUS
+    }
 }
 
 /// A body at its current pose, approximated as an outline that is extruded between two heights.
@@ -130,7 +139,7 @@ pub struct Solid {
     pub top: f32,
     /// For a tilted body, the plane of the upward face: its height at the outline's centre, and its
     /// gradient along X and Z.
-    pub slope: Option<(f32, Vec2)>,
+    pub(crate) slope: Option<(f32, Vec2)>,
     /// For a mesh, the one triangle that this solid represents. The outline is then only that
     /// triangle's bounding circle.
     pub triangle: Option<Triangle>,
@@ -138,7 +147,7 @@ pub struct Solid {
 
 impl Solid {
     /// Creates the solid for `body` at `pose`.
-    pub fn new(id: Id, body: Body, pose: Pose) -> Self {
+    pub(crate) fn new(id: Id, body: Body, pose: Pose) -> Self {
         let half = body.size / 2.0;
         let centre = pose.transform(Vec3::Y * half.y);
         let is_tilted = pose.up().y < UPRIGHT_COSINE;
@@ -160,6 +169,8 @@ impl Solid {
             // Only a ball gets here, and its height does not depend on its rotation.
             (centre.y - half.y, centre.y + half.y)
         } else if body.motion == Motion::Dynamic {
+            // A dynamic body that counts as upright may still lean a little, so its box is
+            // projected onto the vertical.
             let half_height = (pose.rot.conjugate() * Vec3::Y).abs().dot(half);
             (centre.y - half_height, centre.y + half_height)
         } else {
@@ -191,6 +202,11 @@ impl Solid {
         }
     }
 
+    /// Whether the solid is a triangle that lies more than `reach` metres from `spot`.
+    pub(crate) fn is_a_far_triangle(&self, spot: Vec2, reach: f32) -> bool {
+        self.triangle.is_some() && self.outline.distance_to(spot) > reach
+    }
+
     /// Approximates a tilted body as an upright bounding box with a sloping top.
     fn tilted(id: Id, body: Body, centre: Vec3, rotation: Quat) -> Self {
         let half_axes = Vec3::AXES.map(|axis| rotation * (axis * body.size / 2.0));
@@ -208,6 +224,7 @@ impl Solid {
         // The top is the face whose normal is nearest to vertical.
         let most_vertical = half_axis_with_most(|axis| axis.normalize().y.abs());
         let up = most_vertical * most_vertical.y.signum();
+        // `up` goes from the body's centre to the middle of that face, along the face's normal.
         let top_over_centre = centre.y + up.length_squared() / up.y;
         let gradient = -up.xz() / up.y;
 
@@ -261,6 +278,7 @@ impl Solid {
             return self.top;
         }
 
+        // A ramp's local Y runs from `size.z / 2` at its foot to `-size.z / 2` at its top.
         let fraction_climbed = 0.5 - self.outline.to_local(spot).y / self.body.size.z;
         self.bottom + (self.top - self.bottom) * fraction_climbed.clamp(0.0, 1.0)
     }

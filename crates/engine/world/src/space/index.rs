@@ -11,7 +11,7 @@ use crate::math::lift;
 use crate::{Id, IdMap, Pose};
 
 /// Metres by which a query is widened, because the broad phase lags moving bodies by up to a tick.
-pub const BROAD_PHASE_MARGIN: f32 = 0.1;
+pub(crate) const BROAD_PHASE_MARGIN: f32 = 0.1;
 
 /// The collision world. Only `physics` is saved state. The other fields are derived from the
 /// entities, and are rebuilt after a restore.
@@ -83,7 +83,7 @@ impl Space {
                 for triangle in self.triangles(solid, pose, spot, reach, heights) {
                     visit(&triangle);
                 }
-            } else {
+            } else if !solid.is_a_far_triangle(spot, reach) {
                 visit(solid);
             }
         }

@@ -40,7 +40,7 @@ impl Part {
 
     /// Creates the convex hull of `points`, which are relative to `pose`. Returns `None` if they
     /// enclose no volume.
-    pub fn convex(points: &[Vec3], pose: Pose) -> Option<Self> {
+    pub(crate) fn convex(points: &[Vec3], pose: Pose) -> Option<Self> {
         let precise_points = Vec::from_iter(points.iter().map(|point| point.as_dvec3()));
         let (vertices, faces) = try_convex_hull(&precise_points).ok()?;
 
@@ -51,6 +51,7 @@ impl Part {
 
         let triangle = |face: [u32; 3]| face.map(|index| vertices[index as usize].as_vec3() - base);
         let hull = Vec::from_iter(faces.into_iter().map(triangle));
+        // Sum the signed volumes of the tetrahedra between each face and the origin.
         let volume: f32 = hull.iter().map(|&[a, b, c]| a.dot(b.cross(c)) / 6.0).sum();
         let has_volume = volume > size.length().powi(3) * MIN_RELATIVE_VOLUME;
 
@@ -62,7 +63,7 @@ impl Part {
 impl Parts {
     /// The size of the smallest box that contains every part and whose base is centred on the
     /// entity's origin.
-    pub fn size(&self) -> Vec3 {
+    pub(crate) fn size(&self) -> Vec3 {
         let far_corner = |part: &Part| {
             let centre = part.pose.transform(Vec3::Y * part.size.y / 2.0);
             let half_axes = Vec3::AXES.map(|axis| (part.pose.rot * (axis * part.size / 2.0)).abs());
@@ -72,10 +73,17 @@ impl Parts {
         farthest * Vec3::new(2.0, 1.0, 2.0)
     }
 
-    /// One solid for each part, with the entity at `pose`.
-    pub(super) fn solids(&self, id: Id, body: Body, pose: Pose) -> impl Iterator<Item = Solid> {
-        self.0.iter().map(move |part| {
-            Solid::new(id, Body { shape: part.shape, size: part.size, ..body }, pose * part.pose)
+    /// The solids of the parts, with the entity at `pose`. A hull has one for each of its triangles,
+    /// and any other part has one in all.
+    pub(crate) fn solids(&self, id: Id, body: Body, pose: Pose) -> impl Iterator<Item = Solid> {
+        self.0.iter().flat_map(move |part| {
+            let body = Body { shape: part.shape, size: part.size, ..body };
+            let pose = pose * part.pose;
+            let whole = part.hull.is_empty().then(|| Solid::new(id, body, pose));
+            let triangles = part.hull.iter().map(move |corners| {
+                Solid::from_triangle(id, body, corners.map(|corner| pose.transform(corner)))
+            });
+            triangles.chain(whole)
         })
     }
 }

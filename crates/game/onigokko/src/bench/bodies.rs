@@ -4,7 +4,7 @@
 use std::time::Instant;
 
 use glam::Vec3;
-use onigokko_engine::player::hands::Side;
+use onigokko_engine::player::hands::{Hold, Side};
 use onigokko_engine::space::Body;
 use onigokko_engine::{App, DT, Failure, Hand, Input, Pose, Result, Scene, Sim};
 
@@ -48,6 +48,7 @@ fn scene(count: u32) -> String {
 /// The input that grips both paddles and stirs.
 fn stirring_input(tick: u64) -> Input {
     let angle = tick as f32 * DT * STIR_RADIANS_PER_SECOND;
+    // Moving along Z at twice the frequency traces a figure of eight.
     let offset = Vec3::new(angle.sin(), 0.0, (2.0 * angle).sin()) * STIR_METRES;
     let [left, right] = HANDLES.map(|handle| {
         Some(Hand { pose: Pose::new(handle + offset, angle, 0.0), ..Hand::default() })
@@ -83,8 +84,10 @@ pub fn measure(app: &App, count: u32, warmup: u32, ticks: u64) -> Result<String>
     }
 
     times.sort_unstable();
-    let held =
-        [Side::Left, Side::Right].into_iter().filter_map(|side| sim.world().hold(side)).count();
+    let held = [Side::Left, Side::Right]
+        .into_iter()
+        .filter_map(|side| Hold::of(sim.world(), side))
+        .count();
     Ok(format!(
         "{{\"bodies\":{count},\"held\":{held},\"awake\":{},\"tick_ms_p50\":{:.3},\"tick_ms_p99\":{:.3}}}",
         total_moving / times.len(),

@@ -2,12 +2,12 @@
 
 use glam::{Vec2, Vec3, Vec4};
 use onigokko_engine::present::{LineBatch, Moment, Presenter};
-use onigokko_sim::Id;
 use onigokko_sim::behaviour::follow::Follow;
 use onigokko_sim::behaviour::spirit::Spirit;
 use onigokko_sim::behaviour::wander::Wander;
 use onigokko_sim::math::{heading, lift};
 use onigokko_sim::space::Outline;
+use onigokko_sim::{Id, routes};
 
 /// The apparent width of a line, in radians.
 const WIDTH: f32 = 0.003;
@@ -30,9 +30,10 @@ impl Presenter for Goals {
     }
 }
 
+/// Outlines the navmesh's rectangles near the viewer, on the viewer's own floor only.
 fn draw_navigation_mesh(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     const EYE_HEIGHT_METRES: f32 = 1.6;
-    let Some(routes) = moment.sim.world().routes() else { return };
+    let Some(routes) = routes(moment.sim.world()) else { return };
     for corners in routes.rectangles(moment.head.spot(), MESH_REACH) {
         let [a, b, c, d] = corners.map(|corner| corner + Vec3::Y * 0.02);
         let is_on_viewers_floor = (a.y - moment.head.pos.y + EYE_HEIGHT_METRES).abs() < 2.0;
@@ -42,6 +43,7 @@ fn draw_navigation_mesh(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     }
 }
 
+/// Draws a line from each moving creature for each direction that it is steering in.
 fn draw_steering_goals(moment: Moment<'_>, spirits: &[(Id, Spirit)], lines: &mut LineBatch<'_>) {
     let world = moment.sim.world();
     let mut draw_goal = |id, offset: Vec2, color| {
@@ -64,6 +66,7 @@ fn draw_steering_goals(moment: Moment<'_>, spirits: &[(Id, Spirit)], lines: &mut
     }
 }
 
+/// Draws the rectangle that each spirit stays inside, and the rectangle that it tends to follow.
 fn draw_spirit_boundaries(moment: Moment<'_>, spirits: &[(Id, Spirit)], lines: &mut LineBatch<'_>) {
     for (id, spirit) in spirits {
         let y = moment.sim.prefab(*id).map_or(0.0, |prefab| prefab.pose.pos.y);

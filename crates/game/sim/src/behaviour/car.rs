@@ -10,7 +10,7 @@ use crate::player::hands::{Grab, Side};
 use crate::scene::keys::Field;
 use crate::scene::{Gait, Mover, Tune, Unit};
 use crate::space::{Body, Category, DefaultMasks, Mask, Motion};
-use crate::{DT, GRAVITY, Id, Pose, Registry, Tick, World, physics, state, ticks};
+use crate::{DT, GRAVITY, Id, Pose, Registry, Tick, World, joint, physics, state, ticks};
 
 /// The cosine of the steepest lean at which the wheels still grip, about 35°.
 const MIN_UPRIGHT_COSINE: f32 = 0.82;
@@ -84,6 +84,7 @@ impl Mover for Car {
         self.speed = speed;
     }
 
+    /// Forgets the car's history of grip and falls, so that it no longer counts as stranded.
     fn stop(&mut self) {
         self.last_grip_height = None;
         self.ticks_without_grip = 0;
@@ -138,8 +139,10 @@ pub(crate) fn register(game: &mut Registry) {
     game.distance_grabs_when(allows_distance_grab);
 }
 
-/// Stops a grip that also drives from pulling in the car or its surroundings, since the player is
-/// likely to face them while they press it.
+/// Whether the hand on `side` may grab `id` from a distance.
+///
+/// One grip button also drives the car, and a player who is driving usually points at the car. So
+/// that grip may not pull in the car, or the objects near it.
 fn allows_distance_grab(tick: &Tick<'_>, side: Side, id: Id) -> bool {
     let intent = &*tick.intent;
     let is_only_hand = intent.pointing && intent.left.is_none() && intent.aiming_hand.is_some();
@@ -153,7 +156,7 @@ fn is_car_or_near_one(world: &World, id: Id) -> bool {
     let nearby_cars = world.ids_where::<(&Car, &Grab, &Pose)>(|(_, _, pose)| {
         pose.pos.distance(position) < NO_GRAB_RADIUS
     });
-    world.read::<Car>(id).is_some() || (!world.is_jointed(id) && !nearby_cars.is_empty())
+    world.read::<Car>(id).is_some() || (!joint::is_jointed(world, id) && !nearby_cars.is_empty())
 }
 
 /// Drives every car from the player's `drive` control, and respawns those that are stranded.

@@ -16,6 +16,7 @@ mod oni;
 mod panel;
 mod platforms;
 mod properties;
+mod pushing;
 mod reach;
 mod run;
 mod scenes;

@@ -10,7 +10,7 @@ use super::grab::Grab;
 use super::socket::Socket;
 use crate::activity::{Activity, State};
 use crate::space::Body;
-use crate::{Id, Scratch, World};
+use crate::{Id, Scratch, World, joint};
 
 /// A released object collides with the player again once it is this many metres from their body.
 const PLAYER_CLEARANCE: f32 = 0.05;
@@ -40,6 +40,7 @@ pub(super) fn update(world: &mut World) {
         Some(socketed[index].1)
     };
 
+    // Visit every object that has settings to undo, is held, or is in a socket.
     let mut objects =
         world.ids_where::<&Custody>(|custody| custody.passes_the_player || custody.is_pinned);
     objects.extend(
@@ -50,7 +51,7 @@ pub(super) fn update(world: &mut World) {
     objects.dedup();
 
     for id in objects {
-        let Some(body) = world.get::<Body>(id).filter(|_| !world.is_jointed(id)) else {
+        let Some(body) = world.get::<Body>(id).filter(|_| !joint::is_jointed(world, id)) else {
             continue;
         };
         let mut custody = world.get::<Custody>(id).unwrap_or_default();
@@ -81,6 +82,8 @@ fn socketed_objects(world: &World) -> Scratch<(Id, Id)> {
     pairs
 }
 
+/// Whether the object `id` is within [`PLAYER_CLEARANCE`] of the player's body as seen from above,
+/// and is not wholly below their feet.
 fn is_near_player(world: &World, id: Id) -> bool {
     let player = world.player_body();
     world.solid(id).is_some_and(|object| {
@@ -104,6 +107,7 @@ fn pin(world: &mut World, socket: Id, body: Body) {
     }
 }
 
+/// Undoes [`pin`], so that the body is dynamic again and collides with its socket.
 fn unpin(world: &mut World, body: Body) {
     world.space.physics.set_pinned(body, false);
     world.space.physics.detach(body);

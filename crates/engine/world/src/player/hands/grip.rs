@@ -52,7 +52,9 @@ fn track(tick: &mut Tick<'_>, grip: &mut Grip, side: Side) -> bool {
     let is_continuous = input.is_continuous;
     grip.swing.record(hand.filter(|_| is_continuous));
 
+    // A push or a press ends here, unless the hand renews it below.
     let touched = grip.touched.take();
+    let press = grip.press.take();
     grip.catch_ticks_left = grip.catch_ticks_left.saturating_sub(1);
     grip.follow_through_ticks_left = grip.follow_through_ticks_left.saturating_sub(1);
 
@@ -68,7 +70,8 @@ fn track(tick: &mut Tick<'_>, grip: &mut Grip, side: Side) -> bool {
     if is_real_motion && can_push {
         let from = player.previous_world_from_play.transform(grip.pose.pos);
         let to = player.world_from_play.transform(pose.pos);
-        grip.touched = nudge::nudge(tick.world, tick.intent.head.pos, from, to, touched);
+        grip.press = press;
+        nudge::nudge(tick.world, grip, tick.intent.head.pos, [from, to], touched);
     }
 
     grip.pose = pose;

@@ -11,7 +11,7 @@ use crate::DT;
 use crate::math::{approach, higher, lift};
 use crate::navigation::Foothold;
 use crate::space::character_controller::{Walker, slide};
-use crate::space::{FloorCache, SceneryIndex, Shape, Solid, Space};
+use crate::space::{FloorCache, Motion, SceneryIndex, Shape, Solid, Space};
 
 /// The steepest ground that a follower keeps its feet on, in metres of height per metre walked.
 pub(super) const STEEPEST_SLOPE: f32 = 1.2;
@@ -73,6 +73,7 @@ impl GroundCache {
             }
         }
 
+        // Collect the fixed scenery. On open ground, that is only a level floor.
         let first = shared_solids.len();
         let mut floor = scenery_index.open_floor(space, walker, feet, max_travel, floor_cache);
         if floor.is_none() {
@@ -85,7 +86,9 @@ impl GroundCache {
             });
         }
 
-        moving_bodies.visit_near(feet.xz(), reach, |MovingBody { solid, platform }| {
+        // Add the moving bodies. A mesh platform adds its nearby triangles.
+        moving_bodies.visit_near(feet.xz(), reach, |body| {
+            let MovingBody { solid, platform, .. } = body;
             if !walker.blocked_by.has(solid.body.category) {
                 return;
             }
@@ -100,16 +103,11 @@ impl GroundCache {
                         heights,
                     ));
                 }
-                Some(_) => shared_solids.push(*solid),
-                // A follower steps onto no moving body but a platform, however low the body is.
-                // Raising the top by the step height makes the body an obstacle.
-                None if solid.top > feet.y => {
-                    shared_solids.push(Solid { top: solid.top + walker.step, ..*solid });
-                }
-                None => {}
+                _ => shared_solids.push(body.solid_for(walker, feet)),
             }
         });
 
+        // Sorting makes the result independent of the order in which the solids were found.
         let has_several_solids = shared_solids.len() > first + 1;
         if has_several_solids {
             shared_solids[first..].sort_unstable_by_key(|solid| solid.id);
@@ -140,6 +138,11 @@ impl GroundCache {
         self.solids.is_empty() && self.floor == Some(self.feet.y)
     }
 
+    /// Whether a dynamic body is within the follower's reach.
+    pub fn has_a_dynamic_body(&self, shared_solids: &[Solid]) -> bool {
+        self.own_solids(shared_solids).iter().any(|solid| solid.body.motion == Motion::Dynamic)
+    }
+
     /// The nearest point to `spot` that the follower can reach in this tick, ignoring obstacles.
     pub fn clamp_to_travel(&self, spot: Vec2) -> Vec2 {
         self.feet.xz() + (spot - self.feet.xz()).clamp_length_max(self.max_travel)
@@ -164,6 +167,7 @@ impl GroundCache {
         higher(self.floor, ground.map(|(_, top)| top))
     }
 
+    /// This follower's part of the list that all followers share.
     fn own_solids<'a>(&self, shared_solids: &'a [Solid]) -> &'a [Solid] {
         &shared_solids[self.solids.start as usize..self.solids.end as usize]
     }

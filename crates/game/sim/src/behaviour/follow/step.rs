@@ -1,11 +1,12 @@
-//! One tick for all followers, in three phases:
+//! One tick for all followers, in four phases:
 //!
 //! 1. Each follower plans its move, ignoring the others.
 //! 2. The crowd adjusts those moves so that no two followers overlap.
 //! 3. Each follower's move is applied.
+//! 4. Each follower pushes the loose bodies that are in its way.
 //!
 //! For speed, followers are visited in hecs's storage order instead of by id. The result is still
-//! deterministic, because phases 1 and 3 read no other follower, and the crowd has its own order.
+//! deterministic, because phases 1 and 3 read no other follower, and phases 2 and 4 have their own order.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -14,6 +15,7 @@ use super::component::{Follow, is_attacking, is_busy};
 use super::ground_cache::{GroundCache, Surroundings};
 use super::moving_bodies::MovingBodies;
 use super::planned_move::PlannedMove;
+use super::shove;
 use crate::activity::Activity;
 use crate::navigation::Routes;
 use crate::navigation::crowd::{Crowd, Member};
@@ -52,6 +54,7 @@ pub fn step(tick: &mut Tick<'_>) {
 
 /// Builds the navmeshes when the scene starts, so that no tick has to.
 pub(super) fn build_navmeshes(tick: &mut Tick<'_>) {
+    // `with_routes` builds any missing navmesh before it calls the closure.
     tick.with_routes(walkers(tick.scene), |_, _| {});
 }
 
@@ -64,8 +67,13 @@ fn walkers(scene: &Scene) -> impl Iterator<Item = Walker> {
 }
 
 impl FollowCaches {
+    /// Moves all followers by one tick: plans each move, separates the crowd, applies the moves,
+    /// and then pushes loose bodies.
     fn step(&mut self, world: &mut World, routes: &mut Routes, tick: u64) {
         let target = ChaseTarget::observe(world, tick);
+        if world.query::<&Follow>().iter().len() == 0 {
+            return;
+        }
         self.moving_bodies.refresh(world);
         self.scenery_index.refresh(&world.space);
         self.ride_platforms(world);
@@ -73,6 +81,7 @@ impl FollowCaches {
         self.plan_moves(world, routes, &target, tick);
         self.resolve_crowd(target.feet.xz());
         self.apply_moves(world);
+        self.push_bodies(world);
 
         // The moves hold references to the navmeshes, which cannot change until those are dropped.
         self.moves.clear();
@@ -90,6 +99,7 @@ impl FollowCaches {
         });
     }
 
+    /// Plans every follower's move for this tick, replacing the previous tick's plans.
     fn plan_moves(
         &mut self,
         world: &mut World,
@@ -183,6 +193,27 @@ impl FollowCaches {
         crowd.separate(|index, spot| moves[index].confine(solids, spot, head));
     }
 
+    /// Lets each follower that is walking beside a dynamic body push it.
+    fn push_bodies(&self, world: &mut World) {
+        shove::forget_moved_bodies(world);
+        // On open ground, no follower has any solid near it.
+        if self.solids.is_empty() {
+            return;
+        }
+
+        let followers = self.moves.iter().zip(&self.crowd.members);
+        let mut pushers: Scratch<_> = followers
+            .filter(|(planned, _)| planned.ground.has_a_dynamic_body(&self.solids))
+            .map(|(planned, member)| (member.id, planned.ground.walker, member.motion / DT))
+            .collect();
+        pushers.sort_unstable_by_key(|&(id, ..)| id);
+        for (id, walker, velocity) in pushers {
+            shove::push_bodies(world, id, walker, velocity);
+        }
+    }
+
+    /// Writes each follower's final position and state back to its entity. The query visits
+    /// followers in the same order as when their moves were planned.
     fn apply_moves(&self, world: &mut World) {
         let mut results = self.moves.iter().zip(&self.crowd.members);
         world.move_each::<Follower<'_>>(|pose, (_, _, follow, activity)| {

@@ -1,0 +1,216 @@
+//! Keeps dynamic bodies on their own side of the scenery.
+//!
+//! Rapier's sweeps stop most fast bodies, but a thin one can tumble through a mesh, and a light one
+//! can be squeezed through a wall by a heavy one. The solver pushes a body out of scenery toward the
+//! side that its middle is on. So it is enough that the middle of each convex piece never crosses.
+
+use glam::{DVec3, Vec3};
+use rapier3d_f64::math::Pose as Isometry;
+use rapier3d_f64::parry::shape::Shape;
+use rapier3d_f64::prelude::{
+    Collider, ColliderHandle, ContactModificationContext, QueryFilter, QueryFilterFlags, Ray,
+    RigidBodyHandle,
+};
+
+use super::collider::{id_of, inner_radius, outer_radius, pieces_of, query_filter};
+use super::stepping::IgnoredPairs;
+use super::{Body, Mask, Physics};
+use crate::{Id, Scratch};
+
+/// A body is tested only if its travel and its overlap with the scenery add up to this fraction of
+/// its inner radius. Any less cannot take its middle to a surface.
+const RISKY_FRACTION: f64 = 0.5;
+/// A middle counts as crossing a surface once it comes within this fraction of the inner radius. With
+/// its middle right on a triangle, a body has no side to be pushed out to.
+const NEAR_FRACTION: f64 = 0.25;
+/// That margin is at most this many metres.
+const MAX_NEAR_MARGIN: f64 = 0.001;
+/// A body that is put back is also lifted out of the surface, by at most this many metres.
+const MAX_LIFT: f64 = 0.02;
+
+/// Where a segment enters a surface.
+struct Entry {
+    id: Id,
+    /// The point on the surface, in world space.
+    point: DVec3,
+    /// The surface's unit normal, on the side where the segment starts.
+    normal: DVec3,
+}
+
+impl Physics {
+    /// The pose of each dynamic body. Sleeping ones are included, since a step may wake them.
+    pub(super) fn dynamic_poses(&self) -> Scratch<(RigidBodyHandle, Isometry)> {
+        let dynamic = self.rapier.rigid_bodies().filter(|(_, rigid)| rigid.is_dynamic());
+        dynamic.map(|(handle, rigid)| (handle, *rigid.position())).collect()
+    }
+
+    /// Puts each body that the last step took through a fixed surface back at its pose in `starts`,
+    /// clear of that surface, and stops it from moving into the surface.
+    pub(super) fn undo_tunnelling(
+        &mut self,
+        starts: &[(RigidBodyHandle, Isometry)],
+        ignored: &IgnoredPairs,
+    ) {
+        for &(handle, start) in starts {
+            if !self.could_have_crossed(handle, start) {
+                continue;
+            }
+            let end = *self.rapier.bodies[handle].position();
+            let Some((entry, depth)) = self.first_crossing(handle, [start, end], ignored) else {
+                continue;
+            };
+
+            // A body that is left sunk in a mesh may get no contacts from it, and would never settle.
+            let lifted =
+                Isometry::from_translation(entry.normal * depth.clamp(0.0, MAX_LIFT)) * start;
+            let can_be_lifted = self.first_crossing(handle, [start, lifted], ignored).is_none();
+
+            let rigid = &mut self.rapier.bodies[handle];
+            let inward_speed = rigid.linvel().dot(entry.normal).min(0.0);
+            rigid.set_linvel(rigid.linvel() - entry.normal * inward_speed, true);
+            rigid.set_angvel(DVec3::ZERO, true);
+            rigid.set_position(if can_be_lifted { lifted } else { start }, true);
+            self.move_collider_to(handle);
+        }
+    }
+
+    /// A quick test of whether a body has moved far enough from `start`, or was sunk deep enough, for
+    /// one of its middles to have reached a surface.
+    fn could_have_crossed(&self, handle: RigidBodyHandle, start: Isometry) -> bool {
+        let rigid = &self.rapier.bodies[handle];
+        // A joint holds its body in place, and that body may be sunk in its frame.
+        if *rigid.position() == start || self.has_joints(handle) {
+            return false;
+        }
+
+        let collider_handle = rigid.colliders()[0];
+        let collider = &self.rapier.colliders[collider_handle];
+        let [from, to] = [start, *rigid.position()].map(|pose| shape_pose(collider, pose));
+        let depth_left =
+            inner_radius(collider) * RISKY_FRACTION - longest_travel(collider, from, to);
+        depth_left <= 0.0 || self.is_sunk_in_scenery(collider_handle, depth_left)
+    }
+
+    /// A fixed surface that a piece's middle crosses as its body moves between two poses. It comes with
+    /// how deep that piece is sunk in the surface at the first pose, in metres.
+    fn first_crossing(
+        &self,
+        handle: RigidBodyHandle,
+        poses: [Isometry; 2],
+        ignored: &IgnoredPairs,
+    ) -> Option<(Entry, f64)> {
+        let collider = &self.rapier.colliders[self.rapier.bodies[handle].colliders()[0]];
+        let shape_poses = poses.map(|pose| shape_pose(collider, pose));
+        let near_margin = (inner_radius(collider) * NEAR_FRACTION).min(MAX_NEAR_MARGIN);
+
+        let id = id_of(collider);
+        let can_stop = |_, other: &Collider| !ignored.has(id, id_of(other));
+        let scenery =
+            QueryFilter::only_fixed().groups(collider.collision_groups()).predicate(&can_stop);
+
+        pieces_of(collider.shape()).find_map(|(shape_from_piece, piece)| {
+            let [from, to] = shape_poses.map(|pose| pose * shape_from_piece);
+            let [start, end] = [from, to].map(|pose| pose * middle_of(piece));
+            let beyond = (end - start).normalize_or_zero() * near_margin;
+            let entry = self.first_entry(start, end + beyond, scenery)?;
+
+            let deepest = piece
+                .as_support_map()
+                .map_or(start, |piece| piece.support_point(&from, -entry.normal));
+            let depth = (entry.point - deepest).dot(entry.normal);
+            Some((entry, depth))
+        })
+    }
+
+    /// The first surface that a segment enters. A solid that the segment starts inside does not count.
+    fn first_entry(&self, from: DVec3, to: DVec3, filter: QueryFilter<'_>) -> Option<Entry> {
+        let path = Ray::new(from, to - from);
+        let hits = self.rapier.intersect_ray(path, 1.0, true, filter);
+        let entries = hits.filter(|(.., hit)| hit.time_of_impact > 0.0);
+        let (_, collider, hit) =
+            entries.min_by(|(.., a), (.., b)| a.time_of_impact.total_cmp(&b.time_of_impact))?;
+        let normal = hit.normal * -hit.normal.dot(path.dir).signum();
+        Some(Entry { id: id_of(collider), point: path.point_at(hit.time_of_impact), normal })
+    }
+
+    /// The fixed entity in `mask` that a point enters first on its way between two positions.
+    pub(crate) fn first_fixed_entered(&self, from: Vec3, to: Vec3, mask: Mask) -> Option<Id> {
+        let fixed = QueryFilter { flags: QueryFilterFlags::ONLY_FIXED, ..query_filter(mask) };
+        Some(self.first_entry(from.into(), to.into(), fixed)?.id)
+    }
+
+    /// The middle of each convex piece of a body, in the body's own frame.
+    pub(crate) fn middles(&self, body: Body) -> impl Iterator<Item = Vec3> {
+        piece_middles(self.collider(body))
+            .map(move |middle| middle.as_vec3() + Vec3::Y * body.size.y / 2.0)
+    }
+
+    /// Whether a collider overlapped a fixed body by more than `depth` metres when the step began.
+    fn is_sunk_in_scenery(&self, collider: ColliderHandle, depth: f64) -> bool {
+        self.rapier.contact_pairs_with(collider).any(|pair| {
+            let mut points = pair.manifolds().iter().flat_map(|manifold| &manifold.points);
+            let other = if pair.collider1 == collider { pair.collider2 } else { pair.collider1 };
+            points.any(|point| point.dist < -depth) && self.is_fixed(&self.rapier.colliders[other])
+        })
+    }
+}
+
+/// The pose of a collider's shape when its body is at `body_pose`.
+fn shape_pose(collider: &Collider, body_pose: Isometry) -> Isometry {
+    body_pose * collider.position_wrt_parent().copied().unwrap_or_default()
+}
+
+/// An upper bound on how far the middle of any piece of a collider moves between two poses, in
+/// metres.
+fn longest_travel(collider: &Collider, from: Isometry, to: Isometry) -> f64 {
+    // For a small rotation, a quaternion's vector part is half of the axis times the angle.
+    let angle = 2.0 * (to.rotation * from.rotation.conjugate()).xyz().length();
+    from.translation.distance(to.translation) + angle * outer_radius(collider)
+}
+
+/// Drops the contacts with which a mesh would push a convex piece away from the piece's own middle.
+///
+/// Rapier treats each triangle by itself. Where the corner of a thin board dips through a floor, the
+/// triangle there pushes it down while the others push it up, and the board is pinned for ever.
+pub(super) fn drop_wrong_side_contacts(context: &mut ContactModificationContext<'_>) {
+    let [first, second] =
+        [context.collider1, context.collider2].map(|handle| &context.colliders[handle]);
+    let is_mesh_first = first.shape().as_trimesh().is_some();
+    let other = if is_mesh_first { second } else { first };
+    let Some(manifold) = context.rigid_mut().filter(|_| other.shape().as_trimesh().is_none())
+    else {
+        return;
+    };
+
+    let away_from_mesh = if is_mesh_first { *manifold.normal } else { -*manifold.normal };
+    manifold.solver_contacts.retain(|contact| {
+        let (on_mesh, on_other) = if is_mesh_first {
+            (contact.anchor1, contact.anchor2)
+        } else {
+            (contact.anchor2, contact.anchor1)
+        };
+        (middle_of_piece_at(other, on_other) - on_mesh).dot(away_from_mesh) > 0.0
+    });
+}
+
+/// The middle of the piece of `collider` that is nearest to `point`. Both are in world space.
+fn middle_of_piece_at(collider: &Collider, point: DVec3) -> DVec3 {
+    let local_point = collider.position().inverse_transform_point(point);
+    let distance =
+        |(pose, piece): &(Isometry, &dyn Shape)| piece.distance_to_point(pose, local_point, true);
+    let nearest = pieces_of(collider.shape()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+    *collider.position() * nearest.map_or(DVec3::ZERO, |(pose, piece)| pose * middle_of(piece))
+}
+
+/// The middle of each convex piece of a collider, in the collider's own frame.
+fn piece_middles(collider: &Collider) -> impl Iterator<Item = DVec3> {
+    pieces_of(collider.shape()).map(|(pose, piece)| pose * middle_of(piece))
+}
+
+/// A point well inside a convex shape, in the shape's own frame.
+fn middle_of(piece: &dyn Shape) -> DVec3 {
+    match piece.as_convex_polyhedron() {
+        Some(hull) => hull.points().iter().sum::<DVec3>() / hull.points().len() as f64,
+        None => piece.compute_local_aabb().center(),
+    }
+}
