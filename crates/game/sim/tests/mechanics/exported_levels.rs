@@ -4,6 +4,7 @@ use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
+use onigokko_sim::routes;
 use onigokko_sim::space::Geometry;
 use onigokko_sim::{Scene, Sim};
 
@@ -132,7 +133,7 @@ fn a_floor_at_the_origin_stays_the_start_beside_a_larger_one() {
 }
 
 fn rectangles(sim: &Sim) -> Vec<[Vec3; 4]> {
-    sim.world().routes().unwrap().rectangles(Vec2::ZERO, f32::MAX).collect()
+    routes(sim.world()).unwrap().rectangles(Vec2::ZERO, f32::MAX).collect()
 }
 
 #[test]
