@@ -134,6 +134,7 @@ impl<const TURNS: bool> Tune for Joint<TURNS> {
             Field::new("axis", Direction, &mut self.axis).help("In its own frame"),
             Field::new("locked", Flag, &mut self.locked).help("Nothing moves it"),
             Field::new("weightless", Flag, &mut self.weightless).help("Gravity does not move it"),
+            // `by_hand` only declares a key. `read_limits` reads these two together.
             Field::by_hand(Self::MIN),
             Field::by_hand(Self::MAX),
             Field::new("damping", Unit::Factor, &mut self.damping)
@@ -149,6 +150,7 @@ impl<const TURNS: bool> Tune for Joint<TURNS> {
         fields
     }
 
+    /// Reads `min` and `max`, which have no field of their own and must be checked together.
     fn read_by_hand(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
         self.read_limits(table)
     }
@@ -165,6 +167,7 @@ impl<const TURNS: bool> Joint<TURNS> {
     /// Converts a position to SI units: radians for a hinge, and metres for a slider.
     const TO_SI: f32 = if TURNS { TAU / 360.0 } else { 1.0 };
 
+    /// The scene keys of the two limits.
     const MIN: Key<f32> =
         Key::new("min", &LIMIT, if TURNS { "Degrees; at most 0" } else { "Metres; at most 0" });
     const MAX: Key<f32> =
@@ -293,8 +296,8 @@ impl<const TURNS: bool> Joint<TURNS> {
         si_position / Self::TO_SI
     }
 
-    /// Updates `resting_at`, and sends [`Opened`] or [`Closed`] if the joint has just reached a
-    /// stop.
+    /// Records which stop the joint is resting at, if any. The stops are position 0 and the two
+    /// limits. Sends [`Closed`] on arrival at 0, and [`Opened`] on arrival at any other stop.
     fn update_stop(&mut self, id: Id, events: &mut Events) {
         let (position, range) = match self.limits {
             // A hard push can take the joint slightly past a limit.
@@ -306,6 +309,7 @@ impl<const TURNS: bool> Joint<TURNS> {
             None => (self.position, if TURNS { 360.0 } else { 1.0 }),
         };
         let is_within = |stop: f32, fraction: f32| (position - stop).abs() / range < fraction;
+        // A joint must move well away to leave a stop, so that a wobble does not repeat the event.
         if self.resting_at.is_some_and(|stop| is_within(stop, LEAVE_STOP_BEYOND)) {
             return;
         }
@@ -335,7 +339,8 @@ impl<const TURNS: bool> Joint<TURNS> {
         start * offset
     }
 
-    /// Maps the joint's speed, in radians or metres per second, through `change`.
+    /// Sets the body's velocity so that the joint moves at `change(current_speed)`. Speeds are in
+    /// radians per second for a hinge, and in metres per second for a slider.
     fn change_speed(&self, world: &mut World, id: Id, body: Body, change: impl FnOnce(f32) -> f32) {
         let pose = world.pose(id);
         let axis = pose.rot * self.axis;
@@ -344,6 +349,7 @@ impl<const TURNS: bool> Joint<TURNS> {
 
         if TURNS {
             let angular = axis * change(angular.dot(axis));
+            // The body turns about the anchor, so its centre of mass must also move along an arc.
             let arm = pose.rot * (physics.centre_of_mass(body) - self.anchor);
             physics.set_velocity(body, [angular.cross(arm), angular]);
         } else {
@@ -366,8 +372,9 @@ impl<const TURNS: bool> Joint<TURNS> {
     ) {
         let JointError { mut error, lever } = self.error_and_lever(world.pose(id), point, target);
         if TURNS {
-            // `error` wraps at half a turn, so its changes are accumulated in `hand_lead`. That
-            // returns to zero once the hand has come all the way round to its grip again.
+            // `error` wraps at half a turn, so a hand that cranks far past a stop would seem to
+            // pull the other way. `hand_lead` sums the changes in `error` instead, and wraps only
+            // at a whole turn, when the hand is back at its grip.
             self.hand_lead = (self.hand_lead + turn_between(self.hand_lead, error)) % TAU;
             error = self.hand_lead;
             world.set(id, self);
@@ -377,6 +384,7 @@ impl<const TURNS: bool> Joint<TURNS> {
             error = error.clamp(to_min, to_max);
         }
 
+        // Convert the point's acceleration to the joint's, which is in rad/s² for a hinge.
         let acceleration = acceleration / lever;
         let speed_to_arrive_this_tick = error.abs() / DT;
         let speed_to_stop_in_time = (acceleration * error.abs()).sqrt();
@@ -388,8 +396,9 @@ impl<const TURNS: bool> Joint<TURNS> {
         });
     }
 
-    /// Measures how the joint must move to bring `point` of the body at `pose` nearest to where it
-    /// would be at `target`.
+    /// Measures how far the joint must move for a hand that holds the body at `point`, in the
+    /// body's own frame. The body is at `pose`, and the hand wants it at `target`. The result also
+    /// has the lever arm with which the hand acts.
     fn error_and_lever(&self, pose: Pose, point: Vec3, target: Pose) -> JointError {
         let axis = pose.rot * self.axis;
         let from = pose.transform(point);
@@ -401,6 +410,8 @@ impl<const TURNS: bool> Joint<TURNS> {
         let anchor = pose.transform(self.anchor);
         let from_arm = (from - anchor).reject_from_normalized(axis);
         let to_arm = (to - anchor).reject_from_normalized(axis);
+        // A hand near the axis twists the body like a knob. Farther out, it swings the body through
+        // the angle between the two arms.
         if from_arm.length() < KNOB_RADIUS {
             let twist = rotation_between(pose.rot, target.rot).dot(axis);
             JointError { error: twist, lever: KNOB_RADIUS }
@@ -411,6 +422,8 @@ impl<const TURNS: bool> Joint<TURNS> {
     }
 }
 
+/// Registers the hinge, the slider and their events. It also makes each jointed body an obstacle
+/// for navigation when a scene starts.
 pub(crate) fn register(game: &mut Registry) {
     register_component::<true>(game, "hinge");
     register_component::<false>(game, "slider");
@@ -446,10 +459,11 @@ pub fn is_jointed(world: &World, id: Id) -> bool {
 /// Whether an entity has a joint that may move by itself for ever: one with a spring, or with no
 /// damping.
 pub(crate) fn can_move_by_itself(world: &World, id: Id) -> bool {
-    fn is_lively<const TURNS: bool>(joint: Joint<TURNS>) -> bool {
+    fn is_sprung_or_undamped<const TURNS: bool>(joint: Joint<TURNS>) -> bool {
         joint.spring > 0.0 || joint.damping == 0.0
     }
-    world.get::<Hinge>(id).is_some_and(is_lively) || world.get::<Slider>(id).is_some_and(is_lively)
+    world.get::<Hinge>(id).is_some_and(is_sprung_or_undamped)
+        || world.get::<Slider>(id).is_some_and(is_sprung_or_undamped)
 }
 
 /// Locks or unlocks an entity's hinge or slider.
@@ -464,8 +478,9 @@ pub(crate) fn before_physics(world: &mut World, ignored: &mut IgnoredPairs) {
     Slider::before_physics(world, ignored);
 }
 
-/// Lets the things in a drawer pass through its frame, as the drawer itself does. Otherwise a chest
-/// that the drawer is sunk in would throw them out.
+/// Lets the objects in a drawer pass through the drawer's frame (the scenery around it), as the
+/// drawer itself does. A drawer may be sunk in a solid chest, which would otherwise push its
+/// contents out.
 fn let_contents_pass_the_frame(world: &World, drawer: Body, ignored: &mut IgnoredPairs) {
     let physics = &world.space.physics;
     for id in physics.dynamic_neighbours(drawer) {

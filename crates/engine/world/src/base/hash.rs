@@ -5,9 +5,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Scratch;
 
-/// Combines the hashes of some rows of state so that their order does not matter, which saves
-/// sorting them. Each row must include its entity's id, or else two entities could swap values
-/// unnoticed.
+/// Combines hashes so that their order does not matter, which saves sorting them. Each hash must
+/// cover an entity's id as well as its state. Otherwise two entities could swap states without
+/// changing the result.
 pub fn unordered(hashes: impl Iterator<Item = u64>) -> u64 {
     hashes.fold(0, u64::wrapping_add)
 }

@@ -9,8 +9,9 @@ use crate::{Id, Previous, Scratch, World, joint};
 /// A character is traced at this fraction of its height, which is above any step that it climbs.
 const TRACED_HEIGHT: f32 = 0.75;
 
-/// Traces points inside each moving body from their last positions to their new ones. A teleport is
-/// not traced, because it resets the last position.
+/// Checks that no body entered a fixed solid that blocks it in this tick. It casts rays from the
+/// last positions of points inside each body to their new positions. A teleport resets the last
+/// position, so it is not tested.
 pub(super) fn check(world: &World) -> Result<(), Violation> {
     for (id, Previous(before)) in world.all() {
         let now = world.pose(id);
@@ -42,7 +43,9 @@ fn traced_points(world: &World, body: Body) -> Scratch<Vec3> {
     }
 }
 
-/// Whether a body lies in, or against, a drawer whose frame is `solid`.
+/// Whether a dynamic body is allowed inside the fixed entity `solid`. It is allowed if it lies in
+/// or against a drawer that is sunk in `solid`, because a drawer's contents pass through the
+/// drawer's frame.
 fn may_enter(world: &World, body: Body, solid: Id) -> bool {
     let physics = &world.space.physics;
     let is_its_drawer = |other: Id| {

@@ -40,7 +40,9 @@ struct Account {
 }
 
 impl EnergyLedger {
-    /// Compares this tick's energies with the last tick's, and then records them.
+    /// Checks the bodies that nothing is driving. Their total energy must not have grown since the
+    /// last tick, and each must be at rest if it has been left alone for long. Also records every
+    /// dynamic body's energy for the next tick.
     pub fn check(&mut self, sim: &Sim) -> Result<(), Violation> {
         let world = sim.world();
         let mut bodies = world.all::<Body>();
@@ -68,7 +70,8 @@ impl EnergyLedger {
         }
         self.0 = accounts;
 
-        // Bodies pass energy to each other, so only their total must not grow.
+        // Bodies pass energy to each other, so only their total must not grow. The body that gained
+        // the most is the one that is reported.
         let total_gain: f64 = gains.iter().map(|&(_, gain)| gain).sum();
         match gains.into_iter().max_by(|(_, a), (_, b)| a.total_cmp(b)) {
             Some((id, _)) if total_gain > allowed_gain => {
@@ -78,13 +81,15 @@ impl EnergyLedger {
         }
     }
 
-    /// The dynamic `bodies` that are driven in this tick.
+    /// Returns those of the dynamic `bodies` that are driven in this tick, which means that
+    /// something could be doing work on them.
     fn driven_bodies(&self, sim: &Sim, bodies: &[(Id, Body)]) -> BTreeSet<Id> {
         let world = sim.world();
         let drivers = driving_spheres(world);
         let is_directly_driven = |&&(id, body): &&(Id, Body)| {
             let (centre, radius) = bounding_sphere(world.pose(id), body.size);
             let last_pose = self.0.get(&id).map(|account| account.pose);
+            // A teleport resets `Previous`, which then differs from the pose recorded here.
             let has_teleported = world.get(id).map(|Previous(pose)| pose) != last_pose;
             has_teleported
                 || world.activity(id).state == State::HELD
@@ -93,6 +98,7 @@ impl EnergyLedger {
                 || drivers.iter().any(|&(driver, range)| driver.distance(centre) <= range + radius)
         };
 
+        // Spread through contacts: a dynamic body that touches a driven one is also driven.
         let mut to_visit =
             Vec::from_iter(bodies.iter().filter(is_directly_driven).map(|&(id, _)| id));
         let mut driven = BTreeSet::new();
@@ -110,9 +116,10 @@ impl EnergyLedger {
     }
 }
 
-/// The centre and radius of the region in which each movable entity that is not a dynamic body could
-/// act on one.
+/// The centre and radius of the sphere within which each character, platform or other moving entity
+/// could push a dynamic body. Dynamic and fixed bodies have no sphere.
 fn driving_spheres(world: &World) -> Vec<(Vec3, f32)> {
+    // Only an entity that can move has a `Previous` pose.
     let sphere = |(id, _): (Id, Previous)| {
         let body = world.get::<Body>(id);
         if body.is_some_and(|body| body.motion != Motion::Kinematic) {
@@ -126,6 +133,7 @@ fn driving_spheres(world: &World) -> Vec<(Vec3, f32)> {
     world.all().into_iter().filter_map(sphere).collect()
 }
 
+/// The centre and radius of a sphere around a body of `size` whose base is at `pose`.
 fn bounding_sphere(pose: Pose, size: Vec3) -> (Vec3, f32) {
     (pose.transform(Vec3::Y * size.y / 2.0), size.length() / 2.0)
 }
@@ -133,6 +141,7 @@ fn bounding_sphere(pose: Pose, size: Vec3) -> (Vec3, f32) {
 /// The most energy, in joules, that a body of `mass` kilograms gains in a tick by being pushed out of
 /// something that it overlaps.
 fn separation_energy(mass: f32) -> f64 {
+    // This is the kinetic energy at that speed, plus the potential energy of one tick's rise.
     f64::from(mass * SEPARATION_SPEED * (SEPARATION_SPEED / 2.0 + GRAVITY * DT))
 }
 

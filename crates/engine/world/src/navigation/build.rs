@@ -112,8 +112,9 @@ async fn rebuild_leaves(
 
         let changes = Vec::from_iter(parent.changes.iter().copied().filter(|solid| is_near(solid)));
         budget.spend(VISIT_SQUARE_COST + parent.changes.len() * DISTANCE_TEST_COST).await;
-        // Squares that share an origin share a key. An old leaf there that is no larger than this
-        // square shows that the square has been built, either whole or in parts.
+        // A key stands for an origin, which squares of several sizes share. If the old leaf at this
+        // key is the same size as the square, the square was built whole. If it is smaller, the
+        // square was built in parts.
         let old_side = leaves.get(&key).map(|leaf| leaf.side);
         let is_already_built = old_side.is_some_and(|old_side| old_side <= side);
         let coverage = region.coverage(square, grid.cell_size);
@@ -132,6 +133,7 @@ async fn rebuild_leaves(
             Coverage::Part(_) => None,
             Coverage::Whole => build_leaf(grid, region, square, &obstacles, budget).await,
         };
+        // `None` means that the square cannot be one leaf, and must be split.
         if let Some(leaf) = leaf {
             // The new leaf replaces all of the old leaves inside its square.
             leaves.extract_if(square.key_range(), |_, _| true).for_each(drop);

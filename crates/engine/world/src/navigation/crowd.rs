@@ -203,7 +203,7 @@ impl Blockers {
         tangent * tangent_speeds[lane].max(SIDESTEP_SPEED * speed)
     }
 
-    /// A mask with one bit set for each SIMD lane that holds a blocker.
+    /// A mask with one bit set for each SIMD lane that holds a blocker: the lowest `count` bits.
     #[inline]
     fn used_lanes(&self) -> u32 {
         !(u32::MAX << self.count)
@@ -294,6 +294,7 @@ impl Crowd {
                 break;
             }
 
+            // Confine each member that was pushed, and clear its flag for the next pass.
             for ((spot, pushed), &index) in spots.iter_mut().zip(&mut *was_pushed).zip(&*order) {
                 if std::mem::take(pushed) {
                     *spot = confine(index as usize, *spot);

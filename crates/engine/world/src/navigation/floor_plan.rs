@@ -44,8 +44,9 @@ pub struct FloorSample {
 }
 
 impl FloorPlan {
-    /// Maps the ground that is within `reach` metres of `centre` along each axis. `reach` must be a
-    /// multiple of 4.
+    /// Builds the plan of the ground within `reach` metres of `centre` along each axis, and groups
+    /// that ground into islands. `reach` must be a multiple of 4, so that the plan's sides lie
+    /// between tiles.
     pub fn new(space: &Space, walker: Walker, centre: Vec3, reach: i32) -> Self {
         let mut mesh = NavMesh::new(NavGrid::new(walker));
         let obstacles = Obstacles::capture(space, &[]);
@@ -91,6 +92,8 @@ impl FloorPlan {
         for &index in &island.nodes {
             let node = self.mesh.graph.node(index);
             area_so_far += counted_area(node);
+            // Lay the nodes' areas end to end, and cut the total into equal shares. Each sample
+            // goes in the node that holds the middle of its share.
             while (samples.len() as f32 + 0.5) * share < area_so_far {
                 let fractions = (R2_STEP * samples.len() as f32 + 0.5).fract();
                 let spot = node.nearest(node.min + (node.max - node.min) * fractions);
@@ -108,6 +111,8 @@ impl FloorPlan {
         (stop != goal).then(|| self.sample(node, self.mesh.graph.node(node).nearest(stop)))
     }
 
+    /// The sample at `spot` in `node`. It has the floor's exact height if the mesh stores that, and
+    /// otherwise the node's range of heights.
     fn sample(&self, node: u32, spot: Vec2) -> FloorSample {
         let graph = &self.mesh.graph;
         let heights = graph.height(node, spot).map_or(graph.node(node).heights, |y| [y; 2]);
@@ -115,7 +120,7 @@ impl FloorPlan {
     }
 }
 
-/// A node's part of [`Island::area`].
+/// The area of a node in square metres, capped at [`MAX_NODE_AREA`].
 fn counted_area(node: &Node) -> f32 {
     (node.max - node.min).element_product().min(MAX_NODE_AREA)
 }

@@ -86,8 +86,8 @@ impl Goals {
         }
     }
 
-    /// Advances the clock by which searches count as idle, and allows one more search ahead of
-    /// need.
+    /// Counts one more tick, by which idle searches are recognised. Also clears
+    /// `has_searched_ahead`, so that one search can be advanced early in this tick.
     pub fn begin_tick(&mut self) {
         self.tick += 1;
         self.has_searched_ahead = false;

@@ -227,8 +227,9 @@ impl Graph {
         &self.links[start as usize..end as usize]
     }
 
-    /// The height of the ground at `spot` in `node`. Returns `None` for an open square that is not
-    /// level, because the mesh stores only its range of heights.
+    /// The height of the ground at `spot` in `node`. Returns `None` if the node is uneven and has
+    /// no heights for its cells. That is the case for a large square of sloping terrain, for which
+    /// the mesh stores only a range of heights.
     pub fn height(&self, node: u32, spot: Vec2) -> Option<f32> {
         let node = self.node(node);
         let [low, high] = node.heights;

@@ -226,7 +226,8 @@ impl Maps {
         self.unmapped_changes = mapped.changes(&self.current);
     }
 
-    /// The part of the ground that the maps should cover now.
+    /// The part of the ground that the maps should cover now. That is everywhere, unless a level is
+    /// too wide for that, and then it is a cube around the player.
     fn wanted_region(&self, space: &Space) -> Region {
         if !self.has_wide_level {
             return Region::EVERYWHERE;
@@ -280,6 +281,7 @@ impl Maps {
         rebuild.advance(&self.maps[..declared_count]);
 
         let finished = self.rebuild.take_if(|rebuild| rebuild.is_finished());
+        // A finished rebuild is always in the `CatchingUp` stage, which holds the new maps.
         let Some(Rebuild { target, region, stage: Stage::CatchingUp { maps, .. }, .. }) = finished
         else {
             return;

@@ -135,7 +135,7 @@ impl Layer {
         })
     }
 
-    /// Merges in a layer that starts no lower than this one.
+    /// Merges `other` into this layer. The bottom of `other` must be no lower than this layer's.
     fn absorb(&mut self, other: &Self) {
         if other.heights[1] > self.heights[1] {
             self.top = other.top;
@@ -162,13 +162,15 @@ impl Layer {
     }
 }
 
-/// A range of heights that contains the part of a triangle's solid that is over a circle.
+/// Bounds the heights of the part of a triangle that lies over a circle. `solid` is the triangle's
+/// solid. A vertical triangle gives its whole range of heights.
 fn heights_in_circle(solid: &Solid, centre: Vec2, radius: f32) -> [f32; 2] {
     let Some(triangle) = solid.triangle.filter(|triangle| triangle.rise.is_finite()) else {
         return [solid.bottom, solid.top];
     };
     let corner = triangle.corners[0];
     let at_centre = corner.y + triangle.rise.dot(centre - corner.xz());
+    // Across the circle, the plane is at most this far above or below its height at the centre.
     let spread = triangle.rise.length() * radius;
     [at_centre - spread, at_centre + spread].map(|height| height.max(solid.bottom).min(solid.top))
 }
@@ -206,6 +208,7 @@ fn storeys(layers: &[Layer], square: Square, walker_height: f32) -> Option<Vec<R
         let ceiling = layers.get(index + 1);
         let [lowest_ceiling, highest_ceiling] = ceiling.map_or(OPEN_SKY, Layer::ceiling_heights);
         let has_headroom_everywhere = lowest_ceiling - highest_floor >= walker_height;
+        // A ceiling made only of steep surfaces may not extend across the whole square.
         let is_covered = ceiling.is_some_and(|ceiling| ceiling.has_floor);
         let has_headroom_nowhere = is_covered && highest_ceiling - lowest_floor < walker_height;
         if !has_headroom_everywhere && !has_headroom_nowhere {

@@ -46,16 +46,18 @@ impl Region {
     /// The greatest width of a level that is always covered whole, in metres.
     pub const WIDEST_WHOLE_LEVEL: f32 = 2.0 * REACH as f32;
 
-    /// The cube that reaches `reach` metres each way from the multiple of `alignment` metres that
-    /// is nearest to `point`. Both must be multiples of a tile's width.
+    /// A cube around `point` that reaches `reach` metres each way. Its centre is `point` rounded to
+    /// a multiple of `alignment` metres. `reach` and `alignment` must both be multiples of a tile's
+    /// width.
     pub fn around(point: Vec3, reach: i32, alignment: i32) -> Self {
         let point = point.clamp(Self::EVERYWHERE.min.as_vec3(), Self::EVERYWHERE.max.as_vec3());
         let centre = (point / alignment as f32).round().as_ivec3() * alignment;
         Self { min: centre - reach, max: centre + reach }
     }
 
-    /// The region to cover for a player at `point`. That is `self`, until the player has strayed far
-    /// from its centre.
+    /// The region to cover for a player at `point`. The current cube is kept until the player
+    /// strays far from its centre. After that, or if `self` is [`Self::EVERYWHERE`], the result is
+    /// a new cube around the player.
     pub fn following(self, point: Vec3) -> Self {
         let centre = self.min.as_vec3().midpoint(self.max.as_vec3());
         let has_strayed = (point - centre).abs().max_element() > LEASH;

@@ -280,8 +280,9 @@ impl<'a> Follower<'a> {
             && corner.distance(self.feet.xz()) > self.graph.cell_size / 2.0
     }
 
-    /// Returns a spot just inside the route's next node. The route enters that node through the
-    /// label's window, which is the part of the portal from which the next corner is in sight.
+    /// Returns a spot half a cell inside the route's next node, as near to the walker as the
+    /// label's window allows. The window is the part of the portal to that node from which the
+    /// route's next corner is in sight.
     fn spot_beyond_window(&self, label: &Label) -> Vec2 {
         let on_window = nearest_on_segment(self.spot, label.window[0], label.window[1]);
         let next = self.graph.node(label.parent);

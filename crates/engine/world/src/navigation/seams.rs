@@ -56,7 +56,8 @@ pub async fn update_seams(
     seams
 }
 
-/// Whether the old leaf with this key began inside one of the `rebuilt` leaves.
+/// Whether a rebuild has replaced the old leaf with this `key`. It has if the key lies in the
+/// square of one of the new leaves, whose keys are in `rebuilt` in ascending order.
 fn was_replaced(key: u64, rebuilt: &[u64], leaves: &Leaves) -> bool {
     // Only the last rebuilt leaf that starts at or before `key` can contain it.
     let at_or_before = &rebuilt[..rebuilt.partition_point(|&other| other <= key)];
@@ -65,8 +66,9 @@ fn was_replaced(key: u64, rebuilt: &[u64], leaves: &Leaves) -> bool {
     Square { origin, side }.key_range().contains(&key)
 }
 
-/// Walks along the four sides of the leaf at `key`, and adds the portals to each neighbour that has
-/// no entry in `found` yet.
+/// Finds the portals between the leaf at `key` and each of its neighbours, by walking along its
+/// four sides. They are added to `found` under the two leaves' keys, unless that pair is there
+/// already.
 async fn connect_leaf(
     grid: NavGrid,
     leaves: &Leaves,

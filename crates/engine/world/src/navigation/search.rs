@@ -188,6 +188,7 @@ fn shrunk_portal(link: &Link, cell_size: f32) -> [Vec2; 2] {
 /// `window`, or `None` if no part can.
 fn visible_part(eye: Vec2, window: [Vec2; 2], portal: [Vec2; 2]) -> Option<[Vec2; 2]> {
     let [a, b] = window.map(|end| end - eye);
+    // The sign of `winding` tells whether `b` is to the left or the right of `a`.
     let winding = a.perp_dot(b);
     let is_in_line_with_window = winding.abs() < 1e-6;
     if is_in_line_with_window {

@@ -108,6 +108,7 @@ impl NavGrid {
         let is_blocked = self.find_blocked(&spans, solids, budget).await;
         budget.spend(spans.all.len() * MERGE_SPAN_COST).await;
 
+        // `retain` visits the spans in order, so each one takes its own flag from the iterator.
         let mut is_blocked = is_blocked.into_iter();
         spans.all.retain(|_| is_blocked.next() == Some(false));
         Spans::new(origin, spans.all).into_leaf(self)

@@ -73,6 +73,7 @@ fn send_events(id: Id, previous: &[Touch], current: &[Touch], events: &mut Event
 }
 
 impl Touch {
+    /// The event that reports this touch to the listening entity `id`.
     fn event(&self, id: Id, phase: ContactPhase) -> Contact {
         let Self { other, point, normal, depth, impulse, .. } = *self;
         Contact { phase, id, other, point, normal, depth, impulse }

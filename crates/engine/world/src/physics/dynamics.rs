@@ -40,13 +40,15 @@ pub fn step_bodies(Tick { world, events, .. }: &mut Tick<'_>) {
     hands::after_physics(world, events);
 }
 
-/// Whether a body is dynamic, or is a kinematic one that rapier holds.
+/// Whether rapier moves this body: it is dynamic or kinematic, and is not a crowd member.
 fn is_moved_by_rapier(body: &Body) -> bool {
     body.motion != Motion::Fixed && !body.is_in_the_crowd()
 }
 
-/// The crowd members that one of `dynamic_bodies` could soon collide with, in id order. The pairs that
-/// must not collide are added to `ignored`.
+/// The crowd members that one of `dynamic_bodies` could soon collide with, in id order.
+///
+/// Furniture (see [`is_furniture`]) collides with a member only if it is moving toward that member
+/// fast. Otherwise the two are added to `ignored`, so that they pass through each other.
 fn crowd_members_near(
     world: &World,
     dynamic_bodies: &[(Id, Body)],
@@ -78,10 +80,12 @@ fn crowd_members_near(
     members
 }
 
-/// Whether a dynamic body is a large, loose piece of scenery that nobody holds.
+/// Whether a body is *furniture*: a large dynamic body in a scenery category, with no joint, that
+/// nobody holds.
 ///
-/// A crowd member walks around or over such a body, and pushes it with its own strength. Its stand-in
-/// would push with unlimited force, so that only stops the body when the body runs into it.
+/// A crowd member walks around or over furniture, and pushes it with limited force. The member's
+/// stand-in (its temporary kinematic body in rapier) would push with unlimited force. So furniture
+/// collides with a stand-in only when the furniture runs into it.
 pub fn is_furniture(world: &World, id: Id, body: Body) -> bool {
     body.motion == Motion::Dynamic
         && Mask::SCENERY.has(body.category)

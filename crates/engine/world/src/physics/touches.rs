@@ -38,7 +38,8 @@ pub(super) struct Listener<'a> {
 }
 
 impl<'a> Listener<'a> {
-    /// Returns `None` if the entity has no body.
+    /// Creates the listener for the entity `id`, whose touches in the last tick were `previous`.
+    /// Returns `None` if the entity has no [`Contacts`] or no body.
     pub fn new(world: &'a World, scene: &'a Scene, id: Id, previous: &'a [Touch]) -> Option<Self> {
         let Contacts { told_of, last_velocity, .. } = *world.read(id)?;
         Some(Self { world, scene, own: world.solid(id)?, told_of, last_velocity, previous })
@@ -79,7 +80,8 @@ impl<'a> Listener<'a> {
         touches
     }
 
-    /// The heights between which the listener has contacts by outline: all of it but its sole.
+    /// The range of heights in which the listener's outline can touch others. Its lowest part is
+    /// left out, so that the floor is not a contact.
     fn heights(&self) -> [f32; 2] {
         [self.own.bottom + self.own.body.size.y * SOLE_FRACTION, self.own.top]
     }
@@ -109,8 +111,9 @@ impl<'a> Listener<'a> {
             return None;
         }
 
-        // Rapier slows a body just enough to arrive in this tick, and stops it in the next one. The
-        // first event of a collision must have the impulse of both.
+        // Rapier spreads a collision over two ticks: it slows a body just enough to arrive, and
+        // then stops it. The first event must report the whole impulse. So a new touch also gets
+        // the impulse that will remove the closing speed that is left.
         let velocity_at_point = |body: Body| {
             if body.is_in_the_crowd() {
                 Vec3::ZERO
@@ -134,7 +137,8 @@ impl<'a> Listener<'a> {
         })
     }
 
-    /// Tests the listener against one solid, as seen from above.
+    /// Compares the listener's outline with one solid, as seen from above. Returns their touch, or
+    /// `None` if they are apart.
     fn touch_by_outline(&self, other: &Solid) -> Option<Touch> {
         let is_reported = self.told_of.has(other.body.category);
         let (gap, height) = match other.triangle {
@@ -146,6 +150,8 @@ impl<'a> Listener<'a> {
 
         // A walker stops exactly at a surface, so a touch does not need any overlap.
         let is_new = !involves(self.previous, other.id);
+        // A new touch allows a tiny gap, because a walker stops exactly at a surface. An existing
+        // touch allows the wider `SKIN`, so that it does not flicker.
         let skin = if is_new { 0.0 } else { self.own.body.size.x * SKIN };
         if gap.distance >= skin.max(TOUCHING_GAP) {
             return None;

@@ -213,7 +213,8 @@ impl Panel {
 
             let Some(key_index) = after.held_key() else { continue };
             let key = layout.keys[key_index];
-            // A key that refuses slides counts only if the pointer was pressing nothing before.
+            // Sliding onto a key from another one is a new press only if the key accepts slides.
+            // Any other key needs a pointer that was pressing nothing before.
             let was_just_pressed = if key.accepts_slide {
                 before.held_key() != after.held_key()
             } else {
@@ -306,7 +307,9 @@ fn apply_keys(held: &[HeldKey], intent: &mut Intent, events: &mut Events) {
     }
 }
 
-/// Returns false if scenery stands between a ray or fingertip and the plane of the panel `id`.
+/// Whether no scenery stands between a ray or fingertip and the face of the panel `id`. `face` and
+/// `ray` are in world space. It is also true for a fingertip just in front of the face, and for a
+/// ray that misses the face's plane.
 fn is_in_sight(world: &World, id: Id, face: Pose, ray: Pose) -> bool {
     let local = face.inverse() * ray;
 

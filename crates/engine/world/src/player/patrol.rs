@@ -124,6 +124,7 @@ fn advance(world: &mut World, id: Id, patrol: &mut Patrol, start: Vec3) {
     if should_reverse {
         patrol.is_returning = !patrol.is_returning;
         patrol.pause_ticks_left = ticks(patrol.pause);
+        // A platform that makes single trips switches itself off at each end.
         patrol.running = !patrol.once;
     }
 
@@ -154,6 +155,7 @@ fn would_crush(world: &World, id: Id, motion: Vec3) -> bool {
     // A body can have several solids. Each body is tested once, as a whole.
     let bodies =
         nearby.chunk_by(|a, b| a.id == b.id).filter_map(|solids| world.solid(solids[0].id));
+    // A body is crushed if any part of the platform pushes it toward scenery just beyond it.
     bodies.filter(can_be_pushed).any(|other| {
         let mut pushes =
             parts.iter().filter_map(|part| push_direction(part, &other, direction, margin));

@@ -40,12 +40,14 @@ pub fn ride(Tick { world, .. }: &mut Tick<'_>) {
     follow(world, Movers::Others);
 }
 
-/// Like [`ride`], for the platforms. A walker in the air keeps the motion of the ground that it left.
+/// Moves every entity that is on foot along with the moving platform that it stands on. Also moves
+/// each airborne one at the horizontal velocity of the ground that it left.
 pub(super) fn ride_platforms(world: &mut World) {
     follow(world, Movers::Platforms);
 }
 
-/// Moves each walker as the `movers` carry and shove it.
+/// Moves each walker along with its ground, if that ground is one of `movers`. Also lets `movers`
+/// shove the walkers that they have run into.
 fn follow(world: &mut World, movers: Movers) {
     for (id, mut on_foot) in world.all::<OnFoot>() {
         let Some(body) = world.get::<Body>(id) else { continue };
@@ -59,6 +61,8 @@ fn follow(world: &mut World, movers: Movers) {
             world.set(id, on_foot);
             motion
         } else if on_foot.ground.is_none() && movers == Movers::Platforms {
+            // An airborne walker keeps its last ground's velocity. This function runs twice in a
+            // tick, so only the platforms' pass applies that.
             lift(on_foot.ground_velocity * DT, 0.0)
         } else {
             Vec3::ZERO
@@ -101,14 +105,17 @@ impl Rider<'_> {
         lift(slide_separating(feet.xz(), motion.xz(), self.walker.radius, &obstacles, shove), y)
     }
 
-    /// The height of the feet once the carrier has moved by `motion`.
+    /// The height of the feet after the carrier, which is the body under them, has moved by
+    /// `motion`. `solids` are those near the walker.
     fn carried_height(&self, solids: &[Solid], feet: Vec3, motion: Vec3) -> f32 {
-        // A platform reverses before it would press anything against a ceiling.
+        // A platform reverses before it would press anything against a ceiling, so the feet can
+        // simply move with it.
         if self.movers == Movers::Platforms {
             return feet.y + motion.y;
         }
 
-        // Any other body may rise too high, and the walker may already have followed it.
+        // Any other body needs two more checks. The walker may already have stepped up or down with
+        // it, so look for the real floor. It may also rise too near a ceiling.
         let ground = self.walker.ground(solids, feet + motion, self.walker.radius * SOLE_FRACTION);
         let floor = ground.map_or(feet.y, |(_, floor)| floor);
         // Follow the floor, but only in the carrier's direction and no farther than it moved.

@@ -125,11 +125,12 @@ impl Swing {
         medoid(&[0, 1, 2].map(|age| self.rate_of_change(age, rotation)))
     }
 
-    /// Returns the latest reported velocity if a script set it.
+    /// Returns the latest reported velocity if it looks as if a test script set it, and it is no
+    /// faster than `max_speed`.
     ///
-    /// A script may give a resting hand a velocity only as it lets go, or one tick before, which
-    /// the outlier filter would reject. A real hand never rests at exactly zero, which tells the
-    /// two apart.
+    /// A script may give a resting hand a velocity only in the last tick or two, which the outlier
+    /// filter would reject. Such a velocity is recognised by the samples before it being exactly
+    /// zero, as a real hand's never are.
     fn scripted_velocity(&self, max_speed: f32) -> Option<Vec3> {
         let latest = self.0.first()?.velocity;
         let window = self.0.iter().take(FILTER_WINDOW);
@@ -138,7 +139,11 @@ impl Swing {
         (was_at_rest && latest != Vec3::ZERO && latest.length() <= max_speed).then_some(latest)
     }
 
-    /// Returns the newest velocity, at `age` or older, that is not an outlier among its neighbours.
+    /// The hand's velocity `age` ticks ago, with outliers rejected. An outlier is replaced by the
+    /// next older velocity that is not one.
+    ///
+    /// Outliers are judged by their distance from the medoid, which is the most central velocity in
+    /// a window of neighbouring samples.
     fn filtered_velocity(&self, age: usize) -> Vec3 {
         // Two samples in a row that agree with the poses and with each other need no filtering.
         if self.agrees_with_poses(age) && self.agrees_with_poses(age + 1) {

@@ -202,7 +202,8 @@ impl Solid {
         }
     }
 
-    /// Whether the solid is a triangle that lies more than `reach` metres from `spot`.
+    /// A quick test for skipping triangles. Returns whether the solid is a triangle whose bounding
+    /// circle is more than `reach` metres from `spot`.
     pub(crate) fn is_a_far_triangle(&self, spot: Vec2, reach: f32) -> bool {
         self.triangle.is_some() && self.outline.distance_to(spot) > reach
     }
@@ -256,6 +257,8 @@ impl Solid {
 
         let fraction_below =
             ((feet_height - self.bottom) / (self.top - self.bottom)).clamp(0.0, 1.0);
+        // The ramp rises toward its local −Y. Cutting off the low end shortens each half of the
+        // outline by `half_cut`, and moves its centre that far uphill.
         let half_cut = self.outline.half.y * fraction_below;
         let mut outline = self.outline;
         outline.centre -= outline.axis.perp() * half_cut;

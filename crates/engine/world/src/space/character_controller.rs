@@ -60,7 +60,8 @@ impl Walker {
         [feet.y - self.step - travel, feet.y + self.height + travel]
     }
 
-    /// The height of the highest triangle that the walker can step onto.
+    /// The height of the walker's knee, which is one step above the feet. The walker can step onto
+    /// a triangle up to this height.
     fn knee_height(self, feet: Vec3) -> f32 {
         feet.y + self.step + MESH_TOLERANCE
     }
@@ -86,9 +87,9 @@ impl Walker {
             return true;
         }
 
-        // A slope ahead may be above the knee and still not block, because the feet rise on the way
-        // to it. It blocks if its plane also passes above the knee here, or if no slope could lead
-        // up to it.
+        // A walkable slope ahead may be above the knee and still not block, because the feet rise
+        // on the way to it. It blocks in two cases: its plane is above the knee at the walker's own
+        // spot too, or it is higher than the steepest walkable slope could climb in that distance.
         let nearest_height = solid.top_near(spot);
         let climbable_rise = solid.distance_to(spot) * MAX_WALKABLE_GRADIENT + self.step / 4.0;
         let is_out_of_reach = nearest_height - feet.y > climbable_rise;
@@ -163,7 +164,8 @@ impl Walker {
         outlines
     }
 
-    /// The gap from `solid` to the walker's centre, or `None` if the solid does not block the walker.
+    /// The gap from `solid` to the walker's centre, or `None` if the solid does not block the
+    /// walker. A triangle gives several outlines, and the nearest is measured.
     pub(crate) fn gap_to(self, solid: &Solid, feet: Vec3) -> Option<Gap> {
         Some(self.obstacles(&[*solid], feet).first()?.gap_to_point(feet.xz()))
     }
@@ -194,7 +196,8 @@ impl Walker {
         next_stair.or(highest_under)
     }
 
-    /// Where `solid` would hold the walker up, unless it is too high or too far away.
+    /// The height at which `solid` would hold up a walker whose sole has the radius `sole`. Returns
+    /// `None` if the solid is more than a step above the feet, or too far to the side.
     #[inline]
     fn support(self, solid: &Solid, feet: Vec3, sole: f32) -> Option<Support> {
         let spot = feet.xz();
@@ -220,6 +223,7 @@ impl Walker {
                 if height > max_height + MESH_TOLERANCE || distance > reach {
                     return None;
                 }
+                // The sole is a cone, so a surface farther from its tip holds the feet lower.
                 Some(Support { distance, height: height - distance * SOLE_GRADIENT })
             }
             Some(_) => None,
@@ -297,10 +301,12 @@ pub(crate) fn slide_separating(
     from + slide_from_origin(motion, radius, &obstacles, separation)
 }
 
-/// Does the work of [`slide_separating`], for a circle at the origin that is not deep inside any
-/// obstacle.
+/// Slides a circle from the origin by `motion`, in substeps, and returns its new centre. The circle
+/// must not start deep inside any obstacle. An obstacle that it overlaps pushes it by at most
+/// `separation` metres.
 fn slide_from_origin(motion: Vec2, radius: f32, obstacles: &[Outline], separation: f32) -> Vec2 {
-    // These obstacles are shrunk until each overlaps the circle by at most `separation`.
+    // Shrink each obstacle until it overlaps the circle by at most `separation`. Pushing the circle
+    // out of these smaller copies then moves it no farther than that.
     let shrink = |obstacle: &Outline| {
         let overlap = radius - obstacle.distance_to(Vec2::ZERO);
         Outline { radius: obstacle.radius - (overlap - separation).max(0.0), ..*obstacle }
@@ -315,6 +321,8 @@ fn slide_from_origin(motion: Vec2, radius: f32, obstacles: &[Outline], separatio
         let next = push_out(moved + substep, radius, &pushers);
         // The test uses the real obstacles, or a squeezed circle would sink a little in each tick.
         let stays_clear = |obstacle: &Outline| {
+            // A substep may sink the circle into an obstacle by the slop, or else keep the depth
+            // that it already has. It may never bring the centre within half a radius.
             let allowed = (obstacle.distance_to(moved) - ROUNDING_SLOP).min(radius * (1.0 - SLOP));
             obstacle.distance_to(next) >= allowed.max(radius / 2.0)
         };

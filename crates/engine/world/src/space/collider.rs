@@ -73,6 +73,7 @@ fn convex_pieces(part: &Part) -> Vec<(Isometry, SharedShape)> {
         }
         Shape::Ramp => {
             let DVec3 { y, z, .. } = half;
+            // Each side of the wedge is a triangle: low at +Z, and full height at −Z.
             let side = |x| [DVec3::new(x, -y, z), DVec3::new(x, -y, -z), DVec3::new(x, y, -z)];
             hull([side(-half.x), side(half.x)].as_flattened())
         }
@@ -96,7 +97,8 @@ fn ring_links(outer_radius: f64, tube_radius: f64) -> Vec<(Isometry, SharedShape
         .collect()
 }
 
-/// The convex pieces of a collider's shape, each with its pose in the shape's frame.
+/// The convex pieces of a collider's shape, each with its pose in the shape's frame. A compound
+/// shape gives its children, and any other shape gives only itself.
 pub(crate) fn pieces_of(
     shape: &dyn ParryShape,
 ) -> impl Iterator<Item = (Isometry, &dyn ParryShape)> {
@@ -112,12 +114,13 @@ pub(crate) fn outer_radius(collider: &Collider) -> f64 {
     bounds.mins.abs().max(bounds.maxs.abs()).length()
 }
 
-/// The least distance from the middle of a collider's piece to that piece's surface, in metres. For a
-/// hull it is a low estimate.
+/// Half the thickness of the collider's thinnest convex piece, in metres. That is the least
+/// distance from a piece's middle to its surface. For a convex hull, it is an underestimate.
 pub(crate) fn inner_radius(collider: &Collider) -> f64 {
     let of_piece = |(_, piece): (Isometry, &dyn ParryShape)| {
         let half_thickness = piece.compute_local_aabb().half_extents().min_element();
-        // A tetrahedron's middle is a quarter of the way up, and its other faces slope inward.
+        // A hull's middle can be much nearer to its surface than to its bounding box. A
+        // tetrahedron's is only a quarter of the way up, and its other faces slope inward.
         if piece.as_convex_polyhedron().is_some() {
             half_thickness / 4.0
         } else {
@@ -147,7 +150,8 @@ pub(crate) fn group(mask: Mask) -> Group {
     Group::from_bits_retain(mask.0)
 }
 
-/// Two colliders interact only if the `filter` of each includes a membership of the other.
+/// Creates rapier's collision groups for a collider or a query. Two of those interact only if each
+/// one's `filter` includes one of the other's `memberships`.
 pub(crate) fn interaction_groups(memberships: Group, filter: Group) -> InteractionGroups {
     InteractionGroups::new(memberships, filter, InteractionTestMode::And)
 }

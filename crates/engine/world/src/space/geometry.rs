@@ -72,6 +72,7 @@ impl Geometry {
         self.triangles.iter().map(|indices| indices.map(|index| self.corners[index as usize]))
     }
 
+    /// Serialises the corners and triangles in the [`Packed`] layout, without compressing them.
     fn packed(&self) -> Vec<u8> {
         let coordinates =
             (0..3).flat_map(|axis| self.corners.iter().map(move |corner| corner[axis].to_bits()));
@@ -131,6 +132,7 @@ fn delta_encode(numbers: impl Iterator<Item = u32>) -> Vec<i32> {
     deltas
 }
 
+/// Undoes [`delta_encode`], by taking the running sum of the differences.
 fn delta_decode(deltas: Vec<i32>) -> Vec<u32> {
     let mut number = 0_u32;
     let add = |delta| {

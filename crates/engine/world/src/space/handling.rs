@@ -53,8 +53,9 @@ impl Physics {
         rigid.kinetic_energy() + weight * rigid.center_of_mass().y
     }
 
-    /// Whether a compound body surrounds `thing` as a drawer or a box does its contents: the thing is
-    /// within its sides, reaches below its rim, and has some part of it underneath.
+    /// Whether `thing` lies inside `container`, as in a drawer or a box. The container must be a
+    /// compound body. The thing must reach below the container's rim, and some part of the
+    /// container must be directly under the thing's middle.
     pub(crate) fn holds(&self, container: Body, thing: Body) -> bool {
         let container = self.collider(container);
         let thing_bounds = self.collider(thing).compute_aabb();
@@ -110,8 +111,8 @@ impl Physics {
         }
     }
 
-    /// Makes a dynamic body kinematic while it is pinned, so that only
-    /// [`Self::set_kinematic_target`] moves it. Pinning or releasing a body brings it to rest.
+    /// Pins or unpins a dynamic body. A pinned body is kinematic, so only
+    /// [`Self::set_kinematic_target`] moves it. Either change brings the body to rest.
     pub(crate) fn set_pinned(&mut self, body: Body, is_pinned: bool) {
         let body_type =
             if is_pinned { RigidBodyType::KinematicPositionBased } else { RigidBodyType::Dynamic };
@@ -150,7 +151,8 @@ impl Physics {
         let point = point.as_dvec3();
         let direction = direction.as_dvec3();
 
-        // This is the speed that the point gains for each unit of impulse.
+        // `inverse_effective_mass` is the speed that the point gains for each unit of impulse. Its
+        // first term comes from moving the body, and its second from turning it.
         let lever = (point - rigid.center_of_mass()).cross(direction);
         let mass = rigid.mass_properties();
         let inverse_effective_mass = direction.dot(mass.effective_inv_mass * direction)

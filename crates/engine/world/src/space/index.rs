@@ -48,6 +48,7 @@ impl Space {
         self.fixed.get(id).map_or(&[], |solids| solids)
     }
 
+    /// Replaces the solids of an entity's fixed body. An empty list removes the entity's entry.
     pub(crate) fn set_fixed(&mut self, id: Id, solids: Box<[Solid]>) {
         if solids.is_empty() {
             self.fixed.remove(id);
@@ -117,6 +118,7 @@ impl Space {
         heights: [f32; 2],
         mask: Mask,
     ) -> impl Iterator<Item = Id> {
+        // Water's solid is taller than its collider in rapier, so the box reaches that much lower.
         let low = lift(spot - reach - BROAD_PHASE_MARGIN, heights[0] - WATER_EXTRA_HEIGHT);
         let high = lift(spot + reach + BROAD_PHASE_MARGIN, heights[1]);
         self.physics.ids_in_box(low, high, mask)

@@ -31,7 +31,8 @@ pub(crate) struct MeshTriangle {
 }
 
 impl Mesh {
-    /// Returns `None` if the geometry has no triangles.
+    /// Builds rapier's triangle mesh for `geometry`, and finds its open edges. Returns `None` if
+    /// the geometry has no triangles.
     pub(crate) fn new(geometry: &Geometry) -> Option<Self> {
         let vertices = geometry.corners.iter().map(|corner| corner.as_dvec3()).collect();
         // Without this flag, sliding bodies would catch on the edges between coplanar triangles.

@@ -69,13 +69,16 @@ impl Mounting {
         self.start.transform(moved)
     }
 
-    /// How far the joint can move from 0 toward the position `end` before the body hits `frame`.
-    /// The result is never negative.
+    /// How far the joint can move from position 0 toward the position `end` before the body hits
+    /// `frame`, which is the scenery beside it. The result is in radians or metres, and is never
+    /// negative.
     ///
-    /// It traces the path of one sample `point` with rays. The point lies `inset` inside the body's
-    /// surface along each axis, so the surface arrives a little before the point does.
+    /// Only the path of one sample `point` of the body is tested, as a series of short rays. The
+    /// point lies `inset` inside the body's surface along each axis, so the surface hits the frame
+    /// a little before the point does.
     fn free_travel(&self, frame: &[&Collider], point: Vec3, inset: Vec3, end: f32) -> f32 {
-        // The surface is ahead of the point by `surface_lead`, in units of position.
+        // Each ray covers `step`, and the surface is ahead of the point by `surface_lead`. Both are
+        // in radians for a hinge, and in metres for a slider.
         let (step, surface_lead) = if self.is_hinge {
             let arm = self.arm(point);
             let direction = self.axis.cross(arm) / arm.length();
@@ -101,7 +104,8 @@ impl Mounting {
         end.abs()
     }
 
-    /// Builds the rapier joint for when the body is near `position`.
+    /// Builds the rapier joint that attaches the body to the world. A hinge with limits is only
+    /// correct near `position`, so [`Physics::update_hinge_limits`] rebuilds it as it turns.
     fn joint(&self, position: f32) -> GenericJoint {
         let (locked_axes, free_axis) = if self.is_hinge {
             (JointAxesMask::LOCKED_REVOLUTE_AXES, JointAxis::AngX)
@@ -155,7 +159,10 @@ impl Physics {
         limits
     }
 
-    /// Keeps a mounted hinge's limits within the half turn that rapier can measure.
+    /// Rebuilds a hinge's rapier joint if the hinge has turned nearer to another quarter turn.
+    ///
+    /// Rapier measures angles only up to half a turn each way. So the joint's limits are given
+    /// relative to the nearest quarter turn, and must move on with the hinge.
     pub(crate) fn update_hinge_limits(&mut self, body: Body, mounting: Mounting) {
         let wanted = mounting.joint(mounting.position);
         let mut joints = self.rapier.impulse_joints.attached_joints(handle(body));
@@ -171,10 +178,12 @@ impl Physics {
         }
     }
 
-    /// The entities that make up the frame of a mounted body.
+    /// The entities that make up a mounted body's frame: the scenery that it starts beside, and
+    /// does not collide with.
     pub(crate) fn frame_of(&self, body: Body) -> impl Iterator<Item = Id> {
         let joints = self.rapier.impulse_joints.attached_joints(handle(body));
-        // The body that anchors the joint itself has no collider.
+        // `mount` links the body to each piece of its frame with a joint that disables collisions.
+        // The hinge or slider itself leads to an anchor with no collider, which adds nothing here.
         let colliders = joints.flat_map(|(other, ..)| self.rapier.bodies[other].colliders());
         let colliders = colliders.map(|&collider| &self.rapier.colliders[collider]);
         colliders.filter(|collider| self.is_fixed(collider)).map(id_of)
@@ -199,8 +208,9 @@ impl Physics {
         frame
     }
 
-    /// Narrows the mounting's limits to where the body would hit its frame. It traces the paths of
-    /// sample points from all over the body, apart from those near a hinge's axis.
+    /// Returns the mounting's limits, narrowed to where the body would hit `frame`. It traces the
+    /// paths of sample points from all over the body, apart from those near a hinge's axis. Returns
+    /// `None` if the mounting has no limits and the frame is never in the way.
     fn limits_within_frame(
         &self,
         frame: &[&Collider],
@@ -229,6 +239,7 @@ impl Physics {
             points.retain(|&point| arm_length(point) > longest_arm * MIN_RELATIVE_ARM);
         }
 
+        // In each direction, the sample point that hits the frame first sets the limit.
         let unlimited = if mounting.is_hinge { TAU } else { MAX_SLIDE };
         let requested = mounting.limits.unwrap_or([-unlimited, unlimited]);
         let [min, max] = requested.map(|end| {

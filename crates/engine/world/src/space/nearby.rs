@@ -94,6 +94,7 @@ impl Nearby {
         });
     }
 
+    /// Whether the edge of the circle at `index` comes within `reach` metres of `spot`.
     #[inline(always)]
     fn is_within_reach(&self, index: usize, spot: Vec2, reach: f32) -> bool {
         let (centre, radius) = self.circles[index];

@@ -86,10 +86,13 @@ impl Outline {
 
     /// The gap from this outline to `other`.
     pub fn gap_to(&self, other: &Self) -> Gap {
+        // An outline with no inner rectangle is a circle, which is a point plus a radius.
         if other.half == Vec2::ZERO {
             let gap = self.gap_to_point(other.centre);
             Gap { distance: gap.distance - other.radius, ..gap }
         } else if self.half == Vec2::ZERO {
+            // Measure the other way round, then reverse the normal and move the point to this
+            // outline's edge.
             let gap = other.gap_to(self);
             Gap { normal: -gap.normal, point: gap.point + gap.normal * gap.distance, ..gap }
         } else {
@@ -97,8 +100,10 @@ impl Outline {
         }
     }
 
-    /// Clamps `point` to lie at least `margin` inside the outline.
+    /// Returns the point nearest to `point` that lies at least `margin` inside the outline.
     pub fn confine(&self, point: Vec2, margin: f32) -> Vec2 {
+        // Shrink the outline by `margin`. The rounded border shrinks first, and the inner rectangle
+        // takes the rest.
         let shrunk = Self {
             half: (self.half - (margin - self.radius).max(0.0)).max(Vec2::ZERO),
             radius: (self.radius - margin).max(0.0),
@@ -113,12 +118,13 @@ impl Outline {
         let from = self.to_local(from);
         let to = self.to_local(to);
         let clearance = clearance + self.radius;
-        // Most segments miss even the bounding rectangle. One that does not cross the inner
-        // rectangle is nearest to it at one of its own ends, or at one of the rectangle's corners.
+        // A quick rejection: most segments miss even the bounding rectangle.
         if !segment_crosses_box(from, to, self.half + clearance) {
             return false;
         }
 
+        // A segment that does not cross the inner rectangle is nearest to it either at one of the
+        // segment's ends, or at one of the rectangle's corners.
         let end_is_near = |end: Vec2| (end.abs() - self.half).max(Vec2::ZERO).length() < clearance;
         let corner_is_near = |sign: Vec2| {
             let corner = sign * self.half;

@@ -64,17 +64,19 @@ impl Parts {
     /// The size of the smallest box that contains every part and whose base is centred on the
     /// entity's origin.
     pub(crate) fn size(&self) -> Vec3 {
+        // How far a part extends from the entity's origin along each axis.
         let far_corner = |part: &Part| {
             let centre = part.pose.transform(Vec3::Y * part.size.y / 2.0);
             let half_axes = Vec3::AXES.map(|axis| (part.pose.rot * (axis * part.size / 2.0)).abs());
             centre.abs() + half_axes.iter().sum::<Vec3>()
         };
         let farthest = self.0.iter().map(far_corner).fold(Vec3::ZERO, Vec3::max);
+        // The box extends both ways along X and Z, but only upward along Y.
         farthest * Vec3::new(2.0, 1.0, 2.0)
     }
 
-    /// The solids of the parts, with the entity at `pose`. A hull has one for each of its triangles,
-    /// and any other part has one in all.
+    /// The solids of the parts, with the entity at `pose`. A convex hull gives one solid for each
+    /// of its triangles. Any other part gives a single solid.
     pub(crate) fn solids(&self, id: Id, body: Body, pose: Pose) -> impl Iterator<Item = Solid> {
         self.0.iter().flat_map(move |part| {
             let body = Body { shape: part.shape, size: part.size, ..body };

@@ -160,7 +160,8 @@ impl Physics {
         self.move_collider_to(handle(body));
     }
 
-    /// Lets queries see a body where it now is. Rapier alone would wait for the next step.
+    /// Moves a rigid body's collider to the body's current pose, so that queries find it there at
+    /// once. Rapier itself would move the collider only in the next step.
     pub(super) fn move_collider_to(&mut self, rigid: RigidBodyHandle) {
         let world_from_body = *self.rapier.bodies[rigid].position();
         let handle = self.rapier.bodies[rigid].colliders()[0];
@@ -170,6 +171,7 @@ impl Physics {
         self.update_broad_phase(handle);
     }
 
+    /// Gives the broad phase the collider's current bounding box.
     fn update_broad_phase(&mut self, collider: ColliderHandle) {
         let bounds = self.rapier.colliders[collider].compute_aabb();
         self.rapier.broad_phase.set_aabb(&self.rapier.integration_parameters, collider, bounds);
@@ -234,8 +236,9 @@ impl Physics {
         self.rigid_mut(body).set_next_kinematic_position(isometry(pose));
     }
 
-    /// Adds, moves and removes stand-ins, so that there is exactly one for each of `crowd_members`.
-    /// They must be in id order.
+    /// Gives each of `crowd_members` a stand-in, and removes all other stand-ins. A stand-in is a
+    /// temporary kinematic body that lets rapier collide with a crowd member. `crowd_members` must
+    /// be in id order.
     pub(crate) fn update_stand_ins(&mut self, crowd_members: &[(Id, Body, Pose)]) {
         let is_unneeded = |&mut (owner, _): &mut (Id, RigidBodyHandle)| {
             crowd_members.binary_search_by_key(&owner, |&(id, ..)| id).is_err()
@@ -244,6 +247,8 @@ impl Physics {
             self.rapier.remove_body(rigid);
         }
 
+        // Both lists are in id order, so a member's stand-in is at the member's own index, or else
+        // is missing and belongs there.
         for (index, &(id, body, pose)) in crowd_members.iter().enumerate() {
             match self.stand_ins.get(index) {
                 Some(&(owner, rigid)) if owner == id => {
@@ -368,9 +373,12 @@ impl Physics {
         Some(Hit::new(id_of(&self.rapier.colliders[collider]), distance, normal))
     }
 
-    /// Sweeps an upright capsule's centre from one point to another, and returns the first hit on a
-    /// body in `mask`. It passes a body that it starts against and moves away from. Crowd members are
-    /// not tested.
+    /// Sweeps an upright capsule, `height` metres tall, and returns its first hit on a body in
+    /// `mask`. `cast` gives the path of the capsule's centre, and its radius. Crowd members are not
+    /// tested.
+    ///
+    /// Unless `cast.overlap_counts` is set, a body that the capsule starts against and moves away
+    /// from is not hit.
     pub(crate) fn cast_capsule(&self, cast: Cast, height: f32, mask: Mask) -> Option<Hit> {
         let (ray, length) = cast.ray();
         let (start, _, options) = cast.ball(length);
@@ -405,10 +413,11 @@ fn body_type(motion: Motion) -> RigidBodyType {
     }
 }
 
-/// How far ahead a body predicts its contacts, in metres.
+/// How far ahead a body predicts its contacts, in metres. Rapier calls this soft CCD (continuous
+/// collision detection).
 ///
-/// Rapier sweeps a fast body against scenery. Sweeping it against moving bodies too would stop a key
-/// dead in a drawer that is being pulled, so against those it uses this soft CCD instead.
+/// Rapier sweeps a fast body only against fixed bodies, and relies on this prediction for moving
+/// ones. Sweeping against those too would stop a key dead inside a drawer that is being pulled.
 fn ccd_prediction(motion: Motion) -> f64 {
     if motion == Motion::Dynamic { CCD_PREDICTION } else { 0.0 }
 }

@@ -58,7 +58,8 @@ impl RigidContact {
         })
     }
 
-    /// The same contact as the entity `id` feels it, which must be one of the two.
+    /// Returns the same contact from the point of view of the entity `id`, which must be one of its
+    /// two entities.
     fn felt_by(self, id: Id) -> Self {
         if self.id == id { self } else { Self { id, other: self.id, normal: -self.normal, ..self } }
     }
@@ -78,10 +79,10 @@ impl Physics {
 
         let pairs = self.rapier.contact_pairs_with(collider);
         let latest = pairs.filter_map(|pair| RigidContact::new(pair, &self.rapier.colliders));
-        let earlier = self.earlier_contacts.iter().copied();
-        for contact in
-            earlier.filter(|contact| contact.id == id || contact.other == id).chain(latest)
-        {
+        // Rapier keeps only the last substep's contacts, so those of earlier substeps are added.
+        let involves_body = |contact: &RigidContact| contact.id == id || contact.other == id;
+        let earlier = self.earlier_contacts.iter().copied().filter(involves_body);
+        for contact in earlier.chain(latest) {
             add_contact(&mut contacts, contact.felt_by(id));
         }
         contacts
@@ -92,7 +93,8 @@ impl Physics {
         self.contacts(id, body).iter().any(|contact| contact.impulse > 0.0)
     }
 
-    /// Keeps the impulses of a substep, before the next substep overwrites them.
+    /// Copies the contacts that pushed an awake dynamic body in the last substep to
+    /// `earlier_contacts`. Rapier overwrites its own contacts in the next substep.
     pub(super) fn keep_substep_contacts(&mut self) {
         let rapier = &self.rapier;
         let is_awake = |collider: ColliderHandle| {

@@ -30,12 +30,14 @@ impl Physics {
         for (handle, arm) in rolling {
             let rigid = &mut self.rapier.bodies[handle];
             let old_spin = rigid.angvel();
+            // The rolling radius is the distance from the contact point to the axis of spin.
             let radius = arm.reject_from(old_spin).length().max(MIN_ROLLING_RADIUS);
             let dragged = old_spin / (1.0 + ROLLING_DRAG * dt);
             let spin = dragged.move_towards(DVec3::ZERO, RIM_DECELERATION / radius * dt);
             rigid.set_angvel(spin, false);
 
-            // Once the spin is stopped, the rolling must stop too, or friction would spin it up again.
+            // Once the spin stops, also remove the linear velocity that came from rolling.
+            // Otherwise friction would spin the body up again.
             if spin == DVec3::ZERO {
                 rigid.set_linvel(rigid.linvel() - old_spin.cross(arm), false);
             }

@@ -57,9 +57,12 @@ impl SceneryIndex {
         self.nearby.refill(self.solids.iter().map(bounding_circle));
     }
 
-    /// A fast path for open ground. Returns the floor's height if every solid that [`Self::visit`]
-    /// would find is [level floor](Solid::is_a_floor). The test is conservative, so it may also
-    /// return `None` when other scenery is merely close.
+    /// A fast path for a walker on open ground. Returns the floor's height if a move of up to
+    /// `travel` metres can meet only [level floor](Solid::is_a_floor).
+    ///
+    /// On `None`, the caller must examine the solids with [`Self::visit`]. The test is
+    /// conservative, so that also happens when other scenery is merely close. `cache` keeps the
+    /// answer while the walker stays near the same spot.
     #[inline]
     pub fn open_floor(
         &self,

@@ -42,15 +42,16 @@ impl Space {
         self.is_clear(from, to, Mask::SCENERY.past_held(), ignored)
     }
 
+    /// Whether no body in `mask` lies between two points, apart from the `ignored` entities.
     fn is_clear(&self, from: Vec3, to: Vec3, mask: Mask, ignored: &[Id]) -> bool {
         self.physics.first_on_ray(from, to, mask, |id| ignored.contains(&id)).is_none()
     }
 
-    /// Whether `target` overlaps the heights of `reach` and is in its line of sight. Two lines are
-    /// tried: the most level one, and one to the target's top. The caller must check the horizontal
-    /// distance.
+    /// Whether an action can affect `target`: the target overlaps the heights of `reach`, and is in
+    /// its line of sight. The caller must check the horizontal distance.
     ///
-    /// What the player holds is a shield against everyone's reach but their own.
+    /// Two lines of sight are tried: the most level one, and one to the target's top. An object
+    /// that the player holds blocks everyone's lines but the player's own.
     pub fn reaches(&self, reach: Reach, target: &Solid) -> bool {
         let [low, high] = reach.heights;
         let overlaps_heights = low <= target.top && target.bottom <= high;

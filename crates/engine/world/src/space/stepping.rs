@@ -91,20 +91,24 @@ impl Physics {
         }
     }
 
+    /// Runs one step of rapier, and then puts back any body that passed through scenery.
     fn step_rapier(&mut self, ignored: &IgnoredPairs) {
         let starts = self.dynamic_poses();
         self.rapier.step_with_events(ignored, &());
         self.undo_tunnelling(&starts, ignored);
     }
 
-    /// Runs one tick as several substeps. `spin_travel` is from [`Self::longest_risky_spin`].
+    /// Runs one tick as several substeps, so that a spinning body cannot pass through another.
+    /// `spin_travel` is the farthest that spin moves a point of such a body in the whole tick, in
+    /// metres.
     fn step_in_parts(&mut self, spin_travel: f64, ignored: &IgnoredPairs) {
         let count = (spin_travel / MAX_SUBSTEP_TRAVEL).ceil().clamp(2.0, MAX_SUBSTEPS);
         let whole_tick = self.rapier.integration_parameters;
         let parameters = &mut self.rapier.integration_parameters;
         parameters.dt /= count;
         parameters.normalized_prediction_distance = PREDICTION_DISTANCE + spin_travel / count;
-        // The solver starts from the last step's impulses, which were for a whole tick.
+        // The solver starts from the previous step's impulses. Those were for a whole tick, so they
+        // are scaled down for the first substep only.
         parameters.warmstart_coefficient /= count;
 
         let journeys = self.kinematic_journeys();
@@ -132,8 +136,9 @@ impl Physics {
             .collect()
     }
 
-    /// The farthest, in metres, that spin carries a point of any body in this tick, among the bodies
-    /// that could pass through another movable body in that way. It is zero if there are none.
+    /// Finds the bodies that spin fast enough to pass through another movable body in this tick.
+    /// Returns the farthest that spin moves any point of them, in metres, or zero if there are no
+    /// such bodies.
     fn longest_risky_spin(&self) -> f64 {
         let mut longest = 0.0;
         for (_, rigid) in self.rapier.active_bodies().filter(|(_, rigid)| rigid.is_dynamic()) {
@@ -153,11 +158,15 @@ impl Physics {
         longest
     }
 
-    /// Whether a body whose spin moves it by `travel` metres could pass the middle of a movable body
-    /// nearby. Rapier sweeps it against the fixed ones.
+    /// Whether a spinning body could sink so deep into a movable body nearby that the solver would
+    /// push it out on the wrong side. Spin moves its points by up to `travel` metres in this tick.
+    ///
+    /// Fixed bodies are not tested, because rapier's own sweeps handle them.
     fn could_spin_through(&self, rigid: &RigidBody, handle: ColliderHandle, travel: f64) -> bool {
         let collider = &self.rapier.colliders[handle];
         let safe_overlap = |collider: &Collider| inner_radius(collider) * SAFE_OVERLAP_FRACTION;
+        // Each of the two bodies can absorb some overlap. `excess` is what the other one must
+        // absorb.
         let excess = travel - safe_overlap(collider);
         if excess <= 0.0 {
             return false;

@@ -23,6 +23,7 @@ pub struct Triangle {
 pub(super) struct Slice(ArrayVec<Vec2, 5>);
 
 impl Triangle {
+    /// Creates a triangle, and computes the gradient of its plane from its normal.
     pub(crate) fn new(corners: [Vec3; 3]) -> Self {
         let [a, b, c] = corners;
         let normal = (b - a).cross(c - a);
@@ -55,6 +56,8 @@ impl Triangle {
     /// Clips the triangle to a range of heights.
     pub(super) fn slice(&self, [low, high]: [f32; 2]) -> Slice {
         let mut corners = ArrayVec::new();
+        // Walk round the triangle. Keep each vertex that is in the range, and each point at which
+        // an edge crosses `low` or `high`.
         for edge in 0..3 {
             let from = self.corners[edge];
             let to = self.corners[(edge + 1) % 3];

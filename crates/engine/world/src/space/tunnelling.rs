@@ -44,8 +44,11 @@ impl Physics {
         dynamic.map(|(handle, rigid)| (handle, *rigid.position())).collect()
     }
 
-    /// Puts each body that the last step took through a fixed surface back at its pose in `starts`,
-    /// clear of that surface, and stops it from moving into the surface.
+    /// Undoes the last step for each body that it took through a fixed surface. `starts` holds the
+    /// bodies' poses before that step.
+    ///
+    /// Such a body goes back to its start, and is lifted out of the surface. It loses its spin, and
+    /// the part of its velocity that points into the surface.
     pub(super) fn undo_tunnelling(
         &mut self,
         starts: &[(RigidBodyHandle, Isometry)],
@@ -74,8 +77,9 @@ impl Physics {
         }
     }
 
-    /// A quick test of whether a body has moved far enough from `start`, or was sunk deep enough, for
-    /// one of its middles to have reached a surface.
+    /// A quick test of whether the last step could have taken the middle of any of a body's convex
+    /// pieces to a fixed surface. It compares the body's thickness with how far it moved from
+    /// `start`, plus how deep it was already sunk in scenery.
     fn could_have_crossed(&self, handle: RigidBodyHandle, start: Isometry) -> bool {
         let rigid = &self.rapier.bodies[handle];
         // A joint holds its body in place, and that body may be sunk in its frame.
@@ -86,13 +90,17 @@ impl Physics {
         let collider_handle = rigid.colliders()[0];
         let collider = &self.rapier.colliders[collider_handle];
         let [from, to] = [start, *rigid.position()].map(|pose| shape_pose(collider, pose));
+        // A body that began the step sunk deeper than `depth_left` could have crossed.
         let depth_left =
             inner_radius(collider) * RISKY_FRACTION - longest_travel(collider, from, to);
         depth_left <= 0.0 || self.is_sunk_in_scenery(collider_handle, depth_left)
     }
 
-    /// A fixed surface that a piece's middle crosses as its body moves between two poses. It comes with
-    /// how deep that piece is sunk in the surface at the first pose, in metres.
+    /// Traces the middle of each convex piece of a body as the body moves between two poses, and
+    /// stops at the first piece whose middle enters a fixed surface.
+    ///
+    /// Returns that entry, and how many metres the piece was sunk in the surface at the first pose.
+    /// The depth is negative if the piece was clear of the surface.
     fn first_crossing(
         &self,
         handle: RigidBodyHandle,
@@ -114,6 +122,7 @@ impl Physics {
             let beyond = (end - start).normalize_or_zero() * near_margin;
             let entry = self.first_entry(start, end + beyond, scenery)?;
 
+            // The support point is the point of the piece that lies farthest into the surface.
             let deepest = piece
                 .as_support_map()
                 .map_or(start, |piece| piece.support_point(&from, -entry.normal));
@@ -129,6 +138,7 @@ impl Physics {
         let entries = hits.filter(|(.., hit)| hit.time_of_impact > 0.0);
         let (_, collider, hit) =
             entries.min_by(|(.., a), (.., b)| a.time_of_impact.total_cmp(&b.time_of_impact))?;
+        // Flip the normal, if need be, so that it faces the segment's start.
         let normal = hit.normal * -hit.normal.dot(path.dir).signum();
         Some(Entry { id: id_of(collider), point: path.point_at(hit.time_of_impact), normal })
     }
@@ -168,10 +178,12 @@ fn longest_travel(collider: &Collider, from: Isometry, to: Isometry) -> f64 {
     from.translation.distance(to.translation) + angle * outer_radius(collider)
 }
 
-/// Drops the contacts with which a mesh would push a convex piece away from the piece's own middle.
+/// Filters the contacts between a mesh and another body. A contact is kept only if the middle of
+/// the body's nearest convex piece is on the side that the contact pushes toward.
 ///
-/// Rapier treats each triangle by itself. Where the corner of a thin board dips through a floor, the
-/// triangle there pushes it down while the others push it up, and the board is pinned for ever.
+/// Rapier treats each triangle separately. When the corner of a thin board dips through a floor,
+/// the triangle there pushes the board down while the others push it up. Without this filter, the
+/// board would stay pinned for ever.
 pub(super) fn drop_wrong_side_contacts(context: &mut ContactModificationContext<'_>) {
     let [first, second] =
         [context.collider1, context.collider2].map(|handle| &context.colliders[handle]);

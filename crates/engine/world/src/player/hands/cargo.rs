@@ -20,12 +20,14 @@ pub(super) fn of(world: &World, carrier: Id) -> Scratch<Id> {
         searched += 1;
     }
 
-    // Leaving one object behind also leaves whatever is stacked on it.
+    // Remove each object that also rests on something outside the load. Anything stacked on a
+    // removed object then does so too, so the search repeats. The carrier is skipped.
     while let Some(index) =
         (1..load.len()).find(|&index| rests_elsewhere(world, load[index], &load))
     {
         load.remove(index);
     }
+    // The carrier is not part of its own cargo.
     load.remove(0);
     load
 }

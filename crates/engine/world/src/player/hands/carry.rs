@@ -155,8 +155,9 @@ fn drive(world: &mut World, id: Id, body: Body, grip_point: Vec3, wanted: Wanted
     world.space.physics.set_velocity(body, [linear, angular]);
 }
 
-/// Limits a held object's change of velocity from `old_linear` to `linear`, so that it presses on no
-/// dynamic body harder than that body can bear. Returns the new velocity.
+/// Stops a held object from pressing on a light dynamic body so hard that it sinks in. The hand
+/// wants to change the object's velocity from `old_linear` to `linear`. Returns `linear`, with that
+/// change limited along the normal of each contact with a dynamic body.
 fn limit_pressure(world: &World, id: Id, body: Body, old_linear: Vec3, mut linear: Vec3) -> Vec3 {
     let physics = &world.space.physics;
     let mass = physics.mass(body);
@@ -164,6 +165,8 @@ fn limit_pressure(world: &World, id: Id, body: Body, old_linear: Vec3, mut linea
         let other =
             world.get::<Body>(contact.other).filter(|other| other.motion == Motion::Dynamic);
         if let Some(other) = other.filter(|_| contact.impulse > 0.0) {
+            // The force that `other` can bear changes the held object's velocity by this much in a
+            // tick. The normal points away from `other`, so adding along it eases off.
             let allowed_change = MAX_FORCE_PER_KILOGRAM * physics.mass(other) / mass * DT;
             let excess = ((old_linear - linear).dot(contact.normal) - allowed_change).max(0.0);
             linear += contact.normal * excess;
@@ -172,14 +175,19 @@ fn limit_pressure(world: &World, id: Id, body: Body, old_linear: Vec3, mut linea
     linear
 }
 
-/// Returns the force in newtons that the arm can apply to an object of `mass` kilograms.
+/// Returns the force in newtons that the arm can apply to an object of `mass` kilograms. While the
+/// object touches something, the force is lower, so that the object presses gently.
 fn arm_force(mass: f32, is_in_contact: bool) -> f32 {
     let force = (MIN_ARM_FORCE + mass * SWING_ACCELERATION).min(MAX_ARM_FORCE);
     if is_in_contact { force.min(CONTACT_FORCE + 2.0 * mass * GRAVITY) } else { force }
 }
 
-/// Returns the linear or angular velocity that keeps pace with the hand's `step`, and also closes
-/// `lag` as fast as it can without overshooting.
+/// Returns the velocity with which an object follows the hand. It works for both linear and angular
+/// motion.
+///
+/// `step` is how far the hand moved in this tick, which the object matches. `lag` is how far behind
+/// the object already was. That gap closes as fast as it can without overshooting, up to
+/// `max_speed`.
 fn tracking_velocity(step: Vec3, lag: Vec3, acceleration: f32, max_speed: f32) -> Vec3 {
     // From this speed, braking at half of `acceleration` stops the object within `lag`.
     let closing_speed = (acceleration * lag.length()).sqrt().min(max_speed);

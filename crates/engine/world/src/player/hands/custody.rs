@@ -31,8 +31,9 @@ pub(super) fn is_held(world: &World, id: Id) -> bool {
     world.activity(id).state == State::HELD && world.read::<Grab>(id).is_some()
 }
 
-/// Makes held objects weightless and pins socketed ones. Every other object gets its ordinary
-/// physics back.
+/// Sets the physics of each object that is held, is in a socket, or recently was. A held object is
+/// weightless, and the player's body passes through it. An object in a socket is pinned there. Any
+/// other object gets its ordinary physics back.
 pub(super) fn update(world: &mut World) {
     let socketed = socketed_objects(world);
     let socket_of = |id: Id| {

@@ -80,6 +80,8 @@ impl Tune for Grab {
     }
 }
 
+/// Registers the `grab` component, which makes its body dynamic. A jointed object may not have a
+/// `handle`.
 pub(super) fn register(game: &mut Registry) {
     let options = game.component::<Grab>("grab").only_on(Prefab::has::<Grab>);
     options.makes_dynamic = true;

@@ -52,7 +52,8 @@ fn track(tick: &mut Tick<'_>, grip: &mut Grip, side: Side) -> bool {
     let is_continuous = input.is_continuous;
     grip.swing.record(hand.filter(|_| is_continuous));
 
-    // A push or a press ends here, unless the hand renews it below.
+    // Clear the gentle push (`touched`) and the press on a button. Both carry on only if the hand
+    // is still able to push, below.
     let touched = grip.touched.take();
     let press = grip.press.take();
     grip.catch_ticks_left = grip.catch_ticks_left.saturating_sub(1);

@@ -28,6 +28,7 @@ use crate::activity::State;
 use crate::scene::Prefab;
 use crate::{Registry, World};
 
+/// Registers the hands' components and events, and the state of a held object.
 pub(crate) fn register(game: &mut Registry) {
     game.runtime_component::<Hands>("hands");
     game.runtime_component::<custody::Custody>("custody");

@@ -58,12 +58,12 @@ pub(super) fn nudge(
     grip.touched = brake(world, [from, to], pushed, touched);
 }
 
-/// Stops an object that was pushed gently from sliding ahead of the hand, which has moved from
-/// `from` to `to`.
+/// Brakes an object that the hand has pushed gently, so that it does not slide away from a hand
+/// that is reaching for it. The fingertip has moved from `from` to `to`.
 ///
-/// `pushed` is the object that the hand pushed in this tick, with the direction of the push.
-/// `touched` is the same for the object that it pushed or braked in the last tick. Returns the
-/// value of `touched` for the next tick.
+/// `pushed` is the object that the hand pushed in this tick, and `touched` is the one that it
+/// pushed or braked in the last tick. Each comes with the direction of the push. Returns the object
+/// and direction to keep braking in the next tick, if any.
 fn brake(
     world: &mut World,
     [from, to]: [Vec3; 2],
@@ -80,7 +80,8 @@ fn brake(
     let pose = world.pose(id);
     let physics = &mut world.space.physics;
 
-    // The object has moved ahead of the fingertip, so brake it to the hand's own speed.
+    // The object has slid ahead of the fingertip. Push backward on it until it goes forward no
+    // faster than the hand. Along `-direction`, the hand's speed is negative.
     if pushed.is_none() {
         let centre = pose.transform(physics.centre_of_mass(body));
         let hand_step = (to - from).dot(direction).max(0.0);
@@ -113,6 +114,7 @@ fn first_poke(world: &World, head: Vec3, from: Vec3, to: Vec3) -> Option<Poke> {
     let fingertip = from.move_towards(to, hit.distance);
     let point = world.space.physics.nearest_point(body, world.pose(hit.id), fingertip);
     let (direction, gap) = (point - fingertip).normalize_and_length();
+    // A fingertip that is inside the body is its own nearest point, and pushes nothing.
     let is_outside = gap > 1e-4;
     let can_push = is_outside && arm_can_reach(world, head, fingertip, Some(hit.id));
     let depth = (FINGERTIP_RADIUS - gap).max(0.0);

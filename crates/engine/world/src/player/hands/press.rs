@@ -49,6 +49,8 @@ impl Press {
         let physics = &mut world.space.physics;
         let mut direction = pose.rot * self.direction;
 
+        // `past_face` is how far the fingertip's centre is behind the face, and is negative in
+        // front of it. `depth` is the same for the front of the fingertip.
         let past_face = (fingertip - pose.transform(self.point)).dot(direction);
         let on_face = fingertip - direction * past_face;
         let point = physics.nearest_point(body, pose, on_face);
@@ -64,6 +66,8 @@ impl Press {
             direction = (nearest - fingertip).normalize_or(direction);
         }
 
+        // Move the face far enough to clear the fingertip in this tick, but not much faster than
+        // the finger itself moves.
         let finger_speed = (fingertip - self.last_fingertip).dot(direction).max(0.0) / DT;
         let speed = (depth / DT).min(finger_speed + CATCH_UP_SPEED);
         physics.nudge(body, point, direction, speed, MAX_FORCE);
@@ -71,7 +75,8 @@ impl Press {
     }
 }
 
-/// Advances the press of each hand that has one.
+/// Lets each fingertip that is pressing a jointed body push it for one tick. A press that has ended
+/// is removed from its hand.
 pub(super) fn apply(world: &mut World) {
     let world_from_play = world.player().world_from_play;
     for side in 0..2 {

@@ -46,6 +46,7 @@ pub(super) fn is_loose(world: &World, id: Id) -> bool {
 /// horizontally from the body, or down over the rim of a drawer or a box.
 pub(super) fn arm_can_reach(world: &World, head: Vec3, point: Vec3, ignored: Option<Id>) -> bool {
     let body = world.player_body();
+    // The point on the body's vertical axis that is most nearly level with `point`.
     let spine = lift(body.outline.centre, point.y.min(body.top).max(body.bottom + REACH));
     let wrist = point + Vec3::Y * WRIST_DROP;
 
@@ -77,6 +78,7 @@ pub(super) fn within_reach(world: &World, head: Vec3, hand: Vec3) -> Option<Targ
     lowest_cost(nearby.into_iter().filter_map(|Candidate { id, body, pose }| {
         let point = world.space.physics.nearest_point(body, pose, hand);
         let distance = point.distance(hand);
+        // The arm must have a clear path to the object, either directly or by way of the hand.
         let is_accessible = || {
             arm_can_reach(world, head, point, Some(id))
                 || (arm_can_reach(world, head, hand, Some(id))
@@ -91,8 +93,9 @@ pub(super) fn within_reach(world: &World, head: Vec3, hand: Vec3) -> Option<Targ
     }))
 }
 
-/// Returns the object that `ray` points at most closely, for a distance grab. The ray must start on
-/// the player's side of all scenery.
+/// Returns the object that `ray` points at most closely, for a distance grab. `by_head` says
+/// whether the ray comes from the head. No scenery may lie between the player and the ray's origin,
+/// and that is not checked here.
 pub(super) fn pointed_at(
     world: &World,
     ray: Pose,

@@ -100,7 +100,8 @@ fn end_held_state(world: &mut World, id: Id) {
     });
 }
 
-/// Records how far an object at `pose` lags behind the hand. Returns whether the object is stuck.
+/// Measures how far an object at `pose` lags behind the hand, and updates `hold.lag`. Returns
+/// whether the object is stuck: it is far behind, and has come no nearer for [`STUCK_TICKS`].
 fn update_lag(hold: &mut Hold, pose: Pose) -> bool {
     let hand = hold.last_tick.hand;
     let wanted_point = (hand * hold.hand_from_thing).transform(hold.point);

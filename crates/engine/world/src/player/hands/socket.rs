@@ -60,6 +60,8 @@ impl Tune for Socket {
     }
 }
 
+/// Registers the `socket` component and its event. When a scene is linked, the names that each
+/// socket refers to are checked and then resolved.
 pub(super) fn register(game: &mut Registry) {
     game.component::<Socket>("socket").only_on(Prefab::has::<Socket>);
     game.event_of::<Socketed>("socketed", |prefab| prefab.has::<Grab>() || prefab.has::<Socket>());
@@ -137,7 +139,8 @@ impl NamingKey {
     }
 }
 
-/// Replaces the names in each socket with full names.
+/// Replaces each socket's `takes` and `unlocks` with the full names that they resolve to from the
+/// socket's own place in the scene.
 fn qualify_names(linker: &mut Linker<'_, '_, '_>) {
     for prefab in linker.prefabs.iter_mut() {
         let Some(mut socket) = prefab.get::<Socket>().cloned() else { continue };
@@ -179,9 +182,9 @@ impl Socket {
 /// Whether no scenery separates a socket from an object whose centre is at `from`. The object is
 /// `height` metres tall.
 ///
-/// The socket may lie on a surface, or be sunk into a wall. So it is enough to see either the socket
-/// or the place where the object's centre would go, and a solid that contains that point does not
-/// count.
+/// A socket may lie on a shelf, so two points above it are tried: one just clear of the shelf, and
+/// the one where the object's centre would go. Either is enough. A socket may also be sunk into a
+/// wall, so a solid that contains the point is ignored.
 fn is_open_to(world: &World, socket: Id, from: Vec3, height: f32) -> bool {
     let physics = &world.space.physics;
     let socket_pose = world.pose(socket);

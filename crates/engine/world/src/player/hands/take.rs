@@ -11,8 +11,8 @@ use crate::{Pose, Tick, World, joint, ticks};
 /// For this long after it closes, a hand still catches an object that comes within reach.
 const CATCH_WINDOW_TICKS: u32 = ticks(0.12);
 
-/// Returns whether the head stands in for this hand, as it does for the main hand when no tracked
-/// hand aims. The answer does not change while the hand holds something.
+/// Returns whether the head stands in for this hand. It does for the main hand when no tracked hand
+/// aims. A hand that holds something keeps the answer that it had when it grabbed.
 pub(super) fn is_by_head(tick: &Tick<'_>, grip: &Grip, side: Side) -> bool {
     let head_aims = side == Side::Right && tick.intent.aiming_hand.is_none();
     grip.hold.map_or(head_aims, |hold| hold.by_head)
@@ -49,6 +49,8 @@ pub(super) fn target_and_grab(tick: &mut Tick<'_>, grip: &mut Grip, side: Side, 
         None
     };
 
+    // A tracked hand that closes with nothing to grab makes a fist, until it opens or catches
+    // something.
     let closed_on_nothing = (was_just_pressed || grip.is_a_fist) && grip.target.is_none();
     grip.is_a_fist = is_down && closed_on_nothing && is_tracked && !by_head;
 

@@ -113,10 +113,12 @@ impl OnFoot {
         lift(self.ground_velocity, self.ground_rise)
     }
 
-    /// Starts a jump, relative to the ground.
+    /// Starts a jump, and ends the coyote time. The jump's speed is on top of the upward speed of
+    /// any lift that the entity stood on.
     pub(super) fn jump(&mut self) {
-        // On the ground, the lift has already carried the entity in this tick, and its speed is
-        // added when the entity leaves it.
+        // If the entity is still on the lift, `movement::advance` adds the lift's speed as it
+        // leaves. If it has already left, that speed is about to be overwritten, so it is added
+        // here.
         let inherited = if self.ground.is_some() { 0.0 } else { self.ground_rise };
         self.velocity.y = self.jump_speed + inherited;
         self.coyote_ticks = 0;

@@ -47,7 +47,8 @@ pub(super) fn advance(
     let mut spot = collider.move_horizontally(feet, motion.xz());
     let feet = lift(spot, feet.y);
 
-    // On the ground, the walker's velocity is relative to that ground.
+    // The walker is rising if it goes up faster than the ground below it. A grounded walker's
+    // velocity is already relative to its ground, so other solids' speeds then count as zero.
     let ground = collider.ground(feet);
     let relative_rise_speed =
         |solid: &Solid| if was_grounded { 0.0 } else { collider.rise_speed(solid, feet) };
@@ -147,19 +148,20 @@ impl Collider<'_> {
     /// Moves an airborne walker out of any floor that has risen past its feet in this tick, and any
     /// ceiling that has sunk past its head. Returns the new position of the feet.
     fn give_way_to_lifts(&self, mut feet: Vec3) -> Vec3 {
-        for body in self.solids.chunk_by(|a, b| a.id == b.id) {
-            let rise = self.world.velocity(body[0].id).y * DT;
-            // These feet are where they were before, relative to the lift.
+        for body_solids in self.solids.chunk_by(|a, b| a.id == b.id) {
+            let rise = self.world.velocity(body_solids[0].id).y * DT;
+            // Raising the feet by as much as the body rose recreates their relative positions
+            // before it moved. That shows which side of the body the walker was on.
             let relative_feet = feet + Vec3::Y * rise;
             let sole = self.walker.radius * SOLE_FRACTION;
 
             if rise > 0.0
-                && let Some((_, floor)) = self.walker.ground(body, relative_feet, sole)
+                && let Some((_, floor)) = self.walker.ground(body_solids, relative_feet, sole)
                 && floor <= relative_feet.y + CLEARANCE
             {
                 feet.y = feet.y.max(floor);
             } else if rise < 0.0
-                && let Some((_, ceiling)) = self.walker.ceiling(body, relative_feet)
+                && let Some((_, ceiling)) = self.walker.ceiling(body_solids, relative_feet)
             {
                 feet.y = feet.y.min(ceiling - self.walker.height - CLEARANCE);
             }
@@ -182,8 +184,9 @@ impl Collider<'_> {
         ground_y > feet.y && ground_y + self.walker.height > ceiling
     }
 
-    /// Slides one tick down a slope whose gradient is `rise`, and returns the new spot. Returns
-    /// `None` at the bottom of a gully, where no ground is lower than `ground_y`.
+    /// Slides one tick down a slope whose gradient is `rise`, and returns the new spot. `y` is the
+    /// height of the feet after this tick's fall, and `ground_y` is the slope's height under them.
+    /// Returns `None` if the ground at the new spot is no lower, as at the bottom of a gully.
     fn slide_downhill(&self, feet: Vec3, y: f32, rise: Vec2, ground_y: f32) -> Option<Vec2> {
         // On a slope of 45° or more, the walker drops at `SLIDING_SPEED`. On a gentler one, it
         // moves horizontally at that speed.

@@ -39,7 +39,8 @@ pub(super) fn places_near(
     offsets.filter_map(move |offset| standing_place(walker, &solids, point + lift(offset, 0.0)))
 }
 
-/// Where the feet come to rest at or just beside `point`, if the body can stand there.
+/// Where the feet come to rest at or just beside `point`, if the body can stand there. It finds the
+/// floor, pushes the body out of any walls, and then finds the floor again at the new spot.
 fn standing_place(walker: Walker, solids: &[Solid], point: Vec3) -> Option<Vec3> {
     let near_floor = point.with_y(floor_height(walker, solids, point)?);
     let spot = push_out(near_floor.xz(), walker.radius, &walker.obstacles(solids, near_floor));

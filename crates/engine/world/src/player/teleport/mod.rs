@@ -66,6 +66,8 @@ pub(super) fn step(Tick { world, scene, intent, events, .. }: &mut Tick<'_>) {
         blocked_by: body.blocked_by.union(scene.registry.masks.teleport).past_held(),
         launch_speed: on_foot.teleport_speed,
     };
+    // While the player aims, store the aim. Once they stop, go to the last aim's landing, unless
+    // the input was interrupted and they did not really let go.
     if let Some(aim) = aimer.aim(intent, previous_aim.as_ref()) {
         if aim.by_pointing {
             intent.consume_select();
@@ -175,8 +177,9 @@ impl Aimer<'_> {
         is_on_surface && self.world.get(hit.id).is_some_and(is_scenery)
     }
 
-    /// The nearest place to `point` where the player can stand, and that their body can get to by
-    /// way of `arc`.
+    /// Finds a landing near `point`: the nearest place where the player can stand, and that their
+    /// body fits through to, either directly or along `arc`. Only the first few places to stand are
+    /// tested for a way through.
     fn reachable_landing(&self, point: Vec3, arc: &[Vec3]) -> Option<Vec3> {
         let start = self.world.pose(Id::PLAYER).pos;
         let arriving_from = (start - point).xz();

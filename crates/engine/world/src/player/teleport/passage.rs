@@ -32,7 +32,8 @@ pub(super) fn exists(world: &World, walker: Walker, [start, end]: [Vec3; 2], arc
         height: (walker.height * SIZE_FRACTION).min(CROUCHING_HEIGHT),
         blocked_by: walker.blocked_by,
     };
-    // At both ends, the capsule fills the upper part of the real body.
+    // At both ends, the capsule sits high in the real body. Its top is where the body's top would
+    // be if the body shrank about its centre by `SIZE_FRACTION`.
     let top = walker.height * (1.0 + SIZE_FRACTION) / 2.0;
     let centre_from_feet = Vec3::Y * (top - body.height / 2.0);
     let from = start + centre_from_feet;

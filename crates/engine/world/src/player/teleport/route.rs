@@ -16,8 +16,12 @@ const MAX_STEPS: f32 = 1000.0;
 pub(crate) struct Route(pub Vec<Vec3>);
 
 impl Route {
-    /// Records the straight way from where the player stands to `landing`, in steps of the body's
-    /// radius. The feet follow the ground, except where it dips below both ends, as it does at a gap.
+    /// Stores points along the straight line from the player's feet to `landing` in the world's
+    /// `Route` cache. The points are at most one body radius apart, unless that would take more
+    /// than [`MAX_STEPS`].
+    ///
+    /// Each point is moved onto the ground. Where there is no ground near the heights of the two
+    /// ends, as over a gap, the point stays on the line.
     pub(super) fn record(world: &mut World, walker: Walker, landing: Vec3) {
         let start = world.pose(Id::PLAYER).pos;
         let highest = start.y.max(landing.y) + walker.step;
@@ -25,6 +29,7 @@ impl Route {
         let step_count =
             (start.xz().distance(landing.xz()) / walker.radius).ceil().clamp(1.0, MAX_STEPS);
 
+        // Take the list out of the cache, so that the world can be borrowed for the raycasts.
         let Self(mut points) = std::mem::take(world.cache());
         for step in 1..=step_count as u32 {
             let on_line = start.lerp(landing, step as f32 / step_count);
