@@ -101,6 +101,7 @@ impl fmt::Debug for State {
 
 impl Serialize for State {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        // Text formats, such as traces, get the name. Binary formats get the packed number.
         if out.is_human_readable() {
             out.serialize_str(&self.name())
         } else {

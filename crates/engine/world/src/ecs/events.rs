@@ -142,6 +142,8 @@ impl Events {
         self.order.is_empty()
     }
 
+    /// Removes every event. Only the columns that hold events are visited, and they keep their
+    /// memory.
     pub(crate) fn clear(&mut self) {
         for location in self.order.drain(..) {
             self.columns[location.column].rows.clear();

@@ -47,8 +47,10 @@ pub(crate) trait Storage: Send + Sync {
     fn save(&self, world: &World) -> Vec<u8>;
     /// Undoes [`Self::save`].
     fn restore(&self, world: &mut World, bytes: &[u8]) -> Option<()>;
-    /// Every value as JSON. The result is null if JSON cannot represent the type, whose state then
-    /// starts afresh when the description is resumed.
+    /// Writes every value as JSON, for a description (see `Sim::describe`).
+    ///
+    /// The result is null if JSON cannot represent the type. Resuming from the description then
+    /// gives the type its initial values.
     fn describe(&self, world: &World) -> Value;
     /// Applies a description from [`Self::describe`] on top of the values that the scene gave.
     fn overlay(&self, world: &mut World, description: &Value) -> Option<()>;
@@ -65,8 +67,10 @@ pub(crate) trait Storage: Send + Sync {
     fn json_of(&self, bytes: &[u8]) -> Option<String>;
 }
 
-/// Erases a value's type before it is written as JSON. JSON is seldom needed, so its writers share
-/// one copy of each type's serialisation code, which shortens builds.
+/// Converts a value to a trait object, for writing as JSON.
+///
+/// Every JSON writer then shares one compiled copy of a type's serialisation code, which shortens
+/// builds. JSON is seldom needed, so the dynamic dispatch costs little.
 pub(crate) fn erased(value: &impl Serialize) -> &dyn erased_serde::Serialize {
     value
 }
@@ -117,14 +121,16 @@ impl<C: Data> Storage for Components<C> {
         let rows = rows::<Value>(description)?;
         let is_body = TypeId::of::<C>() == TypeId::of::<Body>();
 
-        // The component is removed from the entities that the description does not list.
+        // Remove the component from the entities that the description does not list. The rows are
+        // sorted by id.
         for id in world.ids_where::<&C>(|_| true) {
             if rows.binary_search_by_key(&id, |&(row_id, _)| row_id).is_err() {
                 world.remove::<C>(id);
             }
         }
 
-        // A body stays as its prefab made it, because it holds a handle into the new physics.
+        // Merge each listed entity's described fields into its component. A `Body` is skipped,
+        // because its described rapier handle belongs to the old physics world.
         if !is_body {
             for (id, fields) in &rows {
                 world.store(*id, overlay::<C>(&world.get::<C>(*id), fields)?);
@@ -140,8 +146,8 @@ impl<C: Data> Storage for Components<C> {
         include: fn(&World, Id) -> bool,
         out: &mut Vec<u8>,
     ) {
-        // Only the lowest ids are kept in order, since sorting a whole horde would make this tick
-        // slow.
+        // `ids` holds the `limit` lowest ids seen so far, in ascending order. Collecting and
+        // sorting every id instead would make this tick slow when there are thousands of entities.
         let mut ids = Scratch::<Id>::default();
         for (&id, _) in world.query::<(&Id, &C)>().iter() {
             let is_among_lowest =

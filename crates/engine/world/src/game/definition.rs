@@ -107,8 +107,10 @@ impl Scene {
         self.prefabs[0].pose
     }
 
-    /// The first prefab with this name. Failing that, it is the first that a rule would select by
-    /// this word: one of this kind, or one of this name in an included file.
+    /// Looks up a prefab by name, and returns the first one that has exactly that name.
+    ///
+    /// If there is none, `name` is tried as a kind, and then as the name of an entity in an
+    /// included file. For example, `door` then finds `house/door`.
     pub fn find(&self, name: &str) -> Option<PrefabId> {
         self.names.find(name)
     }
@@ -123,7 +125,8 @@ impl Scene {
         self.prefabs.iter().any(Prefab::has::<C>)
     }
 
-    /// The prefab of an [unlisted kind](Registry::unlisted_kind).
+    /// The prefab of a kind that only systems spawn, and that scene files cannot list. Such a kind
+    /// is registered with [`Registry::unlisted_kind`].
     pub fn unlisted(&self, kind: &str) -> Option<PrefabId> {
         // Unlisted kinds come last in `prefabs`, so the search starts from the end.
         self.prefabs.iter().rposition(|prefab| prefab.kind == kind).map(PrefabId)
@@ -133,6 +136,7 @@ impl Scene {
     /// despawns and comes back.
     pub fn listed(&self) -> impl Iterator<Item = (Id, PrefabId)> {
         let prefabs = self.prefabs.iter().enumerate();
+        // Each prefab is repeated `count` times. Ids are consecutive, starting with the player's.
         let copies =
             prefabs.flat_map(|(index, prefab)| (0..prefab.count).map(move |_| PrefabId(index)));
         (Id::PLAYER.0..).map(Id).zip(copies)
@@ -268,10 +272,12 @@ impl Registry {
         self.types.add_component::<C>(name)
     }
 
-    /// Registers a component that moves its entity, under `key`.
+    /// Like [`Self::component`], for a [`Mover`]: a component that moves its entity. An entity has
+    /// at most one mover.
     pub fn mover<M: Data + Tune + Mover>(&mut self, key: &'static str) -> &mut ComponentOptions {
         let options = self.component::<M>(key);
         options.mover = Some(Locomotion::of::<M>());
+        // A mover comes only from a prefab, so a rule that waits for one elsewhere is refused.
         options.only_on(Prefab::has::<M>)
     }
 
@@ -287,8 +293,12 @@ impl Registry {
         self.event_of::<E>(name, |_| true)
     }
 
-    /// Registers an event that only some entities can take part in. A script that expects it of any
-    /// other entity is refused, since an expectation of `count = 0` could never fail.
+    /// Like [`Self::event`], for an event that can only be about certain entities. `can_involve`
+    /// returns whether the entities of a prefab can appear in the event. Pass `|_| false` for an
+    /// event that names no entity.
+    ///
+    /// This catches mistakes in test scripts. A script that expects the event of any other entity
+    /// is refused, because a check such as `count = 0` would always pass.
     pub fn event_of<E: Event>(
         &mut self,
         name: &'static str,
@@ -356,8 +366,12 @@ impl Registry {
         self
     }
 
-    /// Adds the two clip roles of an attack. A scene can then name them in `clips`, and a
-    /// [state](Self::state) can play them.
+    /// Registers an attack animation, as two new clip roles: [`AttackRoles::lead_in`] for the
+    /// wind-up and [`AttackRoles::blow`] for the strike that follows it.
+    ///
+    /// A clip role is a name for the purpose of an animation, such as `walk`. A scene assigns a
+    /// model's clips to roles with its `clips` key, and [`Self::state`] sets the role that plays in
+    /// each state.
     pub fn attack_roles(&mut self, attack: AttackRoles) -> &mut Self {
         self.types.add_attack_roles(attack);
         self
@@ -386,8 +400,10 @@ impl Registry {
         self
     }
 
-    /// Registers an action that takes the place of the off hand's select button. While that hand
-    /// points at a panel, the action presses a key there, and systems do not see it.
+    /// Binds a game's action to the select button of the off hand (the hand that does not aim).
+    ///
+    /// The button has two uses. While the off hand points at a panel, it presses the panel's key,
+    /// and systems do not see the action. At any other time, systems see it as an ordinary action.
     pub fn off_hand_select(&mut self, action: impl Into<ActionOptions>) -> &mut Self {
         self.controls.off_hand_select = action.into();
         self
@@ -420,7 +436,8 @@ impl Registry {
         self
     }
 
-    /// Adds a step to every scene's second pass.
+    /// Registers an engine reader that runs after all of a scene's entities have been read, so that
+    /// it can refer to them by name.
     pub(crate) fn link(&mut self, link: Link) {
         self.links.push(link);
     }
@@ -471,8 +488,10 @@ impl Registry {
     }
 
     /// Declares that the event called `name` can only happen in scenes for which `is_met` returns
-    /// true. A generated test of any other scene omits the event's count, which would always be
-    /// zero.
+    /// true.
+    ///
+    /// A test script that is generated for any other scene does not check how often the event
+    /// happens, since the count would always be zero.
     pub fn event_needs(&mut self, name: &'static str, is_met: fn(&Scene) -> bool) -> &mut Self {
         assert!(self.event_names().any(|own| own == name), "the event `{name}` is not registered");
         self.event_needs.push((name, is_met));
@@ -517,9 +536,12 @@ impl Registry {
         statuses.filter(|status| status.name == name).find_map(|status| (status.read)(world, scene))
     }
 
-    /// Registers a converter for version 1 recordings, whose snapshots have no description.
-    /// `upgrade` gets a snapshot and the rules version that it was taken with, and returns the
-    /// description that [`Sim::resume`](crate::Sim::resume) takes.
+    /// Registers a converter that lets recordings of format version 1 be opened. Those store their
+    /// starting state only as a binary snapshot, which other versions of the game cannot restore.
+    ///
+    /// `upgrade` gets the [`Game::RULES`](crate::Game::RULES) that the snapshot was taken with, the
+    /// snapshot's bytes, and this registry. It returns the same state as the JSON that
+    /// [`Sim::resume`](crate::Sim::resume) takes, or `None` if it cannot convert it.
     pub fn upgrades_snapshots(
         &mut self,
         upgrade: fn(u32, &[u8], &Self) -> Option<String>,
@@ -535,9 +557,10 @@ impl Registry {
         self
     }
 
-    /// Gives `action` the one bit that each tick of a recording has for a game's own button. A press
-    /// then takes no extra space. This is part of the game's file format, so the choice must not
-    /// change once recordings exist.
+    /// Makes recordings store `action` as a single bit, so that pressing it takes no extra space.
+    /// Each recorded tick has one such bit, so only one action can have it.
+    ///
+    /// The choice is part of the game's file format, and must not change once recordings exist.
     pub fn record_as_flag(&mut self, action: Action) -> &mut Self {
         self.flagged_action = Some(action);
         self

@@ -16,10 +16,11 @@ pub struct Respawned {
     pub id: Id,
 }
 
-/// Returns the height in metres below which an entity respawns.
+/// Returns the height in metres below which an entity has fallen out of the world, and respawns.
 ///
-/// That is normally [`DEFAULT_KILL_HEIGHT`]. If the level or the entity's start reaches at least
-/// halfway down to that height, the plane is instead the same distance below the lower of the two.
+/// That is normally [`DEFAULT_KILL_HEIGHT`], −10 m. A deep level needs a lower limit: if the
+/// level's lowest point or the entity's start is at −5 m or below, the limit is 10 m under the
+/// lower of the two.
 pub(crate) fn kill_height(world: &World, scene: &Scene, id: Id) -> f32 {
     let start_y = world.get(id).map_or(0.0, |Start(start)| start.pos.y);
     let lowest = start_y.min(scene.lowest_mesh_y);
@@ -46,6 +47,7 @@ pub fn respawn(tick: &mut Tick<'_>, id: Id) {
     let Some(Start(start)) = tick.world.get(id) else { return };
     if id == Id::PLAYER {
         teleport_player(tick.world, start);
+        // Black out the view, to hide the jump.
         tick.world.update(id, |player: &mut Player| player.fade = 1.0);
     } else {
         tick.world.place(id, start);

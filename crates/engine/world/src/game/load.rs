@@ -21,7 +21,8 @@ enum TextSource {
 }
 
 impl Origin {
-    /// Rebuilds the scene without reading any file.
+    /// Builds the scene again from this stored text and these stored model measurements, as when a
+    /// recording is opened. No file is read.
     #[doc(hidden)]
     pub fn build(&self, registry: &Registry) -> Result<Scene, Error> {
         let measure = &mut |request: ModelRequest<'_>| Ok(request.answer_in(&self.models));
@@ -171,7 +172,8 @@ impl Scene {
             models,
             sounds,
         };
-        // A link or a section reader gives `None` if the scene has nothing for it to read.
+        // Run the engine's readers, such as the one for `[[rule]]`, and then the game's. Each gives
+        // a section of data with its hash, or `None` if the scene has nothing for it.
         let linked = Vec::from_iter(
             registry.links.iter().filter_map(|link| link(&mut linker, table, registry).transpose()),
         );
@@ -184,6 +186,8 @@ impl Scene {
         let (sections, section_digests): (_, Vec<_>) =
             linked.into_iter().chain(game_sections).collect::<Result<_, _>>()?;
 
+        // The scene's digest covers the player, the files' entities and the sections. The prefabs
+        // of unlisted kinds are left out, since no file defines them.
         let listed_prefabs = prefabs.iter().take(listed_count);
         let digests =
             listed_prefabs.map(|prefab| prefab_digest(prefab, registry)).chain(section_digests);

@@ -17,6 +17,7 @@ impl Tick<'_> {
         work: impl FnOnce(&mut World, &mut Routes) -> T,
     ) -> T {
         let world = &mut *self.world;
+        // The routes are taken out of the world, so that `work` can borrow both mutably.
         let mut routes = world.cache::<Option<Routes>>().take().unwrap_or_default();
         routes.maps.step(&world.space, &route_blockers(world), walkers, &self.scene.navigation);
 
@@ -31,7 +32,8 @@ pub fn routes(world: &World) -> Option<&Routes> {
     world.cached::<Option<Routes>>()?.as_ref()
 }
 
-/// How far the navigation meshes are behind the world, for a snapshot to store.
+/// The progress of any unfinished navigation mesh rebuilds, for a snapshot to store. A rebuild
+/// takes several ticks, so the meshes can lag behind changes to the scenery.
 pub(crate) fn navigation_state(world: &World) -> Option<SavedMaps> {
     routes(world)?.maps.to_saved(&world.space, &route_blockers(world))
 }

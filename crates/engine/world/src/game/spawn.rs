@@ -48,8 +48,8 @@ impl Tick<'_> {
 
     /// Despawns every entity whose prefab is not marked with `stays`.
     pub fn clear_scene(&mut self) {
-        let leaves = |&id: &Id| self.prefab(id).is_some_and(|prefab| !prefab.stays);
-        for id in Vec::from_iter(self.world.ids().filter(leaves)) {
+        let must_go = |&id: &Id| self.prefab(id).is_some_and(|prefab| !prefab.stays);
+        for id in Vec::from_iter(self.world.ids().filter(must_go)) {
             self.world.despawn(id);
         }
     }
@@ -113,6 +113,7 @@ pub(crate) fn instantiate(
     if id == Id::PLAYER {
         world.set(id, Player::new(pose));
     }
+    // Only an entity that reports its collisions needs to track what it is touching.
     if told_of != Mask::NONE || mover.is_some_and(|mover| mover.listens) {
         world.set(id, Contacts { told_of, touching: Vec::with_capacity(4), ..Contacts::default() });
     }
@@ -135,6 +136,9 @@ fn initial_state(id: Id, prefab: &Prefab) -> Option<State> {
 }
 
 /// Picks a random free pose in a rectangle of size `spread`, centred on the prefab's own pose.
+///
+/// If there is ground under the centre, the first [`STRICT_ATTEMPTS`] tries must also land on
+/// ground. After those, any free place will do, and the rectangle grows until one is found.
 fn random_free_pose(world: &World, prefab: &Prefab, spread: Vec2, random: &mut Random) -> Pose {
     let mut half_extents = spread / 2.0;
     let player_spot = world.pose(Id::PLAYER).spot();
@@ -182,10 +186,12 @@ fn is_free(world: &World, prefab: &Prefab, spot: Vec2, needs_ground: bool) -> bo
         if solid.triangle.is_some() {
             return !walker_for(prefab).has_room(&[*solid], lift(spot, base_y));
         }
+        // A solid that reaches only the sole (the bottom sliver of the body) is the floor.
         solid.top > base_y + size.y * SOLE_FRACTION
             && solid.bottom < base_y + size.y
             && solid.outline.distance_to(spot) < prefab.shape.bounding_radius(size)
     };
+    // The player counts as an obstacle with a radius of `PLAYER_CLEARANCE`.
     let is_too_near_player = world.solid(Id::PLAYER).is_some_and(|player| {
         let outline = Outline { radius: PLAYER_CLEARANCE, ..player.outline };
         is_in_the_way(&Solid { outline, ..player })
@@ -193,6 +199,8 @@ fn is_free(world: &World, prefab: &Prefab, spot: Vec2, needs_ground: bool) -> bo
 
     // A hull's triangles are only its surface, so its inside needs a test of its own.
     let middle = lift(spot, base_y + size.y / 2.0);
+    // A convex hull is stored as the triangles of its surface, so a prefab that is wholly inside
+    // one touches none of them. Test the prefab's middle against the hull's volume too.
     let encloses_it = |solid: &Solid| {
         solid.triangle.is_some() && world.space.physics.contains(solid.body, middle)
     };
@@ -234,6 +242,8 @@ fn has_ground(solids: &[Solid], prefab: &Prefab, spot: Vec2) -> bool {
                 && (solid.top_near(spot) - base_y).abs() <= tolerance
         }
         None => {
+            // The distance is negative inside the outline, so `spot` must be at least half the
+            // body's width in from the edge.
             (solid.top - base_y).abs() <= tolerance
                 && solid.outline.distance_to(spot) <= -size.x / 2.0
         }

@@ -33,6 +33,7 @@ impl Action {
     /// Returns a non-zero hash of the name. Recordings store this instead of an index, so adding an
     /// action does not change how the others are recorded.
     pub(crate) fn code(self) -> u32 {
+        // Zero is avoided, because it marks an empty slot in `Actions`.
         (xxhash_rust::xxh3::xxh3_64(self.name.as_bytes()) as u32).max(1)
     }
 }
@@ -63,9 +64,11 @@ impl Actions {
         };
     }
 
-    /// Returns the actions of either set for which `keep(is_in_self, is_in_other)` is true.
+    /// Applies a set operation. Each action of either set is kept if `keep(is_in_self,
+    /// is_in_other)` is true. For example, `|a, b| a || b` gives the union.
     pub(crate) fn combine(self, other: Self, keep: fn(bool, bool) -> bool) -> Self {
         let only_in_other = other.0.into_iter().filter(|code| !self.0.contains(code));
+        // Zeros are empty slots, and not actions.
         let union = self.0.into_iter().chain(only_in_other).filter(|&code| code != 0);
         Self::from_codes(union.filter(|code| keep(self.0.contains(code), other.0.contains(code))))
     }

@@ -119,8 +119,9 @@ impl StickResponse {
             return raw.map(|axis| if axis.abs() >= PUSHED { axis.signum() } else { 0.0 });
         }
 
-        // Inside the unit circle, rescale so that the output starts from 0 at the dead zone's edge.
-        // A stick with a square gate reaches outside that circle, where its axes are left unscaled.
+        // Rescale the distance from the centre, so that it runs from 0 at the dead zone's edge to 1
+        // at full deflection. Some sticks move within a square, and so pass 1 towards its corners.
+        // Those positions are not rescaled.
         let output_length =
             if length < 1.0 { (length - self.dead_zone) / (1.0 - self.dead_zone) } else { length };
         (raw * (output_length / length)).clamp(Vec2::NEG_ONE, Vec2::ONE)

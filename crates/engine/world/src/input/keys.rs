@@ -117,7 +117,8 @@ impl Key {
         Self { effect, ..self }
     }
 
-    /// Turns off [`Self::accepts_slide`].
+    /// Makes the key ignore a press that slides onto it from another key, so that it is not pressed
+    /// by accident. This turns off [`Self::accepts_slide`].
     #[must_use]
     pub const fn refusing_slides(self) -> Self {
         Self { accepts_slide: false, ..self }

@@ -73,6 +73,7 @@ pub struct Intent {
 }
 
 impl Player {
+    /// A standing player with default settings, whose play space has its origin at `start`.
     pub(crate) fn new(start: Pose) -> Self {
         Self {
             world_from_play: start,
@@ -83,6 +84,7 @@ impl Player {
             aim_help: true,
             fade: 0.0,
             vignette: 0.0,
+            // The player has never been hurt.
             ticks_since_hurt: u32::MAX,
             head_speed: 0.0,
             buttons_down: Buttons::default(),

@@ -123,8 +123,10 @@ impl ControlScheme {
         std::iter::once(&self.off_hand_select).chain(&self.actions)
     }
 
-    /// Adds an action. If it has the name of the select button, that button becomes `main_select`,
-    /// so that each key in a file keeps one meaning.
+    /// Adds an action, and panics if it is already registered.
+    ///
+    /// Actions and the select button share one set of keys in scripts and settings. So if the
+    /// action's name is the select button's key, the select button's key changes to `main_select`.
     pub(crate) fn add_action(&mut self, options: ActionOptions) {
         let Action { name, .. } = options.action;
         let is_taken = self.all_actions().any(|known| known.action.code() == options.action.code());

@@ -55,7 +55,10 @@ pub(super) struct ActionReader<'a, 'l, 'm, 's> {
 }
 
 impl ActionReader<'_, '_, '_, '_> {
-    /// Reads one table, which may hold several actions. They run in the order in which they are
+    /// Reads one table of a rule's `then`, such as `{ spawn = "ball", count = 3 }`.
+    ///
+    /// Each key is either a *verb*, which names an action (`spawn`), or a *modifier*, which adjusts
+    /// one (`count`). A table may have several verbs, whose actions run in the order that they are
     /// written.
     pub fn read(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
         let mut verbs =
@@ -77,7 +80,8 @@ impl ActionReader<'_, '_, '_, '_> {
             }
         }
 
-        // A table with only unknown keys passes, so that a mistyped verb is reported as unknown.
+        // A table with no verb is an error if it is empty or has a modifier. Otherwise it has only
+        // unknown keys, and is accepted here so that the caller reports the mistyped key instead.
         let is_empty = table.refuse_empty().is_err();
         let has_a_modifier = MODIFIERS.iter().any(|(key, _)| table.peek(key).is_some());
         if verbs.is_empty() && (is_empty || has_a_modifier) {
@@ -141,6 +145,8 @@ impl ActionReader<'_, '_, '_, '_> {
         Ok(Action::Sound { sound, at, loops })
     }
 
+    /// Reads a `score` action, which adds a whole number of points, and notes that the scene keeps
+    /// a score.
     fn read_score(&mut self, value: Value<'_>) -> Result<Action, Fault> {
         let points = ACTION.score.convert(value)?;
         if points.fract() != 0.0 {
@@ -186,6 +192,7 @@ impl ActionReader<'_, '_, '_, '_> {
                 Action::Lock(target, verb == "lock")
             }
             "play" => self.read_play(name, table)?,
+            // The only verb left is `spawn`, which can add several actions.
             _ => return self.read_spawn(name, table),
         };
         self.actions.push(action);
@@ -202,6 +209,7 @@ impl ActionReader<'_, '_, '_, '_> {
         if let Some(value) = ACTION.pos.peek(table).filter(|_| ACTION.at.peek(table).is_some()) {
             return Err(value.fault("`pos` and `at` both give the place").help("keep one of them"));
         }
+        // In an included file, `pos` is relative to where that file is placed.
         let world_pos = pos.map(|pos| self.file.frame.map_or(pos, |frame| frame.transform(pos)));
 
         for &id in selector.prefabs() {
@@ -216,7 +224,10 @@ impl ActionReader<'_, '_, '_, '_> {
         Ok(())
     }
 
-    /// Reads a `play` action. Each target's model must have the clip, which is added to its rigging.
+    /// Reads a `play` action, which plays the animation `clip` on the entities called `name`.
+    ///
+    /// Each selected model must have that clip. The clip's name is added to the model's list of
+    /// clips that rules play, and the action stores its index in that list.
     fn read_play(&mut self, name: Value<'_>, table: &mut Table<'_>) -> Result<Action, Fault> {
         let is_not_a_level =
             |prefab: &Prefab| prefab.look.model.as_ref().is_none_or(|model| !model.is_a_level);
@@ -238,6 +249,7 @@ impl ActionReader<'_, '_, '_, '_> {
                 part: Some(ModelPart::Clip(clip)),
                 wants_geometry,
             };
+            // The measurements are not needed. The request fails if the model lacks the clip.
             (self.linker.models.measure)(request).map_err(|failure| failure.at(value))?;
 
             let played = &mut model.rigging.played;
@@ -260,6 +272,7 @@ impl ActionReader<'_, '_, '_, '_> {
 
     /// Reads a target that may be any entity, such as the value of `at`.
     fn read_any_target(&self, name: Value<'_>, table: &Table<'_>) -> Result<Target, Fault> {
+        // Every entity is suitable, so the help text for an unsuitable one is never shown.
         self.read_target(name, table, |_| true, "")
     }
 
@@ -287,13 +300,18 @@ impl ActionReader<'_, '_, '_, '_> {
                 .fault(format!("this would do nothing to `{word}`"))
                 .help(format!("it needs {need}")));
         }
-        Ok(Target { selector, only_event_parties: self.sole_trigger_names(word) && !is_for_all })
+
+        // If the rule's triggering event names the same word, the action applies only to the
+        // entity in that event, unless `all = true`.
+        let only_event_parties = self.sole_trigger_names(word) && !is_for_all;
+        Ok(Target { selector, only_event_parties })
     }
 
-    /// Whether the rule has exactly one trigger, and that trigger selects an entity by `word`.
+    /// Whether exactly one event triggers the rule, and that event's filter names an entity by
+    /// `word`. An action on `word` can then mean just the entity that was in the event.
     ///
-    /// With several triggers only the last event fires the rule, and the entities of the earlier
-    /// events are no longer known.
+    /// That is not possible with several triggers: the rule fires on the last event, when the
+    /// entities of the earlier ones are no longer known.
     fn sole_trigger_names(&self, word: &str) -> bool {
         let triggers = self.when.iter().filter(|clause| clause.is_trigger());
         let mut events = triggers.flat_map(|clause| &clause.condition.events);

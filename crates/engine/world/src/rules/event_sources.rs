@@ -60,6 +60,7 @@ impl EventSources {
         Self::new(&scene.prefabs, scene.section().unwrap_or(&Rules::default()), &scene.sounds)
     }
 
+    /// Summarises a scene from its parts, so that this can be used before the scene is complete.
     /// `sounds` are the paths that the rules' actions refer to by index.
     pub(super) fn new(prefabs: &[Prefab], rules: &Rules, sounds: &[String]) -> Self {
         let entry = |name: &str| (fold_word(name), name.to_owned());
@@ -106,7 +107,10 @@ impl EventSources {
         self.bodies.told_of.intersects(self.bodies.categories)
     }
 
-    /// Returns an error if no entity that a `contact` filter selects would report the contact.
+    /// Returns an error if the scene can never send a `contact` event that matches `filter`.
+    ///
+    /// A body sends `contact { id, other }` only if the category of `other` is in its own `told_of`
+    /// mask. This compares the combined masks of the entities that the filter selects.
     fn unreported_contact(
         &self,
         filter: &EventFilter,
@@ -116,11 +120,12 @@ impl EventSources {
             let (_, selector) = filter.parties.iter().find(|(key, _)| *key == field)?;
             Some(ContactMasks::of(selector.prefabs().iter().map(|id| &prefabs[id.0])))
         };
-        let listeners = masks_of(Some("id")).unwrap_or(self.bodies).told_of;
+        // If the filter does not constrain `id` or `other`, any body of the scene could be there.
+        let listened_for = masks_of(Some("id")).unwrap_or(self.bodies).told_of;
         let touched = masks_of(Some("other")).unwrap_or(self.bodies).categories;
-        let reported = listeners.intersection(touched);
-        // The condition's `entity` must either report the contact itself, or be a silent body that
-        // another one reports.
+        let reported = listened_for.intersection(touched);
+        // The condition's `entity` has no fixed field. It must either send the event itself, or
+        // send no contacts of its own and be the `other` of a body that does.
         let can_happen = match masks_of(None) {
             Some(entity) => reported.intersects(entity.told_of.union(entity.silent_categories)),
             None => reported != Mask::NONE,
@@ -131,8 +136,11 @@ impl EventSources {
     }
 }
 
-/// Returns an error if the filter selects an entity that no rule acts on. `touched` holds the
-/// prefabs that some rule removes or spawns, and `verb` says which.
+/// Checks a filter for `removed` or `spawned` events. Returns an error if it selects an entity that
+/// no rule removes or spawns, since the event could never happen.
+///
+/// `touched` holds the prefabs that some rule does act on. `verb` is "removes" or "spawns", for the
+/// message.
 fn untouched_party(
     filter: &EventFilter,
     touched: &BTreeSet<PrefabId>,

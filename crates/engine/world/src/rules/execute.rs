@@ -27,7 +27,8 @@ pub(super) struct Executor<'a, 't> {
 }
 
 impl Executor<'_, '_> {
-    /// Runs `action`. `indices` are its rule's index and its own, as [`Rules::sound`] takes them.
+    /// Runs `action`. `indices` is `[index of the rule, index of the action within that rule]`.
+    /// Sounds store it, so that their settings can be looked up with [`Rules::sound`].
     pub fn execute(&mut self, action: &Action, indices: [u32; 2]) {
         match action {
             Action::Remove(target) => self.remove(target),
@@ -65,7 +66,8 @@ impl Executor<'_, '_> {
         self.tick.world.resource_mut()
     }
 
-    /// The existing entities that `target` selects.
+    /// The existing entities that `target` selects. A target with `only_event_parties` selects only
+    /// among the entities of the event that fired the rule.
     fn entities(&self, target: &Target) -> Scratch<Id> {
         let world = &*self.tick.world;
         if !target.only_event_parties {
@@ -77,7 +79,9 @@ impl Executor<'_, '_> {
         selected.map(|&(id, _)| id).collect()
     }
 
-    /// Where an action happens: at each entity that its `at` selects, or else once at no entity.
+    /// The places at which an action runs, once for each. With an `at` key, they are the entities
+    /// that it selects. Without one, there is a single `None`, which means the action's default
+    /// place.
     fn locations(&self, at: Option<&Target>) -> Scratch<Option<Id>> {
         match at {
             Some(target) => self.entities(target).into_iter().map(Some).collect(),
@@ -112,6 +116,8 @@ impl Executor<'_, '_> {
         let given_pose = at.map(|id| Pose { pos: tick.world.pose(id).pos, ..prefab.pose }).or(pose);
         let mut pose = given_pose.unwrap_or_else(|| tick.starting_pose(prefab_id));
 
+        // A solid body that would join a pile is moved to a free place nearby, or is not spawned if
+        // there is none. A place that was picked within the prefab's `spread` is already free.
         let is_scattered = given_pose.is_none() && prefab.spread.is_some();
         let can_pile_up = prefab.motion.is_some() && !is_scattered;
         if can_pile_up && (must_scatter || placement::is_crowded(tick.world, prefab, pose)) {
@@ -173,6 +179,7 @@ impl Executor<'_, '_> {
         let captions = &mut self.progress().captions;
         captions.retain(|caption| caption.words != words);
         captions.push(Caption { words, age: 0, length: ticks });
+        // Drop the oldest captions if there are now too many.
         captions.drain(..captions.len().saturating_sub(MAX_CAPTIONS));
     }
 

@@ -25,7 +25,8 @@ pub(super) fn refuse_cycles(rules: &[Rule], prefabs: &[Prefab]) -> Result<(), Re
             .join(separator)
     };
 
-    // A name that several rules share is left out, since any one of them can satisfy it.
+    // A `waits_for` name that several rules share is ignored. Any one of those rules satisfies it,
+    // so a cycle through just one of them need not be a deadlock.
     let must_wait_for = |index: usize| {
         let unique = rules[index].waits_for.iter().filter(|awaited| awaited.len() == 1);
         unique.map(|awaited| awaited[0]).collect()
@@ -81,8 +82,11 @@ fn is_eager(rule: &Rule) -> bool {
 }
 
 impl<'a> FiringGraph<'a> {
-    /// Works out which topics each eager rule watches: the events that trigger it, and the subjects
-    /// of its checks that an action can undo.
+    /// Builds the graph for the *eager* rules: those that repeat with no delay. Only they can keep
+    /// firing each other within one tick.
+    ///
+    /// Each eager rule is listed under the topics that could fire it again. Those are the events
+    /// that trigger it, and the subjects of any of its checks that an action can make false.
     fn new(rules: &'a [Rule], prefabs: &'a [Prefab]) -> Self {
         let actions = actions_by_topic(rules);
         let mut watchers = HashMap::<_, Vec<_>>::new();
@@ -121,6 +125,8 @@ impl<'a> FiringGraph<'a> {
             return Vec::new();
         }
 
+        // The candidates are the rules that watch something which this rule changes, including its
+        // own `fired` event, and the rules that wait for it. `fires` then tests each exactly.
         let own_topics = [Topic::Event("fired"), Topic::Rule(&rule.name)];
         let topics = rule.then.iter().flat_map(action_topics).chain(own_topics);
         let watchers = topics.filter_map(|topic| self.watchers.get(&topic)).flatten().copied();
@@ -155,8 +161,10 @@ impl<'a> FiringGraph<'a> {
     }
 }
 
-/// Groups the actions of the eager rules by topic. Only the first gain and the first loss of points
-/// are kept, since all the others have the same effect.
+/// Groups the actions of the [eager](is_eager) rules by the topics that they can change.
+///
+/// To keep the lists short, only one `score` action that adds points is kept, and one that does
+/// not. Only the sign of the points matters to [`effect`].
 fn actions_by_topic(rules: &[Rule]) -> HashMap<Topic<'_>, Vec<&Action>> {
     let mut by_topic = HashMap::<_, Vec<&Action>>::new();
     let mut has_gain = false;
@@ -209,7 +217,11 @@ fn check_topics<'a>(clause: &Clause, check: &Check) -> Vec<Topic<'a>> {
     }
 }
 
-/// The topics under which the events that a clause counts can occur.
+/// The topics to watch, in order to notice every action that could cause an event which `clause`
+/// counts.
+///
+/// The narrowest available topic is used: a rule's name for a `fired` event, or else the prefabs
+/// that the event must involve, or else the event's type.
 fn event_topics<'a>(clause: &'a Clause, prefabs: &[Prefab]) -> Vec<Topic<'a>> {
     let Some(filter) = clause.condition.events.as_ref().map(|events| &events.filter) else {
         return Vec::new();
@@ -217,8 +229,8 @@ fn event_topics<'a>(clause: &'a Clause, prefabs: &[Prefab]) -> Vec<Topic<'a>> {
     if let ("fired", [(_, Pattern::Text(name))]) = (filter.name, &filter.fields[..]) {
         return vec![Topic::Rule(name)];
     }
-    // An `entered` event is caused by spawning the entity that enters, so the zone is no use as a
-    // topic.
+    // Selectors of zones are skipped. An action causes `entered` by spawning the entity that
+    // enters, and not by changing the zone.
     let is_a_zone = |id: &PrefabId| prefabs[id.0].has::<Zone>();
     let mut parties = filter.parties.iter().map(|(_, selector)| selector);
     match parties.find(|selector| !selector.prefabs().iter().any(is_a_zone)) {
@@ -256,6 +268,7 @@ fn action_matches(action: &Action, filter: &EventFilter, prefabs: &[Prefab]) -> 
         ("spawned", &Action::Spawn { prefab, .. }) => selects(prefab),
         ("entered", &Action::Spawn { prefab, at: None, pose, .. }) => {
             let spawned = &prefabs[prefab.0];
+            // Only a spawn at a known place counts, since no other is certain to be in the zone.
             zone::can_enter(spawned)
                 && spawned.spread.is_none()
                 && lands_in_zone(prefab, pose.unwrap_or(spawned.pose), filter, prefabs)
@@ -291,7 +304,10 @@ enum Effect {
     Undoes,
 }
 
-/// The effect of `action` on `check`, or `None` if they are unrelated.
+/// Whether `action` moves the world towards `check` holding, or away from it. For example, spawning
+/// an entity helps to satisfy `count = { min = 3 }`, and removing one undoes it.
+///
+/// `clause` is the clause that has the check. Returns `None` if the action cannot affect the check.
 fn effect(action: &Action, clause: &Clause, check: &Check, prefabs: &[Prefab]) -> Option<Effect> {
     let entity = clause.condition.entity.as_ref();
     let is_checked = |prefab| entity.is_some_and(|selector| selector.has(prefab));
@@ -343,7 +359,11 @@ fn wants_flag(pattern: &Pattern, field: &str, value: bool) -> Option<bool> {
     Some(*wanted == Pattern::Flag(value))
 }
 
-/// Finds a cycle in a directed graph by depth-first search. The cycle starts at its lowest node.
+/// Finds a cycle in a directed graph whose nodes are `0..node_count`. Returns the cycle's nodes in
+/// order, starting with the lowest.
+///
+/// This is a depth-first search with an explicit stack, `path`. An edge that leads back to a node
+/// on that path closes a cycle.
 fn find_cycle(node_count: usize, successors: impl Fn(usize) -> Vec<usize>) -> Option<Vec<usize>> {
     let mut is_visited = vec![false; node_count];
     let mut is_on_path = vec![false; node_count];

@@ -49,6 +49,7 @@ pub fn restart(Tick { world, scene, number, .. }: &mut Tick<'_>) {
 
 /// Registers the events that rules report, and what a scene needs in order to report each.
 fn register_events(game: &mut Registry) {
+    // `|_| false` marks the events that are not about any entity.
     game.event_of::<Fired>("fired", |_| false);
     game.event_of::<Scored>("scored", |_| false);
     game.event::<Spawned>("spawned");

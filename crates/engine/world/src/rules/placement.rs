@@ -39,7 +39,8 @@ pub(super) fn free_place_near(
         let is_dynamic = prefab.motion == Some(Motion::Dynamic);
         let rise = if is_dynamic { random.range(0.0..distance) } else { 0.0 };
         let pos = pose.pos + Vec3::new(random.within(distance), rise, random.within(distance));
-        // Only fixed scenery hides a place, and other copies of this prefab do not count.
+        // Whether the straight line from `pose` is clear, so that the body is not put behind a
+        // wall. Only fixed scenery blocks the line, and other copies of this prefab do not.
         let is_in_sight = || {
             let is_fixed =
                 |id| world.get(id).is_some_and(|body: Body| body.motion == Motion::Fixed);

@@ -180,7 +180,8 @@ impl Ending {
     #[doc(hidden)]
     pub const RETRY_HOLD_TICKS: u32 = ticks(1.0);
 
-    /// Advances by one tick.
+    /// Ages the result screen by one tick. Once a retry is on offer, this also counts how long the
+    /// player has held the select button.
     pub(super) fn step(&mut self, tick: &Tick<'_>) {
         self.age = self.age.saturating_add(1);
         self.retry_hold.step(tick, self.age >= Self::RETRY_DELAY_TICKS);

@@ -113,8 +113,10 @@ fn read_rule(
         waits_for.push(AwaitedName { name: value.text()?.to_owned(), location });
     }
 
-    // `then` is marked as known first, so that it is not reported as a mistyped `when`.
+    // Getting a key marks it as known. Without this, the error for a missing `when` would suggest
+    // that `then` is a mistyping of it.
     RULE.then.get(table);
+    // A rule that waits for other rules needs no condition of its own.
     let written_when =
         if waits_for.is_empty() { Some(RULE.when.require(table)?) } else { RULE.when.get(table) };
     let when = match written_when {
@@ -154,6 +156,7 @@ fn read_when(
             .help("write `{ after = 0 }` for a rule that fires at the start"));
     }
 
+    // All the clauses must be met in one tick, so none may expire before the last can start.
     let earliest = clauses.iter().map(Clause::delay).max().unwrap_or(0);
     if linker.is_strict && clauses.iter().any(|clause| clause.deadline() < earliest) {
         return Err(value
@@ -235,6 +238,8 @@ fn refuse_impossible_events(
             if let Some(error) = event_sources.why_never(&events.filter, linker.prefabs) {
                 return Err(location.with_message(error.cause).help(error.help));
             }
+            // Whether the scene can send this type of event at all is known only once it is
+            // complete. Store the error now, for the loader to report if it cannot.
             if events.needs_an_event() {
                 let name = events.filter.name;
                 linker.awaited_events.entry(name).or_insert_with(|| {
@@ -257,6 +262,7 @@ fn resolve_rule_names(rules: &mut [Rule], sources: &[RuleSource<'_>]) -> Result<
     }
 
     for (index, source) in sources.iter().enumerate() {
+        // Link each `waits_for` entry in both directions. Several rules may share the name.
         for (slot, awaited) in source.waits_for.iter().enumerate() {
             let name = full_rule_name(&awaited.name, source.scope, &by_name, &awaited.location)?;
             let awaited_rules = &by_name[&name];
@@ -266,6 +272,8 @@ fn resolve_rule_names(rules: &mut [Rule], sources: &[RuleSource<'_>]) -> Result<
             rules[index].waits_for.push(awaited_rules.clone());
         }
 
+        // A `fired` event carries a rule's full name, with the prefix of its included file. So
+        // expand the names in this rule's `fired` filters to match.
         let events = rules[index].when.iter_mut().flat_map(|clause| &mut clause.condition.events);
         for fired in events.filter(|events| events.filter.name == "fired") {
             for (_, pattern) in &mut fired.filter.fields {
@@ -278,7 +286,10 @@ fn resolve_rule_names(rules: &mut [Rule], sources: &[RuleSource<'_>]) -> Result<
     Ok(())
 }
 
-/// The full name of the rule that `word` refers to, searching from `scope` outwards.
+/// Resolves a rule name, as it is written in a file, to the rule's full name.
+///
+/// `scope` is that file's name prefix. With `house/attic/`, the names tried are `house/attic/word`,
+/// `house/word` and `word`. If no rule has any of them, the error points at `location`.
 fn full_rule_name(
     word: &str,
     scope: &str,

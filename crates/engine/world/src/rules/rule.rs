@@ -135,15 +135,19 @@ impl Rules {
 }
 
 impl Clause {
-    /// Whether the clause is a *trigger*: it needs an event, and fires its rule only in that
-    /// event's tick.
+    /// Whether the clause is a *trigger*: one that fires its rule at the moment when an event
+    /// happens.
+    ///
+    /// A trigger requires at least one event, and has either no time (`When::End`) or a `between`
+    /// span. A clause with `at` or `throughout` is instead judged when that time is reached.
     pub fn is_trigger(&self) -> bool {
         let needs_an_event =
             self.condition.events.as_ref().is_some_and(|events| events.needs_an_event());
         needs_an_event && matches!(self.when, When::End | When::Between(_))
     }
 
-    /// The last tick at which the clause can be met.
+    /// The last tick at which the clause can be met, counted from when its rule became active. It
+    /// is `u64::MAX` if the clause never expires.
     pub fn deadline(&self) -> u64 {
         match &self.when {
             &When::At(tick) => tick,
@@ -152,7 +156,8 @@ impl Clause {
         }
     }
 
-    /// The first tick at which the clause can be met.
+    /// The first tick at which the clause can be met, counted from when its rule became active. It
+    /// is the later of the `after` key and the time that `at`, `between` or `throughout` sets.
     pub fn delay(&self) -> u64 {
         self.after.max(match &self.when {
             When::End | When::Throughout(None) => 0,

@@ -37,6 +37,7 @@ fn advance_effects(tick: &mut Tick<'_>) {
         playing.age = playing.age.saturating_add(1);
     }
 
+    // The resource is taken out of the world, so that the world can be read while it is changed.
     let mut progress = std::mem::take(tick.world.resource_mut::<Progress>());
     progress.captions.retain_mut(|caption| {
         caption.age += 1;
@@ -57,8 +58,14 @@ impl Runner<'_, '_> {
         let mut next_event = 0;
         loop {
             let firings_before = self.firings;
+            // First handle each new event, including those that rules have just sent. Then check
+            // the rules against the state of the world.
             while let Some(event) = self.tick.events.get(next_event).filter(|_| self.can_fire()) {
-                for rule in self.rules.listeners.candidates(event, self.tick.world, &|_| None) {
+                // Rules see only this tick's events, so they look up no earlier despawns.
+                let earlier_despawns = &|_| None;
+                for rule in
+                    self.rules.listeners.candidates(event, self.tick.world, earlier_despawns)
+                {
                     self.count_event(rule, next_event);
                 }
                 next_event += 1;
@@ -91,12 +98,16 @@ impl Runner<'_, '_> {
         Some(self.tick.number.saturating_sub(self.state(index).active_since?))
     }
 
-    /// Counts an event in each clause of the rule at `index` that it matches. The rule fires if one
-    /// of those clauses is a trigger and all its clauses are met.
+    /// Offers this tick's event number `event_index` to the rule at `index`. Each clause that
+    /// matches the event adds one to its count.
+    ///
+    /// The rule then fires if one of those clauses is a trigger (see [`Clause::is_trigger`]), and
+    /// all of the rule's clauses are met.
     fn count_event(&mut self, index: usize, event_index: usize) {
         let rule = &self.rules.all[index];
         let Some(elapsed) = self.elapsed(index) else { return };
 
+        // The entities of the event that the clauses select, for the rule's actions to act on.
         let mut parties = Scratch::default();
         let mut is_triggered = false;
         for (clause_index, clause) in rule.when.iter().enumerate() {
@@ -109,6 +120,7 @@ impl Runner<'_, '_> {
                 *count = count.saturating_add(1);
                 is_triggered |= clause.is_trigger();
             } else {
+                // Discard the entities that a partial match has added.
                 parties.truncate(earlier_parties);
             }
         }
@@ -130,7 +142,9 @@ impl Runner<'_, '_> {
         let Some(counted) = &clause.condition.events else { return false };
         let Some(event) = events.get(event_index) else { return false };
         let mut add_party = |id, prefab| parties.push((id, prefab));
-        counted.filter.matches(event, (world, scene), &|_| None, &mut add_party)
+        // Rules see only this tick's events, so they look up no earlier despawns.
+        let earlier_despawns = &|_| None;
+        counted.filter.matches(event, (world, scene), earlier_despawns, &mut add_party)
     }
 
     /// Checks the rule at `index` against the world. A rule with no trigger fires when its condition
@@ -206,7 +220,8 @@ impl Runner<'_, '_> {
         state.active_since = None;
         state.is_spent = !rule.repeats;
         state.awaited_has_fired.fill(false);
-        // A rule that must first wait may fire again even if its condition never stopped holding.
+        // Normally a rule's condition must become false before the rule can fire again. A rule that
+        // must first wait, for other rules or for a delay, is exempt from that.
         if !rule.waits_for.is_empty() || rule.has_delay() {
             state.is_still_met = false;
         }

@@ -76,17 +76,21 @@ pub(crate) fn can_enter(prefab: &Prefab) -> bool {
     }
     match prefab.motion {
         Some(motion) => motion != Motion::Fixed,
+        // An entity with no body is detected only if it is more than a fixed decoration: a
+        // component gives it a state, or the game's systems spawn it.
         None => prefab.has_state || prefab.is_unlisted,
     }
 }
 
 /// Returns whether an entity of the prefab `other`, spawned at `pose`, would start inside `zone`.
 pub(crate) fn would_contain(zone: &Prefab, other: &Prefab, pose: Pose) -> bool {
+    // The ids are placeholders, since `gap` uses only the shapes.
     gap(&volume(Id(0), zone, zone.pose), &volume(Id(0), other, pose)) < ENTER_GAP
 }
 
 /// Returns a prefab's shape at `pose`, for an entity that may have no physics body.
 fn volume(id: Id, prefab: &Prefab, pose: Pose) -> Solid {
+    // Only the shape and the size matter. The other fields are placeholders.
     let body = Body {
         shape: prefab.shape,
         size: prefab.size,
@@ -101,11 +105,13 @@ fn volume(id: Id, prefab: &Prefab, pose: Pose) -> Solid {
 /// Returns the distance in metres between a zone and a solid. It is negative if they overlap.
 fn gap(zone: &Solid, other: &Solid) -> f32 {
     if zone.body.shape == Shape::Ball {
+        // Measure from the ball's centre to the nearest point of `other`, and subtract the radius.
         let centre_y = zone.bottom.midpoint(zone.top);
         let horizontal = other.outline.distance_to(zone.outline.centre).max(0.0);
         let vertical = centre_y - centre_y.clamp(other.bottom, other.top);
         (horizontal * horizontal + vertical * vertical).sqrt() - zone.outline.radius
     } else {
+        // Upright shapes overlap only if both gaps are negative, so the larger gap decides.
         let vertical = (other.bottom - zone.top).max(zone.bottom - other.top);
         zone.outline.gap_to(&other.outline).distance.max(vertical)
     }
@@ -131,13 +137,15 @@ impl Candidate {
         }
     }
 
-    /// Samples this tick's path, to catch tunnelling such as a fast ball's through a thin hoop.
+    /// Whether the entity overlapped `zone` at some point along its path in this tick. Testing
+    /// points along the path catches tunnelling, such as a fast ball passing through a thin hoop.
     fn has_passed_through(&self, zone: &Solid) -> bool {
         const MAX_STEPS: f32 = 64.0;
 
         let solid = &self.solid;
         let thinnest = (solid.body.size + zone.body.size).min_element();
-        // Each step is about half the distance over which the two shapes overlap at their thinnest.
+        // An entity that crosses the zone overlaps it for at least about `thinnest` metres. Test
+        // twice in that distance, so that no crossing is missed.
         let steps = (self.motion.length() * 2.0 / thinnest).min(MAX_STEPS) as u32;
 
         (1..steps).any(|step| {
@@ -160,6 +168,7 @@ struct CandidateIndex(Nearby);
 /// Updates each zone's list of entities, and sends [`Entered`] and [`Exited`] events.
 pub(crate) fn step(Tick { world, scene, events, .. }: &mut Tick<'_>) {
     let zones = world.ids_where::<&Zone>(|_| true);
+    // This runs even if there are no zones, because it also empties the teleport's route.
     let passed = zones_passed_by_teleport(world, scene, &zones);
     if zones.is_empty() {
         return;
@@ -204,8 +213,11 @@ pub(crate) fn step(Tick { world, scene, events, .. }: &mut Tick<'_>) {
     *world.cache() = CandidateIndex(index);
 }
 
-/// The `zones` that the player has entered on the way of this tick's teleport, in the order that they
-/// were met. It empties the teleport's [`Route`].
+/// Finds the `zones` that the player passed through in this tick's teleport, in the order that they
+/// were met. Zones that the player was already in are left out.
+///
+/// The teleport leaves the points along its way in the [`Route`] cache. This function tests the
+/// player's body at each point, and leaves the route empty.
 fn zones_passed_by_teleport(world: &mut World, scene: &Scene, zones: &[Id]) -> Scratch<Id> {
     let Route(mut route) = std::mem::take(world.cache());
     let mut passed = Scratch::default();

@@ -121,6 +121,7 @@ impl PrefabCollector {
         // `self.prefabs` does not have the player yet, so its indices are one below the ids.
         let parent = if id == PLAYER { self.player.as_ref() } else { self.prefabs.get(id.0 - 1) };
         match parent {
+            // A parent needs one known pose, so its name must be unique and its place not random.
             Some(parent) if named.len() == 1 && parent.spread.is_none() => Ok(parent.pose),
             _ => Err(value
                 .fault(format!("`{name}` is not in one place"))
@@ -128,8 +129,11 @@ impl PrefabCollector {
         }
     }
 
-    /// Adds the unlisted kinds and, if the scene has none, a default player. Finds the player a
-    /// start if the scene has a level and gives none.
+    /// Completes the list of prefabs, once every file has been read.
+    ///
+    /// It adds a default player if the scene has none, and a prefab for each unlisted kind (a kind
+    /// that only systems spawn). If the scene has a glTF level but no position for the player, it
+    /// also searches the level for a place to start.
     pub fn finish(self, reader: &mut Reader<'_, '_, '_>) -> Result<Prefabs, Fault> {
         let registry = reader.registry;
         let mut default_prefab = |(name, make_preset): (&str, fn() -> _)| {

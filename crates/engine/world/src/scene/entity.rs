@@ -40,6 +40,8 @@ pub(super) fn read(
     refuse_misplaced_include(table)?;
     let (kind, make_preset) = ENTITY.kind.require(table)?.entry(&reader.registry.kinds)?;
     let preset = make_preset();
+    // Whether the table or the kind asks for a model. The prefab may still have none, because a
+    // scene can be loaded without its models.
     let names_a_model = match ENTITY.model.get(table) {
         Some(model) => model.as_text().is_some(),
         None => preset.model.is_some(),
@@ -124,11 +126,14 @@ fn move_into(
     registry: &TypeRegistry,
 ) -> Result<(), Fault> {
     let placed = frame * prefab.pose;
+    // A tilted frame would tilt the entity too. Zones and most kinematic bodies must stay upright,
+    // so they take only the position and the heading.
     let is_upright_mover = prefab.motion == Some(Motion::Kinematic)
         && prefab.mover.is_none_or(|mover| !mover.takes_any_shape);
     let stays_upright = prefab.kind == "zone" || is_upright_mover;
     prefab.pose = if stays_upright { Pose::new(placed.pos, placed.yaw(), 0.0) } else { placed };
 
+    // Only the components that the table writes can hold positions relative to `frame`.
     for options in registry.components.iter().filter(|options| table.peek(options.name).is_some()) {
         (options.move_into)(prefab, frame);
     }
@@ -141,8 +146,10 @@ fn move_into(
         .help(format!("a scene reaches {FARTHEST} m each way")))
 }
 
-/// Chooses the one component that moves the entity, and applies `speed` to it. A mover that the
-/// table names replaces the kind's.
+/// Chooses the entity's mover, which is the one component that moves it, and applies `speed` to it.
+///
+/// A mover that the table writes replaces the one from the entity's kind. Writing two movers is an
+/// error.
 fn read_mover(
     prefab: &mut Prefab,
     scale: f32,
@@ -160,10 +167,12 @@ fn read_mover(
     for (key, read, mover) in movers() {
         read(key, prefab, scale, table)?;
         let written = table.get(key);
+        // Skip a mover that neither the kind nor the table gives, or that is set to `false`.
         if !prefab.has_type(mover.id) {
             continue;
         }
         let Some(value) = written else {
+            // This mover comes from the kind, so it must not displace one that the table wrote.
             chosen = chosen.or(Some(mover));
             continue;
         };
@@ -239,8 +248,13 @@ fn read_body(
     read_masks(prefab, preset, table, registry)
 }
 
-/// Handles a component that needs a dynamic body. If the table names the component, the body is
-/// made dynamic. If only the kind has it, it is dropped from a body that is not dynamic.
+/// Reconciles the prefab's body with `component`, which works only on a dynamic body. Nothing
+/// changes if the body is already dynamic.
+///
+/// If the entity's table writes the component, the body becomes dynamic. That is an error if a
+/// mover, the `body` key or being the player has already decided the type of body.
+///
+/// If the component comes only from the entity's kind, it is removed instead.
 fn require_dynamic_body(
     prefab: &mut Prefab,
     component: &ComponentOptions,
@@ -265,7 +279,11 @@ fn require_dynamic_body(
     Ok(())
 }
 
-/// Reads `blocked_by` and `told_of`, whose defaults depend on the mover and the components.
+/// Reads an entity's two collision masks: `blocked_by`, the categories that stop it, and `told_of`,
+/// the categories whose contacts it reports as events.
+///
+/// Each gets a default from the entity's mover, components and kind. A key in the table replaces
+/// that default completely.
 fn read_masks(
     prefab: &mut Prefab,
     preset: &Kind,
@@ -288,6 +306,7 @@ fn read_masks(
     for options in registry.components.iter().filter(|options| prefab.has_type(options.id)) {
         blockers = blockers.union(options.also_blocked_by);
     }
+    // `preset.passes` lists the categories that this kind passes through.
     prefab.blocked_by = blockers.union(prefab.blocked_by).without(preset.passes);
     table.update(ENTITY.blocked_by.name, &mut prefab.blocked_by, read_mask)?;
 
@@ -330,7 +349,9 @@ fn read_spawner(prefab: &mut Prefab, table: &mut Table<'_>) -> Result<(), Fault>
         None => (prefab.count > 1).then(|| Vec2::splat(min_side * DEFAULT_SPREAD_MARGIN)),
         Some(value) => {
             let spread = ENTITY.spread.convert(value)?;
-            if prefab.count > 1 && (spread + footprint).element_product() < min_side * min_side {
+            // `spread` bounds the copies' centres, so their bodies can overhang its edges.
+            let usable_area = (spread + footprint).element_product();
+            if prefab.count > 1 && usable_area < min_side * min_side {
                 let fault =
                     value.fault(format!("{} of these do not fit in this `spread`", prefab.count));
                 return Err(fault.help(format!("use at least [{0}, {0}]", min_side.ceil())));

@@ -38,7 +38,9 @@ impl FitKeys {
     }
 }
 
-/// Decides the body's size and the model's scale. Either one can be derived from the other.
+/// Loads the entity's model, if it has one, and decides the body's size and the model's scale.
+/// Depending on the kind and the keys, the model is scaled to the body, or the body is sized to the
+/// model.
 pub(super) fn read_extent(
     prefab: &mut Prefab,
     preset: &Kind,
@@ -82,8 +84,8 @@ fn fit_model(
     let [min, max] = rotated_bounds(bounds, yaw);
     let model_extent = extent([min, max]);
 
-    // Scenery has no `size` to fit, so a file that replaces the kind's built-in model is scaled to
-    // be as large as that model.
+    // A kind with `Fit::None` is normally left unscaled. But if a file replaces its built-in model,
+    // the file is scaled to be as large as that model. These are that model's bounds.
     let replaced_bounds = match preset.model {
         Some(built_in) if keys.fit.is_none() && fit == Fit::None => {
             models.replaced_bounds(model.index, built_in)
@@ -98,8 +100,9 @@ fn fit_model(
             .map_or(1.0, |[min, max]| (max - min).max_element() / model_extent.max_element()),
     };
 
-    // The body takes its size from the model if the kind asks for that. So does a kind with no
-    // model of its own, unless its round shape would not match the fitted model.
+    // Without a `size` key, the body takes the model's size in two cases: the kind asks for that,
+    // or the kind has no model of its own. In the second case, a round body whose model is scaled
+    // to fit it keeps its size.
     let can_take_model_size =
         fit == Fit::None || prefab.shape == Shape::Box || collides_as_its_model(prefab);
     let is_sized_by_model =
@@ -109,7 +112,8 @@ fn fit_model(
         prefab.size = size.clamp(Vec3::splat(THINNEST), Vec3::splat(FARTHEST));
     }
 
-    // A character is centred on its own origin, however far an arm or a tail sticks out.
+    // A model that is fitted by height is taken to be a character. If its origin is within its
+    // footprint, it is centred on that origin, however far an arm or a tail sticks out.
     let stands_on_origin =
         fit == Fit::Height && min.x < 0.0 && 0.0 < max.x && min.z < 0.0 && 0.0 < max.z;
     let centre = if stands_on_origin { Vec3::ZERO } else { min.midpoint(max) };

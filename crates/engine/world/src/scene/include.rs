@@ -97,6 +97,8 @@ impl<'a> Includes<'a> {
             files: Vec::new(),
             expanded_bytes: 0,
         };
+        // A self-contained scene carries its included files as text. Caching those first means that
+        // they are never looked for on disk.
         for embedded in SCENE.included.get(table).into_iter().flat_map(Value::items) {
             embedded.table(|embedded| {
                 let path = EMBEDDED_FILE.file.read_required(embedded)?;
@@ -105,6 +107,7 @@ impl<'a> Includes<'a> {
             })?;
         }
 
+        // Paths are relative to the scene's folder, so the scene's own path is its file name.
         let root = SceneFile { path: name[folder.len()..].to_owned(), ..SceneFile::default() };
         includes.visit(table, &mut vec![root.path.clone()], root)?;
         Ok(includes)
@@ -142,6 +145,7 @@ impl<'a> Includes<'a> {
             self.expanded_bytes += source.text.len();
             self.check_size(file)?;
 
+            // The included file's name prefix and pose build on those of the file that includes it.
             let inner = SceneFile {
                 source: Some(source),
                 scope: name.map_or(scene_file.scope.clone(), |name| {

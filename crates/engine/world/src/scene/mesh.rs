@@ -23,6 +23,7 @@ pub(super) fn read(
     if !needs_a_model(prefab.shape) {
         return Ok(());
     }
+    // Errors point at the `model` key, or else the `shape` key, or else the whole table.
     let written = ENTITY.model.get(table).or(ENTITY.shape.get(table));
     let fault = |message: &str| match written {
         Some(value) => value.fault(message),
@@ -45,6 +46,7 @@ pub(super) fn read(
         source.corners.iter().map(|&corner| entity_from_model.transform_point3(yaw * corner)),
     );
 
+    // How far the geometry extends from the entity's origin along each axis, in metres.
     let reach = corners.iter().fold(Vec3::ZERO, |reach, corner| reach.max(corner.abs()));
     if !(reach + prefab.pose.pos.abs()).cmple(Vec3::splat(FARTHEST)).all() {
         let message = format!("it reaches {:.0} m from its origin", reach.max_element());

@@ -65,7 +65,9 @@ pub struct Measured {
 }
 
 impl ModelRequest<'_> {
-    /// Looks this request up among earlier ones, and returns the measurements that it got.
+    /// Looks for an equivalent request in `known`, and returns the measurements that it got.
+    /// Requests are equivalent if they have the same kind and model, and both or neither want the
+    /// triangles.
     #[doc(hidden)]
     pub fn answer_in(self, known: &[Measured]) -> Option<Measurements> {
         let answers = |known: &&Measured| {
@@ -147,14 +149,20 @@ impl Models<'_> {
         Ok(Some(ResolvedModel { index, requested: model, rigging }))
     }
 
-    /// The bounds of the model `built_in`, if the model at `index` is a file that replaces it.
+    /// Detects that a user's file is standing in for a built-in model, and returns the bounds of
+    /// the built-in one, so that the file can be scaled to match.
+    ///
+    /// `index` is the entity's model in [`Self::measured`], and `built_in` is the name of its
+    /// kind's own model. Returns `None` if the entity uses a built-in model, or if `built_in`
+    /// cannot be measured.
     pub fn replaced_bounds(&mut self, index: usize, built_in: &str) -> Option<[Vec3; 2]> {
         let name = &self.measured[index].name;
         if name.starts_with(BUILT_IN) {
             return None;
         }
 
-        // No kind has an empty name, so no override of a kind's model applies to this request.
+        // A user can override the model of a whole kind. The empty kind matches no such override, so
+        // this request finds the original model.
         let request =
             ModelRequest { kind: "", model: Some(built_in), part: None, wants_geometry: false };
         let original = (self.measure)(request).ok()??;
@@ -170,6 +178,8 @@ impl Models<'_> {
         registry: &TypeRegistry,
     ) -> Result<Rigging, Fault> {
         let is_off = |value: Value<'_>| value.as_flag() == Some(false);
+        // Reads the name of a clip or a node. The model is requested again with that part, only
+        // because the request fails if the model lacks it.
         let mut checked_name = |value: Value<'_>, part: fn(&str) -> ModelPart<'_>| {
             let name = value.text()?;
             match (self.measure)(ModelRequest { part: Some(part(name)), ..request }) {

@@ -29,8 +29,11 @@ struct Cell {
 }
 
 impl Cell {
-    /// The cell in which the prefab starts. Its sides are the body's, rounded down to powers of
-    /// two.
+    /// The grid cell in which the prefab's body starts.
+    ///
+    /// Each side of the cell is the body's size rounded down to a power of two, so bodies of
+    /// similar size share a grid. The narrower of the body's two horizontal sides is used for both
+    /// X and Z.
     fn of(prefab: &Prefab) -> Self {
         let width = prefab.size.x.min(prefab.size.z);
         let body_mm = (Vec3::new(width, prefab.size.y, width) * 1000.0).to_array();

@@ -67,8 +67,11 @@ pub trait Tune: Default {
         None
     }
 
-    /// Reads keys that do more than set one field, such as two limits that must be in order. It runs
-    /// before the fields are read. List each of its keys with [`Field::by_hand`].
+    /// Custom parsing, for keys that do more than set one field, such as two limits that must be in
+    /// order. It runs before the ordinary fields are read.
+    ///
+    /// List each key that it reads in [`Self::fields`] with [`Field::by_hand`], so that the key is
+    /// in the schema.
     fn read_by_hand(&mut self, _table: &mut Table<'_>) -> Result<(), Fault> {
         Ok(())
     }
@@ -110,6 +113,8 @@ pub trait Tune: Default {
         if let Some(outcome) = component.single_value().map(|mut field| field.set(value)) {
             outcome?;
         } else if value.as_flag().is_none() || component.fields().iter().any(Field::is_required) {
+            // The value must be a table, unless it is `true`, which keeps the defaults. `true` is
+            // not enough if a key is required, so it then fails here too.
             value.table(|table| component.read(table))?;
         }
         Ok(Some(component))
@@ -138,7 +143,11 @@ fn describe(fields: &[Field<'_>]) -> Vec<KeySchema> {
     keys
 }
 
-/// Applies the entity's `key` to the preset component in `slot`, and scales the result.
+/// Reads one component of an entity from the `key` of its `table`, and applies the entity's `scale`
+/// to it.
+///
+/// On entry, `slot` holds the component that the entity's kind provides, if any. The key can adjust
+/// that component, add one, or remove it with `false`.
 pub(crate) fn read_component<T: Tune + Clone>(
     key: &'static str,
     slot: &mut Option<T>,

@@ -16,9 +16,11 @@ struct Requirement {
     need: &'static str,
 }
 
-/// Fails on the first key of `table` that has no effect on `prefab`.
+/// Fails on the first key of an entity's `table` that would have no effect on the finished
+/// `prefab`, such as `mass` on a fixed body.
 ///
-/// `has_a_model` is also true if a model was named but not measured.
+/// `has_a_model` says whether the entity asks for a model. The prefab alone cannot tell, because a
+/// scene can be loaded without its models.
 pub(super) fn refuse(
     prefab: &Prefab,
     has_a_model: bool,
@@ -73,6 +75,7 @@ fn built_in_requirements(
     let can_tilt = prefab.motion != Some(Motion::Kinematic)
         || prefab.mover.is_some_and(|mover| mover.takes_any_shape);
     let has_wheels = ENTITY.wheels.get(table).is_some_and(is_enabled);
+    // Whether `clips` sets no role but `idle`, which is the only one that scenery can play.
     let only_idles = ENTITY.clips.get(table).is_some_and(|clips| {
         registry
             .clip_roles()
@@ -137,5 +140,6 @@ fn validate_zone(zone: &Prefab, table: &Table<'_>) -> Result<(), Fault> {
 
 /// Whether a value turns its key on. Every value does, except `false` and an empty list.
 fn is_enabled(value: Value<'_>) -> bool {
+    // `items` treats a value that is not a list as a list of one.
     value.as_flag() != Some(false) && value.items().len() > 0
 }

@@ -95,6 +95,7 @@ fn register_events(game: &mut Registry) {
     game.event_of::<Teleported>("teleported", is_player);
     game.event::<Hurt>("hurt");
     game.event::<Respawned>("respawned");
+    // A key press names no entity.
     game.event_of::<Pressed>("pressed", |_| false);
     game.event_of::<Contact>("contact", |prefab| prefab.motion.is_some());
 
@@ -119,6 +120,7 @@ fn register_kinds(game: &mut Registry) {
         panel.changed(hide_and_remove_body)
     });
     game.kind(LEVEL, || {
+        // Levels and props have no built-in model, so the empty name is a placeholder.
         let level = Kind { model: None, ..Kind::scenery("", None) }.shaped(Shape::Mesh);
         level.changed(|prefab| {
             prefab.motion = Some(Motion::Fixed);

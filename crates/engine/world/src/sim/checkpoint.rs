@@ -20,6 +20,7 @@ impl Sim {
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
             scene: Arc::clone(&self.scene),
+            // The physics is cloned instead of encoded, so `()` takes its place in the bytes.
             state: self.encode_with(&()),
             physics: self.world.space.physics.clone(),
         }

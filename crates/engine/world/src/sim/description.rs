@@ -46,6 +46,8 @@ impl Sim {
         }
         migration::rename_held_buttons(&mut description, &scene.registry);
 
+        // A new game supplies the values that the description lacks. Its seed is arbitrary, since
+        // the description has the random state.
         let mut sim = Self::new(scene, 0);
         sim.globals = overlay(&sim.globals, &description["globals"]).ok_or(SnapshotError)?;
 
@@ -80,8 +82,10 @@ fn rebuild_world(scene: &Scene, columns: &Value) -> Option<World> {
     Some(world)
 }
 
-/// Whether both columns list the same ids in ascending order, starting with the player, and hold
-/// only plausible values.
+/// Checks a description's lists of prefabs and poses, before entities are spawned from them.
+///
+/// Both must have the same ids in ascending order, starting with the player. Each prefab must exist
+/// in `scene`, and each pose must be plausible.
 fn are_valid_entities(prefabs: &[(Id, PrefabId)], poses: &[(Id, Pose)], scene: &Scene) -> bool {
     let ids = || prefabs.iter().map(|&(id, _)| id);
     // An entity can move beyond a scene's limits as it plays, so the bound is generous.

@@ -20,7 +20,11 @@ struct CutSave<'a> {
     rest: &'a [u8],
 }
 
-/// Removes the scene's meshes from `save`, which is the encoding of `world`.
+/// Removes the scene's meshes from `save`, which is the encoding of `world`, and returns an encoded
+/// [`CutSave`].
+///
+/// Each mesh is encoded again on its own, and those bytes are searched for in the save. Bodies are
+/// visited in the order that rapier stores them, so each search resumes where the last one ended.
 pub(super) fn cut_out(save: &[u8], world: &World, scene: &Scene) -> Vec<u8> {
     let mut cut = CutSave { pieces: Vec::new(), rest: save };
     for prefab in world.space.physics.owners_in_stored_order().filter_map(|id| world.get(id)) {

@@ -57,6 +57,8 @@ impl Pacer {
 
     /// Keeps the sample's button changes, interruption and commands until the next tick.
     fn queue_changes(&mut self, sample: &mut Input) {
+        // Find the buttons that differ from what the last tick saw, and add them to the pending
+        // set.
         let toggled = sample.controls.buttons.combine(self.delivered_buttons, |a, b| a != b);
         self.pending_toggles = self.pending_toggles.combine(toggled, |a, b| a || b);
         self.pending_interruption |= sample.interrupted;
@@ -74,13 +76,16 @@ impl Pacer {
     /// Each button changes at most once in a tick. If one was pressed and released since the last
     /// tick, this tick gets the press, and the release is queued for the next.
     fn deliver_changes(&mut self, latest_buttons: Buttons, input: &mut Input) {
+        // Flip each button that has a pending change. Any that then still differs from the latest
+        // sample has a second change, which stays pending.
         self.delivered_buttons =
             self.delivered_buttons.combine(self.pending_toggles, |down, toggled| down != toggled);
         self.pending_toggles = latest_buttons.combine(self.delivered_buttons, |a, b| a != b);
         input.controls.buttons = self.delivered_buttons;
 
-        // If this tick gets a press whose release is still pending, the tick that gets the release
-        // must be marked as interrupted too.
+        // An interruption means that a device was lost, so its buttons' releases were not meant. It
+        // stays set until every pending change is delivered, so that it covers a delayed release
+        // too.
         input.interrupted = self.pending_interruption;
         if self.pending_toggles == Buttons::default() {
             self.pending_interruption = false;

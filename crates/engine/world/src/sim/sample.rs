@@ -28,11 +28,13 @@ impl Sim {
         let registry = &self.scene.registry;
         for (name, storage) in registry.component_stores() {
             if !LEFT_OUT.contains(&name) {
-                self.write_record(false, name, storage, out);
+                let is_a_resource = false;
+                self.write_record(is_a_resource, name, storage, out);
             }
         }
         for (name, storage) in registry.resource_stores() {
-            self.write_record(true, name, storage, out);
+            let is_a_resource = true;
+            self.write_record(is_a_resource, name, storage, out);
         }
     }
 
@@ -64,8 +66,11 @@ impl Sim {
         }
     }
 
-    /// Converts a sample to the form of a trace's line, with `entities` and `resources`. If this build
-    /// cannot read a type, a resource is null and a component is left out.
+    /// Decodes the bytes from [`Self::write_sample`] into JSON with `entities` and `resources`,
+    /// like a line of a trace. Returns `None` if the bytes are damaged.
+    ///
+    /// The sample may come from another version of the game. A resource that this build cannot
+    /// decode becomes null, and such a component is left out.
     #[doc(hidden)]
     pub fn read_sample(&self, mut bytes: &[u8]) -> Option<Value> {
         let registry = &self.scene.registry;

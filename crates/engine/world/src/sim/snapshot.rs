@@ -51,6 +51,8 @@ impl Sim {
 
     /// Restores a save bit for bit. `scene` must be the scene that it was playing.
     pub fn restore(scene: Arc<Scene>, bytes: &[u8]) -> Result<Self, SnapshotError> {
+        // A save may have had its level meshes cut out. The seed with which its checksum matches
+        // tells which form it has.
         let whole = match verify_checksum(bytes, SEED_WITHOUT_MESHES) {
             Some(cut) => Cow::Owned(mesh_cuts::put_back(cut, &scene).ok_or(SnapshotError)?),
             None => Cow::Borrowed(bytes),
@@ -59,7 +61,8 @@ impl Sim {
         Self::decode_with(scene, state, |physics: Physics| physics)
     }
 
-    /// Encodes the state, with `physics` standing in for the physics.
+    /// Encodes the whole state, but writes the `physics` argument where the physics belongs. A save
+    /// passes the real physics. A checkpoint passes `()`, and keeps a clone of the physics instead.
     pub(super) fn encode_with(&self, physics: &impl Serialize) -> Vec<u8> {
         let registry = &self.scene.registry;
         let world = &self.world;
@@ -129,6 +132,8 @@ impl Sim {
         let share = |(name, storage): (&'static str, &dyn Storage)| {
             let period = u64::from(TICKS_PER_SECOND);
             let offset = xxh3_64(name.as_bytes()) % period;
+            // `part` counts through the ticks of each second. Only its first few values name a
+            // group of entities, so in the other ticks this type is skipped.
             let part = ((offset + self.tick()) % period) as u32;
             (part < HASH_PARTS).then(|| (name, storage.hash_part(&self.world, part)))
         };

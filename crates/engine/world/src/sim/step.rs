@@ -162,8 +162,11 @@ impl Sim {
         });
     }
 
+    /// Carries out a one-off command, such as a restart or a change of setting, before the tick's
+    /// systems run.
     fn apply_command(&mut self, command: &Command, input: &Input) {
-        // The head may have moved far since the last tick, while a menu was open.
+        // Some commands position the player by the head, so update its pose first. It may have
+        // moved far since the last tick, since no ticks run while a menu is open.
         if input.tracked {
             self.world.update(Id::PLAYER, |player: &mut Player| player.play_from_head = input.head);
         }
@@ -197,6 +200,8 @@ impl Sim {
     /// when a scene is edited while it is played.
     fn load(&mut self, scene: &Arc<Scene>) {
         let standing = self.world.pose(Id::PLAYER);
+        // A start that the loader found by itself can shift when a level is edited, so any two such
+        // starts count as the same.
         let has_same_start = scene.start() == self.scene.start()
             || (scene.has_automatic_start && self.scene.has_automatic_start);
 

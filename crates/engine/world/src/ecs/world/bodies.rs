@@ -78,8 +78,10 @@ impl World {
         self.index_body(id, body);
     }
 
-    /// The material of an entity's body: that of its prefab, but with the actual mass if the body
-    /// is dynamic, and no mass otherwise.
+    /// The friction, bounce and mass of an entity's body, or `None` if the entity has no body.
+    ///
+    /// Friction and bounce come from `prefab_material`. The mass comes from rapier, and only a
+    /// dynamic body has one.
     pub(crate) fn material(&self, id: Id, prefab_material: Material) -> Option<Material> {
         let body = self.get::<Body>(id)?;
         let mass = (body.motion == Motion::Dynamic).then(|| self.space.physics.mass(body));
@@ -115,14 +117,20 @@ impl World {
         self.reindex_crowd();
     }
 
-    /// Returns the entity's body if the physics keeps a copy of the component type `C`. Call it
-    /// before changing a `C`, and pass the result to [`Self::sync_body_after_change`].
+    /// The first half of keeping the physics in step with a change to an entity's component `C`.
+    /// Call it before the change, and pass the result to [`Self::sync_body_after_change`].
+    ///
+    /// Returns the entity's current [`Body`] if `C` is [`Pose`], [`Body`] or [`Parts`]. Returns
+    /// `None` for any other `C`, since the physics does not depend on it.
     #[inline]
     pub(super) fn body_before_change<C: Component>(&self, id: Id) -> Option<Body> {
         if is_shared_with_physics(TypeId::of::<C>()) { self.get(id) } else { None }
     }
 
-    /// Brings the physics into step with an entity whose `C` was just added, changed or removed.
+    /// Updates the physics after an entity's component `C` was added, changed or removed.
+    ///
+    /// `old_body` comes from [`Self::body_before_change`]. It is `None` if the entity had no body,
+    /// or if the physics does not depend on `C`.
     #[inline]
     pub(super) fn sync_body_after_change<C: Component>(&mut self, id: Id, old_body: Option<Body>) {
         let changed = TypeId::of::<C>();
@@ -132,6 +140,7 @@ impl World {
             if changed == TypeId::of::<Pose>() {
                 self.move_body(id, body);
             } else {
+                // The only other component that the physics depends on is `Parts`.
                 self.rebuild_collider(id, body);
             }
         }
@@ -156,13 +165,15 @@ impl World {
         // Only a kinematic body can be a crowd member. Any other needs a rigid body in rapier.
         let leaves_the_crowd = old.is_in_the_crowd() && new.motion != Motion::Kinematic;
         if leaves_the_crowd {
-            self.add_body(id, new, false, Material::default(), None);
+            let in_crowd = false;
+            self.add_body(id, new, in_crowd, Material::default(), None);
             return;
         }
 
         self.store(id, new);
         if new != old {
             if old.motion == Motion::Fixed {
+                // An empty list takes the old solids out of the index of fixed bodies.
                 self.space.set_fixed(id, Box::default());
             }
             self.rebuild_collider(id, new);
@@ -184,6 +195,7 @@ impl World {
         }
         self.space.meshes.remove(&id);
         if body.motion == Motion::Fixed {
+            // An empty list takes the body out of the index of fixed bodies.
             self.space.set_fixed(id, Box::default());
         }
     }
@@ -197,8 +209,10 @@ impl World {
         self.index_body(id, body);
     }
 
-    /// Records the pose and shape of a fixed body or a crowd member. Rapier tracks all other bodies
-    /// itself.
+    /// Updates the spatial index that holds this body, after its pose or shape has changed.
+    ///
+    /// Fixed bodies have one index. The crowd (the numerous movers that are kept out of rapier) has
+    /// another. Any other body needs nothing here, because rapier indexes it.
     fn index_body(&mut self, id: Id, body: Body) {
         if body.motion == Motion::Fixed {
             self.space.index_fixed(id, body, self.pose(id), self.get::<Parts>(id).as_ref());

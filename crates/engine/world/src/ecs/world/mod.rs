@@ -64,12 +64,16 @@ fn sort_by_swapping(ids: Scratch<Id>, swap: &mut dyn FnMut(usize, usize)) {
     let mut sorted: Scratch<(Id, usize)> = ids.iter().copied().zip(0..).collect();
     sorted.sort_unstable();
 
-    // Apply the permutation one cycle at a time. A finished index is marked as its own source.
+    // Apply the permutation one cycle at a time. Each swap brings the right row to `index`, and
+    // moves the cycle's first row on to `source`. When `source` is the start of the cycle, the row
+    // that belongs at `index` is already there.
     for cycle_start in 0..sorted.len() {
         let mut index = cycle_start;
         loop {
-            let (_, source) = &mut sorted[index];
-            let source = std::mem::replace(source, index);
+            let (_, stored_source) = &mut sorted[index];
+            let source = *stored_source;
+            // Mark this index as finished, so that a later cycle which starts here ends at once.
+            *stored_source = index;
             if source == cycle_start {
                 break;
             }
@@ -129,6 +133,7 @@ impl World {
         archetypes.any(|archetype| !archetype.is_empty() && archetype.has_dynamic(component))
     }
 
+    /// Copies every `C`, each with its entity's id, and sorts the copies by id.
     #[inline(never)]
     fn collect_sorted<C: Component + Clone>(&self) -> Scratch<(Id, C)> {
         let mut query = self.query::<(&Id, &C)>();
@@ -248,7 +253,8 @@ impl World {
     /// Adds an entity to its prefab's [`Self::instances`]. Call it once the entity has its
     /// [`PrefabId`].
     pub(crate) fn register_instance(&mut self, id: Id, PrefabId(prefab): PrefabId) {
-        self.by_prefab.resize_with(self.by_prefab.len().max(prefab + 1), Vec::new);
+        let list_count = self.by_prefab.len().max(prefab + 1);
+        self.by_prefab.resize_with(list_count, Vec::new);
         let ids = &mut self.by_prefab[prefab];
         if let Err(index) = ids.binary_search(&id) {
             ids.insert(index, id);

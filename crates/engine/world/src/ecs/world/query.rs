@@ -35,9 +35,14 @@ impl World {
         }
     }
 
-    /// Every solid in `mask` that is within `reach` of `spot` and between the two heights, and
-    /// possibly others, in id order. A body has one solid for each of its parts, and a mesh or a hull
-    /// has one for each triangle.
+    /// Finds the solids in `mask` near a vertical cylinder, sorted by entity id. The cylinder is
+    /// centred on the horizontal position `spot`, has a radius of `reach` metres, and spans
+    /// `heights` (`[bottom, top]`).
+    ///
+    /// This is a broad-phase query: it returns every solid that touches the cylinder, and may also
+    /// return some that do not.
+    ///
+    /// A body has one solid for each of its parts, and a mesh or a hull has one for each triangle.
     pub fn solids_near(
         &self,
         spot: Vec2,
@@ -56,6 +61,7 @@ impl World {
                 }
             };
             match self.space.fixed_solids(id) {
+                // Only fixed bodies have their solids stored. Those of others are computed here.
                 [] => self.visit_solids_at(id, pose, add),
                 fixed => {
                     for &solid in fixed {
@@ -129,9 +135,12 @@ impl World {
         first
     }
 
-    /// Returns `to`, or a point just short of the first scenery on the way there. If `from` is
-    /// inside scenery, there is no near side to stop on, so it returns `to`. What the player holds
-    /// does not count.
+    /// Limits a straight move from `from` to `to`, so that it does not pass through scenery.
+    /// Objects that the player holds are ignored.
+    ///
+    /// Returns a point just in front of the first surface on the way, or `to` if the way is clear.
+    /// It also returns `to` if `from` is already inside scenery, since there is then no near side
+    /// to stop on.
     pub fn stop_short(&self, from: Vec3, to: Vec3) -> Vec3 {
         let started_outside = |hit: &Hit| hit.distance > 0.0;
         match self.cast_ray(from, to, Mask::SCENERY.past_held()).filter(started_outside) {

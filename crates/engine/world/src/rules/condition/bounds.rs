@@ -38,8 +38,10 @@ impl Bounds {
         (self.min..=self.max).contains(&value)
     }
 
-    /// Reads a non-negative number, which allows `within` either side of it, or a `{ min, max }`
-    /// table, in which either key is optional.
+    /// Reads a range of non-negative numbers, in either of two forms.
+    ///
+    /// A plain number means that number plus or minus the tolerance `within`. A `{ min, max }`
+    /// table gives the limits directly, and may leave out one of them.
     pub(super) fn read(value: Value<'_>, within: f32) -> Result<Self, Fault> {
         Self::read_from(0.0, value, within)
     }
@@ -92,6 +94,7 @@ impl fmt::Display for Bounds {
         } else if max.is_infinite() {
             write!(formatter, "at least {min}")
         } else if self.min == -LARGEST {
+            // `-LARGEST` is the `min` of a signed range that was written without one.
             write!(formatter, "at most {max}")
         } else {
             write!(formatter, "{min} to {max}")

@@ -52,7 +52,8 @@ pub(crate) enum Check {
 /// A callback that is given a description of what was found when a check fails.
 type OnMismatch<'a> = &'a mut dyn FnMut(Arguments<'_>);
 
-/// Returns `holds`, and reports `found` if it is false.
+/// Returns `holds`. If it is false, this first calls `on_mismatch` with `found`, which describes
+/// the actual value for a failure message.
 fn require(holds: bool, on_mismatch: OnMismatch<'_>, found: Arguments<'_>) -> bool {
     if !holds {
         on_mismatch(found);
@@ -61,7 +62,8 @@ fn require(holds: bool, on_mismatch: OnMismatch<'_>, found: Arguments<'_>) -> bo
 }
 
 impl Condition {
-    /// Every selector in the condition, with the key that it is written under.
+    /// Every selector (a word that names entities) in the condition, each with the key that it is
+    /// written under. They come from `entity`, from the checks, and from the event filter.
     pub fn selectors(&mut self) -> impl Iterator<Item = (&'static str, &mut Selector)> {
         let checked = self.checks.iter_mut().filter_map(|check| match check {
             Check::Distance { to, .. } => Some(("to", to)),
@@ -102,7 +104,8 @@ impl Condition {
         Some((failed.describe(subject), found))
     }
 
-    /// Whether one check holds.
+    /// Whether one check holds. If it does not, `on_mismatch` is given a description of what was
+    /// found instead.
     fn evaluate(
         &self,
         check: &Check,
@@ -133,6 +136,7 @@ impl Condition {
         on_mismatch: OnMismatch<'_>,
     ) -> bool {
         let mut distance_targets = Scratch::default();
+        // `nearest_distance` needs the targets sorted by X. They are sorted once for all entities.
         if let Check::Distance { to, .. } = check {
             distance_targets.extend(to.find(world));
             distance_targets.sort_unstable_by(|(_, a), (_, b)| a.pos.x.total_cmp(&b.pos.x));
@@ -250,7 +254,8 @@ impl Check {
     }
 }
 
-/// The property of an entity's body that [`MATERIAL`] has at `index`, if the entity has it.
+/// The mass (`index` 0), friction (1) or bounce (2) of an entity's body, in the order of
+/// [`MATERIAL`]. `None` if the entity has no body, or for the mass of a body that is not dynamic.
 fn material_property(id: Id, index: usize, world: &World, scene: &Scene) -> Option<f32> {
     let prefab = world.get::<PrefabId>(id)?;
     let material = world.material(id, scene.prefabs[prefab.0].material)?;

@@ -43,10 +43,13 @@ impl EventCount {
 }
 
 impl EventFilter {
-    /// Whether `event` matches the filter.
+    /// Whether `event` has the filter's type, involves the entities that it selects, and has fields
+    /// that match its patterns.
     ///
-    /// `despawned_prefab` gives the prefabs of entities that earlier ticks removed. `on_party` is
-    /// called for each entity that a selector matches, even if the event as a whole does not match.
+    /// `despawned_prefab` looks up the prefab of an entity that an earlier tick removed.
+    ///
+    /// `on_party` is called for each of the event's entities that a selector matches. That can
+    /// happen even if the event as a whole does not match.
     pub fn matches(
         &self,
         event: AnyEvent<'_>,
@@ -62,6 +65,8 @@ impl EventFilter {
         }
 
         json::with_json(&event, |json| {
+            // Whether a selector matches the entity in `wanted_field`. With no `wanted_field`, the
+            // entity in any of `id`, `by` and `other` will do.
             let has_party = |(wanted_field, selector): &(Option<&str>, Selector)| {
                 let is_counted_elsewhere = |field, prefab| {
                     wanted_field.is_none() && self.is_mirrored_contact(field, prefab, scene)

@@ -32,7 +32,11 @@ pub struct FilterIndex {
 }
 
 impl FilterIndex {
-    /// Adds `listener` for the events that match `filter`. The filter must be bound to a scene.
+    /// Records that `listener`, the index of a rule or an expectation, wants the events that match
+    /// `filter`. The filter's selectors must already be resolved to a scene's prefabs.
+    ///
+    /// An event must meet every requirement of a filter, so the filter need only be indexed under
+    /// one of them: either a text field's value, or the prefabs of one selector.
     pub fn insert(&mut self, filter: &EventFilter, listener: usize) {
         let by_key = self.listeners.entry(filter.name).or_default();
         let text_keys = filter.fields.iter().filter_map(|(_, wanted)| match wanted {
@@ -44,8 +48,8 @@ impl FilterIndex {
             .filter(|prefabs| prefabs.len() <= MAX_INDEXED_PREFABS)
             .map(|prefabs| prefabs.iter().copied().map(Key::Party).collect());
 
-        // The filter is indexed under whichever key the fewest other filters share, since that one
-        // is the most selective. For example, "zone 7" is better than "player".
+        // Choose the requirement whose keys have the fewest listeners so far, since it is the most
+        // selective. For example, "zone 7" is better than "player".
         let listener_count = |keys: &Vec<Key>| -> usize {
             keys.iter().filter_map(|key| by_key.get(key)).map(Vec::len).sum()
         };
@@ -76,6 +80,8 @@ impl FilterIndex {
                 {
                     add(Key::Party(prefab));
                 } else if field != "type" && value.starts_with('"') {
+                    // A JSON value that starts with a quote is a string. The `type` field is
+                    // skipped, since it has already chosen `by_key`.
                     add(text_key(value));
                 }
             })

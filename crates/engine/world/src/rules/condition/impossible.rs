@@ -33,8 +33,8 @@ impl ConditionError {
 }
 
 impl Condition {
-    /// The reason that this condition can never hold, if there is a known one. The condition must
-    /// be bound to `prefabs`.
+    /// The reason that this condition can never hold, if there is a known one. The condition's
+    /// selectors must already be resolved to `prefabs`.
     pub(crate) fn why_never(
         &self,
         prefabs: &[Prefab],
@@ -62,6 +62,7 @@ impl Subject<'_> {
     fn why_never(&self, check: &Check, registry: &Registry) -> Option<ConditionError> {
         match check {
             &Check::Count(bounds) => fractional_count(bounds),
+            // `component = false` asks that the entity lacks the component, which is possible.
             Check::Component(_, Pattern::Flag(false)) => None,
             Check::Component(name, wanted) => self
                 .lacks(name, |prefab| registry.can_have_component(name, prefab), "give it one")
@@ -80,6 +81,7 @@ impl Subject<'_> {
                 let cause = format!("{:?} is never held", self.word);
                 Some(ConditionError::new("state", cause, "give it `grab = true`"))
             }
+            // Scenery always counts as idle. Any other state needs an entity that can change.
             &Check::State(state) if state != State::IDLE => {
                 let has_states = |prefab: &Prefab| {
                     prefab.kind == "player"
@@ -93,8 +95,10 @@ impl Subject<'_> {
         }
     }
 
-    /// Returns an error if the pattern asks for a `position` outside the limits of every selected
-    /// joint. `name` is the component's name.
+    /// Returns an error if a check such as `hinge = { position = 120 }` can never hold, because the
+    /// position is outside the limits of every selected hinge or slider.
+    ///
+    /// `name` is the component's name and `wanted` is its pattern. Any other check gives `None`.
     fn beyond_limits(&self, name: &'static str, wanted: &Pattern) -> Option<ConditionError> {
         /// A joint that is forced can pass its limit by this fraction of its range.
         const OVERSHOOT: f32 = 0.05;
@@ -150,6 +154,8 @@ fn mistyped_field(
     registry: &Registry,
 ) -> Option<ConditionError> {
     let Pattern::Fields(fields) = wanted else {
+        // The pattern is not a table. A component that has fields can then only be matched by
+        // `true` or `false`, which test whether it is present.
         let has_fields =
             registry.components().any(|(component, keys)| component == name && !keys.is_empty());
         let is_refused = has_fields && !matches!(wanted, Pattern::Flag(_));

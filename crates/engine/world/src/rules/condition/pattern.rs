@@ -62,11 +62,16 @@ impl Pattern {
         }
     }
 
-    /// The reason that a field's type can never match this pattern, if there is one. `validate`
-    /// returns the reason that the field cannot hold a given value.
+    /// Checks whether this pattern suits the Rust type of the field that it tests. For example,
+    /// text can never match a number. Returns the reason if it can never match.
+    ///
+    /// `validate` tries to store a JSON value in the field, and returns serde's error if that
+    /// fails. It is first given [`Self::example`]. If that is rejected, other values that the
+    /// pattern could match are tried.
     pub(super) fn why_mistyped(&self, validate: impl Fn(Json) -> Option<String>) -> Option<String> {
         let why = validate(self.example())?;
         let can_match_anyway = match self {
+            // The example is in lower case, so try the text as it was written.
             Self::Text(text) => validate(text.as_str().into()).is_none(),
             // `true` matches any value, and `false` matches null.
             &Self::Flag(flag) => flag || validate(Json::Null).is_none(),
@@ -94,6 +99,7 @@ impl Pattern {
             }
             Self::Text(text) => json::with_json(text, |wanted| same_word(wanted, found)),
             Self::List(items) => {
+                // `found` must be an array, whose items match the patterns one for one.
                 let mut wanted = items.iter();
                 let mut all_match = found.starts_with('[');
                 json::for_each(found, |_, item| {

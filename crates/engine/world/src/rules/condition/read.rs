@@ -67,7 +67,12 @@ impl Condition {
             && self.checks.iter().all(|check| matches!(check, Check::Game(..)))
     }
 
-    /// Refuses a `within` that has no effect, that is ambiguous, or that allows anything.
+    /// Validates a condition's `within` key, which is the tolerance of its checks. `value` is that
+    /// key in the file, and `within` is its number.
+    ///
+    /// It is an error if no check uses the tolerance, or if it is so large that anything would
+    /// pass. For a script's `picture` check, `within` is the fraction of pixels that may differ, so
+    /// it cannot serve another check as well.
     fn check_within(&self, table: &Table<'_>, value: Value<'_>, within: f32) -> Result<(), Fault> {
         let has_check = |predicate: fn(&Check) -> bool| self.checks.iter().any(predicate);
         let has_angle =
@@ -102,11 +107,16 @@ impl Condition {
     }
 }
 
+/// Reads a word that names entities. It is resolved to prefabs later, once a scene is known.
 fn read_selector(value: Value<'_>) -> Result<Selector, Fault> {
     value.text().map(Selector::unbound)
 }
 
-/// Reads the keys that are fields of the event called `name`.
+/// Builds the filter for the event type `name`, from the keys of `table` that are named after the
+/// event's fields.
+///
+/// `entity` is the condition's `entity`, which the event must involve. `within` is the tolerance
+/// for numbers.
 fn read_filter(
     name: &'static str,
     entity: Option<Selector>,
@@ -142,8 +152,10 @@ fn read_filter(
 
         let pattern = Pattern::read(value, within)?;
         let validate = |json| validate_event_field(registry, name, key, json);
+        // Refuse a pattern that the field's type could never match, by testing a sample value.
         if let Some(why) = validate(pattern.example()) {
-            // The example is in lower case and is never null, so those readings are tried as well.
+            // The sample can fail where the pattern would match: its text is lower-cased, and it is
+            // never null, which a flag can stand for. So try those two forms as well.
             let fits_as_written =
                 value.as_text().is_some_and(|text| validate(text.into()).is_none());
             let fits_as_null =
@@ -245,6 +257,8 @@ fn read_game(table: &mut Table<'_>, registry: &Registry) -> Result<Vec<Check>, F
     let read_pattern = |values, value: Value<'_>| match values {
         StatusValues::Count => Bounds::read(value, 0.0).map(Pattern::Number),
         StatusValues::Number => Bounds::read_signed(value, 0.0).map(Pattern::Number),
+        // A text field can also be tested with a flag: `false` matches null, and for free text
+        // `true` matches any value. Those cases fall through to the last arm.
         StatusValues::Words(words) if value.as_flag() != Some(false) => {
             Ok(Pattern::Text(value.word(words.iter().copied())?.into()))
         }

@@ -25,14 +25,16 @@ impl Selector {
         Self { word: word.to_owned(), is_head: false, prefabs: Arc::new([]) }
     }
 
-    /// Binds `word` as written in a file whose entities' names start with `scope`. That file's own
-    /// entities are searched first, and then those of the files that include it.
+    /// Resolves `word` to the prefabs that it selects. `scope` is the name prefix of the file in
+    /// which the word is written, such as `house/`. It is empty for the scene's own file.
     ///
-    /// Within a file, an exact name takes precedence over `head`, and over a kind that is written
-    /// in another letter case. Entities of that name in included files come last.
+    /// That file is searched first, and then each file that includes it. Within a file, the word is
+    /// tried as an exact name, then as `head`, then as a kind in any letter case, and last as a
+    /// name in an included file. A word that is exactly both a name and a kind selects both.
     pub fn new(word: &str, names: &NameIndex, scope: &str) -> Self {
         let prefabs = names.select(word, scope);
         if prefabs.is_empty() && word.eq_ignore_ascii_case("head") {
+            // The head belongs to the player, whose prefab is always first.
             return Self { is_head: true, prefabs: Arc::new([PrefabId(0)]), ..Self::unbound(word) };
         }
         Self { prefabs, ..Self::unbound(word) }

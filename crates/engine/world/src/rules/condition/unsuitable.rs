@@ -11,8 +11,10 @@ const MUST_MOVE_HELP: &str =
     "zones notice only what moves; give it `grab = true` or `body = \"dynamic\"`";
 
 impl Condition {
-    /// The reason that one of the condition's selectors cannot play its role, if there is one. The
-    /// condition must be bound to `prefabs`.
+    /// Returns an error if the condition names the wrong sort of entity: for example, `inside`
+    /// names a wall and not a zone, or an event is expected of an entity that is never in it.
+    ///
+    /// The condition's selectors must already be resolved to `prefabs`.
     pub fn validate_selectors(
         &self,
         prefabs: &[Prefab],
@@ -57,6 +59,7 @@ fn validate_party(
     registry: &Registry,
 ) -> Option<ConditionError> {
     let is_zone_event = matches!(event, "entered" | "exited");
+    // In a zone's events, `id` is the zone and `other` is the entity that enters or leaves.
     let is_suitable = |prefab: &Prefab| match field {
         Some("id") if is_zone_event => prefab.has::<Zone>(),
         Some(_) if is_zone_event => zone::can_enter(prefab),
@@ -68,7 +71,8 @@ fn validate_party(
 
     let key = field.unwrap_or("entity");
     let is_the_entering_party = is_zone_event && key == "other";
-    let help = if is_the_entering_party && !is_unsuitable(selector, prefabs, Prefab::has::<Zone>) {
+    let selects_a_zone = !is_unsuitable(selector, prefabs, Prefab::has::<Zone>);
+    let help = if is_the_entering_party && selects_a_zone {
         "the zone is the `entity`, and what enters it is the `other`".into()
     } else if is_the_entering_party {
         MUST_MOVE_HELP.into()

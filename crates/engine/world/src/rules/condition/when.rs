@@ -25,7 +25,8 @@ impl When {
     /// The keys that give a time.
     pub const KEYS: [&str; 3] = [TIMES.at.name, TIMES.between.name, TIMES.throughout.name];
 
-    /// The ticks that this covers in a run whose own ticks are `run`.
+    /// The range of ticks at which the condition is checked. `run` is the whole run's range, from
+    /// its first tick to its last.
     pub fn ticks(&self, run: RangeInclusive<u64>) -> RangeInclusive<u64> {
         match self {
             Self::End => *run.end()..=*run.end(),

@@ -89,8 +89,10 @@ impl<'a> Field<'a> {
         Self::new("", value_type, field)
     }
 
-    /// Lists a key that [`Tune::read_by_hand`](crate::scene::Tune::read_by_hand) reads, so that it
-    /// is in the schema.
+    /// Declares a key that custom code parses, instead of one that simply sets a field. That code
+    /// goes in [`Tune::read_by_hand`](crate::scene::Tune::read_by_hand).
+    ///
+    /// The returned `Field` reads nothing. It only makes the key appear in the schema.
     pub fn by_hand<T>(key: Key<T>) -> Self {
         Self { name: key.name, other_spelling: None, help: "", target: Box::new(key) }
     }
@@ -118,6 +120,7 @@ impl<'a> Field<'a> {
         Ok(())
     }
 
+    /// Checks and converts `value`, and stores it in the field.
     pub(crate) fn set(&mut self, value: Value<'_>) -> Result<(), Fault> {
         self.target.set(value)
     }

@@ -56,6 +56,7 @@ impl ValueType<Quat> for Rotation {
             // A unit quaternion is not renormalised, so a script can repeat a recorded pose bit for
             // bit.
             rot if (rot.length() - 1.0).abs() < 1e-4 => Ok(rot),
+            // Any other is normalised, unless it is too near zero to give a clear rotation.
             rot if rot.length() > 0.1 => Ok(rot.normalize()),
             _ => Err(value
                 .fault("`quat` is not a rotation")

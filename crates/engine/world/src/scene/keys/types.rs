@@ -264,6 +264,7 @@ impl Raw {
 
 impl ValueType<Self> for Raw {
     fn read(&self, _: Value<'_>) -> Result<Self, Fault> {
+        // There is nothing to convert. The caller reads the value itself, through `Key::get`.
         Ok(*self)
     }
 

@@ -105,6 +105,7 @@ impl Prefab {
     /// Whether it starts with a pitch or a roll.
     #[doc(hidden)]
     pub fn is_tilted(&self) -> bool {
+        // A rotation that is only a yaw has a quaternion whose x and z are zero.
         self.pose.rot.x != 0.0 || self.pose.rot.z != 0.0
     }
 
@@ -151,8 +152,9 @@ pub trait Mover: Component + Clone + Serialize {
     /// `told_of`.
     const LISTENS: bool = false;
 
-    /// Whether its bodies of this category belong to the *crowd*: bodies that are kept out of
-    /// rapier because they come in thousands or pile up.
+    /// Whether an entity with this mover and this collision category belongs to the *crowd*. Crowd
+    /// members come in thousands or pile up, so they are kept in a spatial grid instead of in
+    /// rapier.
     fn is_in_the_crowd(_: Category) -> bool {
         false
     }
@@ -206,6 +208,8 @@ pub struct Locomotion {
 }
 
 impl Locomotion {
+    /// Captures the constants and methods of the mover `M`. Each function pointer fetches the `M`
+    /// from the prefab or the entity, calls its method, and stores it again.
     pub(crate) fn of<M: Mover>() -> Self {
         Self {
             gait: M::GAIT,

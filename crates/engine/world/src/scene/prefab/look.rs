@@ -67,6 +67,8 @@ impl FittedModel {
     /// The transform from the model's space to its entity's. The rotation by `yaw` must be applied
     /// first.
     pub fn entity_from_model(&self) -> Affine3A {
+        // Negating X and Z is a half turn about Y, which makes a model that faces +Z face −Z. A
+        // level keeps its own axes.
         let facing = if self.is_a_level { Vec3::ONE } else { Vec3::new(-1.0, 1.0, -1.0) };
         Affine3A::from_scale(facing * self.scale) * Affine3A::from_translation(-self.base)
     }

@@ -76,14 +76,18 @@ impl NameIndex {
         suggest_among(word, self.by_name.keys().filter_map(|name| name.strip_prefix(scope)))
     }
 
-    /// The prefabs called `name` in the file whose names start with `scope`, or else in the nearest
-    /// file that includes it.
+    /// The prefabs that `name` refers to when it is written in the file whose name prefix is
+    /// `scope`. That file is searched first, and then the files that include it, as in
+    /// [`Self::full_name`].
     pub(crate) fn nearest_named(&self, name: &str, scope: &str) -> &[PrefabId] {
         self.named(&self.full_name(name, scope))
     }
 
-    /// The full name that `word` stands for in the file whose names start with `scope`, or else in the
-    /// nearest file that includes it. If no entity is called that, it is `word` itself.
+    /// Resolves an entity's name, as it is written in a file, to its full name.
+    ///
+    /// `scope` is that file's name prefix. With `house/attic/`, the names tried are
+    /// `house/attic/word`, `house/word` and `word`. If no entity has any of them, `word` is
+    /// returned unchanged.
     pub(crate) fn full_name(&self, word: &str, scope: &str) -> String {
         let mut candidates = scopes(scope).map(|scope| format!("{scope}{word}"));
         candidates.find(|name| !self.named(name).is_empty()).unwrap_or(word.to_owned())
@@ -121,8 +125,11 @@ impl NameIndex {
         found
     }
 
-    /// The matches for `word` in exactly one scope: by name, then by kind, and then by name in
-    /// included files.
+    /// The prefabs that `word` selects within one file and the files that it includes. `scope` is
+    /// that file's name prefix, such as `house/`.
+    ///
+    /// The word is tried as a name in the file itself, then as a kind, and last as a name in an
+    /// included file.
     fn select_in(&self, word: &str, scope: &str) -> Vec<PrefabId> {
         let mut found = self.named(&format!("{scope}{word}")).to_vec();
         // An exact name wins outright, unless the word is also a kind. Then it selects both.
@@ -163,7 +170,8 @@ fn in_scope<'a>(
     list.range(first..).take_while(move |(name, _)| name.starts_with(scope))
 }
 
-/// Suggests one of `names` for `word`. They are sorted, so that the message is always the same.
+/// Help text that suggests which of `names` was meant by `word`. The names come from hash maps, so
+/// they are sorted first to make the message the same in every run.
 fn suggest_among<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> String {
     suggest(word, &Vec::from_iter(BTreeSet::from_iter(names)))
 }

@@ -27,10 +27,12 @@ struct Piece {
 }
 
 impl Contents {
-    /// Returns `None` if there are no triangles.
+    /// Measures a level from its `triangles`, leaving out any sky dome or sky box. Returns `None`
+    /// if there are no triangles.
     ///
-    /// A sky is a large, hollow piece. A large box or ball of the level itself is one too, which
-    /// does no harm, because only the extent of the other pieces is used.
+    /// The triangles are grouped into connected pieces, and a large, hollow piece is taken to be
+    /// sky. A large box or ball that is part of the level is left out too. That does no harm, since
+    /// the result is only used to say roughly where the level is.
     pub fn find(triangles: impl Iterator<Item = [Vec3; 3]>) -> Option<Self> {
         let (corners, piece_indices) = connect(triangles);
         let pieces = measure_pieces(&corners, &piece_indices);
@@ -57,14 +59,17 @@ impl Contents {
     }
 }
 
-/// Returns the distinct corners of `triangles`, and the piece that each is in. A piece is known by
-/// the index of one of its corners.
+/// Groups `triangles` into pieces that are connected by shared corners.
+///
+/// Returns two lists of equal length: the distinct corners, and the id of each corner's piece. A
+/// piece's id is the index of one of its corners.
 fn connect(triangles: impl Iterator<Item = [Vec3; 3]>) -> (Vec<Vec3>, Vec<usize>) {
     let mut corners = Vec::new();
     let mut indices = HashMap::new();
     // A union-find forest, with one entry for each corner.
     let mut parents = Vec::new();
     for triangle in triangles {
+        // Look up each corner's index. A corner that is new starts as a piece of its own.
         let [first, others @ ..] = triangle.map(|corner| {
             *indices.entry(corner.to_array().map(f32::to_bits)).or_insert_with(|| {
                 parents.push(corners.len());
@@ -91,7 +96,11 @@ fn find_root(parents: &mut [usize], mut index: usize) -> usize {
     index
 }
 
-/// Measures the pieces that [`connect`] found. Entries whose index is not a piece's are unused.
+/// Finds each piece's bounding box, and whether the piece is hollow. The arguments come from
+/// [`connect`].
+///
+/// The result is indexed by piece id. Ids are corner indices, so it has one entry for each corner,
+/// and most entries are unused.
 fn measure_pieces(corners: &[Vec3], piece_indices: &[usize]) -> Vec<Piece> {
     let empty = Piece { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY, is_hollow: true };
     let mut pieces = vec![empty; corners.len()];
@@ -102,6 +111,7 @@ fn measure_pieces(corners: &[Vec3], piece_indices: &[usize]) -> Vec<Piece> {
     }
     for (&corner, &index) in corners.iter().zip(piece_indices) {
         let Piece { min, max, is_hollow } = &mut pieces[index];
+        // The corner's offset from the box's centre, scaled so that the box's sides are at ±1.
         let from_centre = (corner - min.midpoint(*max)) / ((*max - *min) / 2.0);
         *is_hollow &= from_centre.length() >= HOLLOW_FRACTION;
     }

@@ -48,12 +48,14 @@ pub(super) fn find(
     outside.or_else(|| standable.next())
 }
 
-/// The centre of a triangle, if the triangle is flat enough to be a floor.
+/// A candidate at the centre of a triangle, if the triangle is flat enough to be a floor. Its cost
+/// rises with its distance from the origin, and falls with the triangle's area.
 fn triangle_candidate([a, b, c]: [Vec3; 3]) -> Option<Candidate> {
     let centre = (a + b + c) / 3.0;
     let normal = front_normal([a, b, c]);
     let is_floor = normal.y.abs() > normal.length() * MIN_FLOOR_COSINE;
     is_floor.then(|| {
+        // The normal's Y is twice the area of the triangle as seen from above.
         let double_area = normal.y.abs().min(AMPLE_DOUBLE_AREA);
         Candidate { feet: centre, cost: OFF_ORIGIN_PENALTY * (1.0 + centre.length()) / double_area }
     })

@@ -35,7 +35,12 @@ const GOOD_ENOUGH: f32 = 0.5;
 /// At most this many islands are surveyed, the largest first.
 const MAX_SURVEYS: usize = 100;
 
-/// Finds a position for the player's feet. `prefabs[0]` is the player.
+/// Finds a position for the player's feet, or `None` if there is nowhere to stand. `prefabs[0]` is
+/// the player.
+///
+/// A first guess near the origin is kept if the level's author seems to have meant it, or if it is
+/// on a good enough island (a connected area of walkable ground). Otherwise the start is on the
+/// best island.
 pub(super) fn find(prefabs: &[Prefab], registry: &TypeRegistry) -> Option<Vec3> {
     let world = scenery_world(prefabs, registry);
     let player = &prefabs[0];
@@ -70,10 +75,15 @@ fn is_intended_start(world: &World, walker: Walker, feet: Vec3) -> bool {
     let Some(survey) = surveyor.survey_at(feet) else { return false };
 
     if feet.y.abs() <= ORIGIN_TOLERANCE {
-        return survey.area_of(Ground::Roof) >= MIN_AREA_AT_ORIGIN;
+        // A surface at y = 0 was put there on purpose, so a small one will do, even if it is bare
+        // or looks like a roof.
+        return survey.area_at_least(Ground::Roof) >= MIN_AREA_AT_ORIGIN;
     }
-    let floor_area = survey.area_of(Ground::Floor);
-    floor_area >= AMPLE_AREA && floor_area >= survey.area_of(Ground::Sky) / 2.0
+
+    // At any other height, a large area, and at least half of the whole, must look like a floor.
+    let floor_area = survey.area_at_least(Ground::Floor);
+    let total_area = survey.area_at_least(Ground::Sky);
+    floor_area >= AMPLE_AREA && floor_area >= total_area / 2.0
 }
 
 /// Surveys the island with the highest score. Returns `None` if the player can stand on none.

@@ -48,12 +48,16 @@ pub(super) fn is_outside(column: &[Solid], feet: Vec3) -> bool {
         && !ceiling(column, feet).is_some_and(faces_up)
 }
 
-/// The nearest triangle of `column` that is over the head of a player at `feet`, unless it is
-/// the sky.
+/// The nearest ceiling above `feet`, among the triangles of `column`, which holds the solids
+/// directly above and below that point.
+///
+/// A surface that is low enough to step onto is not a ceiling. Nor is one higher than
+/// [`HIGHEST_CEILING`], which is taken for the sky.
 pub(super) fn ceiling(column: &[Solid], feet: Vec3) -> Option<&Solid> {
     let height = |solid: &Solid| solid.top_near(feet.xz()) - feet.y;
     let overhead = column.iter().filter(|solid| {
         (STEP_HEIGHT..HIGHEST_CEILING).contains(&height(solid))
+            // A vertical triangle has no finite slope, and cannot be a ceiling.
             && solid.triangle.is_some_and(|triangle| triangle.rise.is_finite())
     });
     overhead.min_by(|a, b| height(a).total_cmp(&height(b)))

@@ -67,8 +67,9 @@ impl Survey {
         self.places.iter().map(|(ground, _)| ground.worth()).sum::<f32>() * self.area_per_place
     }
 
-    /// The square metres of the island that are `worst` or better.
-    pub fn area_of(&self, worst: Ground) -> f32 {
+    /// The square metres of the island whose ground is at least as good a start as `worst`. With
+    /// [`Ground::Sky`], the worst of all, that is all the ground on which the player can stand.
+    pub fn area_at_least(&self, worst: Ground) -> f32 {
         let count = self.places.iter().filter(|&&(ground, _)| ground <= worst).count();
         count as f32 * self.area_per_place
     }
@@ -130,6 +131,10 @@ impl Surveyor<'_> {
         lift(spot, floor.unwrap_or(high))
     }
 
+    /// Classifies the place at `sample`, whose exact position is `feet`.
+    ///
+    /// Ordinary ground counts as a floor if straight walks from it end at walls at least as often
+    /// as at drops. On a table or the top of a wall, they mostly end at drops.
     fn ground_at(&self, sample: FloorSample, feet: Vec3) -> Ground {
         let [lowest, highest] = self.contents_heights;
         if feet.y < lowest - CONTENTS_MARGIN || feet.y > highest + CONTENTS_MARGIN {
@@ -148,14 +153,19 @@ impl Surveyor<'_> {
         }
     }
 
-    /// Whether `feet` seem to be inside a solid: under the back of a surface, and among the
-    /// backs of walls. The walls tell a solid from a room whose roof is a single sheet.
+    /// Whether `feet` seem to be inside a closed solid, from where its faces are seen from behind.
+    ///
+    /// The surface overhead must face up, away from the feet. That is also true in a room whose
+    /// roof is a single sheet, so at least half of the walls in `ends` must be seen from behind
+    /// too.
     fn is_enclosed(&self, feet: Vec3, ends: &WalkEnds) -> bool {
         let column = column_at(self.world, self.walker, feet.xz());
-        ceiling(&column, feet).is_some_and(faces_up) && 2 * ends.wall_fronts <= ends.walls
+        let is_under_a_back_face = ceiling(&column, feet).is_some_and(faces_up);
+        is_under_a_back_face && 2 * ends.wall_fronts <= ends.walls
     }
 
-    /// Whether `feet` are in the open, over a place where the player could stand.
+    /// Whether `feet` are on a roof: there is no ceiling above them, and there is a walkable floor
+    /// below them. That floor must be at least the player's height down, and not inside a solid.
     fn is_roof(&self, feet: Vec3) -> bool {
         let spot = feet.xz();
         let column = column_at(self.world, self.walker, spot);
@@ -172,7 +182,8 @@ impl Surveyor<'_> {
         })
     }
 
-    /// Walks away from a place in each direction, and counts what stops the walks.
+    /// Walks in straight lines from `from`, in evenly spaced directions, and counts how many of the
+    /// walks end at a wall and how many at a drop. A walk that meets neither is not counted.
     fn walk_around(&self, from: FloorSample) -> WalkEnds {
         let walker = self.walker;
         let mut ends = WalkEnds::default();
@@ -183,13 +194,14 @@ impl Surveyor<'_> {
                 continue;
             };
             let feet = self.feet_at(edge);
+            // To see what stopped the walk, try the player's body just past the edge.
             let beyond = feet + lift(direction * BEYOND_EDGE, 0.0);
             let solids = walker.surroundings(self.world, beyond, walker.radius);
 
             let mut walls = solids.iter().filter(|&solid| !walker.has_room(&[*solid], beyond));
-            let eyes = feet + Vec3::Y * walker.height / 2.0;
+            let body_middle = feet + Vec3::Y * walker.height / 2.0;
             let is_facing_us =
-                |corners: [Vec3; 3]| front_normal(corners).dot(eyes - corners[0]) > 0.0;
+                |corners: [Vec3; 3]| front_normal(corners).dot(body_middle - corners[0]) > 0.0;
             if walls.clone().next().is_some() {
                 ends.walls += 1;
                 if walls.any(|wall| wall.triangle.is_none_or(|face| is_facing_us(face.corners))) {

@@ -108,8 +108,8 @@ impl ComponentOptions {
         self
     }
 
-    /// Gives the component's entity a state even if it has no mover, so that it appears in traces
-    /// and is drawn with interpolation.
+    /// Marks the component's entity as one that changes, even if it has no mover. The entity then
+    /// gets an `Activity`, appears in traces, and is drawn with interpolation.
     pub fn gives_state(&mut self) -> &mut Self {
         self.gives_state = true;
         self
@@ -121,8 +121,11 @@ impl ComponentOptions {
         self.gives_state()
     }
 
-    /// Refuses the component's key on an entity for which `is_met` is false, because it would have
-    /// no effect there. The error's help ends with "it needs" and `what`.
+    /// Adds a requirement that an entity must meet for the component to have any effect. A scene
+    /// that writes the component's key on any other entity is refused.
+    ///
+    /// `is_met` gets the entity's prefab and the key's value. `what` names the requirement, and
+    /// completes the error's help text "it needs …".
     pub fn needs(
         &mut self,
         what: &'static str,

@@ -129,6 +129,7 @@ impl TypeRegistry {
         });
     }
 
+    /// Replaces the test for which entities can appear in the event called `name`.
     pub(crate) fn limit_event(&mut self, name: &str, can_involve: fn(&Prefab) -> bool) {
         for event in self.events.iter_mut().filter(|event| event.name == name) {
             event.can_involve = can_involve;
@@ -143,6 +144,7 @@ impl TypeRegistry {
         }
     }
 
+    /// Registers a kind that only systems spawn, and that scene files cannot list.
     pub(crate) fn add_unlisted_kind(&mut self, name: &'static str, make: fn() -> Kind) {
         self.unlisted_kinds.push((name, make));
     }
@@ -172,10 +174,12 @@ impl TypeRegistry {
         self.categories.push((name, category));
     }
 
+    /// Registers a state, with the role of the animation clip that plays in it.
     pub(crate) fn add_state(&mut self, state: State, role: &'static str) {
         self.states.push((state, role));
     }
 
+    /// Registers the clip roles of an attack's lead-in and blow. Panics if either name is taken.
     pub(crate) fn add_attack_roles(&mut self, attack: AttackRoles) {
         for role in [attack.lead_in, attack.blow] {
             let is_taken = self.clip_roles().any(|known| known == role);
@@ -340,6 +344,7 @@ impl TypeRegistry {
         world
     }
 
+    /// An empty list of a tick's events, which accepts every registered event type.
     pub(crate) fn new_events(&self) -> Events {
         Events::new(self.events.iter().map(|event| (event.column)(event.name)).collect())
     }
