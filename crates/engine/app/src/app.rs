@@ -247,7 +247,8 @@ impl App {
         Store::new(self.default_settings(), scores)
     }
 
-    /// The bot, or a player who stands still if there is none.
+    /// The source of input for a demo: the game's bot, or a player who stands still if the game has
+    /// no bot.
     pub(crate) fn demo_player(&self, seed: u64) -> InputSource {
         match &self.bot {
             Some(bot) => (bot.start)(seed, None),

@@ -84,6 +84,8 @@ impl Default for Outputs {
 
 impl Outputs {
     /// Resolves `--trace-components` into the extra data that each line of the trace holds.
+    ///
+    /// The name `all` selects every component and the resources too. An unknown name is an error.
     pub(crate) fn extras(&self, registry: &Registry) -> crate::failure::Result<Extras> {
         let all = Extras::all(registry);
         let known = Vec::from_iter(all.components.iter().copied().chain(["all"]));
@@ -314,7 +316,8 @@ pub struct New {
     pub from: Option<String>,
 }
 
-/// Refuses a stage that the scene does not have.
+/// Fails if the scene does not have the starting `stage`, which counts from 1. A stage is one part
+/// of a game, such as a level, and the error uses the game's own word for it.
 pub fn check_stage(scene: &Scene, stage: Option<u32>) -> crate::failure::Result<()> {
     let Some(stage) = stage else { return Ok(()) };
     let (name, count) = match scene.registry.stages() {

@@ -4,7 +4,10 @@ use onigokko_model::{Attack, Lean, Roles};
 use onigokko_world::TypeRegistry;
 use onigokko_world::scene::{self, AttackRoles};
 
-/// The roles that clips can play in `game`.
+/// The animation roles of `game`: the standard ones, such as idle and walk, plus those of each
+/// attack that the game has registered. A role says what a model's clip is used for.
+///
+/// The attacks are copied field by field, because the model crate has its own types for them.
 pub fn clip_roles(game: &TypeRegistry) -> Roles {
     let lean = |scene::Lean { forward, right, lift }| Lean { forward, right, lift };
     let attack = |&AttackRoles { lead_in, blow, blow_stems, poised, impact }| Attack {

@@ -22,7 +22,10 @@ pub fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
     })
 }
 
-/// Resolves a path that was written in a file, with either kind of slash, against `folder`.
+/// Joins `folder` and a path that was `written` in a scene or script.
+///
+/// The path is used as written if that file exists. Otherwise its backslashes are taken as
+/// separators, so that a path written on Windows works everywhere.
 pub fn resolve_path(folder: &Path, written: &str) -> PathBuf {
     let literal = folder.join(written);
     if literal.exists() { literal } else { folder.join(written.replace('\\', "/")) }
@@ -47,6 +50,7 @@ pub fn path_from(folder: &Path, file: &Path) -> Option<String> {
 /// script is reported instead of being skipped.
 pub fn is_a_scene(toml: &[u8]) -> bool {
     let keys = onigokko_document::top_level_keys(toml);
+    // A key's value in `keys` says whether that key holds tables, as `[[entity]]` does.
     let has_a_list = ["entity", "rule"].iter().any(|&key| keys.get(key) == Some(&true));
     (has_a_list || keys.contains_key("include")) && !is_a_script(toml)
 }

@@ -14,8 +14,10 @@ use crate::failure::Result;
 /// Editors save in several steps, so a reload waits until the files have not changed for this long.
 const QUIET_PERIOD: Duration = Duration::from_millis(120);
 
-/// Starts watching, and returns the outcome of each reload. `files` are those that the first load
-/// read.
+/// Watches `files`, and loads the scene from `source` again whenever one of them is saved. The
+/// returned channel delivers each reloaded scene, or its error.
+///
+/// If watching cannot start, a warning is logged and the channel stays empty.
 pub fn watch(source: SceneSource, files: Vec<PathBuf>) -> Receiver<Result<LoadedScene>> {
     let (sender, reloads) = mpsc::channel();
     if !files.is_empty()
@@ -26,6 +28,7 @@ pub fn watch(source: SceneSource, files: Vec<PathBuf>) -> Receiver<Result<Loaded
     reloads
 }
 
+/// Starts the file watcher, and a thread that sends the outcome of each reload to `reloads`.
 fn start(
     source: SceneSource,
     files: Vec<PathBuf>,
@@ -44,6 +47,7 @@ fn start(
     let mut watched = watch_folders(&mut watcher, &files);
 
     thread::Builder::new().name("reload".into()).spawn(move || {
+        // This blocks until one of the watched files changes.
         while changes.iter().any(|path| watched.contains(&path)) {
             wait_until_quiet(&changes, &watched);
             let mut files = Vec::new();

@@ -58,7 +58,8 @@ struct Sun {
 }
 
 impl LevelAtmosphere {
-    /// Returns `sky` with the level's sun, and with fog thin enough to see across the level.
+    /// Returns `sky` with the level's sun, and with fog thin enough to see across the level. The
+    /// level's sun supplies the direction and the colour, and the sky still sets the brightness.
     pub fn apply_to(self, sky: Atmosphere) -> Atmosphere {
         let brightness = sky.sunlight.max_element();
         Atmosphere {
@@ -73,7 +74,10 @@ impl LevelAtmosphere {
 }
 
 impl LevelLooks {
-    /// Returns `None` if the scene has no visible level. `sources` are the scene's loaded models.
+    /// Prepares the models, the occlusion and the atmosphere of the scene's levels. A level is a
+    /// model that is a whole environment.
+    ///
+    /// `sources` are the scene's loaded models. Returns `None` if the scene has no visible level.
     pub fn new(scene: &Scene, sources: &[Arc<Model>]) -> Option<Self> {
         let mut models = Vec::<LevelModel>::new();
         // Prefabs with the same key share a model. There is one key for each of `models`.
@@ -111,6 +115,8 @@ impl LevelLooks {
             return None;
         }
 
+        // Gather the triangles that block light, in world space. They give both the occlusion and
+        // the size of the levels.
         let triangles = occluders.iter().flat_map(|(model_index, world_from_model)| {
             let prepared = models[*model_index].prepared.iter();
             let triangles =
@@ -132,6 +138,7 @@ fn is_static_occluder(prefab: &Prefab) -> bool {
         && prefab.spread.is_none()
 }
 
+/// The model's first directional light, with its direction in world space.
 fn find_sun(model: &Model, world_from_model: Affine3A) -> Option<Sun> {
     let light = model.lights().find(|light| light.beam == Beam::Directional)?;
     let to_sun = world_from_model.transform_vector3(-light.direction).normalize();
@@ -169,9 +176,12 @@ fn light_blocking_triangles(model: &Model) -> impl Iterator<Item = [Vec3; 3]> + 
 fn lamps(model: &Model) -> Arc<[Light]> {
     let lights = || model.lights().filter(|light| light.beam != Beam::Directional);
     let brightest = lights().map(|light| light.intensity).fold(0.0, f32::max);
+    // Exporters disagree on units, so a dim file's lamps are scaled up until its brightest reaches
+    // `MIN_BRIGHTEST_STRENGTH`. `exposure` converts a file's intensity to a strength.
     let exposure = (MIN_BRIGHTEST_STRENGTH / brightest).clamp(STRENGTH_PER_CANDELA, 1.0);
 
     let convert = |light: onigokko_model::Light| {
+        // Light falls off with the square of the distance. Solve for where it is too dim to matter.
         let cutoff_range = (light.intensity * exposure / CUTOFF_BRIGHTNESS).sqrt();
         Light {
             position: light.position,

@@ -38,6 +38,8 @@ struct LoadedModel {
 }
 
 impl LoadedModel {
+    /// Whether `measured` was taken from this model. The bounds count as well as the name, because
+    /// a file can be loaded in two orientations.
     fn matches(&self, measured: &Measurements) -> bool {
         self.measurements.name == measured.name && self.measurements.bounds == measured.bounds
     }
@@ -65,7 +67,8 @@ impl<'a> ModelLibrary<'a> {
         }
     }
 
-    /// The model behind `measured`, or a stand-in if only recorded measurements were given.
+    /// The loaded model that `measured` was taken from. If the measurements came from a recording
+    /// and no file was loaded, this returns a grey stand-in of the same size.
     pub fn model(&self, measured: &Measurements) -> Arc<Model> {
         match self.loaded.iter().find(|loaded| loaded.matches(measured)) {
             Some(loaded) => Arc::clone(&loaded.model),
@@ -153,6 +156,8 @@ impl<'a> ModelLibrary<'a> {
         })
     }
 
+    /// Loads and measures the model file at `path`, unless it is loaded already. A level keeps its
+    /// file's orientation, and any other model is stood upright.
     pub fn load_file(&mut self, path: &Path, is_a_level: bool) -> MeasureResult {
         let roles = clip_roles(self.content.registry);
         self.load_once(path.display().to_string(), is_a_level, |files| {
@@ -204,10 +209,13 @@ pub(super) fn read_and_orient(
     Ok(model)
 }
 
+/// The error for a clip `name` that `model` lacks, with a suggestion from the clips that it has.
 pub fn no_such_clip(model: &Model, name: &str) -> LoadFailure {
     no_such("clip", name, model.clips.iter().map(|clip| clip.name.as_str()))
 }
 
+/// The error for a clip or a node that a model lacks. `what` is "clip" or "node", and `known` lists
+/// the names to suggest from.
 fn no_such<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> LoadFailure {
     const MAX_CANDIDATES: usize = 200;
     let known: Vec<_> = known.filter(|name| !name.is_empty()).take(MAX_CANDIDATES).collect();

@@ -40,6 +40,7 @@ fn read_under(folder: &Path, uri: &str, files: &mut Vec<PathBuf>) -> Result<Vec<
     }
 
     let mut path = folder.to_owned();
+    // The number of levels that `path` is below `folder`. A `..` at depth 0 would leave the folder.
     let mut depth = 0;
     for part in Path::new(&with_slashes).components() {
         match part {
@@ -72,6 +73,7 @@ fn match_case_on_disk(path: PathBuf) -> PathBuf {
     if path.exists() { path } else { other_spelling().unwrap_or(path) }
 }
 
+/// Reads a whole regular file, and refuses one that is larger than [`MAX_FILE_BYTES`].
 fn read(path: &Path) -> io::Result<Vec<u8>> {
     match path.metadata()? {
         metadata if !metadata.is_file() => Err(io::Error::other("it is not a file")),

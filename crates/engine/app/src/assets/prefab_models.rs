@@ -37,6 +37,8 @@ pub struct ModelVariant<M> {
 }
 
 impl<M> ModelVariant<M> {
+    /// Combines `model` and its `rig` with the size and placement in `fitted`. A stride that the
+    /// scene gives takes priority over the rig's.
     pub fn fitted(model: M, fitted: &FittedModel, rig: Arc<Rig>) -> Self {
         // The walk phase is the distance divided by the stride, so a zero stride counts as unknown.
         let stride = fitted.stride.or(rig.stride).filter(|&stride| stride > 0.0);
@@ -67,6 +69,8 @@ struct VariantRequest {
 }
 
 impl VariantRequest {
+    /// Collects everything about `prefab` that affects how its model is prepared: the model's yaw,
+    /// whether it walks or rolls, the clips that the scene names, and whether it is tinted.
     fn new(
         prefab: &Prefab,
         &FittedModel { index, yaw, ref rigging, .. }: &FittedModel,
@@ -90,6 +94,7 @@ impl VariantRequest {
         Self { index, yaw, choices, is_colored: prefab.look.is_color_written }
     }
 
+    /// Builds the animation rig of `model`, and prepares the model for upload with all its clips.
     fn prepare(&self, model: &Model) -> (Prepared, Arc<Rig>) {
         let (rig, model) = Rig::new(model, &self.choices);
         let clips = Vec::from_iter(0..model.clips.len());
@@ -98,7 +103,8 @@ impl VariantRequest {
 }
 
 impl PrefabModels {
-    /// `sources` are the scene's loaded models.
+    /// Prepares a model or a plain shape for each visible prefab that is not a level. `sources` are
+    /// the scene's loaded models.
     pub fn new(scene: &Scene, sources: &[Arc<Model>]) -> Self {
         let mut prepared = Vec::new();
         let mut variants = prepare_models(scene, sources, &mut prepared);
@@ -107,8 +113,11 @@ impl PrefabModels {
     }
 }
 
-/// Prepares the prefabs that have a model, and returns one entry per prefab. `prepared` starts
-/// empty.
+/// Prepares the model of each visible prefab that has one and is not a level. Prefabs that need a
+/// model in the same way share one copy.
+///
+/// The models are pushed onto `prepared`, which must start empty. The result has one entry per
+/// prefab: an index into `prepared` with its transform, or `None` if the prefab was skipped.
 fn prepare_models(
     scene: &Scene,
     sources: &[Arc<Model>],

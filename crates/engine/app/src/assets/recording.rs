@@ -36,7 +36,10 @@ impl OpenRecording {
         &self.reader.start
     }
 
-    /// The recording's last tick or, if it goes on past the wanted tick, some tick after that one.
+    /// The last tick that can be played.
+    ///
+    /// [`Self::open`] may stop reading soon after its `wanted_tick`. The result is then a tick
+    /// beyond `wanted_tick`, and not the recording's true end.
     pub fn last_tick(&self) -> u64 {
         self.reader.last_tick()
     }
@@ -46,7 +49,7 @@ impl OpenRecording {
         self.reader.check_up_to(tick).map_err(|cause| failure(&self.name, &cause))
     }
 
-    /// The step that starts at tick `number`.
+    /// The recorded input and hashes of the step that starts at tick `number`.
     pub fn tick(&mut self, number: u64) -> Result<&RecordedTick> {
         self.reader.tick(number).map_err(|cause| failure(&self.name, &cause))
     }

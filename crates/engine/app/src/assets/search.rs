@@ -98,6 +98,8 @@ impl ModelSearch {
             let names = scene.models.iter().map(|measured| &measured.name);
             for name in names.filter(|name| !name.starts_with(BUILT_IN)) {
                 for file in self.files_called(name) {
+                    // A model that this run loaded is listed under `name`, which may be another
+                    // spelling of the path `file`.
                     let is_listed =
                         files.contains(&file) || self.already_read.contains(&name.into());
                     if !is_listed {
@@ -114,7 +116,11 @@ impl ModelSearch {
         files
     }
 
-    /// The folders that a scene's sound paths may be relative to.
+    /// The folders that a recorded scene's sound paths may be relative to.
+    ///
+    /// The paths start from the scene's folder, but that was recorded relative to an unknown
+    /// working folder. So each search folder is tried both with and without the scene's folder
+    /// appended.
     fn sound_folders(&self, scene: &Scene) -> Vec<PathBuf> {
         let scene_folder = Path::new(&scene.origin.name).parent().unwrap_or(Path::new(""));
         let nearby =
@@ -122,8 +128,10 @@ impl ModelSearch {
         nearby.chain([scene_folder.to_owned()]).collect()
     }
 
-    /// Loads the first candidate file whose bounds match `measured`, or says why the first one
-    /// failed.
+    /// Finds and loads the model that `measured` was taken from.
+    ///
+    /// Several files may have its name, so this takes the first whose bounds match. If none does,
+    /// the error says what was wrong with the most likely file, or that the model is missing.
     fn find_model(
         &self,
         content: GameContent<'_>,

@@ -12,6 +12,7 @@ const SEGMENTS: u32 = 40;
 /// The number of divisions along the profile of a ball, capsule or ring.
 const RINGS: u32 = 16;
 
+/// The mesh of `shape`, filling a unit cube that stands on the origin.
 pub fn mesh(shape: Shape, material: Material) -> Mesh {
     unit_mesh(shape, Vec3::ONE, material)
 }
@@ -50,6 +51,7 @@ fn add_part(mesh: &mut Mesh, part: &space::Part) {
     mesh.indices.extend(part_mesh.indices.iter().map(|index| index + first_vertex));
     mesh.vertices.extend(part_mesh.vertices.iter().map(|vertex| {
         let position = part.pose.transform(vertex.position * scale);
+        // Dividing by the scale keeps a normal perpendicular to the stretched surface.
         let normal = part.pose.rot * (vertex.normal / scale).normalize();
         Vertex::new(position, normal)
     }));
@@ -72,7 +74,11 @@ fn unit_mesh(shape: Shape, size: Vec3, material: Material) -> Mesh {
                 add_lathe(&mut mesh, profile);
             }
         }
-        Shape::Ring => add_torus(&mut mesh, vec2((size.y / size.x / 2.0).min(0.25), 0.5)),
+        Shape::Ring => {
+            // The tube is as wide as the ring is high, up to the width that closes the hole.
+            let horizontal_tube_radius = (size.y / size.x / 2.0).min(0.25);
+            add_torus(&mut mesh, vec2(horizontal_tube_radius, 0.5));
+        }
         Shape::Ball => add_capsule(&mut mesh, 0.5),
         // A shared unit mesh does not know its proportions, so it assumes a height of two widths.
         Shape::Capsule if size == Vec3::ONE => add_capsule(&mut mesh, 0.25),
@@ -82,7 +88,8 @@ fn unit_mesh(shape: Shape, size: Vec3, material: Material) -> Mesh {
     mesh
 }
 
-/// `tube_radii` are the horizontal and the vertical radius of the tube's cross-section.
+/// Appends a horizontal torus that fills the unit cube. `tube_radii` are the horizontal and the
+/// vertical radius of the tube's cross-section.
 fn add_torus(mesh: &mut Mesh, tube_radii: Vec2) {
     let tube_centre = vec2(0.5 - tube_radii.x, 0.5);
     let profile = (0..=RINGS).map(|ring| {
@@ -92,8 +99,11 @@ fn add_torus(mesh: &mut Mesh, tube_radii: Vec2) {
     add_lathe(mesh, profile);
 }
 
-/// `cap_height` is the height of each rounded end. At 0.5 the capsule is a ball.
+/// Appends an upright capsule that fills the unit cube. `cap_height` is the height of each rounded
+/// end, so 0.5 gives a ball.
 fn add_capsule(mesh: &mut Mesh, cap_height: f32) {
+    // The profile is a half circle from the bottom pole to the top one. Its upper half is raised to
+    // the top cap, and the gap between the halves becomes the straight side.
     let profile = (0..=RINGS).map(|ring| {
         let normal = Vec2::from_angle(PI * (ring as f32 / RINGS as f32 - 0.5));
         let cap_centre_y = if ring > RINGS / 2 { 1.0 - cap_height } else { cap_height };
@@ -119,6 +129,7 @@ pub fn stand_in(&Measurements { bounds: [min, max], ref geometry, .. }: &Measure
         }
         mesh.parts[0].indices.end = mesh.indices.len() as u32;
     } else {
+        // Stretch the unit cube, whose x and z run from -0.5 to 0.5, over the bounding box.
         for vertex in &mut mesh.vertices {
             vertex.position = min + (vertex.position + vec3(0.5, 0.0, 0.5)) * (max - min);
         }
@@ -131,6 +142,7 @@ fn add_prism(mesh: &mut Mesh, outline: &[Vec2]) {
     let at = |x: f32, point: Vec2| vec3(x, point.y, point.x);
     add_face(mesh, outline.iter().map(|&point| at(-0.5, point)).collect());
     add_face(mesh, outline.iter().rev().map(|&point| at(0.5, point)).collect());
+    // The two faces above are the ends. Each edge of the outline adds one side.
     for (&from, &to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
         add_face(mesh, vec![at(-0.5, from), at(0.5, from), at(0.5, to), at(-0.5, to)]);
     }

@@ -27,6 +27,8 @@ impl<'a> SoundChecker<'a> {
         Self { built_in, total_samples: 0 }
     }
 
+    /// Finds the sound `name`, and checks that it is readable and fits in the scene's total limit.
+    ///
     /// `name` is the name of a built-in sound, or a path relative to `folder`.
     pub fn check(&mut self, folder: &Path, name: &str) -> Result<Sound, LoadFailure> {
         if !is_a_path(name) {
@@ -50,6 +52,8 @@ impl<'a> SoundChecker<'a> {
         Ok(Sound::File(path))
     }
 
+    /// The built-in sound called `name`. If there is none, the error suggests a file in `folder`
+    /// with that name and a sound's extension, or else a similar built-in name.
     fn find_built_in(&self, folder: &Path, name: &str) -> Result<Sound, LoadFailure> {
         let failure = |cause: String| {
             let file_names = ["wav", "ogg"].map(|extension| format!("{name}.{extension}"));
@@ -70,6 +74,7 @@ impl<'a> SoundChecker<'a> {
     }
 }
 
+/// Opens a regular file, and refuses one that is larger than [`MAX_FILE_BYTES`].
 fn open(path: &Path) -> std::io::Result<File> {
     let metadata = path.metadata()?;
     if !metadata.is_file() {

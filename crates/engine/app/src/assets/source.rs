@@ -36,8 +36,10 @@ pub struct SceneSource {
 }
 
 impl SceneSource {
-    /// `scene` is the name of a built-in scene, or else a path relative to `folder`. Each of
-    /// `overrides` is an entity kind and the model file to use for it.
+    /// The source of `scene`, which is the name of a built-in scene, or else a path relative to
+    /// `folder`. Nothing is loaded yet.
+    ///
+    /// Each of `overrides` is an entity kind and the model file to use for that kind.
     pub fn new(
         game: impl Into<GameContent<'static>>,
         scene: &str,
@@ -74,13 +76,16 @@ impl SceneSource {
         }
     }
 
-    /// Sets the folder that paths are relative to, unless the scene has a file and so a folder.
+    /// Makes the scene's paths relative to `folder`. A scene that has a file is unchanged, because
+    /// its paths are relative to that file.
     pub(crate) fn in_folder(self, folder: &Path) -> Self {
         if self.file.is_some() { self } else { Self { folder: folder.to_owned(), ..self } }
     }
 
-    /// Uses the measurements and replacement models of `choice`, which comes from a script in
-    /// `folder`.
+    /// Applies a script's substitutes for the scene's models: recorded measurements, which are used
+    /// instead of loading a file, and replacement model files.
+    ///
+    /// `folder` is the script's folder, which the replacement paths are relative to.
     pub(crate) fn with_stand_ins(self, choice: &SceneChoice, folder: &Path) -> Self {
         let mut model_files = choice.models.clone();
         for file in &mut model_files {
@@ -89,7 +94,8 @@ impl SceneSource {
         Self { measurements: choice.measurements.clone(), model_files, ..self }
     }
 
-    /// Reads the scene's TOML text.
+    /// Reads the scene's TOML text from its file, its inline text or the built-in scenes. For a
+    /// glTF file, it generates a scene that has the model as its level.
     pub(crate) fn text(&self) -> Result<Cow<'_, [u8]>> {
         let Some(file) = &self.file else {
             let inline_text = self.inline_text.as_deref().map(str::as_bytes);
@@ -128,6 +134,7 @@ impl SceneSource {
         );
         self.load_overrides(&mut library)?;
 
+        // Only a scene that was copied out of a recording comes with measurements.
         let is_a_recorded_copy = self.measurements.is_some();
         let mut included = Vec::new();
         let mut sound_files = Vec::new();
@@ -158,6 +165,8 @@ impl SceneSource {
             .flat_map(|scene| &scene.models)
             .map(|measured| library.model(measured))
             .collect();
+        // List the files before returning any error, so that hot reload watches a broken scene's
+        // files too.
         files.extend(included.into_iter().chain(sound_files));
         Ok(LoadedScene::new(scene?.into(), models, sounds))
     }

@@ -36,6 +36,7 @@ pub fn material(surface: Surface) -> (Material, Vec<Image>) {
     (material, pattern.into_iter().map(|(pattern, _)| render_pattern(pattern)).collect())
 }
 
+/// Evaluates `pattern` at each texel, giving an opaque grey texture.
 fn render_pattern(pattern: Pattern) -> Image {
     let texel = |index: u32| {
         let uv = vec2((index % TEXELS) as f32, (index / TEXELS) as f32) / TEXELS as f32;
@@ -45,26 +46,31 @@ fn render_pattern(pattern: Pattern) -> Image {
     Image { size: [TEXELS; 2], pixels: (0..TEXELS * TEXELS).flat_map(texel).collect(), srgb: true }
 }
 
-/// Pebbles as Voronoi cells, with raked furrows across them.
+/// The brightness of gravel at `uv`: pebbles as Voronoi cells, with raked furrows across them.
 fn gravel(uv: Vec2) -> f32 {
     const PEBBLES: i32 = 44;
     let position = uv * PEBBLES as f32;
     let neighbours = (-1..=1)
         .flat_map(|x| (-1..=1).map(move |y| position.floor().as_ivec2() + IVec2::new(x, y)));
+    // Each grid cell holds one pebble. Its random x and y place the pebble, and z is its shade.
     let pebbles = neighbours.map(|cell| {
         let random = cell_random(cell, IVec2::splat(PEBBLES));
         (position.distance(cell.as_vec2() + random.truncate()), random.z)
     });
     let (distance, shade) = pebbles.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
-    0.84 + 0.12 * shade - 0.2 * distance * distance + 0.03 * (uv.y * TAU * 9.0).sin()
+    let edge_darkening = 0.2 * distance * distance;
+    let furrows = 0.03 * (uv.y * TAU * 9.0).sin();
+    0.84 + 0.12 * shade - edge_darkening + furrows
 }
 
+/// The brightness of grass at `uv`: three layers of noise, from broad patches to fine grain.
 fn grass(uv: Vec2) -> f32 {
     0.68 + 0.08 * value_noise(uv, IVec2::splat(5))
         + 0.08 * value_noise(uv, IVec2::splat(23))
         + 0.16 * value_noise(uv, IVec2::splat(110))
 }
 
+/// The brightness of paving at `uv`: five rows of three slabs, mottled by coarse and fine noise.
 fn stone(uv: Vec2) -> f32 {
     slabs(uv, IVec2::new(3, 5))
         * (0.88
@@ -72,24 +78,30 @@ fn stone(uv: Vec2) -> f32 {
             + 0.06 * value_noise(uv, IVec2::splat(90)))
 }
 
+/// The brightness of a wooden floor at `uv`: ten boards, with noise stretched along them as grain.
 fn planks(uv: Vec2) -> f32 {
     slabs(uv, IVec2::new(1, 10)) * (0.84 + 0.16 * value_noise(uv, IVec2::new(5, 120)))
 }
 
+/// The brightness of water at `uv`: seven thin, bright crests, which noise bends.
 fn ripples(uv: Vec2) -> f32 {
-    0.84 + 0.16
-        * (TAU * (uv.y * 7.0 + 1.5 * value_noise(uv, IVec2::splat(5)))).sin().max(0.0).powi(6)
+    let wave_phase = uv.y * 7.0 + 1.5 * value_noise(uv, IVec2::splat(5));
+    // The high power narrows each wave to a thin line.
+    let crest = (TAU * wave_phase).sin().max(0.0).powi(6);
+    0.84 + 0.16 * crest
 }
 
-/// Staggered rows of slabs, each its own shade, with dark joints.
+/// The brightness at `uv` of staggered rows of slabs, each its own shade, with dark joints. `count`
+/// is the number of slabs in a row, and the number of rows.
 fn slabs(uv: Vec2, count: IVec2) -> f32 {
     let row = (uv.y * count.y as f32).floor();
+    // Each row is shifted sideways by a random fraction of a slab. The 7 is an arbitrary seed.
     let stagger = cell_random(IVec2::new(7, row as i32), IVec2::MAX).x;
     let position = uv * count.as_vec2() + vec2(stagger, 0.0);
 
     let slab_shade = 0.86 + 0.14 * cell_random(position.as_ivec2(), count).z;
-    let distance_to_joint =
-        ((0.5 - (position.fract() - 0.5).abs()) / count.as_vec2()).min_element();
+    let slabs_to_nearest_edge = 0.5 - (position.fract() - 0.5).abs();
+    let distance_to_joint = (slabs_to_nearest_edge / count.as_vec2()).min_element();
     let joint_shade = 0.55 + 0.45 * (distance_to_joint / 0.007).min(1.0);
     slab_shade * joint_shade
 }
@@ -97,6 +109,7 @@ fn slabs(uv: Vec2, count: IVec2) -> f32 {
 /// Smooth noise from 0 to 1, on a repeating grid of `cells`.
 fn value_noise(uv: Vec2, cells: IVec2) -> f32 {
     let position = uv * cells.as_vec2();
+    // Blend the random values at the cell's four corners, with smoothstep weights.
     let ease = position.fract() * position.fract() * (3.0 - 2.0 * position.fract());
     let corner = |x, y| cell_random(position.as_ivec2() + IVec2::new(x, y), cells).x;
     let row = |y| corner(0, y) + (corner(1, y) - corner(0, y)) * ease.x;

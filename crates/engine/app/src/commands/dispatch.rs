@@ -35,7 +35,9 @@ impl App {
     pub fn run(mut self) -> ExitCode {
         self.menus.title_page =
             self.title_screen.as_ref().map(|screen| (screen.tagline, screen.items));
+        // The app lasts as long as the process, and other threads need a `'static` reference to it.
         let app = &*Box::leak(Box::new(self));
+        // On Windows, a game that was started without a terminal shows errors in a message box.
         let error_box = || ErrorBox::for_play(app.menus.title, app.id());
 
         let matches = cli::command(app).try_get_matches().unwrap_or_else(|error| {

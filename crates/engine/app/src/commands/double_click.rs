@@ -14,8 +14,11 @@ impl ErrorBox {
     /// hang.
     pub const NONE: Self = Self { title: None };
 
-    /// If the console was opened for this program alone, closes it and shows errors and panics in a
-    /// box.
+    /// The error box for the `play` command.
+    ///
+    /// If Windows opened a console just for this program, this closes the console and installs a
+    /// panic hook that shows the box. `folder` is the name of the folder that holds the game's
+    /// recordings, which the panic message mentions.
     pub fn for_play(title: &'static str, folder: &'static str) -> Self {
         let is_needed = close_unseen_console();
         if is_needed {

@@ -58,6 +58,8 @@ fn closing_sections(app: &App, program: &Command) -> Roff {
     let mut page = Roff::new();
     let guide = program.get_after_help().map(ToString::to_string).unwrap_or_default();
     for (heading, body) in guide.split("\n\n").filter_map(|section| section.split_once(':')) {
+        // In roff, `SH` starts a section, `TP` starts a term with its description, and `nf` and
+        // `fi` turn the refilling of lines off and on.
         page.control("SH", [heading.to_uppercase().as_str()]);
         // A body that starts on its own line is a table, so roff must not refill its lines.
         match body.strip_prefix('\n') {

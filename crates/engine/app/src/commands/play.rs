@@ -28,8 +28,10 @@ const QUICK_LOAD_TIME: Duration = Duration::from_millis(500);
 const LOADING_SCENE: &str = "sky = 'dusk'
 entity = [{ kind = 'block', pos = [0, -0.1, 0], size = [200, 0.1, 200], surface = 'stone' }]";
 
-/// Runs `play`. The scene loads on another thread while a headset or a window is found. If the
-/// user's own scene is slow to load, a loading screen is shown until it is ready.
+/// Runs `play`. The scene loads on another thread while a headset or a window is found.
+///
+/// If the user's own scene is slow to load, a loading screen is shown until it is ready. If there
+/// is neither a headset nor a window, a picture of a demo is saved instead.
 pub fn run(app: &'static App, options: &Play) -> Result<()> {
     let Play { world, screen, outputs, .. } = options;
     let scene = world.scene.as_deref().unwrap_or(app.default_scene());
@@ -54,6 +56,7 @@ pub fn run(app: &'static App, options: &Play) -> Result<()> {
         return save_demo_picture(create_run(app, options, &scene_and_files)?, outputs.debug);
     };
 
+    // A built-in scene is waited for. The user's own is `None` here if it was slow to load.
     let scene_and_files = if has_files { scene_and_files } else { Some(loading.finish()?) };
     let game_loop = match scene_and_files {
         Some(scene_and_files) => start_game(app, options, source, scene_and_files, store)?,
@@ -109,8 +112,9 @@ fn start_game(
     let (loaded, files) = scene_and_files;
     let mut player = Player::new(app, world, source, Arc::clone(&loaded), files);
 
-    // A scene starts at its first stage and the default difficulty, and anything else takes a
-    // command. The saved difficulty applies only to scenes that keep a score.
+    // A new simulation is at its first stage and the default difficulty, so anything else needs a
+    // `Begin` command. A difficulty from the command line applies to any scene, and the saved one
+    // only to scenes that keep a score.
     let opens_title = world.scene.is_none() && world.stage.is_none() && app.title_screen.is_some();
     let difficulty = store.settings.difficulty;
     let difficulty_applies = world.difficulty.is_some() || app.score(&run.sim).is_some();
@@ -163,7 +167,8 @@ fn save_demo_picture(mut run: Run, debug: bool) -> Result<()> {
     let bot = run.app.demo_player(0);
 
     let file = format!("{}-demo.png", run.app.id());
-    sim::play(&mut run, bot, DEMO_TICKS, 90.0, |_| {})?;
+    let frames_per_second = 90.0;
+    sim::play(&mut run, bot, DEMO_TICKS, frames_per_second, |_| {})?;
     save(&camera.take(&run)?, Path::new(&file))?;
     tracing::info!("saved {file}");
     Ok(())

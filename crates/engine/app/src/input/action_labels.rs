@@ -6,9 +6,12 @@ use onigokko_xr::ActionLabels;
 use crate::settings::{Bindings, HandControl, Role};
 use crate::words::label_text;
 
-/// Labels each kind of control with what it does in either hand, for a right-handed player.
+/// The names that an OpenXR runtime shows for the stick, the trigger, the grip and the two buttons.
+/// Each name lists what that control does in each hand, with a right-handed player's default
+/// bindings.
 pub fn action_labels(scheme: &ControlScheme) -> ActionLabels {
     let bindings = Bindings::new(scheme).controllers;
+    // The labels of what `control` does in the left hand and in the right.
     let jobs_on = |control: HandControl| {
         [Role::Other, Role::Main].map(|role| {
             let mut jobs = Vec::new();

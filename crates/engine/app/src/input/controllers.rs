@@ -129,7 +129,7 @@ impl Controllers {
             }
         });
 
-        // The layout is frozen while anything is held, or that would jump to the other hand.
+        // Keep the layout while a hand holds an object, or the object would jump to the other hand.
         let layout = match self.layout {
             Some(layout) if sticks.hands.holding.contains(&true) => layout,
             _ => Layout {
@@ -148,7 +148,8 @@ impl Controllers {
             .map(|role| hand_speed(&reading.hands[role], &mut self.previous_motion[role], elapsed));
         let Layout { is_one_handed, pointer } = reading.layout;
         let shaker = if is_one_handed { pointer } else { Role::Other };
-        // Scaled so that the latch presses at `SHAKE_SPEED`.
+        // The latch adds hysteresis. It presses at `Latch::PRESS`, so `SHAKE_SPEED` is scaled to
+        // that.
         self.shake.update(speeds[shaker as usize] / SHAKE_SPEED * Latch::PRESS)
     }
 
@@ -157,6 +158,9 @@ impl Controllers {
     ///
     /// That hand takes the main hand's bindings, and shaking it presses the game's shake actions.
     /// Its stick becomes the game's stick while the [`Job::BorrowStick`] control is held.
+    ///
+    /// `Job::BorrowStick` is the binding that lends the walk stick to the game, for example to
+    /// steer a vehicle.
     fn one_handed_controls(&mut self, reading: &Reading<'_>, is_shaking: bool) -> [Controls; 2] {
         let pointer = reading.layout.pointer;
         let bindings = &reading.settings.bindings.controllers;
@@ -174,11 +178,14 @@ impl Controllers {
             reading.press_shaken_actions(&mut buttons);
         }
 
-        // If the main controller falls asleep, the other one's stick must keep walking, not turn.
+        // The stick is borrowed while the player holds the control that lends it to the game.
         let is_borrowed = bindings
             .control(Job::BorrowStick)
             .is_some_and(|(_, control)| reading.borrows_stick(pointer, control, Role::Main));
         let stick = reading.hand(pointer).stick;
+        // The hand's one stick normally turns, so it is passed as the right stick. It is passed as
+        // the left stick while the game borrows it. The same goes if only the off hand is present,
+        // so that walking does not become turning when the main controller falls asleep.
         let movement = if is_borrowed || pointer == Role::Other {
             reading.sticks.controls(stick, Vec2::ZERO, is_borrowed)
         } else {
@@ -234,7 +241,9 @@ impl Reading<'_> {
         }
     }
 
-    /// Whether the player must pick actions by pointing, for lack of buttons.
+    /// Whether the player must choose actions by pointing at them, because there are too few
+    /// buttons. That is so in one-handed play, and with a controller or bare hand that lacks the
+    /// buttons.
     fn is_pointing(&self) -> bool {
         let Layout { is_one_handed, pointer } = self.layout;
         self.is_present[pointer as usize]
@@ -317,6 +326,7 @@ impl Reading<'_> {
         if !self.is_present[role as usize] {
             return None;
         }
+        // The main hand's stick also looks around, unless it is acting as the game's stick.
         let stick_turns = role == Role::Main && controls.game_stick == Vec2::ZERO;
         let look = if stick_turns {
             self.sticks.response.apply(self.hand(role).stick)

@@ -103,6 +103,8 @@ impl Gamepads {
     /// This counts the pads with a temporary instance, and restarts gilrs if the counts differ.
     fn restart_if_pads_were_missed(&mut self) {
         let count = |gilrs: &Gilrs| gilrs.gamepads().count();
+        // This is only a builder. The temporary instance is not started unless the platform is
+        // Linux.
         let probe = GilrsBuilder::new().with_force_feedback(false).add_included_mappings(false);
         if cfg!(target_os = "linux")
             && let Some(known) = self.gilrs.as_ref().map(count)
@@ -140,6 +142,7 @@ impl Gamepads {
             value(Button::DPadRight) - value(Button::DPadLeft),
             value(Button::DPadUp) - value(Button::DPadDown),
         );
+        // Turns a d-pad direction into controls, which also carry the pad's buttons.
         let pushing =
             |dpad: Vec2| Controls { game_stick: dpad.round(), buttons, ..Controls::default() };
         let is_borrowed = bindings.gamepad.control(Job::BorrowStick).is_some_and(down);

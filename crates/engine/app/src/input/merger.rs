@@ -49,8 +49,11 @@ impl InputMerger {
         }
     }
 
-    /// The physical controls that have gone down since the last [`InputMerger::merge`], as a
-    /// [mask](crate::settings::held_controls) for each [`BoundDevice`].
+    /// The physical controls that have gone down since the last [`InputMerger::merge`], for the
+    /// menu that rebinds them.
+    ///
+    /// The result is indexed by [`BoundDevice`]. Each entry is a
+    /// [mask](crate::settings::held_controls) with one bit for each control.
     pub fn controls_pressed(&self, sources: Sources) -> [u64; 3] {
         let held = |sources: Sources| {
             let mut masks = [0; 3];
@@ -79,6 +82,7 @@ impl InputMerger {
     pub fn merge(&mut self, sources: Sources, paused: bool, input: &mut Input) {
         let is_or_was_paused = paused || self.was_paused;
 
+        // Tell the game that any released buttons were not released on purpose.
         input.interrupted = self.was_paused || self.lost_an_active_source(&sources);
         input.controls = Controls::merge(sources.iter().flatten().map(|source| source.controls));
         self.ignore_stale_buttons(&mut input.controls.buttons, is_or_was_paused);
@@ -99,6 +103,7 @@ impl InputMerger {
             input.aim_with_head = true;
         }
 
+        // `keep_holds` reads this, and keeps held objects in the hands after the pause.
         if is_or_was_paused {
             self.holds_without_grip = [true; 2];
         }
@@ -106,9 +111,11 @@ impl InputMerger {
         self.was_paused = paused;
     }
 
-    /// Keeps a hand's grab pressed in `input` so that it does not drop an object after a pause.
-    /// People open their hands while in a menu, so the object stays held until the grip has been
-    /// closed and opened again.
+    /// Stops the hands from dropping what they hold after a pause, by keeping their grab buttons
+    /// pressed in `input`.
+    ///
+    /// People open their hands while in a menu. So an object stays held until the player has closed
+    /// the grip and opened it again.
     ///
     /// `holding` says which hands hold something. Call this after [`Self::merge`].
     pub fn keep_holds(&mut self, sources: Sources, holding: [bool; 2], input: &mut Input) {

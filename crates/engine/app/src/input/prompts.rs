@@ -55,7 +55,8 @@ pub struct Prompts {
 }
 
 impl Prompts {
-    /// Just the name of the control that is bound to one of the game's own actions.
+    /// The name of the control that is bound to one of the game's own actions, such as "left X".
+    /// For an action with no control on this device, it is "the menu", translated.
     pub fn action(&self, action: Action) -> &str {
         let found = self.game_actions.iter().find(|(bound, _)| *bound == action);
         found.map_or(&self.unbound, |(_, name)| name)
@@ -199,11 +200,13 @@ impl PromptWriter<'_> {
 
     /// The translated word, "left" or "right", for the side that the hand `role` is on.
     fn side_name(&self, role: Role) -> Arc<str> {
-        let is_left = (role == Role::Main) == self.settings.left_handed;
+        let left_hand = if self.settings.left_handed { Role::Main } else { Role::Other };
+        let is_left = role == left_hand;
         self.messages.get(if is_left { "side-left" } else { "side-right" })
     }
 
-    /// How to move with `control`, which either walks or teleports.
+    /// The prompt for moving with `control`. It is just the control's name, or instructions for
+    /// teleporting if that setting is on.
     fn step_with(&self, control: String) -> String {
         if self.settings.teleport { self.text("how-teleport", &control) } else { control }
     }

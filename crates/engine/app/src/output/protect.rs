@@ -60,11 +60,13 @@ pub fn any_exists(outputs: &[(&PathBuf, OutputKind)]) -> bool {
     outputs.iter().any(|(path, _)| !is_standard_output(path) && path.is_file())
 }
 
-/// Checks that each output can be written and would destroy nothing.
+/// Checks that each of `outputs` can be written and would destroy nothing.
 ///
-/// An output may not replace a file that the run reads, another output, or any scene, script,
-/// model, sound, picture or recording. There are two exceptions: a picture may replace a picture,
-/// and a recording may replace a recording, because the earlier one is moved aside.
+/// An output may never replace one of `inputs`, which the run reads, or another output. Nor may it
+/// replace the user's work: a scene, script, model, sound, picture or recording.
+///
+/// However, a picture may replace a picture that no model uses. A recording may replace a
+/// recording, because the earlier one is moved aside.
 pub fn check_outputs(inputs: &[PathBuf], outputs: &[(&PathBuf, OutputKind)]) -> Result<()> {
     let resolved_inputs: Vec<_> =
         inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();

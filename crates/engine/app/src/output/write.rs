@@ -48,7 +48,8 @@ pub fn report(outputs: &[(&PathBuf, OutputKind)], text: &str) -> Result<()> {
     printed.map_err(|error| Failure::writing(Path::new("the result"), error))
 }
 
-/// Opens an output that is written incrementally. An existing file is truncated.
+/// Opens an output that is written incrementally. A regular file is created or truncated, with any
+/// missing folders. A stream, such as a pipe, is appended to.
 pub fn open(path: &Path) -> io::Result<Box<dyn Write + Send>> {
     Ok(if is_standard_output(path) {
         Box::new(io::stdout())

@@ -50,6 +50,7 @@ impl Atlas {
         let [x, y, width, height] = [glyph.left(), glyph.top(), glyph.width(), glyph.height()]
             .map(|texels| texels as usize);
         let rows = (y..y + height).map(|row| &source.pixels()[row * source.width() + x..][..width]);
+        // Hash the whole bitmap, by seeding each row's hash with that of the rows before.
         let bitmap_hash =
             rows.clone().fold(0, |hash, row| xxh3_64_with_seed(bytemuck::cast_slice(row), hash));
 
@@ -84,6 +85,7 @@ impl Atlas {
     /// bottom of the atlas is cut off until the next frame starts a new atlas.
     fn allocate(&mut self, size: USizeVec2) -> USizeVec2 {
         self.glyph_texels += size.element_product();
+        // Each glyph is padded on all sides by half of the gap. Taller glyphs get a wider gap.
         let margin = (MIN_GAP + size.y / HEIGHT_PER_EXTRA_GAP).div_ceil(2);
         // Glyphs are packed in rows called shelves. Start a new shelf if this one has no room.
         if self.cursor.x + size.x + 2 * margin > WIDTH {
@@ -107,6 +109,7 @@ impl Atlas {
     pub fn upload_changes(&mut self, assets: &mut dyn Assets) -> Result<()> {
         let Some([min, max]) = self.dirty.take() else { return Ok(()) };
         let atlas_size = USizeVec2::new(WIDTH, HEIGHT);
+        // Round the corners outward, but keep the region inside the atlas.
         let min = (min / BLOCK * BLOCK).min(atlas_size - BLOCK);
         let max = max.map(|texels| texels.next_multiple_of(BLOCK)).min(atlas_size);
 

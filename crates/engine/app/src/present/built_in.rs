@@ -21,7 +21,8 @@ const BUMP: Cue = Cue::new("bump", -15.0, 2.0, Rank::Texture);
 pub struct BuiltIn;
 
 impl Presenter for BuiltIn {
-    /// Plays the player's own sounds without a direction, and a bump at each new contact.
+    /// Plays the sounds of the engine's events. A key press, jump, teleport or injury is heard
+    /// without a direction. A bump is heard at the point of each new contact.
     fn sounds(&self, sim: &Sim, sound: &mut Soundscape) {
         let events = sim.events();
         let player_sounds = [

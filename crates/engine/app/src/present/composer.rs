@@ -222,6 +222,7 @@ fn draw_presenters_and_effects(
         for presenter in presenters {
             presenter.draw_hud(frame);
         }
+        // Forget the banner's position, so that the next banner is placed in front of the viewer.
         if !frame.has_banner {
             *frame.banner = None;
         }
@@ -250,6 +251,7 @@ fn draw_menu(
 /// The full-screen effects: the fade to black, the comfort vignette and the damage tint.
 fn screen_fade(moment: Moment<'_>, viewer: &Viewer) -> ScreenFade {
     let player = moment.sim.world().player();
+    // The damage tint rises quickly after a hit, and then fades over `HURT_SECONDS`.
     let hurt_progress = moment.seconds(player.ticks_since_hurt) / HURT_SECONDS;
     let rise = (hurt_progress * HURT_RISE_RATE).min(1.0);
     let decay = (1.0 - hurt_progress).max(0.0);

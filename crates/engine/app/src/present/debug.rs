@@ -26,6 +26,8 @@ const DOT_RADIUS: f32 = 0.02;
 /// The least radius of the arc that shows a hinge's limits, in metres.
 const MIN_ARC_RADIUS: f32 = 0.05;
 
+/// Draws the physics debug lines: every collider but the player's, the zones, sockets and joints,
+/// and each contact point with its normal.
 pub(super) fn draw_world(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     let world = moment.sim.world();
     for (id, body) in world.all::<Body>().into_iter().filter(|&(id, _)| id != Id::PLAYER) {
@@ -46,6 +48,7 @@ pub(super) fn draw_world(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     }
 }
 
+/// Draws the outline of each zone, which is a volume that detects the entities inside it.
 fn draw_zones(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     for id in moment.sim.world().ids_where::<&Zone>(|_| true) {
         let Some(prefab) = moment.sim.prefab(id) else { continue };
@@ -78,6 +81,7 @@ fn draw_hinges(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
         let axis = start.rot * hinge.axis();
         let anchor = start.transform(hinge.anchor());
         let middle = start.transform(Vec3::Y * body.size.y / 2.0);
+        // The point on the axis that is nearest to the middle of the body.
         let pivot = anchor + (middle - anchor).project_onto_normalized(axis);
         let half_length = body.size.dot(hinge.axis().abs()) / 2.0 + MIN_ARC_RADIUS;
         let ends = [pivot - axis * half_length, pivot + axis * half_length];
@@ -155,6 +159,7 @@ fn draw_shape(shape: Shape, size: Vec3, pose: Pose, color: Vec4, lines: &mut Lin
         Shape::Mesh | Shape::Hull => return,
         Shape::Box | Shape::Ramp => {
             let corners = [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)];
+            // A ramp is a box whose top corners at +Z are lowered to the floor.
             let height = |z: f32| if shape == Shape::Ramp && z > 0.0 { 0.0 } else { 1.0 };
             let bottom = corners.map(|(x, z)| at(x, 0.0, z));
             let top = corners.map(|(x, z)| at(x, height(z), z));

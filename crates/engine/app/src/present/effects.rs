@@ -123,7 +123,8 @@ impl Effects {
             let progress = age / BURST_SECONDS;
             match *effect {
                 Effect::Sparks { centre, color, radius, count, flashes } if progress < 1.0 => {
-                    // The seed is the same in every frame. The position varies it within one tick.
+                    // The seed must be the same in every frame. Mixing in the position makes bursts
+                    // that start in the same tick look different.
                     let seed = (start_tick as i32) ^ centre.x.to_bits() as i32;
                     SparkBurst { centre, color, radius, count, flashes, seed }
                         .draw(progress, lines);
@@ -132,6 +133,8 @@ impl Effects {
                     draw_ring(centre, color, radius, progress, lines);
                 }
                 Effect::Words { at, color, .. } | Effect::Message { at, color, .. } => {
+                    // Effects come oldest first, so this leaves the number of texts newer than this
+                    // one. Only the newest `MAX_TEXTS` are drawn.
                     newer_texts -= 1;
                     let Some(ui) = ui.as_mut().filter(|_| newer_texts < MAX_TEXTS) else {
                         continue;
@@ -198,6 +201,7 @@ fn draw_ring(centre: Vec3, color: Color, radius: f32, progress: f32, lines: &mut
     let remaining = 1.0 - progress;
     let outer_radius = radius * (1.0 - remaining.powi(4));
     let outer_color = (linear(color) * remaining * remaining).extend(0.0);
+    // Each edge is a radius, a height and a colour. The inner edge is transparent.
     let inner_edge = (outer_radius * 0.6, 0.0, outer_color * 0.0);
     let outer_edge = (outer_radius, 0.0, outer_color);
     lines.band(centre, [inner_edge, outer_edge]);

@@ -26,8 +26,10 @@ const GUIDE_COLOR: Vec4 = Vec4::new(0.9, 0.75, 0.35, 0.5);
 
 pub struct Handling;
 
-/// The object that each hand would grab. A target that is picked by looking at it counts only while
-/// a person is playing, and not in a replay or a screenshot.
+/// The object that each hand would grab now, for highlighting.
+///
+/// A target that was chosen by the head's gaze, rather than by a hand, is left out of replays and
+/// screenshots.
 fn grab_targets(moment: Moment<'_>) -> [Option<Target>; 2] {
     let hands = moment.sim.world().read::<Hands>(Id::PLAYER);
     [Side::Left, Side::Right].map(|side| {

@@ -19,7 +19,8 @@ pub struct Looks {
 }
 
 impl Looks {
-    /// The engine's own models and presenters. The presenter `first` runs before all the others.
+    /// Starts with the engine's own models and presenters. `first` is put at the head of the
+    /// presenters, before those for handling objects and for scene rules.
     pub fn new(first: &'static dyn Presenter) -> Self {
         Self {
             models: Embedded::engine_models(),

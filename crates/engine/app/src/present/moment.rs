@@ -65,6 +65,8 @@ impl<'a> Moment<'a> {
             // One tick's rotation is too small to need a slerp, and most of a horde does not turn.
             rot: if before.rot == now.rot { now.rot } else { before.rot.lerp(now.rot, self.blend) },
         });
+        // A held object is drawn at the newest hand pose. The more an obstacle holds it back, the
+        // closer it is drawn to its simulated pose.
         match self.held_object(id) {
             Some(held) => held.in_hand.lerp(simulated, 1.0 - held.freedom),
             None => simulated,

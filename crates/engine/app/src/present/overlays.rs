@@ -73,7 +73,8 @@ pub(super) fn draw_menu(
     let row_rect =
         |index: usize| Rect::from_center_size(pos2(0.0, row_size.y * index as f32), row_size);
     let rows = row_rect(0).union(row_rect(menu.rows.len().saturating_sub(1))).expand(22.0);
-    // The plate extends above the rows to hold the heading, or the larger title and tagline.
+    // The plate is the menu's background. It extends above the rows to hold the heading, or the
+    // larger title and tagline. Up is negative y.
     let plate = rows.with_min_y(if page == Page::Title { -410.0 } else { rows.top() - 110.0 });
     let mut shapes = Scratch::from_iter([FlatShape::Framed(plate, VERMILION)]);
 
@@ -105,7 +106,8 @@ pub(super) fn draw_menu(
     plate.top()
 }
 
-/// Adds a centred label or, for a setting, a label on the left and its value between two arrows.
+/// Adds the shapes of one menu row to `shapes`. A plain row is a centred label. A row with a value
+/// has its label on the left, and the value between two arrows on the right.
 fn add_row(
     row: &Row,
     rect: Rect,

@@ -109,6 +109,7 @@ fn all_panels(moment: Moment<'_>, viewer: &Viewer) -> impl Iterator<Item = Place
     let keys = moment.sim.scene().registry.keys();
     let [other_hand, main_hand] = &viewer.hands;
     let uses_both_hands = main_hand.is_some() && !viewer.is_one_handed;
+    // The wrist panel follows the off hand only while the player uses both hands.
     let wrist_hand =
         other_hand.filter(|_| uses_both_hands).map(|hand| moment.world_from_play * hand.aim);
     let wrist_panel = world.get(Id::PLAYER).map(|Wrist(panel)| PlacedPanel {
@@ -151,7 +152,8 @@ fn add_key_label(
     shapes.push(label.fitted(rect.width() - 8.0).into());
 }
 
-/// An arrow made of one triangle for the head and two for the shaft.
+/// An arrow as three triangles: one for the head and two for the shaft. `to_tip` goes from the
+/// arrow's `centre` to its tip, in points.
 fn arrow(centre: Pos2, to_tip: Vec2, color: Color32) -> [FlatShape; 3] {
     let to_points = |(along, across): (f32, f32)| centre + to_tip * along + to_tip.rot90() * across;
     // Each corner is a distance along the arrow and one across it, in units of `to_tip`.
@@ -170,6 +172,8 @@ fn draw_sign(pose: Pose, size: Vec3, has_model: bool, text: &str, head: Pose, ui
     } else {
         (Vec3::new(0.0, 0.5, -0.5), vec2(0.9, 0.8))
     };
+    // An entity's front is its -Z side, and text is read from +Z, so the text is turned half a
+    // circle.
     let world_from_face = pose * Pose::new(centre * size + Vec3::NEG_Z * SIGN_TEXT_GAP, PI, 0.0);
     if !faces(world_from_face, head) {
         return;

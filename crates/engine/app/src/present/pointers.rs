@@ -49,7 +49,8 @@ fn draw_hand_rays(
         None => panels::pointed_at(moment, viewer),
     };
 
-    // If only one hand is tracked, that hand aims. Its idle ray is hidden while it holds something.
+    // The aiming hand is the main one, or the only one that is tracked. Its short ray, which points
+    // at nothing, is hidden while the hand holds an object, unless a menu is open.
     let shows_idle_ray = menu.is_some() || Hold::of(moment.sim.world(), Side::Right).is_none();
     if let Some(aim) = main_aim.or(other_aim)
         && (shows_idle_ray || main_target.is_some())

@@ -33,7 +33,8 @@ pub(super) fn activity_posture(
     roles: &[(State, Role)],
     list: &mut DrawList,
 ) -> Posture {
-    // Take back the part of the last tick's step that comes after this moment.
+    // The frame lies between two ticks, so subtract the part of the last step that is still to
+    // come.
     let metres_travelled =
         activity.travelled - f64::from(activity.last_step * (1.0 - moment.blend));
     let travelled = metres_travelled / f64::from(variant.scale);
@@ -56,7 +57,8 @@ pub(super) fn activity_posture(
         return Posture::Clips { from: None, to, amount: 1.0 };
     }
 
-    // An attack starts in the pose that its lead-in ends in, so a full fade would only delay it.
+    // A lead-in is a clip, such as a wind-up, that ends in the pose where the next clip starts. A
+    // full cross-fade between those two would only delay the second, so it is shortened.
     let (previous_state, previous_age) = activity.before;
     let follows_lead_in =
         animator.role(activity.state).lead_in() == Some(animator.role(previous_state));
@@ -155,7 +157,9 @@ pub(super) fn rule_clip_posture(
     Some(Posture::Clips { from: None, to: Some(ClipTime { clip, phase }), amount: 1.0 })
 }
 
-/// Wraps a number of loops into a phase from 0 to 1. `rem_euclid` would be a slow call per entity.
+/// Wraps a number of loops into a phase from 0 to 1.
+///
+/// It truncates with a cast, because `rem_euclid` would be a slow call for every entity.
 fn loop_phase(loops: f64) -> f32 {
     let whole_loops = loops as i64 as f64;
     let fraction = (loops - whole_loops) as f32;

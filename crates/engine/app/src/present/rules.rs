@@ -34,7 +34,9 @@ pub struct SceneRules;
 
 /// The mixer cue for a sound that a scene names, with its volume converted to decibels.
 fn cue(SoundUse { index, volume, reach }: SoundUse) -> Cue {
+    // `volume` is an amplitude. Its lower limit keeps the logarithm finite.
     let decibels = SCENE_SOUND_DECIBELS + 20.0 * volume.max(1e-5).log10();
+    // The cue needs no name, because `clip` selects one of the scene's own sounds by index.
     Cue { clip: Some(index), ..Cue::new("", decibels, reach, Rank::Signal) }
 }
 
@@ -93,8 +95,8 @@ impl Presenter for SceneRules {
         if let Some(ending) = progress.ending {
             frame.banner(RESULT_BANNER_KEY, &result_screen(ending, progress.score, rules, frame));
         } else if let Some(newest) = progress.captions.last() {
-            // `words` is the index of the caption's text. Each text thus has its own banner key,
-            // and a new caption is placed in front of the viewer again.
+            // A banner moves in front of the viewer whenever its key changes. `words` is the index
+            // of the caption's text, so each text gets its own key, just below the result screen's.
             let key = RESULT_BANNER_KEY - 1 - newest.words;
             frame.banner(key, &caption_stack(&progress.captions, rules, frame));
         }
@@ -158,6 +160,7 @@ fn result_screen(
 
     let mut lines = Scratch::default();
     let mut top = -230.0;
+    // Stacks the lines downwards. `top` is the y at which the next one starts, in points.
     let mut add_line = |words: &dyn fmt::Display, style: TextStyle, color| {
         let mut text = frame.ui.bold(pos2(0.0, 0.0), words, style.wrapped_at(WRAP_WIDTH), color);
         text.centre.y += top - text.ink_bounds().top();

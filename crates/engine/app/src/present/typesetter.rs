@@ -100,8 +100,11 @@ impl Typesetter {
         }
     }
 
-    /// Starts a frame. Rasterising glyphs is slow, so `may_defer` spreads new text over several
-    /// frames.
+    /// Starts a frame. A nearly full atlas is replaced by an empty one, and an overgrown cache is
+    /// cleared.
+    ///
+    /// Rasterising glyphs is slow. With `may_defer`, the frame rasterises only a few, and further
+    /// new text waits for later frames.
     pub fn begin_frame(&mut self, may_defer: bool) {
         if self.atlas.is_nearly_full() {
             *self = Self::new();
@@ -137,6 +140,7 @@ impl Typesetter {
     /// Lays out `self.text`, and copies its new glyphs from epaint's atlas into ours.
     fn layout_uncached(&mut self, style: TextStyle) -> TextMesh {
         let [_, epaint_atlas_rows] = self.fonts.font_image_resolution();
+        // Reloading the fonts empties epaint's atlas, which is slow to grow. Ours keeps the glyphs.
         if epaint_atlas_rows > MAX_EPAINT_ATLAS_ROWS {
             self.fonts = load_fonts();
         }

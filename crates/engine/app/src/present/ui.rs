@@ -44,6 +44,7 @@ impl Sheet {
     pub fn facing(moment: Moment<'_>, at: Vec3) -> Self {
         let head = moment.head;
         let (direction, distance) = (at - head.pos).normalize_and_length();
+        // In a headset, the sheet turns toward the head and stays upright.
         let (world_from_face, distance) = if moment.immersed {
             let yaw = yaw_of(Vec2::new(direction.x, direction.z));
             let pitch = direction.y.clamp(-1.0, 1.0).asin();

@@ -78,8 +78,10 @@ impl Harness {
         runtime::in_the_headset(self.game_loop)
     }
 
-    /// Calls `run_frames`. If it returns a line, the harness prints the line and saves
-    /// any requested picture.
+    /// Runs the benchmark with no headset, window or GPU. `run_frames` drives the frames itself.
+    ///
+    /// If `run_frames` returns a line of results, the harness prints the line and saves any
+    /// requested picture.
     pub fn play_headless(
         self,
         run_frames: impl FnOnce(&mut Headless) -> Result<Option<String>>,

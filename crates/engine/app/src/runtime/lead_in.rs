@@ -13,11 +13,11 @@ use crate::failure::{Failure, Result};
 use crate::runtime::run::Run;
 use crate::stop;
 
-/// Plays the recording at `path` up to the tick `start_at`. If that is `None`, returns the
-/// recording's starting state.
+/// Plays the recording at `path` up to the tick `start_at`, and returns the simulation for a script
+/// to continue from. If `start_at` is `None`, it returns the recording's starting state.
 ///
-/// `own_scene` replaces the scene that the recording is in at that tick, from the point where that
-/// scene was loaded. An edit to the user's files therefore affects the lead-in too.
+/// `own_scene` is the script's own scene, if it names one. It replaces the last scene that the
+/// recording has entered by that tick, so that edits to the user's files affect this playback too.
 pub fn play(
     app: &'static App,
     path: &Path,

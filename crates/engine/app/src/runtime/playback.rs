@@ -125,6 +125,7 @@ impl Playback {
         self.speed_index =
             self.speed_index.saturating_add_signed(speed_change.into()).min(SPEEDS.len() - 1);
 
+        // A sideways flick seeks five seconds, and the step button seeks one tick forward.
         let mut ticks_to_seek =
             i64::from(flick(now.game_stick.x, previous.game_stick.x)) * SEEK_TICKS as i64;
         if pressed.actions.has(STEP) {
@@ -175,6 +176,7 @@ impl Playback {
         let recorded = world_from_play(&run.sim, blend);
         let world_from_play = self.free_camera.unwrap_or(recorded);
 
+        // The recorded hands are in the recorded play space, so convert them to the watcher's.
         let hands = [run.input.left, run.input.right].map(|hand| {
             Some(HandPose::from_aim(world_from_play.inverse() * recorded * hand?.pose))
         });
@@ -226,7 +228,8 @@ impl Playback {
     }
 }
 
-/// Returns 1 or -1 in the frame in which a stick axis is first pushed that way, and otherwise 0.
+/// Detects the start of a push on one stick axis, from its value in this frame and the previous
+/// one. Returns the push's direction, 1 or -1, or 0 if no push has just started.
 fn flick(now: f32, previous: f32) -> i8 {
     if now.abs() >= PUSHED && previous.abs() < PUSHED { now.signum() as i8 } else { 0 }
 }

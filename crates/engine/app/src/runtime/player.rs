@@ -171,6 +171,7 @@ impl Player {
             elapsed = elapsed.max(Pacer::ONE_TICK);
         }
 
+        // The pacer's callback cannot fail, so keep the first error and skip the remaining ticks.
         let mut outcome = Ok(());
         self.pacer.frame(elapsed, sample, |input| {
             if outcome.is_ok() {

@@ -39,6 +39,7 @@ impl Run {
     pub fn without_outputs(app: &'static App, sim: Sim) -> Self {
         Self {
             app,
+            // A simulation that is already past tick 0 is treated as restored from a snapshot.
             is_restored: sim.tick() > 0,
             sim,
             effects: Effects::default(),

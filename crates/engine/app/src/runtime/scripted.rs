@@ -35,6 +35,8 @@ impl Scripted {
     /// script's own.
     pub fn load(app: &'static App, path: Option<&Path>, world: &WorldChoice) -> Result<Self> {
         let mut scripted = Self::load_without_running_bot(app, path, world)?;
+        // The script's `bot` holds an optional handicap: a part of the game that the bot may not
+        // use.
         if let Some(handicap) = scripted.script.bot.clone() {
             let name = printable(path.unwrap_or(Path::new("")).display());
             let mut bot = start_bot(app, scripted.start.seed(), handicap.as_deref(), None)
@@ -131,8 +133,10 @@ impl ScriptLoader<'_> {
         })
     }
 
-    /// Starts from the first of these that is given: the command line's scene, the script's lead-in
-    /// recording, the script's scene, and the game's default scene.
+    /// Creates the simulation that the script starts from.
+    ///
+    /// A scene on the command line takes priority. Next comes the recording in the script's `start`
+    /// key, then the script's own scene, and last the game's default scene.
     fn starting_sim(&mut self, script: &Script) -> Result<Sim> {
         let Self { app, world, folder, .. } = *self;
         let seed = world.seed.or(script.seed).unwrap_or(0);
@@ -181,6 +185,9 @@ fn check_no_command_before_start(path: &Path, script: &Script, start: &Sim) -> R
 }
 
 /// Loads a scene that a script in `folder` names. Every file that it asks for is added to `files`.
+///
+/// The `--model` options in `world` apply. If the scene fails to load because its file is really a
+/// script, the error says so.
 pub fn load_choice(
     app: &'static App,
     choice: &SceneChoice,
@@ -208,7 +215,9 @@ pub fn load_choice(
     })
 }
 
-/// Starts the game's bot. `never` must be one of its handicaps, and `style` one of its styles.
+/// Starts the game's bot. `never` names a part of the game that the bot may not use, and `style` an
+/// alternative way of playing. A name that the bot does not know is an error. If both are given,
+/// only `never` is used.
 pub fn start_bot(
     app: &App,
     seed: u64,

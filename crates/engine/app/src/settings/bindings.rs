@@ -101,6 +101,8 @@ impl<C: Named> DeviceBindings<C> {
     pub fn buttons(&self, is_down: impl Fn(C) -> bool) -> Buttons {
         let mut buttons = Buttons::default();
         for binding in self.iter().filter(|binding| is_down(binding.control)) {
+            // If several buttons share this control, only the first is pressed. So look that one
+            // up, instead of using `binding.job`.
             match self.button_on(binding.control) {
                 Some(Job::Select) => buttons.select = true,
                 Some(Job::Jump) => buttons.jump = true,
@@ -116,6 +118,7 @@ impl<C: Named> DeviceBindings<C> {
     fn read(&mut self, scheme: &ControlScheme, settings: &mut Table<'_>) -> Result<(), Fault> {
         let Some(value) = settings.get(self.device.key()) else { return Ok(()) };
         value.table(|table| {
+            // Read the keys that older files used first, so that the current keys override them.
             migration::read_fixed_buttons(table, scheme, &mut self.all)?;
             for Binding { job, key, control, .. } in &mut self.all {
                 table.update(key, control, |value| match job.direction() {

@@ -35,9 +35,10 @@ struct Defaults<C> {
 }
 
 impl<C: Named> Defaults<C> {
-    /// Collects the default bindings of `device`, and sorts them into those that need a control to
-    /// themselves and those that grab. `grips` are the controls that grab without being bound to
-    /// that job.
+    /// Sorts the default bindings of `device` into `claims`, which each need a control to
+    /// themselves, and `grabbing`, the controls that grab and that an action may share.
+    ///
+    /// `grips` are the controls that grab without having a binding, as a controller's grips do.
     fn new(scheme: &ControlScheme, device: BoundDevice, grips: &[C]) -> Self {
         let mut claims = Vec::new();
         let mut grabbing = grips.to_vec();
@@ -52,7 +53,8 @@ impl<C: Named> Defaults<C> {
             }
         }
 
-        // The later of two claims is blamed, so the game's come last.
+        // An error names the later of two clashing claims. So the engine's bindings go first, then
+        // the game's stick, and then the game's actions.
         claims.sort_by_key(|claim| match claim.job {
             Job::Action(_) => 2,
             Job::BorrowStick | Job::PushStick(_) => 1,

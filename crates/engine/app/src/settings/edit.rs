@@ -3,14 +3,17 @@
 use onigokko_document::same_word;
 use toml_edit::{DocumentMut, Item, TableLike, TomlError, Value};
 
-/// Returns `text` with every value updated that differs between `before` and `after`. Those two
-/// documents must have the same keys in the same order.
+/// Applies a change of settings to the user's file `text`, keeping its comments and layout.
+///
+/// `before` and `after` are the complete settings as TOML, with the same keys in the same order.
+/// Only the values that differ between them are written.
 pub fn apply_changes(text: &str, before: &str, after: &str) -> Result<String, TomlError> {
     let mut document: DocumentMut = text.parse()?;
     let before: DocumentMut = before.parse()?;
     let after: DocumentMut = after.parse()?;
 
-    // In a file that has only comments, they would otherwise end up below the new keys.
+    // If the file has only comments, `toml_edit` would move them below the new keys. So they are
+    // set aside, and put back at the top.
     let leading_comments = document.is_empty().then(|| text.trim_end().to_owned() + "\n");
     if leading_comments.is_some() {
         document = DocumentMut::new();

@@ -126,6 +126,7 @@ fn describe_mistakes(mistakes: &[Error]) -> Option<String> {
 
 /// The version that a file states, even if it has other mistakes. It is 0 if there is none.
 fn stated_version(bytes: &[u8]) -> u64 {
+    // Any version is accepted here. Errors in the rest of the file are ignored.
     let mut stated = 0;
     onigokko_document::read("", bytes, |table| {
         table.version(u64::MAX).map(|version| stated = version)
@@ -159,7 +160,8 @@ fn try_update<T: Stored>(path: &Path, defaults: &T, change: impl FnOnce(&mut T))
     let StoredFile { mut value, path: writable, warning, text } =
         StoredFile::open_locked(Some(path.to_owned()), defaults);
 
-    // Bad lines were reported at start-up, but the whole file may have become unusable since.
+    // `text` is `None` if none of the file could be used. Only that is worth a new warning, because
+    // single bad lines were reported at start-up.
     if let Some(warning) = warning
         && text.is_none()
     {

@@ -6,12 +6,14 @@ use onigokko_world::ControlScheme;
 use super::controls::Named;
 use super::jobs::{Binding, Job};
 
-/// Reads the keys `throw`, `attack`, `recall` and `drive` of a device's table, which release
-/// 2822715 wrote for every game.
+/// Reads the keys `throw`, `attack`, `recall` and `drive` of a device's table. Release 2822715
+/// wrote those keys for every game.
 ///
-/// `throw` sets the control of the main hand's select button, and `attack` that of the off hand's.
-/// The engine itself did nothing with the other two, so they are ignored. If the game has a binding
-/// under one of these keys, the key is skipped here and read with the game's bindings.
+/// `throw` sets the control of the main hand's select button, and `attack` sets the off hand's.
+/// `recall` and `drive` are accepted and ignored, because the engine has no such buttons.
+///
+/// A key that the game uses for a binding of its own is skipped here, and read with the game's
+/// bindings.
 pub(super) fn read_fixed_buttons<C: Named>(
     table: &mut Table<'_>,
     scheme: &ControlScheme,
@@ -26,7 +28,7 @@ pub(super) fn read_fixed_buttons<C: Named>(
     ];
 
     for (key, job) in old_keys {
-        // Asking for an absent key would make it a suggestion for misspelt ones.
+        // Use `peek`, because a key that is asked for normally is also suggested for misspelt keys.
         if table.peek(key).is_none() || bindings.iter().any(|binding| binding.key == key) {
             continue;
         }

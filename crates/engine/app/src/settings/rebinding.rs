@@ -99,9 +99,11 @@ impl Bindings {
         slots[slot_index].1.set_control(control);
     }
 
-    /// Steps one job through the device's controls, to the nearest that no job uses. `slot_index`
-    /// picks the job, and `direction` is 1 for the next control or -1 for the previous one. The
-    /// list wraps around.
+    /// Rebinds one of the jobs of `device`, such as jumping, to the nearest control that no job
+    /// uses.
+    ///
+    /// `slot_index` is the job's position in the device's list. `direction` is 1 to search forwards
+    /// through [`Named::NAMED`], or -1 to search backwards. The search wraps around.
     pub fn cycle(&mut self, device: BoundDevice, slot_index: usize, direction: i8) {
         let mut slots = self.slots(device);
         let (_, slot) = &slots[slot_index];

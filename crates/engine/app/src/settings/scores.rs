@@ -58,7 +58,9 @@ pub struct Scores {
 }
 
 impl Scores {
-    /// An empty set of scores. The arguments are the fields of [`Scoring`](crate::Scoring).
+    /// An empty set of scores for `scenes`. `name` is [`Scoring::name`](crate::Scoring::name): the
+    /// table that held the wins in version 1 of the scores file. An empty `name` means that the
+    /// game keeps no scores.
     pub fn new(name: &'static str, scenes: &[&'static str]) -> Self {
         let scenes = scenes.iter().map(|&scene| (scene, Bests::default())).collect();
         Self { version_1_table: name, version: Self::VERSION, earlier: Bests::default(), scenes }
@@ -100,7 +102,8 @@ impl Scores {
         self.bests_in(scene).won != [0; 3] || self.earlier_bests_in(scene).won != [0; 3]
     }
 
-    /// Keeps `score` if it is a new best, and returns whether it was.
+    /// Keeps `score` if it is a new best for `scene`, and returns whether it was. A game counts
+    /// only if it was won or is endless.
     pub(crate) fn record(&mut self, scene: &str, score: Score) -> bool {
         let Some((_, bests)) = self.scenes.iter_mut().find(|(name, _)| *name == scene) else {
             return false;
@@ -109,6 +112,7 @@ impl Scores {
         let is_new_best = (score.endless || score.is_won) && score.points > *best;
         if is_new_best {
             *best = score.points;
+            // The new score goes in a scene's own table, which an older format does not have.
             self.version = Self::VERSION;
         }
         is_new_best

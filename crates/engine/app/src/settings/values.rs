@@ -192,7 +192,8 @@ impl Settings {
             .collect()
     }
 
-    /// The commands that pass on the settings that affect the simulation.
+    /// The commands that tell the simulation about the settings that affect play: the comfort
+    /// options and aim help.
     pub(crate) fn commands(&self) -> [Command; 2] {
         let comfort = Comfort {
             turning: if self.smooth_turn { Turning::Smooth } else { Turning::Snap },

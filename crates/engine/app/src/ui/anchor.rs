@@ -22,6 +22,9 @@ impl Anchor {
     const MAX_DISTANCE_ERROR: f32 = 0.5;
 
     /// Returns the panel's pose for this frame, in the same space as `head`.
+    ///
+    /// In a headset (`immersed`), the panel stays where it is while it is in sight, and is
+    /// otherwise placed ahead of the head again. In a window, it is always straight ahead.
     pub fn place(&mut self, head: Pose, immersed: bool) -> Pose {
         if let Some(pose) = self.0
             && immersed

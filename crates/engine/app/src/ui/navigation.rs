@@ -140,6 +140,7 @@ impl Menu {
         let chosen = self.chosen_action(&input, flick);
         let mut request = None;
         if let Some((action, steps)) = chosen {
+            // A row is picked by confirming or clicking it, but not by clicking its decrease arrow.
             let is_picked = (input.pressed.confirm || input.pressed.click) && steps > 0;
             request = self.perform(action, steps, is_picked, store);
             self.rebuild_rows(store);
@@ -174,6 +175,7 @@ impl Menu {
         store: &mut Store,
     ) -> MenuResponse {
         if new_presses != 0 {
+            // The lowest set bit is the index of the first pressed control.
             let control = new_presses.trailing_zeros() as usize;
             store.change(|settings| settings.bindings.bind(device, slot, control));
         }
@@ -181,6 +183,7 @@ impl Menu {
         let is_over = new_presses != 0 || pressed != MenuButtons::default();
         if is_over {
             self.rebinding = None;
+            // The stick must be centred again before it moves the focus.
             self.stick_direction = None;
             self.rebuild_rows(store);
         }
@@ -242,6 +245,7 @@ impl Menu {
             // A mouse click outside the pause menu returns to the game.
             Some((RESUME, 1))
         } else if pressed.confirm || (pressed.click && immersed) {
+            // In a headset, a click acts on the focused row even if the ray points elsewhere.
             Some((row.action, 1))
         } else if flick.x != 0.0 && row.value.is_some() {
             Some((row.action, flick.x as i8))
@@ -362,7 +366,8 @@ impl Menu {
 }
 
 /// The index of the row at a position on the menu. The position is in metres from the middle of the
-/// first row, with y pointing up, so later rows have negative y.
+/// first row, with y pointing up, so later rows have negative y. Adding half a row rounds to the
+/// nearest row's middle.
 fn row_at(position: Vec2) -> usize {
     (0.5 - position.y / ROW.y) as usize
 }

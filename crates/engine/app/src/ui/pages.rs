@@ -285,10 +285,10 @@ fn device_rows() -> Vec<Row> {
     devices.chain([Row::new("Restore the defaults", MenuAction::RestoreBindings)]).collect()
 }
 
-/// A row for each of a device's bindings, from the index `first_slot` on.
+/// A menu row for each of a device's bindings, starting at the index `first_slot`.
 ///
-/// The keyboard's bindings take two pages. The first has the buttons, and links to the second,
-/// which has the keys that move.
+/// Only the keyboard has two pages. Its first page, where `first_slot` is 0, lists the buttons and
+/// ends with a link to the second. The second lists the keys for moving.
 fn binding_rows(device: BoundDevice, first_slot: usize, settings: &Settings) -> Vec<Row> {
     let slots = settings.bindings.labels(device);
     let has_second_page = device == BoundDevice::Keyboard && first_slot == 0;

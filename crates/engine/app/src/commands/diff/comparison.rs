@@ -39,6 +39,7 @@ impl Comparison {
             return Self { hashes_match: Some(true), differences: None };
         }
 
+        // Each side is given the other, so that it leaves out the components that a trace lacks.
         let mut lines = [a.line(b), b.line(a)];
         // Lines that cover different spans of ticks hold different events.
         if a.previous_tick != b.previous_tick {
@@ -64,7 +65,8 @@ impl Comparison {
         }
     }
 
-    /// Compares a recording's stored data with `other`, which is a script or a trace.
+    /// Compares the hashes and the sample (a partial copy of the state) that a recording stores for
+    /// this tick with `other`, which is a running simulation or a trace.
     fn of_recording_and(recorded: &Recorded<'_>, other: &Side) -> Self {
         if let Some(sim) = other.sim() {
             // The recorded hashes mean something only if this build should reproduce them.

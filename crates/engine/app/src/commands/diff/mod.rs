@@ -44,6 +44,7 @@ pub fn run(app: &'static App, Diff { a, b }: &Diff) -> Result<()> {
     };
     let input_report = findings.input_report.as_deref().unwrap_or_default();
 
+    // Report the most specific finding: a field, then a hash, then an input, then the length.
     let report = if !findings.differences.is_empty() {
         let time = seconds_at(last);
         let fields = Difference::report(&findings.differences, labels);
@@ -126,6 +127,7 @@ fn report_inputs(app: &App, [a, b]: &[Side; 2]) -> Option<String> {
     if inputs[0] == inputs[1] {
         return None;
     }
+    // Borrow the report's two-column layout, with a sentence as the heading.
     let difference = Difference {
         owner: format!("their inputs first differ at {:.3} s", seconds_at(a.tick - 1)),
         field: String::new(),

@@ -55,7 +55,9 @@ pub struct Recorded<'a> {
 }
 
 impl Side {
-    /// Opens a recording, a trace or a script, which are told apart by their first bytes.
+    /// Opens a recording, a trace or a script, which are told apart by their first bytes. A
+    /// recording has a signature, a trace starts with the `{` of JSON, and anything else is read as
+    /// a script.
     pub fn open(app: &'static App, path: &Path) -> Result<Self> {
         let name = printable(path.display());
         let start = read_up_to(path, 64)?;

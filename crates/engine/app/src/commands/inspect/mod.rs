@@ -76,9 +76,11 @@ pub fn run(app: &App, options: &Inspect) -> Result<()> {
     output::report(&written, &format!("{}\n", text.trim_end()))
 }
 
-/// A copy of the model that has only the clip `name`, which is either a role such as `walk` or one
-/// of the file's clips. A role is shown as the game plays it, on `settled`: the model after it has
-/// been stood upright and turned to face +Z.
+/// A copy of the model whose only clip is `name`, for `--clip`.
+///
+/// If `name` is an animation role such as `walk`, the clip is shown as the game plays it. That uses
+/// `settled`, which is the model stood upright and facing +Z. Otherwise `name` must be one of the
+/// file's own clips, and `model` is used.
 fn with_only_clip(
     model: &Model,
     settled: &Model,

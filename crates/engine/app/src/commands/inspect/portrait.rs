@@ -24,6 +24,7 @@ const MIN_DISTANCE: f32 = 1.1;
 /// Draws the model `seconds` into its first clip, if it has one, from `yaw` radians to its left.
 pub fn take(model: &Model, seconds: f32, yaw: f32, size: [u32; 2]) -> Result<RgbaImage> {
     let mut picture = Picture::new(&Gpu::headless()?, size, 1)?;
+    // Pose the model in its first clip, or at rest if it has none.
     let clips = if model.clips.is_empty() { Vec::new() } else { vec![0] };
     let id = picture.renderer.add_model(model, &clips)?;
 
@@ -50,6 +51,7 @@ pub fn take(model: &Model, seconds: f32, yaw: f32, size: [u32; 2]) -> Result<Rgb
 /// Returns a transform that centres and scales `points`, and a view that then just contains them.
 fn frame_points(points: &[Vec3], yaw: f32, size: [u32; 2]) -> (Affine3A, View) {
     let rotation = Quat::from_euler(EulerRot::YXZ, yaw, -DOWNWARD_PITCH_RADIANS, 0.0);
+    // Measure the bounds along the camera's axes, so that the model is centred in the picture.
     let [min, max] = onigokko_model::bounds(points.iter().map(|&point| rotation.inverse() * point));
     let scale = DIAGONAL / min.distance(max).max(1e-12);
     let centre = rotation * min.midpoint(max);

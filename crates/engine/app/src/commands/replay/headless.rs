@@ -20,6 +20,7 @@ pub fn play(options: &Replay, mut subject: Subject<'_>, mut run: Run, end: u64) 
     let debug = options.outputs.debug;
     let picture = LastPicture::new(&options.picture, debug, options.screen.passthrough, &run)?;
     let first_output_tick = options.from.map_or(0, tick_at);
+    // Play up to `--from` without writing anything.
     play_until(first_output_tick, options, &mut subject, &mut run, None)?;
 
     // The outputs begin at `--from`.

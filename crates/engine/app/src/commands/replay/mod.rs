@@ -66,6 +66,8 @@ fn replay_recording(app: &'static App, options: &Replay) -> Result<()> {
 
     let models = ModelSearch::near(Some(path), std::slice::from_ref(path));
     let written = options.written_files();
+    // No output may overwrite a file that the scenes use. Listing the scenes decodes the recording,
+    // so skip that unless an output exists already.
     let scenes =
         if any_exists(&written) { recording.scenes_before(wanted_tick)? } else { Vec::new() };
     to_script::check_output(options)?;

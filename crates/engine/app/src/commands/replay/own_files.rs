@@ -36,16 +36,18 @@ enum Source {
 }
 
 impl OwnFiles<'_> {
-    /// Decides how the generated script refers to each of a run's scenes.
+    /// Decides how the generated script refers to each of a run's scenes. The result has one choice
+    /// for each of `scenes`.
     ///
-    /// It prefers a built-in scene or a file that is unchanged, and then a file that has been
-    /// edited since the run. Only a scene with no file is copied from the recording into the
-    /// choice's `text`.
+    /// The best choice is a built-in scene or a file that is unchanged. The next best is a file
+    /// that has been edited since the run. As a last resort, the scene's text is copied from the
+    /// recording.
     pub fn choose(&self, scenes: &[Arc<Scene>]) -> Vec<SceneChoice> {
         let mut choices = Vec::from_iter(scenes.iter().map(|scene| self.find_unchanged(scene)));
 
-        // A run with hot reloads has several versions of one file. If the file matches none of
-        // them, it has been edited since, and stands for the last version.
+        // Hot reloads give a run several versions of one file. If the file on disk matches none of
+        // them, it has been edited since the run, and is used for the last version. Going backwards
+        // reaches that version first.
         for (number, scene) in scenes.iter().enumerate().rev() {
             let mut versions = scenes.iter().zip(&choices);
             let file_is_in_use = versions
@@ -72,7 +74,9 @@ impl OwnFiles<'_> {
         sources.iter().find_map(|source| self.matching_choice(scene, source))
     }
 
-    /// The user's file, even though it does not load to `scene` any more.
+    /// A choice that names the user's scene file, although the file has changed since `scene` was
+    /// recorded. It logs a warning about that. Returns `None` for a built-in scene, or if no file
+    /// is found.
     fn find_edited(&self, scene: &Scene) -> Option<SceneChoice> {
         let name = &scene.origin.name;
         if self.app.scenes.get(name).is_some() {
@@ -115,9 +119,10 @@ impl OwnFiles<'_> {
             .unwrap_or_else(|| self.choice(scene, &Source::Recorded, true))
     }
 
-    /// A choice from `source` that loads to exactly `scene`, if there is one. If the built-in
-    /// models have changed since the run, the choice pins them: it holds their recorded
-    /// measurements.
+    /// A reference to the scene in `source` that loads to exactly `scene`, if there is one.
+    ///
+    /// It first tries today's built-in models. If those give a different scene, it tries again with
+    /// their recorded measurements written into the script ("pinned").
     fn matching_choice(&self, scene: &Scene, source: &Source) -> Option<SceneChoice> {
         let gives_the_scene =
             |choice: &SceneChoice| self.load(choice).is_ok_and(|loaded| *loaded == *scene);
@@ -130,12 +135,14 @@ impl OwnFiles<'_> {
         }
     }
 
-    /// Builds the choice that takes the scene's text from `source`. Its paths are relative to the
-    /// working folder.
+    /// Builds a script's reference to `scene`, taking the scene's text from `source`. Its paths are
+    /// relative to the working folder.
     ///
-    /// A model that the scene's text does not lead to is searched for, and listed by its path. If
-    /// it is not found, it is pinned: the choice holds its recorded measurements. With
-    /// `pins_built_in_models`, the built-in models are pinned too.
+    /// A model needs no entry if it is built in, or if the scene's file still names it. Any other
+    /// model is searched for, and listed by its path. If the search fails, the model is "pinned":
+    /// its recorded measurements are stored instead.
+    ///
+    /// `pins_built_in_models` stores the measurements of the built-in models too.
     fn choice(&self, scene: &Scene, source: &Source, pins_built_in_models: bool) -> SceneChoice {
         let origin = &scene.origin;
         let mut choice = match source {
@@ -170,7 +177,8 @@ impl OwnFiles<'_> {
         choice
     }
 
-    /// Rewrites the paths in `choice` to be relative to the script's folder.
+    /// Rewrites the paths in `choice` to be relative to the script's folder. It also warns about
+    /// each model file that was not found, and so is stored only as measurements.
     fn relative_to_script(&self, mut choice: SceneChoice) -> SceneChoice {
         let rebase = |path: &mut String| {
             if let Some(relative) = path_from(self.script_folder, Path::new(path)) {
@@ -198,8 +206,10 @@ impl OwnFiles<'_> {
 }
 
 impl Source {
-    /// Whether the scene's own text leads to this model's file. It does not if `--model` replaced
-    /// the file that the scene names.
+    /// Whether loading the scene from this source would load the model file that the run used.
+    ///
+    /// That needs a scene file with the named model still beside it. It is false if the run
+    /// replaced that model with `--model`.
     fn finds_model(&self, measured: &Measured, recorded_scene_name: &str) -> bool {
         let (Self::File(scene_file), Some(model)) = (self, &measured.model) else { return false };
         let beside = |scene: &Path| resolve_path(scene.parent().unwrap_or(scene), model);

@@ -85,7 +85,11 @@ impl Subject<'_> {
     }
 }
 
-/// Says what was verified, or returns `None` if nothing was compared. A divergence is an error.
+/// Turns the result of verifying a recording into words for the summary. Returns `None` if nothing
+/// was compared.
+///
+/// A divergence is an error. It is only a warning if the recording was made under other rules and
+/// the user asked for an output.
 fn describe_verdict(
     verdict: &Verdict,
     recording: &OpenRecording,

@@ -27,8 +27,8 @@ fn add_entry(definitions: &mut Definitions, table: &str, key: &str, entry: &Item
     let name = key.trim_end_matches('!');
     let schema = definitions.key(table, name);
 
-    // A knob (a component's tunable number) has a default, and its unit as its description. The
-    // unit is kept after the new help.
+    // A key with a default is a component's tunable number, and its description so far is just its
+    // unit. Keep that unit after the new help.
     let mut help = entry.as_str().or(element(1)).unwrap_or_default().to_owned();
     if schema.get("default").is_some()
         && let Some(unit) = schema["description"].as_str()

@@ -92,7 +92,8 @@ fn control_keys(game: &Registry) -> TableSchema {
     TableSchema { name: "input", keys }
 }
 
-/// Adds the fields of every event to `table`, which holds a condition.
+/// Allows every field of every event as a key of the schema table `table`. That table is a rule's
+/// `when` or a script's `expect`, both of which can match an event by its fields.
 fn add_event_fields(definitions: &mut Definitions, table: &str, game: &Registry) {
     for event in game.event_names() {
         for field in game.event_fields(event) {
@@ -107,7 +108,8 @@ fn add_event_fields(definitions: &mut Definitions, table: &str, game: &Registry)
     }
 }
 
-/// Adds every component, with its fields, to `table`, which holds a condition.
+/// Allows every component, with its fields, as a key of the schema table `table`. That table is a
+/// rule's `when` or a script's `expect`, both of which can test an entity's components.
 fn add_component_fields(definitions: &mut Definitions, table: &str, game: &Registry) {
     let field_schema = json!({ "description": "What this field must be" });
     for (name, fields) in game.components() {

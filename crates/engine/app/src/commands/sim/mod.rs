@@ -29,6 +29,7 @@ pub fn run(app: &'static App, options: &Simulate) -> Result<()> {
         Scripted::load_without_running_bot(app, options.script.as_deref(), &options.world)?;
 
     let standard_output = PathBuf::from("-");
+    // List every output, so that none overwrites a file that the run reads.
     let mut written = outputs.files(options.picture.shot.as_ref());
     written.extend(options.plot.iter().map(|path| (path, OutputKind::Report)));
     written.extend(options.stdio.then_some((&standard_output, OutputKind::Report)));
@@ -82,7 +83,9 @@ fn start_requested_bot(
     script: &Script,
     seed: u64,
 ) -> Result<Option<InputSource>> {
-    // A handicap is a part of the game that the bot may not use.
+    // A handicap is a part of the game that the bot may not use. With `--bot` it comes from
+    // `--never`. `script.bot` is `Some` if the script asks for the bot, and holds its optional
+    // handicap.
     let handicap = if options.bot {
         &options.never
     } else if let Some(handicap) = &script.bot {

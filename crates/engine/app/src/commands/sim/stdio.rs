@@ -60,6 +60,7 @@ pub fn serve(
             }
         };
 
+        // A request's picture is taken before its ticks run.
         let request = line
             .and_then(|line| parse_request(&line, run, options, &mut files))
             .and_then(|request| {
@@ -74,6 +75,7 @@ pub fn serve(
             Ok(request) => {
                 let inputs = lockstep.inputs(request, run.sim.tick());
                 for mut input in inputs.take_while(|_| !stop::requested()) {
+                    // Prepend the first commands. Draining them leaves none for later ticks.
                     input.commands.splice(..0, first_commands.drain(..));
                     run.step(input)?;
                     observe(&run.sim);

@@ -68,8 +68,11 @@ impl Pictures {
         let actual_path = reference.with_extension("actual.png");
         let diff_path = reference.with_extension("diff.png");
         match difference {
+            // The picture passes, which is recorded below.
             Some(difference) if difference.is_acceptable(tolerance) => {}
-            // A reference that another check has passed with is kept, or that check would break.
+            // `--update-pictures` rewrites a missing or different reference. The exception is one
+            // that an earlier check in this command has passed with, since that check would then
+            // fail.
             _ if self.update && !history.passed.contains(&resolve(reference)) => {
                 let in_use = run.models.files_used_by(std::slice::from_ref(run.sim.scene()));
                 check_outputs(&in_use, &[(&reference.to_owned(), OutputKind::Picture)])?;

@@ -18,8 +18,10 @@ use crate::stop;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(5);
 
-/// Shrinks the script and returns a note for the user. Ctrl-C ends the search, and the best result
-/// so far is written.
+/// Shrinks the failing script at `path`, and writes the result beside it. Returns the text for the
+/// report's `shrunk:` line, which names the new file or says why there is none.
+///
+/// Ctrl-C ends the search, and the best result so far is written.
 pub fn write(
     app: &'static App,
     path: &Path,
@@ -32,6 +34,7 @@ pub fn write(
     }
 
     let mut last_report = Instant::now();
+    // The search calls this as it goes, and continues while it returns true.
     let mut progress = |ticks, entries| {
         if last_report.elapsed() > PROGRESS_INTERVAL {
             last_report = Instant::now();
@@ -49,6 +52,7 @@ pub fn write(
             Err(cause) => return format!("no, since {cause}"),
         };
 
+    // `later` is the mid-run state that the shrunk script starts from, if it skips the beginning.
     let snapshot = later.as_ref().map(recording::beginning);
     let text = beginning_keys(app, script, start, later.as_ref()) + &text;
     let [entries_after, entries_before] = [size.entries, original_size.entries];
@@ -62,7 +66,8 @@ pub fn write(
     }
 }
 
-/// Writes the shrunk script under the first number that is free, and returns its path.
+/// Writes the shrunk script beside `original`, under the first unused name of `NAME.shrunk.toml`,
+/// `NAME.shrunk2.toml` and so on. Any `snapshot` is written with it. Returns the script's path.
 fn write_under_free_name(
     original: &Path,
     text: &str,
@@ -133,6 +138,7 @@ fn beginning_keys(app: &'static App, script: &Script, start: &Sim, later: Option
         _ => Vec::new(),
     };
     match &script.start {
+        // The snapshot replaces both the original's recording and its seed.
         _ if later.is_some() => {}
         Some(recording) => {
             keys.push(format!("start = {}", quoted(recording)));
@@ -148,6 +154,7 @@ fn beginning_keys(app: &'static App, script: &Script, start: &Sim, later: Option
 /// shorter.
 fn scene_keys(app: &'static App, choice: &SceneChoice, start: &Sim) -> Vec<String> {
     let scene = start.scene();
+    // Only a scene that was copied out of a recording comes with measurements.
     let is_a_copy = choice.measurements.is_some();
     for &(name, text) in &app.scenes.0 {
         if is_a_copy && text == scene.origin.text.as_bytes() {

@@ -108,8 +108,11 @@ impl Devices {
         self.merger.previous_controls()
     }
 
-    /// Fills in the controls of `input` from all the sources. `holding` says which hands hold
-    /// something.
+    /// Fills in the controls of `input` from all the sources, and remembers the hand poses for
+    /// drawing.
+    ///
+    /// `halted` is true while no ticks run, as in a menu. `holding` says which hands hold an
+    /// object, so that they keep it through a pause.
     pub fn merge(&mut self, sources: Sources, halted: bool, holding: [bool; 2], input: &mut Input) {
         self.merger.merge(sources, halted, input);
         self.merger.keep_holds(sources, holding, input);
@@ -122,6 +125,7 @@ impl Devices {
     pub fn release_all(&mut self, sticks: Sticks, bindings: &Bindings) {
         self.gamepads.catch_up();
         let gamepad = self.gamepads.read(sticks, bindings);
+        // Merging as if paused makes the game ignore any button that is still down when it resumes.
         self.merger.merge([None, None, gamepad], true, &mut Input::default());
     }
 

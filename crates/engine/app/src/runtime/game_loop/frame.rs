@@ -93,6 +93,7 @@ impl GameLoop {
             && let Some(scene_and_files) = loading.wait_up_to(Duration::ZERO)?
             && let Some((_, build_game_loop)) = self.startup_load.take()
         {
+            // The player's settings and scores move into the new loop.
             let store = std::mem::replace(&mut self.store, self.run.app.unsaved_store());
             *self = build_game_loop(scene_and_files, store)?;
         }
@@ -182,6 +183,8 @@ impl GameLoop {
                 let pulse = &mut self.devices.pulse;
                 let after_tick = |sim: &Sim| {
                     looks.play_sounds(sim, &mut self.sound);
+                    // A frame plays one pulse, so combine this tick's with those of its earlier
+                    // ticks.
                     *pulse = looks.haptic_pulse(sim).into_iter().chain(*pulse).reduce(Pulse::join);
                     wants_menu |= Key::MENU.was_pressed(sim.events());
                     is_time_to_save |=
@@ -319,6 +322,8 @@ impl GameLoop {
     }
 
     /// The scene's name and the current score, if this game counts towards the best scores.
+    ///
+    /// It counts only if a person is playing one of the scored built-in scenes from its start.
     pub(super) fn score(&self) -> Option<(&'static str, Score)> {
         let Driver::Player(player) = &self.driver else { return None };
         let mut scored_scenes = self.store.scores.scenes();

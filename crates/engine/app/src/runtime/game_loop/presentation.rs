@@ -83,7 +83,9 @@ impl Presentation {
         if let Some((scene, endless)) = menu.scene_in_focus() {
             let scores = &store.scores;
             let difficulty = store.settings.difficulty;
-            // Each entry is a message id and its points. An entry with no points is not shown.
+            // The entries of `bests` are message ids with their points, and zero points hides an
+            // entry. A row that starts an endless game does not show the best win. "Earlier" is a
+            // score from a version 1 scores file.
             let best_win = if endless { 0 } else { scores.best(scene, difficulty, false) };
             let bests = [
                 ("best", best_win),

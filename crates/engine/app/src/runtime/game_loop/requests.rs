@@ -14,7 +14,8 @@ use crate::runtime::title::Title;
 use crate::ui::{Menu, MenuInput, Page, Request};
 
 impl GameLoop {
-    /// Opens the pause menu if its button was pressed, and lets the open menu handle the input.
+    /// Opens the pause menu if its button was pressed, and lets the open menu handle the input. Any
+    /// other input is ignored while the head is not tracked, since the menu is not drawn then.
     pub(super) fn update_menu(&mut self, input: MenuInput, is_head_tracked: bool) -> Result<()> {
         if input.pressed.toggle && !self.menus.is_open() {
             self.pause();
@@ -86,6 +87,7 @@ impl GameLoop {
             }
             (Request::Press(action), Driver::Player(player)) => player.menu_action = Some(action),
             (Request::Recentre, _) => self.recentre(Command::Recentre),
+            // Resuming only closes the menu. A replay cannot carry out the remaining requests.
             (Request::Resume, _) | (_, Driver::Replay(_)) => {}
         }
         self.menus.close();

@@ -47,7 +47,8 @@ impl GameLoop {
         }
     }
 
-    /// Interpolates the play space between the last two ticks, and adds the scores to beat.
+    /// Completes `viewer` for a person who is playing. It adds the interpolated play space, the
+    /// live hand poses, and the best scores at the current difficulty and mode.
     fn player_view(&self, player: &Player, viewer: Viewer) -> Viewer {
         let scores = &self.store.scores;
         let best_in = |scene, score: Score| scores.best(scene, score.difficulty, score.endless);
@@ -115,7 +116,10 @@ impl GameLoop {
         at_start.or(for_menu).map(|loading| loading.progress(messages))
     }
 
-    /// The most urgent notice to show. `storage` owns the translated text that the notice borrows.
+    /// The most urgent notice to show, if any. In order, those are a loading scene, a failed
+    /// reload, a damaged settings or scores file (only in a menu), and the countdown.
+    ///
+    /// `storage` must start empty. It keeps the translated text alive for the notice to borrow.
     fn notice<'a>(
         &'a self,
         loading_progress: Option<&'a str>,

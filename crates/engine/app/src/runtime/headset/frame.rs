@@ -82,6 +82,7 @@ impl FrameRunner {
         // Wait for the GPU first, so that the poses are as fresh as possible.
         self.renderer.wait_for_frame_slot()?;
         let located_at = Instant::now();
+        // If the runtime rejects this frame's display time, there are no poses to draw with.
         let mut tracking = match locate_devices(&frame, focused) {
             Err(Error::TimeInvalid) => return Ok(frame.skip()?),
             tracking => tracking?,
@@ -205,6 +206,8 @@ impl FrameRunner {
 
     /// Chooses the next frame's render scale from the latest GPU timings.
     fn adapt_resolution(&mut self, period: Duration, game_loop: &GameLoop) {
+        // A software driver is late at any resolution, so it stays at full scale. `--least-scale`
+        // overrides both that and the player's setting.
         let setting = if self.is_software { 1.0 } else { game_loop.store.settings.least_scale };
         let min_scale = game_loop.presentation.least_scale.unwrap_or(setting);
 
@@ -276,7 +279,8 @@ fn locate_devices(frame: &Frame<'_>, focused: bool) -> onigokko_xr::Result<Track
     Ok(Tracking { eyes, controllers })
 }
 
-/// Locates the eyes again if the ticks were slow. A shorter prediction is a more accurate one.
+/// Returns newer eye poses if `eyes` have grown old while the game's ticks ran, and otherwise
+/// `eyes`. Newer poses are predicted over a shorter time, and so are more accurate.
 fn relocate_if_stale(
     frame: &Frame<'_>,
     eyes: Option<[Eye; 2]>,

@@ -48,7 +48,11 @@ pub fn connect(title: &str, store: &mut Store, passthrough: bool) -> onigokko_xr
     }
 }
 
-/// Runs the game until the player quits or an error cannot be recovered from.
+/// Runs the game in one OpenXR session after another, until the player quits or an error cannot be
+/// recovered from.
+///
+/// A runtime can hang while it shuts down. So a watchdog is armed before each teardown, and ends
+/// the process with the given exit status if the teardown takes too long.
 pub fn play(mut headset: Headset, mut game_loop: GameLoop) -> Result<()> {
     let watchdog = Watchdog::start();
     let mut mirror = Mirror::default();
@@ -98,6 +102,7 @@ fn final_outcome(
             if !game_loop.wants_to_quit() && failed_starts < MAX_FAILED_STARTS =>
         {
             tracing::warn!("{cause}; the game is paused until the headset is back");
+            // The session showed no frame, perhaps because its images were too large.
             if failed_starts > 0 {
                 reset_large_render_scale(&mut game_loop.store);
             }

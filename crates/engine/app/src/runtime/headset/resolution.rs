@@ -44,6 +44,9 @@ impl Default for AdaptiveResolution {
 
 impl AdaptiveResolution {
     /// The fraction of the width and height at which to draw the next frame, from `min_scale` to 1.
+    ///
+    /// The scale moves in tenths. It drops at once after two slow frames in a row, and rises by one
+    /// tenth after a long run of fast ones. `period` is the frame period that the runtime reports.
     pub fn next_scale(&mut self, gpu_time: Duration, period: Duration, min_scale: f32) -> f32 {
         if !period.is_zero() {
             self.update_budget(period, gpu_time);
@@ -94,6 +97,7 @@ impl AdaptiveResolution {
     /// accepted at once.
     fn update_budget(&mut self, period: Duration, gpu_time: Duration) {
         let ratio = period.div_duration_f32(self.budget);
+        // A multiple is a ratio within 0.05 of 2, 3 or a higher whole number.
         let is_multiple = ratio > 1.5 && (ratio - ratio.round()).abs() < 0.05;
         let is_multiple_while_on_time =
             is_multiple && gpu_time.div_duration_f32(self.budget) < MAX_LOAD;

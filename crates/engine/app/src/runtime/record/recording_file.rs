@@ -115,6 +115,8 @@ impl RecordingFile {
     pub fn finish(&mut self, sim: &Sim) -> Result<()> {
         let is_flight_recorder = self.lock.is_some();
         if !is_flight_recorder || self.has_ticks {
+            // End with a sample of the final state. The chunk is sent even if it is empty, because
+            // the first chunk is what writes the header.
             let mut chunk = Vec::new();
             self.flush();
             if self.has_ticks {
