@@ -4,11 +4,12 @@ use std::borrow::Cow;
 
 use crate::{Error, Fault};
 
-/// Like [`decode_lossily`], but malformed text is an error. `name` is the file's name in the
-/// message.
+/// Decodes a file's bytes to text with `\n` line endings. Malformed text is an error that points at
+/// the first bad character. `name` is the file's name in the message.
 pub(crate) fn decode<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Error> {
     let (text, is_malformed) = decode_lossily(bytes);
     if is_malformed {
+        // The decoder has replaced each malformed sequence with U+FFFD.
         let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
         let fault = Fault::new(at..at, "this is not UTF-8 or UTF-16 text");
         return Err(Error::at(name, &text[..at], fault.help("save the file as UTF-8")));

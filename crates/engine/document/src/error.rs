@@ -96,7 +96,11 @@ impl Error {
         self.line
     }
 
-    /// Formats `fault`. `name` and `text` are those of its file, unless the fault records another.
+    /// Formats `fault` as `file:line:column: message`, followed by an excerpt of the line and any
+    /// help.
+    ///
+    /// `name` and `text` are the name and contents of the file being read. A fault that records
+    /// another file, such as an included scene, is shown in that file instead.
     pub(crate) fn at(name: &str, text: &str, fault: Fault) -> Self {
         let (name, text) = match &fault.file {
             Some(file) => (file.name.as_str(), file.text.as_str()),
@@ -104,6 +108,7 @@ impl Error {
         };
         let (text_before, text_after) = text.split_at(text.floor_char_boundary(fault.span.start));
         let line = text_before.matches('\n').count() + 1;
+        // `before` and `after` are the fault's own line, split where the fault starts.
         let before = text_before.rsplit('\n').next().unwrap_or_default();
         let after = text_after.split('\n').next().unwrap_or_default();
         let column = before.chars().count() + 1;
@@ -142,6 +147,7 @@ fn render_excerpt(line: usize, before: &str, after: &str, span_bytes: usize) -> 
     let snippet = Snippet::source(shown_before + &shown_after)
         .line_start(line)
         .annotation(AnnotationKind::Primary.span(marked));
+    // The line is already cut to length, so a huge width stops the renderer from cutting it again.
     Renderer::plain()
         .term_width(usize::MAX / 2)
         .render(&[Group::with_level(Level::ERROR).element(snippet)])

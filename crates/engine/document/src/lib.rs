@@ -48,6 +48,7 @@ pub fn read_text<T>(
     reader: impl FnOnce(&mut Table<'_>) -> Result<T, Fault>,
 ) -> Result<T, Fault> {
     let root = DeTable::parse(text).map_err(|error| syntax::fault(text, &error))?;
+    // The top-level table has no header to point at, so its span is the start of the file.
     Table::read(root.get_ref(), 0..0, reader)
 }
 

@@ -59,13 +59,14 @@ struct Splitter<'t> {
 }
 
 impl<'t> Splitter<'t> {
-    /// Lifts the items of the top-level list `key` out of `text`, so that they can be parsed one at
-    /// a time. Everything else goes into the rest, except the text after the last item, which the
-    /// caller appends.
+    /// Divides `text` into the items of the top-level list `key` (the lifted items), and everything
+    /// else (the rest). The text after the last lifted item is left for the caller to append to the
+    /// rest.
     ///
-    /// A `[[key]]` section is lifted only if the next header starts another item. Any other section
-    /// stays in the rest, so that a sub-table such as `[input.head]` finds its parent, and so that
-    /// the parser still sees any clash with the list's key.
+    /// An item is either an inline table in `key = [ … ]`, or a `[[key]]` section. A section is
+    /// lifted only if the next header is also `[[key]]`. Any other section stays in the rest, so
+    /// that a sub-table such as `[input.head]` finds its parent, and so that the parser still sees
+    /// any clash with the list's key.
     fn split(text: &'t str, key: &str) -> Self {
         let mut splitter = Self {
             text,
@@ -74,12 +75,14 @@ impl<'t> Splitter<'t> {
             pieces: vec![Piece { in_rest: 0, in_text: 0 }],
             position: 0,
         };
-        // The key as written and the span of the latest header, if that starts an item of the list.
+        // The `[[key]]` section being scanned, if any: its key as written, and its header's span.
         let mut open_section: Option<(Cow<'_, str>, Range<usize>)> = None;
+        // Whether the latest `name = …` line is the one that holds the list.
         let mut is_in_the_list = false;
 
         outline::visit(text, |part| match part {
             Part::Header { key: written, is_item, span } => {
+                // This header ends the open section. Lift that section if another item follows it.
                 if let Some((previous_key, header)) = open_section.take()
                     && is_item
                     && previous_key == written
@@ -98,12 +101,16 @@ impl<'t> Splitter<'t> {
         splitter
     }
 
-    /// Records `item` for parsing later, and leaves its range `removed` out of the rest of the
-    /// text. A piece is added, which maps later offsets in the rest back to the whole text.
+    /// Records `item` for parsing later. The text between the previous item and this one is copied
+    /// to `self.rest`, and the item's own byte range, `removed`, is skipped.
+    ///
+    /// The text after the item starts a new [`Piece`], which maps offsets in `self.rest` back to
+    /// the whole text.
     fn lift(&mut self, item: Lifted, removed: Range<usize>) {
         self.lifted.push(item);
 
-        // White space between two items is dropped, so that each item does not cost a piece.
+        // If only white space separates two items, that white space and its piece are dropped. A
+        // long list then does not need a piece for each item.
         let kept = &self.text[self.position..removed.start];
         let is_blank = kept.trim_matches([' ', '\t', '\n']).is_empty();
         let follows_an_item = self.pieces.len() > 1;
@@ -138,12 +145,14 @@ impl<'a> LongList<'a> {
         Ok(Self { name, key, text, lifted, rest, pieces, line_ends })
     }
 
-    /// Calls `reader` with the file's top level. The list's key is already marked as known.
+    /// Calls `reader` with the file's top-level table, without most of the long list's items. Use
+    /// [`Self::read_items`] for those.
     pub fn read<T>(
         &self,
         reader: impl FnOnce(&mut Table<'_>) -> Result<T, Fault>,
     ) -> Result<T, Error> {
         let read = |table: &mut Table<'_>| {
+            // Asking for the list's key marks it as known, so that it is not reported as a typo.
             table.get(self.key);
             reader(table)
         };
@@ -164,10 +173,12 @@ impl<'a> LongList<'a> {
     ) -> Result<(), Error> {
         let root = self.parse_rest()?;
         let list = root.get_ref().iter().find(|(name, _)| same_word(name.get_ref(), self.key));
+        // Most items were lifted out of the text, to be parsed one at a time. These are the others,
+        // which were parsed together with the rest of the file.
         let mut unlifted =
             list.into_iter().flat_map(|(_, list)| Value::new(self.key, list).items()).peekable();
 
-        // The items that stayed in the rest are merged with the lifted ones by their offsets.
+        // To keep the file's order, read the unlifted items that precede each lifted item first.
         for item in &self.lifted {
             let (Lifted::Section { header: span, .. } | Lifted::Inline(span)) = item;
             while let Some(earlier) =
@@ -176,6 +187,7 @@ impl<'a> LongList<'a> {
                 reader(earlier).map_err(|fault| self.error_in_rest(fault))?;
             }
             self.read_lifted(item, &mut reader).map_err(|fault| {
+                // The fault's span is relative to the item, so convert it to the whole file.
                 let start = span.start + fault.start();
                 Error::at(self.name, &self.text, fault.moved_to(start))
             })?;
@@ -183,7 +195,8 @@ impl<'a> LongList<'a> {
         unlifted.try_for_each(reader).map_err(|fault| self.error_in_rest(fault))
     }
 
-    /// Parses one lifted item, and calls `reader` with it. A fault's span is relative to the item.
+    /// Parses the text of one list item on its own, and calls `reader` with the result. A fault's
+    /// span counts from the start of the item, and not of the file.
     fn read_lifted(
         &self,
         item: &Lifted,
@@ -193,6 +206,7 @@ impl<'a> LongList<'a> {
             Lifted::Section { header, end } => {
                 let text = &self.text[header.start..*end];
                 let root = DeTable::parse(text).map_err(|error| syntax::fault(text, &error))?;
+                // On its own, a `[[key]]` section parses as a list that has exactly one item.
                 let mut items =
                     root.get_ref().values().flat_map(|list| Value::new(self.key, list).items());
                 items.next().map_or(Ok(()), reader)
@@ -211,8 +225,8 @@ impl<'a> LongList<'a> {
             .map_err(|error| self.error_in_rest(syntax::fault(&self.rest, &error)))
     }
 
-    /// Converts a fault whose span is in the rest into an error at the right place in the whole
-    /// file.
+    /// Converts `fault` into an error. The fault's span refers to `self.rest`, which lacks the
+    /// list's items, so the span is first moved to the matching place in the whole file.
     fn error_in_rest(&self, fault: Fault) -> Error {
         let start = self.offset_in_text(fault.start());
         Error::at(self.name, &self.text, fault.moved_to(start))

@@ -76,6 +76,8 @@ impl<'a> Scanner<'a> {
         }
         self.line.push(token);
 
+        // Copy the kinds of the tokens into an array, for matching. `Newline` only fills the unused
+        // slots.
         let mut kinds = [Newline; LEADING_TOKENS];
         for (kind, token) in kinds.iter_mut().zip(&self.line) {
             *kind = token.kind();
@@ -107,7 +109,8 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Follows the inline tables of a top-level list, and returns one when `token` is the comma after it.
+    /// Tracks the `{ … }` items of a top-level `key = [ … ]` list, one token at a time. Returns an
+    /// item once `token` is the comma that follows it.
     fn track_item(&mut self, token: Token) -> Option<Part<'a>> {
         let span = token.span().start()..token.span().end();
         let can_start_an_item = matches!(self.previous, Comma | LeftSquareBracket);
@@ -151,6 +154,7 @@ impl<'a> Scanner<'a> {
     fn decode_key(&self, token: Token) -> Cow<'a, str> {
         let mut key = Cow::Borrowed("");
         if let Some(raw) = self.source.get(token) {
+            // The `()` discards decoding errors, since the file need not be valid TOML.
             raw.decode_key(&mut key, &mut ());
         }
         key

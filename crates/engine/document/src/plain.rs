@@ -5,9 +5,14 @@ use std::fmt::Display;
 /// Whether a character affects the text around it: a control character, a line break, or a
 /// bidirectional formatting character.
 pub fn is_control(character: char) -> bool {
+    let is_line_or_paragraph_separator = matches!(character, '\u{2028}' | '\u{2029}');
+    let is_direction_mark = matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}');
+    let is_direction_control =
+        matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     character.is_control()
-        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}')
-        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        || is_line_or_paragraph_separator
+        || is_direction_mark
+        || is_direction_control
 }
 
 /// Formats `text` on one line, with each control character escaped, as in `\n` or `\u{1b}`.

@@ -10,6 +10,7 @@ const GENERAL_HELP: &str =
 pub(crate) fn fault(text: &str, error: &toml::de::Error) -> Fault {
     let span = error.span().unwrap_or(0..0);
     let (before, after) = text.split_at(text.floor_char_boundary(span.start));
+    // Keep only the line that the error is on.
     let before = before.rsplit('\n').next().unwrap_or_default();
     let after = after.split('\n').next().unwrap_or_default();
     let help = match error.message() {
@@ -51,6 +52,7 @@ fn is_lookalike(character: char) -> bool {
 
 /// The characters of a line that are outside strings and comments.
 fn unquoted(line: &str) -> impl Iterator<Item = char> {
+    // The quote character that opened the current string, or `None` outside a string.
     let mut open_quote = None;
     let is_outside = move |&character: &char| {
         match open_quote {

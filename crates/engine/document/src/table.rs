@@ -41,20 +41,23 @@ impl<'a> Table<'a> {
         self.peek(key)
     }
 
-    /// Like [`Self::get`], but the key is not marked as known.
+    /// The value of `key`, if there is one. Unlike [`Self::get`], this does not mark the key as
+    /// known, so the key is still reported as unknown unless the reader also asks for it.
     pub fn peek(&self, key: &'static str) -> Option<Value<'a>> {
         let mut entries = self.entries.iter();
         let (_, value) = entries.find(|(name, _)| same_word(name.get_ref(), key))?;
         Some(Value::new(key, value))
     }
 
-    /// Like [`Self::get`], for a key that must be present. If a similar unknown key is present
-    /// instead, the fault points at that.
+    /// Returns the value of `key`, and marks the key as known. A missing key is an error.
+    ///
+    /// If the table has an unknown key that looks like a misspelling of `key`, the error points at
+    /// that key instead.
     pub fn require(&mut self, key: &'static str) -> Result<Value<'a>, Fault> {
         self.get(key).ok_or_else(|| {
             let is_known = |name: &str| self.known.iter().any(|key| same_word(name, key));
-            let mut names = self.entries.keys().filter(|name| !is_known(name.get_ref()));
-            match names.find(|name| closest_name(name.get_ref(), [key]).is_some()) {
+            let mut unknown_names = self.entries.keys().filter(|name| !is_known(name.get_ref()));
+            match unknown_names.find(|name| closest_name(name.get_ref(), [key]).is_some()) {
                 Some(typo) => unknown_key(typo.get_ref(), typo.span(), &[key]),
                 None => self.fault(format!("`{key}` is missing")).help(format!("add `{key} = …`")),
             }

@@ -136,7 +136,8 @@ impl<'a> Value<'a> {
         self.choice(&Vec::from_iter(names.into_iter().map(|name| (name, name))))
     }
 
-    /// Like [`Self::choice`], but also returns the name as it is spelt in `options`.
+    /// Reads a string, and returns the `(name, value)` pair of `options` whose name matches it in
+    /// any letter case. An unknown string is an error that suggests the closest name.
     pub fn entry<'n, T: Copy>(self, options: &[(&'n str, T)]) -> Result<(&'n str, T), Fault> {
         let word = self.text()?.trim();
         let found = options.iter().find(|(name, _)| same_word(word, name));
@@ -186,6 +187,7 @@ impl<'a> Value<'a> {
         pairs.sort_by_key(|(_, value)| value.offset());
 
         let format_pair = |(key, value): (&str, Self)| {
+            // A key with any other character is written in quotes.
             let is_bare = key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
             let key = if is_bare { key.to_owned() } else { quoted(key) };
             format!("{key} = {}", value.inline())
@@ -193,7 +195,8 @@ impl<'a> Value<'a> {
         Vec::from_iter(pairs.into_iter().map(format_pair)).join(", ")
     }
 
-    /// Looks up `key` in a table without reading the table, so that its other keys are not checked.
+    /// The value of `key` in this table, or `None` if the key is absent or this is not a table.
+    /// Unlike [`Self::table`], this does not refuse the table's other keys as unknown.
     pub fn field(self, key: &'static str) -> Option<Self> {
         let mut entries = self.value.get_ref().as_table()?.iter();
         entries
@@ -217,11 +220,17 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// Parses the digits straight to `T`, so that a printed `f32` reads back to the same bits.
+    /// Converts a TOML number to `T`. Returns `None` if the value is not a number, or if `T` cannot
+    /// hold it.
+    ///
+    /// The digits are parsed straight to `T`, and not by way of `f64`, so that a printed `f32`
+    /// reads back to the same bits.
     fn parse<T: FromStr>(self) -> Option<T> {
         match self.value.get_ref() {
             DeValue::Float(float) => float.as_str().parse().ok(),
             DeValue::Integer(integer) => {
+                // `FromStr` reads only decimal, so an integer such as `0xff` is converted to that
+                // first.
                 let value = i128::from_str_radix(integer.as_str(), integer.radix()).ok()?;
                 value.to_string().parse().ok()
             }
@@ -229,8 +238,10 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// A fault which says that the value must be `what`. For a number or a boolean in quotes,
-    /// `help` is replaced by advice to remove them.
+    /// The fault for a value of the wrong type. `what` describes the right type, such as "a
+    /// number", and `help` says how to write it.
+    ///
+    /// If the value is a number or a boolean in quotes, the help says to remove the quotes instead.
     pub(crate) fn expected(self, what: &str, help: &str) -> Fault {
         let is_quoted_literal = self.as_text().is_some_and(|text| {
             text.parse::<f32>().is_ok_and(f32::is_finite) || text.parse::<bool>().is_ok()

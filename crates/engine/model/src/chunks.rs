@@ -29,13 +29,15 @@ struct Triangle {
 }
 
 impl Model {
-    /// Prepares a level for culling. Returns a rigid copy of the model in its rest pose, and the
-    /// chunks that divide the copy's triangles, in index order. Nodes that are marked as not drawn
-    /// are left out.
+    /// Prepares a level for culling, by dividing its triangles into chunks of nearby triangles.
+    ///
+    /// Returns a copy of the model that is frozen in its rest pose, and the chunks, which are
+    /// consecutive ranges of that copy's indices. Nodes that are marked as not drawn are left out.
     pub fn chunked(&self) -> (Self, Vec<Chunk>) {
         let source = &*self.mesh;
         let usages = self.skeleton.joint_usages();
-        // A triangle takes the usage of the heaviest joint of its first corner.
+        // A usage says whether a node is drawn and whether it is sky. A triangle takes the usage of
+        // the joint that has the most weight on its first corner.
         let usage_of = |first_index: u32| {
             let vertex = &source.vertices[corners(source, first_index)[0] as usize];
             usages[usize::from(vertex.joints[0])]
@@ -44,7 +46,8 @@ impl Model {
         let mut mesh = self.vertices_at_rest();
         let mut chunks = Vec::new();
         for Part { indices, material } in &source.parts {
-            // The sky gets its own part, because it is unlit.
+            // The sky is drawn unlit, so each part is split into its ordinary triangles and its
+            // sky.
             for is_sky in [false, true] {
                 let mut triangles = Vec::new();
                 for first_index in indices.clone().step_by(3) {
@@ -72,6 +75,7 @@ impl Model {
         let normal_matrices: Vec<_> =
             joints.iter().map(|joint| joint.matrix3.inverse().transpose()).collect();
         let at_rest = |vertex: &Vertex| {
+            // Normals and tangents follow only `joints[0]`, the joint with the most weight.
             let normal = normal_matrices[usize::from(vertex.joints[0])] * vertex.normal;
             Vertex {
                 uv: vertex.uv,

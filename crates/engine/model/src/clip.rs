@@ -104,6 +104,7 @@ impl Channel {
         let from = after.saturating_sub(1);
         let to = after.min(self.times.len() - 1);
         let span = self.times[to] - self.times[from];
+        // `t` goes from 0 at the key `from` to 1 at the key `to`.
         let t = if span > 0.0 { (seconds - self.times[from]) / span } else { 0.0 };
 
         let values = &self.values;
@@ -118,7 +119,10 @@ impl Channel {
                 let (keys, _) = values.as_chunks::<3>();
                 let [_, from_value, out_tangent] = keys[from];
                 let [in_tangent, to_value, _] = keys[to];
-                let eased = from_value.lerp(to_value, t * t * (3.0 - 2.0 * t));
+                // The Hermite polynomial, regrouped as a smoothstep between the two values plus a
+                // tangent term that is zero at both keys.
+                let smoothstep = t * t * (3.0 - 2.0 * t);
+                let eased = from_value.lerp(to_value, smoothstep);
                 let tangents = out_tangent * (1.0 - t) - in_tangent * t;
                 eased + tangents * span * t * (1.0 - t)
             }

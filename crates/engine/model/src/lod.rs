@@ -58,9 +58,10 @@ impl Lods {
         }
     }
 
-    /// Generates up to [`MAX_LODS`] levels of detail, starting with the full mesh. A very small
-    /// mesh gets only that one. So does a model with blended parts, because its instances must be
-    /// drawn strictly from far to near.
+    /// Generates up to [`MAX_LODS`] levels of detail, starting with the full mesh.
+    ///
+    /// Two kinds of model get only the full mesh: a very small one, and one with alpha-blended
+    /// parts, whose instances must be drawn strictly from far to near.
     pub fn new(model: &Model) -> Self {
         let mesh = &*model.mesh;
         let mut parts: Vec<_> = (mesh.parts.iter())
@@ -85,8 +86,8 @@ impl Lods {
             if !max_error.is_normal() {
                 break;
             }
-            // Each level is simplified from the previous one. Their errors are independent, so the
-            // squares of the errors add up.
+            // Each level is simplified from the previous one, which already deviates by `error`.
+            // Independent errors add as squares, so this is how much this step may add.
             let remaining_error = (max_error * max_error - error * error).max(0.0).sqrt();
             let mut worst_part_error = 0.0_f32;
             for part in &mut parts {
@@ -168,6 +169,8 @@ impl Simplifier {
                 weights: &ATTRIBUTE_WEIGHTS,
                 count: ATTRIBUTE_WEIGHTS.len(),
             },
+            // The locks protect seams. The target count of 0 leaves `target_error` as the only
+            // limit.
             Some(&self.locks),
             &SimplifyTarget { target_index_count: 0, target_error, options: self.options },
         );

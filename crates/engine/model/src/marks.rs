@@ -31,8 +31,11 @@ fn usage_from_name(name: &str) -> Option<NodeUsage> {
     let is_unreal_collider =
         ["ucx_", "ubx_", "usp_", "ucp_"].iter().any(|prefix| full_name.starts_with(prefix));
     let (stem, suffix) = name.rsplit_once(SEPARATORS).unwrap_or_default();
+    // A name such as `Wall_no_collider` turns collision off.
     let is_negated = stem.rsplit(SEPARATORS).next() == Some("no");
 
+    // Godot's suffixes are abbreviations: `col` is collision, `conv` is convex, `noimp` is "do not
+    // import", and `occonly` is "occluder only".
     let (is_drawn, is_solid) = match suffix {
         _ if is_unreal_collider => (false, true),
         _ if is_sky => (true, false),
@@ -83,7 +86,9 @@ impl Model {
             let part_indices =
                 &mesh.indices[part.indices.start as usize..part.indices.end as usize];
             for triangle in part_indices.as_chunks::<3>().0 {
-                // A bone's name says nothing about the skin that it moves.
+                // A triangle belongs to the joint with the most weight on its first corner. Skinned
+                // triangles are always kept, because a bone's name says nothing about the skin that
+                // it moves.
                 let joint = usize::from(mesh.vertices[triangle[0] as usize].joints[0]);
                 if usages[joint].is_drawn || self.skeleton.joints[joint].is_bone {
                     indices.extend(triangle);

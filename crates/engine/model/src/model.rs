@@ -49,8 +49,8 @@ impl Model {
         bounds(self.mesh.vertices.iter().map(|vertex| vertex.posed(&joints)))
     }
 
-    /// The posed position of each vertex. `time` is a clip and a time in seconds, or `None` for the
-    /// rest pose.
+    /// The position of each vertex, after morph targets and skinning. `time` is a clip's index and
+    /// a time in seconds, or `None` for the rest pose.
     pub fn points(&self, time: Option<(usize, f32)>) -> Vec<Vec3> {
         let joints = self.skeleton.pose(time.map(|(clip, seconds)| (&self.clips[clip], seconds)));
         let weights = self.morph_weights(time);
@@ -95,7 +95,8 @@ impl Model {
     /// An estimate of the number of operations that [`Model::pose`] takes for a clip.
     pub fn cost_of_posing(&self, clip: usize) -> usize {
         let Skeleton { nodes, joints, weight_count } = &self.skeleton;
-        // Posing makes one pass over each of these, and the longest pass dominates.
+        // Posing makes one pass over the nodes, one over the joints and morph weights, and one over
+        // the animated nodes. The longest of the three passes is the estimate.
         let joint_slots = joints.len() + weight_count;
         // A node has up to three channels: translation, rotation and scale.
         let animated_nodes = self.clips[clip].channels.len() / 3;
@@ -117,6 +118,7 @@ impl Model {
         let nodes = self.skeleton.model_from_nodes(None);
         self.lights.iter().map(move |&(node, light)| Light {
             position: nodes[node].translation.into(),
+            // A glTF light shines along its node's −Z. If the node has zero scale, it shines down.
             direction: nodes[node].transform_vector3(Vec3::NEG_Z).normalize_or(Vec3::NEG_Y),
             ..light
         })

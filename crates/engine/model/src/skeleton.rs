@@ -79,7 +79,8 @@ impl Skeleton {
         self.joints.len()
     }
 
-    /// Each joint's `model_from_mesh`, at rest or at a time in a clip.
+    /// Each joint's skinning transform, from mesh space to model space. `clip` is a clip and a time
+    /// in seconds, or `None` for the rest pose.
     pub fn pose(&self, clip: Option<(&Clip, f32)>) -> Vec<Affine3A> {
         let nodes = self.model_from_nodes(clip);
         self.joints.iter().map(|joint| nodes[joint.node] * joint.node_from_mesh).collect()

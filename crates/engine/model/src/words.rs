@@ -23,10 +23,11 @@ impl Words {
         self.0.iter().any(|word| wanted.contains(&word.as_str()))
     }
 
-    /// Whether the name contains `stem`, either anywhere in a word or spanning two words.
+    /// Whether the name contains `stem`. The stem may be anywhere in a word, or may span two words,
+    /// as "windup" does in `WindUp`.
     ///
-    /// A stem of under four letters must start a word, so that "die" does not match "soldier". The
-    /// same goes for "dead", which must not match "undead".
+    /// A stem of under four letters must start a word instead, so that "die" does not match
+    /// "soldier". The same goes for "dead", which must not match "undead".
     pub fn has_stem(&self, stem: &str) -> bool {
         if stem.len() < 4 || stem == "dead" {
             return self.0.iter().any(|word| word.starts_with(stem));

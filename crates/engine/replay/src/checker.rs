@@ -102,7 +102,8 @@ impl SceneBinder {
         Self { scene: Arc::clone(scene), event_sources: EventSources::of(scene) }
     }
 
-    /// One binder for the starting scene, followed by one for each other scene that `script` loads.
+    /// Creates a binder for each distinct scene of the run: first the scene of `start`, and then
+    /// each scene that `script` loads. A binder resolves entity names to one scene's prefabs.
     fn for_each_scene(script: &Script, start: &Sim) -> Vec<Self> {
         let mut binders = vec![Self::new(start.scene())];
         for scene in script.inputs.scenes() {
@@ -115,6 +116,7 @@ impl SceneBinder {
 
     /// Resolves a selector's word, which is an entity's name or kind, to this scene's prefabs.
     fn bind_selector(&self, selector: &mut Selector) {
+        // Names are looked up from the scene's main file, whose scope is empty.
         *selector = Selector::new(&selector.word, self.scene.names(), "");
     }
 
@@ -143,6 +145,8 @@ impl<'a> Checker<'a> {
         let mut counters = Vec::new();
         let mut counter_by_filter = HashMap::new();
         for (index, expectation) in script.expectations.iter().enumerate() {
+            // A name may mean different entities in each scene of the run, so the condition is
+            // resolved once for each scene.
             let mut condition_per_scene = Vec::from_iter(
                 binders.iter().map(|binder| binder.bound_copy(&expectation.condition)),
             );
@@ -150,6 +154,7 @@ impl<'a> Checker<'a> {
             validate_condition(expectation, &condition_per_scene, &binders)?;
             let unknown_selector = find_unknown_selector(&mut condition_per_scene);
 
+            // The first scene is the one in which the run starts.
             let condition = condition_per_scene.swap_remove(0);
             // Expectations with equal filters share a counter. A filter's debug text serves as its
             // key.
@@ -184,7 +189,8 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// Fails each event count that already exceeds its maximum. Call this if the run ends early.
+    /// Call this if the run ends early. It records a failure for each undecided expectation that
+    /// has already seen too many events, since the rest of the run could not have saved it.
     pub fn stop_early(&mut self) {
         for case in self.open.iter().chain(self.waiting.iter().rev()) {
             let Some((events, counted)) = case.counted_events(&self.counters) else { continue };
@@ -229,7 +235,8 @@ impl<'a> Checker<'a> {
         });
     }
 
-    /// Binds every selector to a newly loaded scene.
+    /// Resolves the entity names and kinds of every undecided expectation again, for a newly loaded
+    /// scene.
     fn rebind(&mut self, scene: &Arc<Scene>) {
         self.binder = SceneBinder::new(scene);
         for case in self.waiting.iter_mut().chain(&mut self.open) {
@@ -252,6 +259,7 @@ impl<'a> Checker<'a> {
         for event in sim.events().iter() {
             for counter in self.counters_by_event.candidates(event, world, despawned_prefab) {
                 let Counter { filter, ticks } = &mut self.counters[counter];
+                // The callback reports which entities matched, and counting does not need that.
                 if filter.matches(event, (world, sim.scene()), despawned_prefab, &mut |_, _| {}) {
                     ticks.push(sim.tick());
                 }
@@ -283,7 +291,8 @@ impl Case<'_> {
         Some((self.condition.events.as_ref()?, &event_ticks[first_counted..]))
     }
 
-    /// Returns a failure if the case fails at the current tick.
+    /// Checks this expectation at the current tick. If it fails, returns the failure, with the
+    /// expectation's span of time added to its description.
     fn check(
         &mut self,
         sim: &Sim,
@@ -303,8 +312,8 @@ impl Case<'_> {
         Some(Failure { index: self.index, line: self.expectation.line, tick, expected, actual })
     }
 
-    /// Runs the checks that are due at the current tick, and returns the first that fails. A
-    /// `between` needs to hold only once, so it cannot fail before its last tick.
+    /// Runs this expectation's checks for the current tick, and returns the first that fails. In
+    /// order, they check its names, its condition, its picture and its event count.
     fn find_mismatch(
         &mut self,
         sim: &Sim,
@@ -326,6 +335,7 @@ impl Case<'_> {
                 actual: format!("no such name or kind; {}", scene.names().suggest(&selector.word)),
             });
         }
+        // A `between` needs to hold only once, so it cannot fail before its last tick.
         if is_between && !is_last_tick {
             return None;
         }
@@ -366,7 +376,10 @@ impl Case<'_> {
     }
 }
 
-/// Finds a selector that matches no prefab in any scene of the run.
+/// Finds an entity name or kind that no scene of the run has.
+///
+/// `condition_per_scene` holds the same condition as resolved in each scene, so every copy lists
+/// the same selectors in the same order.
 fn find_unknown_selector(condition_per_scene: &mut [Condition]) -> Option<Selector> {
     let selectors_per_scene = Vec::from_iter(condition_per_scene.iter_mut().map(selectors_of));
     let is_unknown = |&index: &usize| {
@@ -400,6 +413,8 @@ fn validate_time(
     }
 
     let is_span = matches!(when, When::Between(_) | When::Throughout(_));
+    // Checking the starting state is allowed. A span of time or an event count needs at least one
+    // tick to have run.
     if *ticks.end() == first_tick && (is_span || condition.events.is_some()) {
         return Err(InvalidExpectation {
             line: *line,
@@ -429,8 +444,9 @@ fn validate_condition(
 
         let SceneBinder { scene, event_sources, .. } = binder;
         let why_no_event_can_match = || {
-            // Only a count that allows zero is refused. A count that requires an impossible event
-            // fails instead, which is the right result for a scene that has stopped producing it.
+            // If the event cannot happen, a count that allows zero always passes, so it tests
+            // nothing and is refused. A count that requires the event is accepted, and then fails.
+            // That is the right result for a scene that has stopped producing the event.
             let events = condition.events.as_ref()?;
             if !events.count.contains(0.0) || expectation.may_be_vacuous {
                 return None;

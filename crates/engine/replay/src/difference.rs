@@ -28,9 +28,11 @@ pub struct Difference {
     pub values: [String; 2],
 }
 
-/// Lists the differences between two trace lines: first the entities' in id order, then the rest.
+/// Lists the differences between two trace lines. Differences in entities come first, in id order,
+/// followed by those in the lines' other keys.
 ///
-/// If `is_partial` is set, a field of an entity or of the line is ignored unless both sides have it.
+/// Set `is_partial` if the lines may have been written with different fields. An entity's field or
+/// a top-level key that only one side has is then ignored.
 pub fn differences(lines: [&Value; 2], is_partial: bool) -> Vec<Difference> {
     differences_within(lines, is_partial, 0.0)
 }
@@ -102,7 +104,12 @@ impl Comparison {
         }
     }
 
-    /// Compares one field, recursing into objects and into arrays that contain objects.
+    /// Records each difference between the two `sides` of one field. A side is `None` if it lacks
+    /// the field. `owner` names the entity or top-level key, and `path` is the field's place within
+    /// it.
+    ///
+    /// Objects, and arrays that contain objects, are compared member by member. Any other array,
+    /// such as a position, is reported as one value.
     fn compare_field(&mut self, owner: &str, path: String, sides: [Option<&Value>; 2]) {
         match sides {
             [None, None] => {}
@@ -163,6 +170,7 @@ impl Difference {
         const MAX_OTHERS_LISTED: usize = 6;
         let Some((first, others)) = all.split_first() else { return String::new() };
 
+        // Pad the labels to the longest one plus its colon, so that the two values line up.
         let width = labels.iter().map(|label| label.chars().count() + 1).max().unwrap_or(0);
         let mut text = format!("  {}", first.location());
         for (label, value) in labels.iter().zip(&first.values) {

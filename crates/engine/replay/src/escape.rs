@@ -11,6 +11,7 @@ use serde_json::ser::Formatter;
 pub fn escape_xml(text: &str) -> String {
     let escape = |character: char| match character {
         '&' | '<' | '>' | '"' | '\'' | '\n' => format!("&#{};", u32::from(character)),
+        // XML does not allow U+FFFE or U+FFFF, even when they are escaped.
         _ if is_control(character) || matches!(character, '\u{fffe}' | '\u{ffff}') => " ".into(),
         _ => character.into(),
     };

@@ -42,6 +42,8 @@ impl Inputs {
     /// Inserts `command` at `tick`, before that tick's other commands.
     pub(crate) fn prepend_command(&mut self, tick: u64, command: Command) {
         let index = self.changes.partition_point(|&(from, _)| from < tick);
+        // If no input is stored for this tick, store the one that is held then, to carry the
+        // command.
         if self.changes.get(index).is_none_or(|&(from, _)| from != tick) {
             self.changes.insert(index, (tick, self.at(tick)));
         }

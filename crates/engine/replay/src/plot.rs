@@ -52,7 +52,8 @@ impl Plot {
                 last_spot: spot,
             });
 
-            // A teleport also moves the previous pose, which then differs from the last spot seen.
+            // After ordinary movement, the entity's previous pose is the spot seen on the last
+            // call. A teleport overwrites the previous pose too, so a mismatch starts a new stroke.
             let is_continuous = previous_pose.spot() == trail.last_spot;
             if is_continuous && let Some(stroke) = trail.strokes.last_mut() {
                 let is_near =
@@ -127,6 +128,7 @@ fn scenery_svg(sim: &Sim, viewport: &Viewport) -> String {
             _ => ("#000", 0.45),
         };
         let outline = solid.outline;
+        // A round outline has a radius, and a rectangular one has a radius of zero.
         let shape = if outline.radius > 0.0 {
             let Vec2 { x, y } = viewport.pixel_at(outline.centre);
             let radius = outline.radius / viewport.metres_per_pixel;

@@ -164,8 +164,9 @@ impl<'a> TraceLine<'a> {
     }
 }
 
-/// The entities of a trace line: those with an [`Activity`] and, if `extras` names components, also
-/// any entity that has a traced component.
+/// Describes the entities that a trace line lists. Normally those are the entities with an
+/// [`Activity`]. If `extras` names any components, an entity without one is listed too, provided
+/// that it has an extra component or one that the game always traces.
 fn traced_entities<'a>(sim: &'a Sim, extras: &Extras) -> Vec<Entity<'a>> {
     let mut component_names = Vec::from_iter(sim.scene().registry.traced_components());
     // Add the extra components after the game's usual ones, without repeating any.

@@ -43,6 +43,7 @@ impl File<'_> {
     /// Reads an accessor as vertex indices. A fractional value becomes `u32::MAX`, so that the
     /// caller's range check rejects it.
     pub(super) fn indices(&self, index: Index<Accessor>) -> Result<Vec<u32>> {
+        // Casting through `i64` makes a negative value wrap to a huge index, instead of becoming 0.
         let to_index =
             |number: f64| if number.fract() == 0.0 { number as i64 as u32 } else { u32::MAX };
         Ok(self.read(index, [0], to_index)?.into_flattened())
@@ -81,6 +82,8 @@ impl File<'_> {
         }
 
         let count = accessor.count.0 as usize;
+        // An accessor with no buffer view has no data to bound its count, so it gets a tighter
+        // limit that follows the size of the file's buffers.
         let limit = match accessor.buffer_view {
             Some(_) => limits::ELEMENTS,
             None => self.stored_bytes.clamp(MIN_VIEWLESS_LIMIT, limits::ELEMENTS),
@@ -129,6 +132,7 @@ impl File<'_> {
 
         let component = require_valid("sparse index type", &indices.component_type)?.0;
         let index_layout = Layout { component, components: 1, normalized: false };
+        // The two lists run in parallel: the index of an element, and the value that replaces it.
         let targets = index_layout.elements(
             self.view(indices.buffer_view)?,
             indices.byte_offset.0,
@@ -154,7 +158,9 @@ impl Layout {
         self.component.size() * self.components
     }
 
-    /// Returns the bytes of each element, after checking that they all lie within `view`.
+    /// Slices `count` elements out of the buffer view `view`. The first starts at the byte
+    /// `offset`, and each later one starts `stride` bytes further on. Fails if any lies outside the
+    /// view.
     fn elements(
         self,
         view: &[u8],

@@ -70,6 +70,8 @@ fn read_channel(
     }
 
     let value_count = times.len() * values_per_key;
+    // `found` is the number of values in the file. Each of the `targets` morph targets needs
+    // `value_count` of them, and a transform channel counts as one target.
     let check_value_count = |found: usize, targets: usize| {
         if value_count == 0 || found < value_count * targets {
             return fail(format!("it has {} times and {found} values", times.len()));
@@ -110,8 +112,10 @@ fn read_channel(
     Ok(vec![make_channel(property, values.into_iter().map(Vec4::from).collect())])
 }
 
-/// Extracts one morph target's values from `weights`, in which all the targets are interleaved.
-/// Each result's X is the difference from the target's default weight.
+/// Extracts the keyframe values of morph target number `target`, relative to its default weight.
+///
+/// `weights` holds one number for every target, keyframe after keyframe, and `defaults` holds each
+/// target's default weight. Channels store `Vec4`s, so each result is in X.
 fn relative_weights(
     weights: &[f32],
     defaults: &[f32],
@@ -128,7 +132,8 @@ fn relative_weights(
     weights.chunks_exact(defaults.len()).enumerate().map(to_value).collect()
 }
 
-/// Returns the property for a node's morph target, allocating a weight for it on first use.
+/// Returns the [`Property::Weight`] that animates morph target number `target` of `node`. Each such
+/// pair gets the next free index among the model's morph weights when it is first seen.
 fn weight_property(hierarchy: &mut Hierarchy<'_>, node: usize, target: usize) -> Result<Property> {
     let next = hierarchy.weights.len();
     let weight = *hierarchy.weights.entry((node, target)).or_insert(next);

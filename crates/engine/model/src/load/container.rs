@@ -29,8 +29,10 @@ pub(super) fn open(bytes: &[u8]) -> Result<(Root, Option<&[u8]>)> {
     Ok((root, blob))
 }
 
-/// Returns the JSON text and the binary chunk. Anything that is not a `.glb` is taken to be plain
-/// JSON.
+/// Splits a `.glb` file into its JSON text and its binary chunk, if it has one.
+///
+/// A file in a format that is often mistaken for glTF, such as FBX, is an error. Any other file is
+/// returned whole, as the JSON of a `.gltf`.
 fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     if let Some((_, what)) = LOOKALIKES.iter().find(|(start, _)| bytes.starts_with(start)) {
         return fail(*what);
@@ -79,12 +81,14 @@ fn read_two_u32s(bytes: &[u8]) -> Option<([u32; 2], &[u8])> {
 /// Parses the JSON text, and checks that it declares glTF version 2.
 fn parse(text: &[u8]) -> Result<Value> {
     let text = text.strip_prefix(UTF8_BYTE_ORDER_MARK).unwrap_or(text);
-    // Each value follows a comma or an opening bracket, so this bounds the memory of the parse.
+    // Every nested JSON value follows a comma or an opening bracket. Counting those limits the
+    // memory that parsing can take, before any is allocated.
     let max_value_count = text.iter().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count();
     if max_value_count > limits::JSON_VALUES {
         return fail(format!("its JSON has more than {} values", limits::JSON_VALUES));
     }
-    // Some exporters pad the chunk with zeros, and write names in a local code page.
+    // Some exporters write names in a local code page, so invalid UTF-8 is tolerated. Some also pad
+    // the chunk with zero bytes, which are trimmed.
     let text = String::from_utf8_lossy(text);
     let json: Value = serde_json::from_str(text.trim_end_matches('\0'))
         .map_err(|error| Error(format!("its JSON is broken: {error}")))?;

@@ -81,6 +81,7 @@ impl Draco {
         };
 
         let count = self.mesh.num_points();
+        // Read no more components than the caller wants. `chunks_exact` needs at least one.
         let components = N.min(attribute.num_components().into()).max(1);
         file.charge_budget(count.saturating_mul(size_of::<[f32; N]>()))?;
         let numbers = attribute.read_f32s(count, components);

@@ -35,9 +35,11 @@ impl<'a> File<'a> {
         let mut stored_bytes = 0;
         for (index, buffer) in root.buffers.iter().enumerate() {
             let bytes = match (&buffer.uri, blob) {
-                // A fallback only repeats the compressed data, so it is not loaded.
+                // A meshopt fallback buffer is an uncompressed copy of other data, so it is not
+                // loaded.
                 _ if meshopt::is_fallback(buffer) => Cow::Borrowed(&[][..]),
                 (Some(uri), _) => Cow::Owned(fetch(uri, resources).within("buffer", index)?),
+                // glTF defines the first buffer, if it has no URI, as the binary chunk.
                 (None, Some(blob)) if index == 0 => Cow::Borrowed(blob),
                 // A buffer with no data is an error only if a view reads from it.
                 (None, _) => Cow::Borrowed(&[][..]),
@@ -115,7 +117,8 @@ pub(super) fn fetch(uri: &str, resources: Resources<'_>) -> Result<Vec<u8>> {
     }
 
     let name = percent_decode_str(uri).decode_utf8_lossy();
-    // Not every exporter escapes URIs, so "100%25.png" may be the file's literal name.
+    // Try the percent-decoded name first, and then the URI as written. Not every exporter escapes
+    // URIs, so "100%25.png" may be the file's literal name. If both fail, report the first error.
     let contents = match resources(&name) {
         Err(cause) if name != uri => resources(uri).or(Err(cause)),
         contents => contents,

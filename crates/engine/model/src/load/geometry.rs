@@ -105,7 +105,10 @@ fn read_mesh(
 }
 
 impl MeshBuilder<'_, '_> {
-    /// Appends one copy of a node's mesh.
+    /// Appends one copy of the glTF mesh `index`, as drawn by `node`.
+    ///
+    /// `skeleton_index` is the node's index in the skeleton, and `node_from_mesh` places this copy
+    /// within the node. `primitives` are the mesh's decoded primitives.
     fn add(
         &mut self,
         node: &Node,
@@ -121,6 +124,7 @@ impl MeshBuilder<'_, '_> {
         for (number, primitive) in primitives {
             let source = &self.file.get("mesh", index)?.primitives[*number];
             let first_vertex = self.mesh.vertices.len();
+            // The node's skin applies only to a primitive whose vertices name joints.
             let own_skin = skin.filter(|_| primitive.has_joints);
             let joints = match own_skin.or(rigid_joint) {
                 Some(joints) => joints,
@@ -147,7 +151,8 @@ impl MeshBuilder<'_, '_> {
         material: Option<Index<json::Material>>,
         first_vertex: usize,
     ) {
-        // The first vertex's heaviest joint stands for the transform of the whole primitive.
+        // Find the primitive's transform, to see whether it mirrors. A skinned primitive has many,
+        // so the joint with the most weight on its first vertex stands for them all.
         let joint = self.mesh.vertices[first_vertex].joints[0];
         let joint = self.hierarchy.skeleton.joints[usize::from(joint)];
         let model_from_mesh = self.model_from_nodes[joint.node] * joint.node_from_mesh;
@@ -157,12 +162,16 @@ impl MeshBuilder<'_, '_> {
         let rewind = |&[a, b, c]: &[u32; 3]| if is_mirrored { [a, c, b] } else { [a, b, c] };
         let indices = primitive.triangles.iter().flat_map(rewind);
 
+        // glTF requires flat shading for a primitive that has no normals.
         let is_faceted = !primitive.has_normals;
         let part = self.parts.entry((material, is_faceted)).or_default();
         part.extend(indices.map(|index| first_vertex as u32 + index));
     }
 
     /// Appends a primitive's vertices, and converts their joint indices to the skeleton's.
+    ///
+    /// If `is_skin` is set, `joints` is the skin's range of the skeleton's joints. Otherwise it is
+    /// the single joint that moves the whole primitive.
     fn add_vertices(&mut self, primitive: &Primitive, joints: Joints, is_skin: bool) -> Result<()> {
         // Earlier primitives may lack an optional attribute, so it is padded with zeros up to this
         // primitive's first vertex.
@@ -189,8 +198,10 @@ impl MeshBuilder<'_, '_> {
         Ok(())
     }
 
-    /// Applies the default morph weights to the vertices just added, and keeps the targets that
-    /// clips animate.
+    /// Applies the morph targets of `primitive`, whose vertices must be the last ones in the mesh.
+    ///
+    /// Each target is baked into the vertices at its default weight, which `weights` gives. If a
+    /// clip animates the target, its offsets are also stored in the mesh's `morphs`.
     fn add_morphs(
         &mut self,
         primitive: &Primitive,

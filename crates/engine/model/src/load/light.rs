@@ -61,6 +61,7 @@ pub(super) fn read(file: &File<'_>, hierarchy: &Hierarchy<'_>) -> Result<Vec<(us
             return fail(format!("node {file_index}: there is no light {light}"));
         };
         let light = source.light();
+        // `is_normal` is false for an intensity that is zero, vanishingly small or infinite.
         if light.intensity.is_normal() && !hierarchy.skeleton.nodes[skeleton_index].is_hidden {
             lights.push((skeleton_index, light));
         }

@@ -104,8 +104,8 @@ impl<'f, 'r> Materials<'f, 'r> {
         Ok(self.cache[&index.value()].clone())
     }
 
-    /// Whether a material uses MToon, VRM's toon shader, which ignores vertex colours. VRM 0.x
-    /// declares that in an extension of the root.
+    /// Whether a material uses MToon, the toon shader of the VRM avatar format. VRM 1.0 declares
+    /// MToon in an extension of the material, and VRM 0.x in an extension of the file's root.
     pub fn is_mtoon(&self, index: Index<json::Material>) -> bool {
         let root = self.file.root;
         let index = index.value();
@@ -183,8 +183,9 @@ impl<'f, 'r> Materials<'f, 'r> {
         if let Some(old) =
             extension::<SpecularGlossiness>(others, "KHR_materials_pbrSpecularGlossiness")?
         {
-            // The glossiness map is not read. It could only lower the factor, so a material that
-            // has one is made rougher.
+            // Roughness is approximated as 1 minus a fraction of the glossiness factor. The
+            // glossiness map is not read, but it could only lower the glossiness, so a material
+            // that has one gets a smaller fraction.
             let gloss_scale = if old.specular_glossiness_texture.is_some() { 0.4 } else { 0.8 };
             material.color = old.diffuse_factor.map_or(Vec4::ONE, Vec4::from);
             material.color_map =
@@ -200,8 +201,12 @@ impl<'f, 'r> Materials<'f, 'r> {
         Ok((material, second_uv_set))
     }
 
-    /// Reads a texture reference. The first map that uses a UV set other than 0 records that set in
-    /// `second_uv_set`. A map that needs yet another set is left out.
+    /// Loads the texture that a material's `reference` names. Returns `None` if there is no
+    /// reference, or if the texture cannot be used.
+    ///
+    /// A mesh holds at most two UV sets: set 0 and one other. The first map that uses another set
+    /// records its number in `second_uv_set`. A later map that needs a third set is left out, with
+    /// a warning.
     fn map(
         &mut self,
         reference: &Option<impl Serialize>,
@@ -223,6 +228,7 @@ impl<'f, 'r> Materials<'f, 'r> {
         };
 
         let set = transform.tex_coord.unwrap_or(tex_coord);
+        // `get_or_insert` claims the second set for this map, unless an earlier map has done so.
         let needs_third_set = set != 0 && *second_uv_set.get_or_insert(set) != set;
         if needs_third_set {
             self.textures.warn(format!("texture {index} is left out: it needs a third set of UVs"));

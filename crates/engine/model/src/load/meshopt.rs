@@ -61,19 +61,22 @@ pub(super) fn is_fallback(buffer: &json::Buffer) -> bool {
     extensions.others[name]["fallback"] == true
 }
 
-/// Decompresses a buffer view, or returns `None` if it is not compressed. `stream` looks up bytes
-/// in a buffer, and `charge_budget` deducts from the file's memory budget.
+/// Decompresses a buffer view, or returns `None` if it is not compressed.
+///
+/// `read_buffer` takes a buffer, a byte offset and a length, and returns those bytes.
+/// `charge_budget` deducts from the file's memory budget.
 pub(super) fn unpack<'a>(
     view: &json::buffer::View,
-    stream: impl FnOnce(Index<json::Buffer>, usize, usize) -> Result<&'a [u8]>,
+    read_buffer: impl FnOnce(Index<json::Buffer>, usize, usize) -> Result<&'a [u8]>,
     charge_budget: impl FnOnce(usize) -> Result<()>,
 ) -> Result<Option<Vec<u8>>> {
     let all = view.extensions.as_ref().map(|all| &all.others);
     let Some(name) = all.and_then(meshopt_extension_name) else { return Ok(None) };
     let Some(packed) = extension::<Packed>(all, name)? else { return Ok(None) };
     let Packed { byte_stride: stride, count, .. } = packed;
-    let stream = stream(packed.buffer, packed.byte_offset, packed.byte_length)?;
+    let stream = read_buffer(packed.buffer, packed.byte_offset, packed.byte_length)?;
     let size = count.saturating_mul(stride);
+    // Refuse an impossible count before allocating memory for it.
     if size / MAX_COMPRESSION_RATIO > stream.len() {
         return fail(format!("its meshopt data is too short for a count of {count}"));
     }
@@ -114,6 +117,7 @@ fn decode_indices(stream: &[u8], count: usize, stride: usize, mode: Mode) -> Res
         decode_index_sequence(&mut indices, stream)
     };
     decoded.map_err(|_| damaged())?;
+    // In little-endian order, the first two bytes of a `u32` are the same index as a `u16`.
     Ok(indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(stride)).collect())
 }
 

@@ -101,7 +101,8 @@ impl<'a> Hierarchy<'a> {
             .ok_or_else(|| Error(format!("there is no node {node}")))
     }
 
-    /// Adds a joint that moves with the node at `skeleton_index`.
+    /// Adds a joint for an unskinned mesh, which moves with the node at `skeleton_index`. Returns a
+    /// range that holds only the new joint.
     pub fn rigid_joint(
         &mut self,
         skeleton_index: usize,
@@ -167,6 +168,7 @@ fn which_have_parents(file: &File<'_>) -> Result<Vec<bool>> {
     let mut has_parent = vec![false; file.root.nodes.len()];
     for (index, node) in file.root.nodes.iter().enumerate() {
         for &child in node.children.iter().flatten() {
+            // This fails if the index is out of range.
             file.get("node", child).within("node", index)?;
             if has_parent[child.value()] {
                 return fail(format!("node {child} has two parents"));
@@ -177,7 +179,8 @@ fn which_have_parents(file: &File<'_>) -> Result<Vec<bool>> {
     Ok(has_parent)
 }
 
-/// Returns whether the default scene lists each node. In a file with no scene, every node counts.
+/// Returns, for each node, whether it is a root of the scene to show. That is the file's default
+/// scene, or else its first. In a file with no scenes, every node counts as a root.
 fn find_scene_roots(file: &File<'_>) -> Result<Vec<bool>> {
     let scene = match file.root.scene {
         Some(index) => Some(file.get("scene", index)?),
@@ -185,21 +188,23 @@ fn find_scene_roots(file: &File<'_>) -> Result<Vec<bool>> {
     };
     let mut is_root = vec![scene.is_none(); file.root.nodes.len()];
     for &node in scene.iter().flat_map(|scene| &scene.nodes) {
+        // This fails if the index is out of range.
         file.get("node", node)?;
         is_root[node.value()] = true;
     }
     Ok(is_root)
 }
 
-/// The morph weights of a node's mesh at rest, one for each target.
+/// The morph weights of a node's mesh at rest, one for each morph target. A node with no mesh has
+/// none.
 pub(super) fn default_weights(file: &File<'_>, node: &json::Node) -> Result<Vec<f32>> {
     let Some(mesh) = node.mesh else { return Ok(Vec::new()) };
     let mesh = file.get("mesh", mesh)?;
     let counts =
         mesh.primitives.iter().map(|primitive| primitive.targets.as_ref().map_or(0, Vec::len));
     let count = counts.max().unwrap_or(0);
-    // The primitives are charged too, because they are scanned again for each node that uses the
-    // mesh.
+    // The budget limits work as well as memory. Every node that uses the mesh scans its primitives
+    // again, so each primitive is charged like one more weight.
     file.charge_budget(size_of::<f32>() * (count + mesh.primitives.len()))?;
     // A node's weights override its mesh's. Any that are missing are zero.
     let given = node.weights.as_ref().or(mesh.weights.as_ref()).into_iter().flatten();

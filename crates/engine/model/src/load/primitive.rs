@@ -61,6 +61,8 @@ impl Attributes<'_> {
 
     /// Converts the primitive to a triangle list. Points and lines give no triangles.
     fn triangles(&self, vertex_count: usize) -> Result<Vec<[u32; 3]>> {
+        // Draco always decodes to a triangle list. A primitive with no indices uses its vertices in
+        // order.
         let (mode, indices) = match (require_valid("mode", &self.source.mode)?, &self.draco) {
             (_, Some(draco)) => (Mode::Triangles, draco.indices()),
             (mode, None) => match self.source.indices {
@@ -152,9 +154,11 @@ impl Primitive {
         Ok(primitive)
     }
 
-    /// Fills `source_indices` with the vertices that the triangles use, and renumbers the triangles
-    /// to index that list. Primitives often share one long accessor, of `accessor_length` vertices,
-    /// and each uses only a part of it.
+    /// Drops the vertices that no triangle uses. Primitives often share one accessor, of
+    /// `accessor_length` vertices, and each uses only a part of it.
+    ///
+    /// Afterwards, `source_indices` lists the accessor index of each used vertex, and the triangles
+    /// hold positions in that list.
     fn renumber_used_vertices(&mut self, accessor_length: usize) {
         let mut new_indices = vec![None; accessor_length];
         for index in self.triangles.as_flattened_mut() {
@@ -166,7 +170,8 @@ impl Primitive {
         }
     }
 
-    /// Returns each vertex's element of an accessor's `values`, converted by `convert`.
+    /// Picks the values of this primitive's vertices out of a whole accessor's `values`, and
+    /// converts each with `convert`.
     fn gather<T: Copy, U>(&self, values: &[T], convert: impl Fn(T) -> U) -> Vec<U> {
         self.source_indices.iter().map(|&source_index| convert(values[source_index])).collect()
     }
@@ -215,6 +220,8 @@ impl Primitive {
     pub fn morph(&self, file: &File<'_>, target: &MorphTarget) -> Result<Vec<[Vec3; 2]>> {
         let mut offsets = vec![[Vec3::ZERO; 2]; self.vertices.len()];
         file.charge_budget(size_of_val(offsets.as_slice()))?;
+        // `attribute` is the slot in each pair of offsets: 0 for the position, and 1 for the
+        // normal.
         for (attribute, index) in [target.positions, target.normals].into_iter().enumerate() {
             let Some(index) = index else { continue };
             let values = file.floats(index, [0.0; 3])?;

@@ -6,7 +6,8 @@ pub(super) const EXTENSION: &str = "KHR_node_visibility";
 /// Hubs' extension, and the name that it has in older files.
 const HUBS_EXTENSIONS: [&str; 2] = ["MOZ_hubs_components", "HUBS_components"];
 
-/// Whether an extension hides the node and its descendants. A value of an unexpected type hides
+/// Whether the node has `visible: false`, either in `KHR_node_visibility` or in the `visible`
+/// component of Mozilla Hubs. That hides its descendants too. A value of an unexpected type hides
 /// nothing.
 pub(super) fn is_hidden(node: &Node) -> bool {
     let extension = |name: &str| node.extensions.as_ref()?.others.get(name);

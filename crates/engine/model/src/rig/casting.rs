@@ -33,6 +33,7 @@ pub(super) fn assign_clips(
                 builder.add_whole(lead_in, first);
                 builder.add_whole(blow, second);
             }
+            // A single attack clip includes its own wind-up, so it is cut in two.
             [None, Some(both)] => builder.add_halves([lead_in, blow], both),
             // A lead-in without a blow is used only if the options ask for it.
             [Some(first), None] if options.clips.iter().any(|&(role, _)| role == lead_in) => {
@@ -42,6 +43,7 @@ pub(super) fn assign_clips(
         }
     }
 
+    // The stride is the distance that one loop of the walk covers.
     builder.rig.stride = sources[Role::Walk.index()]
         .and_then(|walk| builder.probe.stride(&model.clips[walk]))
         .map(|stride| stride.length());
@@ -51,8 +53,10 @@ pub(super) fn assign_clips(
     (builder.rig, model.with_clips(builder.clips))
 }
 
-/// Chooses the index of the file's clip for each role, such as idle or walk, in the order of
-/// [`Role::index`]. The options override the guesses from the clips' names.
+/// Chooses one of the file's clips for each role, such as idle or walk. Returns a clip's index, or
+/// `None`, for each role in the order of [`Role::index`].
+///
+/// A clip that `options` names takes priority. Otherwise the clip is guessed from the clips' names.
 fn source_clips(
     model: &Model,
     names: &ClipNames<'_>,
@@ -74,24 +78,26 @@ fn source_clips(
     options.roles.all().map(source_for).collect()
 }
 
-/// Guesses the walk of a model in which no clip is named as one. The candidates are the clips with
-/// unrecognised names that the options do not use, and one that covers ground is preferred.
+/// Guesses which clip is the walk, in a model where no clip's name says so.
+///
+/// The candidates are the clips whose names suggest no role, and that `options` does not assign to
+/// one. The first candidate that covers ground wins, or else the first candidate.
 fn unnamed_walk(
     model: &Model,
     names: &ClipNames<'_>,
     probe: &Probe<'_>,
     options: &RigOptions,
 ) -> Option<usize> {
-    let is_chosen = |clip: usize| {
+    let is_assigned = |clip: usize| {
         let mut chosen = options.clips.iter().filter_map(|(_, name)| name.as_deref());
         chosen.any(|name| model.clip_called(name) == Some(clip))
     };
     let is_candidate =
-        |&clip: &usize| model.clips[clip].seconds >= MIN_MOTION_SECONDS && !is_chosen(clip);
+        |&clip: &usize| model.clips[clip].seconds >= MIN_MOTION_SECONDS && !is_assigned(clip);
     let mut candidates = names.unrecognised().filter(is_candidate);
 
-    // If the file names its idle and has three or more candidates, a clip that moves forward is just
-    // as likely to be a dodge or a lunge.
+    // Do not guess if the file names its idle and has three or more candidates. A clip that moves
+    // forward is then just as likely to be a dodge or a lunge.
     let has_three_candidates = candidates.clone().nth(2).is_some();
     if names.clip_for(Role::Idle).is_some() && has_three_candidates {
         return None;
@@ -117,6 +123,7 @@ impl RigBuilder<'_> {
         let seconds = match role {
             // Every lead-in is stretched to the same length.
             Role::LeadIn(_) => LEAD_IN_SECONDS,
+            // A clip that is a single pose still gets a playing time above zero.
             _ => clip.seconds.max(1e-3),
         };
         self.rig.role_clips[role.index()] =
@@ -149,16 +156,20 @@ impl RigBuilder<'_> {
     /// game's attack does. The first part plays the role `lead_in`, and the rest plays `blow`.
     fn add_halves(&mut self, [lead_in, blow]: [Role; 2], source: usize) {
         let (clip, travel) = self.without_root_motion(source);
+        // In the game, a blow lands `IMPACT_SECONDS` after its lead-in ends, so cut that much
+        // earlier.
         let cut = (self.probe.impact_time(&clip) - IMPACT_SECONDS).max(0.0);
         self.add(lead_in, Clip { seconds: cut, ..clip.clone() }, Some(source), travel);
         let rest = Clip { start: clip.start + cut, seconds: clip.seconds - cut, ..clip };
         self.add(blow, rest, Some(source), travel);
     }
 
-    /// Generates a clip for each role that the file did not fill.
+    /// Generates a clip for each role, such as idle or walk, that none of the file's clips plays. A
+    /// generated clip tilts the whole model as one rigid piece.
     fn generate_missing_clips(&mut self) {
         let walk = self.rig.clip_for(Role::Walk);
-        // Generated clips hold the first frame of the idle, or else of the walk.
+        // The stance is the clip whose first frame the model holds while it tilts: the idle, or
+        // else the walk. `body` is a sample of the model's vertices in that pose.
         let stance = self
             .rig
             .clip_for(Role::Idle)
@@ -172,11 +183,13 @@ impl RigBuilder<'_> {
         let roles = &self.options.roles;
         for role in roles.all() {
             // A model with a walk but no idle gets no generated idle. It pauses mid-stride instead.
-            if self.rig.clip_for(role).is_none() && (role != Role::Idle || walk.is_none()) {
+            let pauses_instead = role == Role::Idle && walk.is_some();
+            if self.rig.clip_for(role).is_none() && !pauses_instead {
                 let clip = improvise::improvise(role, roles, stance.as_ref(), &body);
                 self.add(role, clip, None, 0.0);
             }
         }
+        // The walk was generated, so its stride is a fixed fraction of the model's height.
         if walk.is_none() {
             self.rig.stride =
                 Some(self.probe.height() * improvise::STRIDE).filter(|&stride| stride > 0.0);

@@ -14,7 +14,8 @@ pub(super) struct Extent {
 impl Extent {
     pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
 
-    /// For each joint, the box around the vertices whose heaviest weight is on that joint.
+    /// Returns a bounding box for each joint. It encloses the vertices on which that joint has more
+    /// weight than any other. `rest` holds the joints' transforms in the rest pose.
     pub fn of_joints(model: &Model, rest: &[Affine3A]) -> Vec<Self> {
         let mut extents = vec![Self::EMPTY; rest.len()];
         for vertex in &model.mesh.vertices {

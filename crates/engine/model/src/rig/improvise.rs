@@ -55,6 +55,7 @@ fn keyframes(role: Role, roles: &Roles) -> Vec<Key> {
 
 /// The pose at `time` seconds, eased with a smoothstep between the keyframes on either side.
 fn lean_at(keys: &[Key], time: f32) -> Lean {
+    // The clamp ensures that there is a keyframe on each side, even at the ends of the clip.
     let next = keys.partition_point(|key| key.seconds <= time).clamp(1, keys.len() - 1);
     let from = keys[next - 1];
     let to = keys[next];
@@ -74,6 +75,7 @@ fn lean_at(keys: &[Key], time: f32) -> Lean {
 pub(super) fn improvise(role: Role, roles: &Roles, stance: Option<&Clip>, body: &[Vec3]) -> Clip {
     let [min, max] = crate::bounds(body.iter().copied());
     let keys = keyframes(role, roles);
+    // The pivot of the lean: on the ground, below the mean of the vertices.
     let feet = (body.iter().sum::<Vec3>() / body.len() as f32).with_y(min.y);
     let seconds = keys[keys.len() - 1].seconds;
 
@@ -87,6 +89,7 @@ pub(super) fn improvise(role: Role, roles: &Roles, stance: Option<&Clip>, body: 
         let depth_below_ground =
             body.iter().map(|&point| -(rotation * (point - feet)).y).fold(0.0, f32::max);
         let rise = depth_below_ground + lift * (max.y - min.y);
+        // `feet - rotation * feet` makes the rotation turn about the feet, instead of the origin.
         let translation = feet - rotation * feet + vec3(0.0, rise, 0.0);
         (time, rotation, translation)
     };
@@ -95,7 +98,8 @@ pub(super) fn improvise(role: Role, roles: &Roles, stance: Option<&Clip>, body: 
     let translations =
         transforms.iter().map(|&(time, _, translation)| (time, translation.extend(0.0)));
 
-    // Move the stance's root motion correction down one node, so that it applies inside the lean.
+    // The stance may have a channel on `MOTION_ROOT` that cancels its root motion. The lean needs
+    // that node, so the channel moves to the node's child, `FACING_ROOT`.
     let stance_channels = stance.into_iter().flat_map(Clip::first_frame).map(|mut channel| {
         if channel.node == Skeleton::MOTION_ROOT {
             channel.node = Skeleton::FACING_ROOT;

@@ -27,6 +27,7 @@ impl Rig {
         let add_extra = |name: &String| {
             let source = model.clip_called(name)?;
             let clip = model.clips[source].clone();
+            // A clip that is a single pose still gets a playing time above zero.
             let seconds = clip.seconds.max(1e-3);
             let index = rigged.clips.len();
             rigged.clips.push(clip);
@@ -36,13 +37,16 @@ impl Rig {
         (rig, rigged)
     }
 
-    /// Like [`Self::new`], but without the extra clips. A rig gets either wheels or clips for its
-    /// roles.
+    /// Decides whether the model rolls on wheels or plays clips for roles such as idle and walk,
+    /// and builds that rig. A rig never has both. Also returns a copy of the model that has only
+    /// the clips that the rig plays.
     fn for_roles(model: &Model, options: &RigOptions) -> (Self, Model) {
         let names = ClipNames::new(&model.clips, &options.roles);
         let has_role_clips = options.roles.all().any(|role| names.clip_for(role).is_some());
         let wheels = match (&options.wheels, options.purpose) {
+            // Wheels that the options name are always used.
             (Some(nodes), _) => Wheels::named(model, nodes),
+            // A vehicle is searched for wheels, unless the options give it a clip to play.
             (None, Purpose::Vehicle) if options.clips.iter().all(|(_, clip)| clip.is_none()) => {
                 Wheels::find(model)
             }

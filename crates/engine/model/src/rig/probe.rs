@@ -50,6 +50,7 @@ impl<'a> Probe<'a> {
             |vertex: &&Vertex| vertex.posed(&rest).y <= min.y + (max.y - min.y) * SOLE_HEIGHT;
         let soles: Vec<_> = model.mesh.vertices.iter().filter(is_sole).collect();
 
+        // Taking every `step`th of `count` vertices keeps the sample within the limit.
         let step = |count: usize| count.div_ceil(MAX_TRACKED_VERTICES).max(1);
         let all = &model.mesh.vertices;
         Self {
@@ -84,9 +85,11 @@ impl<'a> Probe<'a> {
         Frame { seconds, body: posed(&self.body), soles: posed(&self.soles) }
     }
 
-    /// Returns the distance in X and Z that one loop covers. This is how far the body travels or,
-    /// for a clip that walks in place, how far the planted foot slides backward. Returns `None` for
-    /// a clip that goes nowhere, such as a waddle.
+    /// Returns the displacement, in X and Z, that one loop of a walk clip covers.
+    ///
+    /// If the clip moves the body along, this is how far the body travels. If the clip walks in
+    /// place, this is how far the planted foot slides backward. Returns `None` for a clip that does
+    /// neither, such as a waddle.
     pub fn stride(&self, clip: &Clip) -> Option<Vec2> {
         let frames = self.sample_clip(clip);
         let travel = frames[STEPS].centre() - frames[0].centre();
@@ -103,8 +106,8 @@ impl<'a> Probe<'a> {
     /// How far the planted foot slides backward in one loop, in X and Z. Returns `None` if it does not
     /// keep to one direction, as with legs that swing like pendulums.
     fn steady_foot_slide(frames: &[Frame]) -> Option<Vec2> {
-        // In each interval, the lowest sole vertex is the planted one. Its slide is scaled to a whole
-        // loop.
+        // Between each two frames, the lowest sole vertex is the one on the ground. Multiplying its
+        // backward slide by `STEPS` gives the slide of a whole loop at that speed.
         let mut slides = Vec::new();
         for pair in frames.windows(2) {
             let moves = pair[0].soles.iter().zip(&pair[1].soles);
@@ -121,31 +124,38 @@ impl<'a> Probe<'a> {
         };
         let typical = Vec2::new(median(0), median(1));
 
-        // A pendulum agrees in half of the intervals, so require clearly more than that.
+        // Count the intervals in which the foot slides in the typical direction. A swinging leg
+        // does so in half of them, so a walk must do so in more than five eighths.
         let agreeing = slides.iter().filter(|slide| slide.dot(typical) > 0.0).count();
         (agreeing > STEPS * 5 / 8).then_some(typical)
     }
 
-    /// Adds a channel that cancels the clip's horizontal root motion. Returns the greatest distance
-    /// that it cancels.
+    /// Keeps a clip in place, by adding a channel that cancels its root motion: the horizontal
+    /// movement of the whole body. A small sway is kept. Returns the greatest distance that the
+    /// channel cancels.
     pub fn remove_root_motion(&self, clip: &mut Clip) -> f32 {
         let frames = self.sample_clip(clip);
         let rest_centre = self.at_rest().centre();
         let max_sway = self.height() * MAX_SWAY;
 
-        // Split the motion into a steady drift, a constant offset, and the sway about them.
+        // The motion of the body's centre is split into three parts. The first is a steady drift
+        // from the start of the clip to its end.
         let travel = frames[STEPS].centre() - frames[0].centre();
         // A loop that ends close to its start is only imprecise, and has no drift.
         let drift_scale: f32 = if travel.length() > self.height() * MIN_TRAVEL { 1.0 } else { 0.0 };
         let drift = |step: usize| travel * drift_scale * step as f32 / STEPS as f32;
-        let sway = |step: usize| frames[step].centre() - drift(step) - rest_centre;
-        let mean = (0..=STEPS).map(sway).sum::<Vec2>() / (STEPS + 1) as f32;
-        // A clip that was cut from a longer take may start anywhere. A small offset is left alone.
-        let mean = if mean.length() > max_sway { mean } else { Vec2::ZERO };
-        // Cancel the drift, the offset, and the part of the sway that exceeds the limit.
+
+        // The second is a constant offset from the rest pose, since a clip that was cut from a longer
+        // take may start anywhere. A small offset is left alone.
+        let without_drift = |step: usize| frames[step].centre() - drift(step) - rest_centre;
+        let mean = (0..=STEPS).map(without_drift).sum::<Vec2>() / (STEPS + 1) as f32;
+        let offset = if mean.length() > max_sway { mean } else { Vec2::ZERO };
+
+        // The third is the sway that remains. The root motion to cancel is the drift, the offset,
+        // and the part of the sway that exceeds `max_sway`.
         let root_motion = |step: usize| {
-            let sway = sway(step) - mean;
-            drift(step) + mean + sway - sway.clamp_length_max(max_sway)
+            let sway = without_drift(step) - offset;
+            drift(step) + offset + sway - sway.clamp_length_max(max_sway)
         };
 
         let furthest = (0..=STEPS).map(|step| root_motion(step).length()).fold(0.0, f32::max);
@@ -166,8 +176,9 @@ impl<'a> Probe<'a> {
         let frames = self.sample_clip(clip);
         let speed = |pair: &[Frame]| {
             let moves = pair[0].body.iter().zip(&pair[1].body).map(|(from, to)| to - from);
-            // Movement forward or down adds to the score, and movement back and up subtracts from
-            // it.
+            // Each vertex scores the distance that it moves, plus its movement forward (+Z) or down
+            // (−Y), whichever is greater. A strike therefore outscores an equally fast wind-up,
+            // which moves back and up. The best vertex gives the speed of the interval.
             moves.map(|offset| offset.length() + offset.z.max(-offset.y)).fold(0.0, f32::max)
         };
         let speeds: Vec<_> = frames.windows(2).map(speed).collect();

@@ -177,11 +177,15 @@ impl Roles {
         }
     }
 
-    /// Returns the single role that a name suggests, and the rank of the stem that matched. Roles
-    /// are tried in order of priority, so "Standing React Death" is a fall.
+    /// Returns the role that a clip's name suggests, and the position of the matching stem in that
+    /// role's [`Self::stems`]. A lower position is a more reliable match.
+    ///
+    /// A name may suggest several roles, so they are tried in order of priority. For example,
+    /// "Standing React Death" is a fall, and not an idle or a stagger.
     fn guess(&self, words: &Words) -> Option<(Role, usize)> {
         let lead_ins = self.attack_pairs().map(|[lead_in, _]| lead_in);
-        // The strike is the last blow to be tried, because its stem "attack" could name any of them.
+        // The built-in strike is the first attack. The blows are reversed so that it is tried last,
+        // because its stem "attack" could name any of them.
         let blows = self.attack_pairs().rev().map(|[_, blow]| blow);
         let mut by_priority = [Role::Fall].into_iter().chain(lead_ins).chain(blows).chain([
             Role::Stagger,
@@ -195,8 +199,11 @@ impl Roles {
     }
 }
 
-/// Whether two or more clip names all start with the same word, which is then the character's name.
-/// That word must not be a role itself, and some name must still suggest a role without it.
+/// Whether the clips' names all start with the character's name, as in `Walker_Idle` and
+/// `Walker_Attack`.
+///
+/// There must be at least two clips, and all must share their first word. That word must not be the
+/// name of a role, and at least one clip must still suggest a role without it.
 fn start_with_a_character_name(names: &[Words], roles: &Roles) -> bool {
     let [Words(first_name), _, ..] = names else { return false };
     let Some(prefix) = first_name.first() else { return false };
@@ -226,8 +233,11 @@ impl<'a> ClipNames<'a> {
         Self { words: all, roles }
     }
 
-    /// Returns the clip with the plainest name for `role`. It prefers clips that are not variants,
-    /// then more reliable stems, then fewer words.
+    /// Returns the index of the clip whose name best suggests `role`. Clips of motions such as
+    /// jumping or sitting are never chosen.
+    ///
+    /// Among several matches, a plain motion beats a variant such as "walk backward". Ties go to
+    /// the name with the more reliable stem, and then to the one with fewer words.
     pub fn clip_for(&self, role: Role) -> Option<usize> {
         let ranks = self.words.iter().enumerate().filter_map(|(clip, words)| {
             let (named_role, stem_rank) = self.roles.guess(words)?;
@@ -235,6 +245,7 @@ impl<'a> ClipNames<'a> {
                 return None;
             }
             let is_variant = words.has_any(&VARIANTS);
+            // A single letter, such as the `A` of `Idle_A`, does not count as a word.
             let word_count = words.0.iter().filter(|word| word.len() > 1).count();
             Some((is_variant, stem_rank, word_count, clip))
         });

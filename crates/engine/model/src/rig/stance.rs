@@ -73,8 +73,8 @@ impl Model {
             self.facing_of_wheels().zip(Some("its wheels")),
         ];
 
-        // Limbs can be misnamed and walks mismeasured, so any one clue for glTF's standard facing
-        // wins.
+        // The first clue normally wins. But limbs can be misnamed and walks mismeasured, so if any
+        // clue gives glTF's standard facing of +Z, that one wins instead.
         let mut clues = clues.into_iter().flatten();
         let usual = clues.clone().find(|&(facing, _)| facing == Facing::PlusZ);
         let (facing, clue) = usual.or(clues.next()).unwrap_or((Facing::PlusZ, "glTF's convention"));
@@ -83,11 +83,12 @@ impl Model {
         Stance { clip, facing, clue }
     }
 
-    /// Replaces the rest pose with a frame of the idle or the walk, if no frame resembles it.
-    /// Returns the clip that was used.
+    /// Repairs a rest pose that is unlike every frame of the idle clip, by replacing it with one of
+    /// those frames. The walk is used if there is no idle. Returns the clip's index if the pose was
+    /// replaced.
     ///
-    /// Converters leave rest poses that lie down, hang from the hips or are a hundred times too
-    /// large, and only the clips correct that.
+    /// File converters leave rest poses that lie down, hang from the hips or are a hundred times
+    /// too large, and only the clips correct that.
     fn fix_rest_pose(&mut self, names: &ClipNames<'_>) -> Option<usize> {
         let index = names.clip_for(Role::Idle).or_else(|| self.likely_walk(names))?;
         let probe = Probe::new(self);
@@ -95,7 +96,11 @@ impl Model {
         let rest = probe.at_rest();
         let frames = probe.sample_clip(clip);
 
-        let floor = |frame: &Frame| bounds(frame.soles.iter().copied())[0].y;
+        // The height of a frame's lowest sole vertex.
+        let floor = |frame: &Frame| {
+            let [min, _] = bounds(frame.soles.iter().copied());
+            min.y
+        };
         let height = |frame: &Frame| {
             let [min, max] = bounds(frame.body.iter().copied());
             max.y - min.y
@@ -111,6 +116,7 @@ impl Model {
         let tallest = frames.iter().map(height).fold(0.0, f32::max);
         let upright = frames.iter().filter(|frame| height(frame) >= tallest * 0.9);
         let planted = upright.min_by(|a, b| floor(a).total_cmp(&floor(b)))?;
+        // A broken clip may throw the vertices to infinity, or scale the model down to nothing.
         let is_usable = planted.body.iter().all(|point| point.length_squared().is_finite())
             && tallest > height(&rest) * 1e-4;
         if frames.iter().any(is_like_rest) || !is_usable {
@@ -149,17 +155,20 @@ impl Model {
             words.has_any(&LIMBS).then(|| (words, position.translation.xz()))
         });
         let leftward = offset_between(limbs, &["left", "l"], &["right", "r"])?;
+        // A model whose left is +X faces +Z, and `perp` makes that quarter turn.
         Facing::along(leftward.perp())
     }
 
-    /// Guesses a vehicle's facing from its wheels. It lies along the horizontal axis on which more
-    /// wheels can roll, and parts that are named as front and rear tell which way. Returns `None`
-    /// if there are no wheels.
+    /// Guesses a vehicle's facing from its wheels, or returns `None` if it has none.
+    ///
+    /// The vehicle faces along X or Z, whichever more of its wheels can roll along. It faces the
+    /// positive direction, unless parts that are named as front and rear show otherwise.
     fn facing_of_wheels(&self) -> Option<Facing> {
         let count = |model: &Self| Wheels::find(model).map_or(0, |wheels| wheels.all().len());
         // Wheels are found only if they roll along Z, so a turned copy tests the X axis.
         let mut turned = self.with_clips(Vec::new());
         turned.turn(FRAC_PI_2);
+        // Horizontal directions are `Vec2`s of X and Z, so `Vec2::Y` is the Z axis.
         let axis = match (count(self), count(&turned)) {
             (0, 0) => return None,
             (along_z, along_x) if along_x > along_z => Vec2::X,
@@ -192,6 +201,7 @@ fn offset_between(
     to: &[&str],
     from: &[&str],
 ) -> Option<Vec2> {
+    // The sum of the positions and the number of parts, for the group `to` and then for `from`.
     let mut sums = [(Vec2::ZERO, 0.0); 2];
     for (words, position) in positions {
         for ((sum, count), names) in sums.iter_mut().zip([to, from]) {

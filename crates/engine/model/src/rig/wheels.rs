@@ -69,6 +69,7 @@ impl Wheels {
         // A named node starts a wheel, and any other node belongs to its parent's wheel, if there
         // is one. Parents come before their children.
         let mut wheel_of_node = Vec::<Option<usize>>::new();
+        // The name and the bounding box of each wheel.
         let mut extents = Vec::new();
         for node in &skeleton.nodes {
             if names.contains(&node.name.as_str()) && extents.len() < MAX_WHEELS {
@@ -89,6 +90,7 @@ impl Wheels {
 
         let mut found = Self::without_wheels(rest);
         for (wheel, &(name, extent)) in extents.iter().enumerate() {
+            // A named node with no vertices in or below it has no radius, so it cannot roll.
             if extent.size().y > 0.0 {
                 found.add(name, extent, whole, |joint| wheel_of(joint) == Some(wheel));
             }
@@ -101,7 +103,10 @@ impl Wheels {
         Self { wheels: Vec::new(), joints: rest.into_iter().map(|rest| (rest, None)).collect() }
     }
 
-    /// Adds a wheel made of the joints that pass `includes` and do not belong to another wheel.
+    /// Adds a wheel. `tyre` is its bounding box, and `whole` is that of the whole vehicle.
+    ///
+    /// The wheel takes each joint whose index `includes` accepts, unless another wheel already has
+    /// that joint.
     fn add(&mut self, name: &str, tyre: Extent, whole: Extent, includes: impl Fn(usize) -> bool) {
         for (joint, (_, wheel)) in self.joints.iter_mut().enumerate() {
             if wheel.is_none() && includes(joint) {
@@ -109,8 +114,11 @@ impl Wheels {
             }
         }
 
-        // Front wheels steer, unless one part holds a whole axle with both its wheels.
-        let steers = tyre.centre().z > whole.centre().z && tyre.size().x < whole.size().x / 2.0;
+        // Front wheels steer. A part that spans half the vehicle's width is a whole axle with both
+        // its wheels, and does not.
+        let is_at_the_front = tyre.centre().z > whole.centre().z;
+        let is_single_wheel = tyre.size().x < whole.size().x / 2.0;
+        let steers = is_at_the_front && is_single_wheel;
         let hub = tyre.centre();
         let radius = tyre.size().y / 2.0;
         self.wheels.push(Wheel { name: name.to_owned(), steers, hub, radius });
@@ -127,9 +135,12 @@ impl Wheels {
         self.joints.iter().map(move |&(rest, wheel)| {
             let Some(wheel) = wheel else { return rest };
             let Wheel { hub, radius, steers, .. } = self.wheels[wheel];
+            // The angle is wrapped to one turn while it is an `f64`, so that long drives stay
+            // precise.
             let roll = (distance / f64::from(radius) % std::f64::consts::TAU) as f32;
             let rotation =
                 Quat::from_rotation_y(if steers { yaw } else { 0.0 }) * Quat::from_rotation_x(roll);
+            // `hub - rotation * hub` makes the rotation turn about the hub, instead of the origin.
             Affine3A::from_rotation_translation(rotation, hub - rotation * hub) * rest
         })
     }
@@ -170,8 +181,9 @@ impl<'a> WheelSearch<'a> {
         })
     }
 
-    /// Whether a joint's part is round from the side, touches the ground, and is either named as a
-    /// wheel or small and rigid.
+    /// Whether the vertices of `joint` look like a tyre. They must be round from the side, and
+    /// touch the ground. Unless they are named as a wheel, they must also be unskinned and less
+    /// than half as long as the model.
     fn is_tyre(&self, joint: usize) -> bool {
         let part = self.parts[joint];
         if part.is_empty() {
@@ -180,6 +192,7 @@ impl<'a> WheelSearch<'a> {
 
         let size = part.size();
         let diameter = size.y.max(size.z);
+        // A square has equal sides too, so the radius test checks that there are no corners.
         let is_round = (size.y - size.z).abs() < diameter * ROUNDNESS_TOLERANCE
             && self.radii[joint] < diameter / 2.0 * (1.0 + ROUNDNESS_TOLERANCE);
         let touches_ground = part.bottom() - self.whole.bottom() < diameter / 4.0;
@@ -190,7 +203,9 @@ impl<'a> WheelSearch<'a> {
             && (self.node_named_as_wheel(joint).is_some() || is_small_and_rigid)
     }
 
-    /// Whether a part lies inside a tyre, and is either centred on its hub or a descendant of it.
+    /// Whether the part at `joint`, such as a hub cap, belongs to the same wheel as the part at the
+    /// joint `tyre`. The part must lie inside the tyre. It must also be centred on the hub, or be
+    /// at most three levels below the tyre's node.
     fn turns_with(&self, joint: usize, tyre: usize) -> bool {
         let part = self.parts[joint];
         let tyre_size = self.parts[tyre].size();

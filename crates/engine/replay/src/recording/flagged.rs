@@ -12,19 +12,21 @@ impl FlaggedActions {
         Self([Some(game.controls().off_hand_select.action), game.flagged_action()])
     }
 
-    /// Takes the two flagged actions out of `actions`. Returns whether each was held, and the other
-    /// actions.
+    /// Separates the two actions that a recording stores as flag bits from the other held
+    /// `actions`. Returns whether each of the two is held, and the remaining actions.
     pub fn split(self, actions: Actions) -> ([bool; 2], Actions) {
         let flags = self.0.map(|action| action.is_some_and(|action| actions.has(action)));
         (flags, self.set_where(flags, actions, false))
     }
 
-    /// The inverse of [`Self::split`].
+    /// Rebuilds the full set of held actions from a tick's two flag bits and its `remaining`
+    /// actions. This is the inverse of [`Self::split`].
     pub fn join(self, flags: [bool; 2], remaining: Actions) -> Actions {
         self.set_where(flags, remaining, true)
     }
 
-    /// Presses or releases each action whose flag is set.
+    /// Returns `actions` with some of the two flagged actions changed. Each one whose entry in
+    /// `flags` is true is pressed if `is_down` is set, and released otherwise.
     fn set_where(self, flags: [bool; 2], mut actions: Actions, is_down: bool) -> Actions {
         for (action, flag) in self.0.into_iter().zip(flags) {
             if let Some(action) = action.filter(|_| flag) {

@@ -59,6 +59,7 @@ impl KnownGeometry {
     pub fn add_stored(&mut self, Geometry { kind, model, bytes }: Geometry) -> Result<(), String> {
         let triangles =
             space::Geometry::decompress(&bytes).ok_or("a level's triangles are damaged")?;
+        // Only the triangles are ever looked up here, so the name and the bounds are placeholders.
         let measurements = Measurements {
             name: String::new(),
             bounds: [Vec3::ZERO; 2],
@@ -68,9 +69,11 @@ impl KnownGeometry {
         Ok(())
     }
 
-    /// Yields a copy of `model` with its collision triangles, if they are known, and then `model`
-    /// without them. A recorded scene does not say which of its models had triangles, so it is
-    /// offered both forms.
+    /// Yields the forms of `model` that a recorded scene might need: first a copy with its
+    /// collision triangles, if the recording holds any, and then `model` without them.
+    ///
+    /// A recorded scene does not say which of its models had triangles, so both forms are passed to
+    /// the scene's builder.
     pub fn with_and_without_triangles(
         &self,
         model: Measured,

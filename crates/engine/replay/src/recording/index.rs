@@ -55,7 +55,10 @@ impl<'a, R: Read + Seek> Scanner<'a, R> {
         Ok(Self { offset: source.stream_position()?, source, file_length })
     }
 
-    /// Returns the next chunk if it is complete and intact, or else the reason to stop scanning.
+    /// Reads the next chunk, and verifies its checksum.
+    ///
+    /// The outer `Result` reports I/O errors. The inner one holds the chunk's location and summary,
+    /// or else the reason to stop scanning: the file has ended, is truncated or is damaged.
     pub fn next_chunk(&mut self) -> io::Result<Result<(ChunkLocation, ChunkSummary), Ending>> {
         let remaining = self.file_length - self.offset;
         let Some(bytes_after_header) = remaining.checked_sub(CHUNK_HEADER_BYTES as u64) else {
@@ -90,22 +93,28 @@ impl<'a, R: Read + Seek> Scanner<'a, R> {
         }
     }
 
-    /// Indexes the remaining chunks of a run that starts at `first_tick`, stopping after `wanted_tick`.
+    /// Scans the remaining chunks, and records where each batch of ticks and each sample is.
+    /// `first_tick` is the tick at which the run starts. Scanning stops once the batches reach past
+    /// `wanted_tick`, or at the first bad chunk.
     pub fn index(mut self, first_tick: u64, wanted_tick: u64) -> io::Result<Index> {
         let mut index = Index { last_tick: first_tick, ..Index::default() };
         while index.last_tick <= wanted_tick {
             match self.next_chunk()? {
+                // An empty batch has nothing to index.
                 Ok((_, ChunkSummary::Ticks(0))) => {}
-                // Each tick takes several bytes, so a count as large as the length cannot be genuine.
+                // Each tick takes several bytes, so a genuine count is less than the chunk's length
+                // in bytes.
                 Ok((location, ChunkSummary::Ticks(count))) if count < location.length.into() => {
                     index.ticks.push((index.last_tick, location));
                     index.last_tick += count;
                 }
                 Ok((location, ChunkSummary::Sample(tick))) => {
+                    // Samples are found by binary search, so one that is out of order is skipped.
                     if index.samples.last().is_none_or(|&(last, _)| last < tick) {
                         index.samples.push((tick, location));
                     }
                 }
+                // A second header, or a batch with an impossible count.
                 Ok(_) => return Ok(Index { ending: Ending::Damaged, ..index }),
                 Err(ending) => return Ok(Index { ending, ..index }),
             }

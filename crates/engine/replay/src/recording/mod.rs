@@ -77,6 +77,8 @@ pub fn is_recording(bytes: &[u8]) -> bool {
 impl Recorder {
     /// Records a step's input. Call this before the step, so that an input that crashes the game is kept.
     pub fn input(&mut self, input: &Input) {
+        // `self.geometry` is `None` until the first call to `outcome`. Until then, no collision
+        // triangles count as already stored.
         let mut no_geometry = KnownGeometry::default();
         let known_geometry = self.geometry.as_mut().unwrap_or(&mut no_geometry);
         self.ticks.push(Tick::encode(
@@ -89,6 +91,8 @@ impl Recorder {
 
     /// Records the hashes of the state, and once a second a sample. Call this after the step.
     pub fn outcome(&mut self, sim: &Sim) {
+        // The first call sets the recorder up from the scene. The file's header already holds that
+        // scene's collision triangles, so they are marked as stored.
         if self.geometry.is_none() {
             self.geometry.insert(KnownGeometry::default()).add_scene(&sim.scene().origin);
             self.flagged_actions = FlaggedActions::of(&sim.scene().registry);
@@ -118,7 +122,8 @@ impl Recorder {
 
     /// Appends the waiting sample, if any, and then the waiting ticks as one chunk.
     pub fn drain_into(&mut self, bytes: &mut Vec<u8>) {
-        // The sample goes first, so that a file that is truncated in its last chunk always loses ticks.
+        // The sample goes first, so that the file ends with ticks. A file that is cut short in its
+        // last chunk then always shows the loss as a shorter run.
         self.drain_sample_into(bytes);
         self.drain_ticks_into(bytes);
     }

@@ -83,6 +83,7 @@ impl<R: Read + Seek> RecordingReader<R> {
         let prefix = read_prefix(&mut source)?;
 
         let mut scanner = Scanner::new(&mut source, length).map_err(unreadable)?;
+        // The first chunk is the header. Scanning verifies its checksum, and it is then decoded.
         let (header, _) = scanner.next_chunk().map_err(unreadable)?.map_err(|_| DAMAGED)?;
         let chunk = header.read(&mut source).map_err(unreadable)?.ok_or(DAMAGED)?;
         let mut geometry = KnownGeometry::default();
@@ -95,8 +96,10 @@ impl<R: Read + Seek> RecordingReader<R> {
         Ok(Self { start, source, prefix, header, index, geometry, geometry_counts, current_chunk })
     }
 
-    /// The tick at which the run ends. If the run continues beyond the `wanted_tick` that was passed
-    /// to [`Self::open`], this may be any later tick.
+    /// The tick at which the run ends.
+    ///
+    /// [`Self::open`] stops scanning once it has passed its `wanted_tick`. For a longer run, this
+    /// is only the tick that the scan reached.
     pub fn last_tick(&self) -> u64 {
         self.index.last_tick
     }
@@ -130,7 +133,9 @@ impl<R: Read + Seek> RecordingReader<R> {
         if self.current_chunk.get(number).is_none() {
             // The last chunk that starts at or before the tick holds it.
             let wanted = self.index.ticks.partition_point(|&(first, _)| first <= number) - 1;
-            // A chunk may load a scene whose triangles are in any earlier chunk, so none can be skipped.
+            // A chunk may load a scene whose collision triangles are in any earlier chunk, so every
+            // unread chunk before the wanted one is decoded first. `geometry_counts` has an entry
+            // for each chunk that has been read, and one more.
             let first_unread = self.geometry_counts.len() - 1;
             for chunk in first_unread.min(wanted)..=wanted {
                 self.read_ticks(chunk)?;
@@ -164,8 +169,8 @@ impl<R: Read + Seek> RecordingReader<R> {
         Ok(loads)
     }
 
-    /// Copies the start of this recording, without its samples, into a shorter recording that holds at
-    /// least the steps before tick `end`.
+    /// Returns the bytes of a shorter recording that plays at least the steps before tick `end`. It
+    /// is a copy of this recording's header and first chunks of ticks, without the state samples.
     pub fn lead_in(&mut self, end: u64) -> Result<Vec<u8>, String> {
         let mut bytes = self.prefix.to_vec();
         let ticks = self.index.ticks.iter().take_while(|&&(first, _)| first < end);
@@ -175,7 +180,8 @@ impl<R: Read + Seek> RecordingReader<R> {
         Ok(bytes)
     }
 
-    /// Decodes the chunk of ticks that has this index into `self.current_chunk`.
+    /// Decodes the recording's batch of ticks number `chunk`, and makes it `self.current_chunk`.
+    /// Every earlier batch must have been read at least once.
     fn read_ticks(&mut self, chunk: usize) -> Result<(), String> {
         let (first, location) = self.index.ticks[chunk];
         let Some(Chunk::Ticks(ticks)) = location.read(&mut self.source).map_err(unreadable)? else {
@@ -195,6 +201,7 @@ impl<R: Read + Seek> RecordingReader<R> {
             decoded.push(RecordedTick { input, hashes });
         }
 
+        // The first time that a chunk is read, keep the triangles that it added, for later chunks.
         let is_first_read = chunk == self.geometry_counts.len() - 1;
         if is_first_read {
             self.geometry_counts.push(geometry.count());

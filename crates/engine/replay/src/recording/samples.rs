@@ -18,11 +18,13 @@ pub fn sample_of(sim: &Sim) -> Vec<u8> {
     bytes
 }
 
-/// Lists the differences between two samples of the same tick, or returns `None` if they cannot be
-/// compared. `sim` supplies the registered types and the entities' names.
+/// Lists the differences between two samples, which are partial copies of the state at the same
+/// tick. Returns `None` if they cannot be compared. `sim` supplies the registered types and the
+/// entities' names.
 ///
-/// Samples from different rules versions are compared within [`SAMPLE_TOLERANCE`], and only in the
-/// components and resources that both have and that this build can read.
+/// If `have_the_same_rules` is set, both come from the same version of the simulation, and must
+/// match exactly. Otherwise numbers may differ by [`SAMPLE_TOLERANCE`], and only the components and
+/// resources that this build can read in both samples are compared.
 pub fn sample_differences(
     samples: [&[u8]; 2],
     sim: &Sim,
@@ -37,13 +39,15 @@ pub fn sample_differences(
         return None;
     }
 
+    // A field that only one sample has counts as a difference.
+    let is_partial = false;
     if have_the_same_rules {
-        return Some(differences_within(samples.each_ref(), false, 0.0));
+        return Some(differences_within(samples.each_ref(), is_partial, 0.0));
     }
     for sample in &mut samples {
         retain_types(sample, &shared);
     }
-    Some(differences_within(samples.each_ref(), false, SAMPLE_TOLERANCE))
+    Some(differences_within(samples.each_ref(), is_partial, SAMPLE_TOLERANCE))
 }
 
 /// Like [`sample_differences`], but compares a sample with a trace line. The only data that the two
@@ -58,6 +62,7 @@ pub fn sample_differences_from_trace(
     let traced = line["entities"].as_array()?.iter();
     let traced = BTreeMap::from_iter(traced.map(|entity| (entity["id"].as_u64(), entity)));
 
+    // Reduce both sides to the same form: a list of entities with their positions.
     let mut from_sample = Vec::new();
     let mut from_trace = Vec::new();
     for entity in sample["entities"].as_array()? {
@@ -74,13 +79,16 @@ pub fn sample_differences_from_trace(
 
     let tolerance = if have_the_same_rules { 0.0 } else { SAMPLE_TOLERANCE };
     let lines = [from_sample, from_trace].map(|entities| json!({ "entities": entities }));
-    Some(differences_within(lines.each_ref(), true, tolerance))
+    // Only the sample's entities have a `name`, which must not count as a difference.
+    let is_partial = true;
+    Some(differences_within(lines.each_ref(), is_partial, tolerance))
 }
 
 /// The names of the components and resources that could be read from a sample, plus `id` and `name`.
 fn readable_types(sample: &Value) -> BTreeSet<String> {
     let entities = sample["entities"].as_array().into_iter().flatten();
     let tables = entities.chain([&sample["resources"]]).filter_map(Value::as_object);
+    // A type that this build cannot read is null. `name` is kept even when it is null.
     let readable = tables.flatten().filter(|(key, value)| *key == "name" || !value.is_null());
     readable.map(|(key, _)| key.clone()).collect()
 }

@@ -44,7 +44,8 @@ enum State {
 }
 
 impl Start {
-    /// Reads a recording's first chunk, and adds that chunk's triangles to `known_geometry`.
+    /// Builds the starting state from a recording's first chunk, and adds that chunk's collision
+    /// triangles to `known_geometry`. Fails if the chunk is damaged, or is from another game.
     pub(super) fn read(
         chunk: Chunk,
         known_geometry: &mut KnownGeometry,
@@ -52,6 +53,7 @@ impl Start {
     ) -> Result<Self, String> {
         let header = header_of(chunk, registry)?;
         if header.game != registry.game {
+            // The name comes from the file, so it is cut to 100 characters and escaped.
             let game = onigokko_document::printable(format_args!("{:.100}", header.game));
             let own = registry.game;
             return Err(format!("it is a recording of the game `{game}`, and this is `{own}`"));
@@ -64,7 +66,9 @@ impl Start {
         let rules = RulesVersion { game: header.rules, engine: header.engine_rules };
         let mut why_inexact = rules.difference_from(registry);
 
-        // Prefer the exact snapshot, and fall back to the description if it cannot be used.
+        // A run that starts after tick 0 stores its state in two forms. The snapshot is exact, but
+        // is valid only under the same rules version. The description is approximate, and is the
+        // fallback.
         let snapshot = header.snapshot.filter(|_| why_inexact.is_none());
         let restored = snapshot.and_then(|bytes| {
             let sim = Sim::restore(Arc::clone(&scene), &bytes).ok()?;
@@ -91,8 +95,10 @@ impl Start {
         self.sim_in(Arc::clone(&self.scene)).expect("reading has tried the start")
     }
 
-    /// Like [`Self::sim`], but in another scene. Returns `None` if the run starts from a saved state
-    /// and `scene` does not simulate identically to the recorded scene.
+    /// Creates the simulation in its starting state, with `scene` in place of the recorded scene.
+    ///
+    /// A run that starts at tick 0 accepts any scene. A run that starts from a saved state needs a
+    /// scene that simulates identically to the recorded one, and gives `None` for any other.
     pub fn sim_in(&self, scene: Arc<Scene>) -> Option<Sim> {
         match &self.state {
             State::Fresh => Some(Sim::new(scene, self.seed)),
@@ -113,8 +119,11 @@ impl RulesVersion {
     }
 }
 
-/// Extracts the header from a file's first chunk. A version 1 file names no game and has no description,
-/// so it is assumed to be of this game, and its snapshot is converted into a description.
+/// Extracts the header from a file's first chunk, converting it if the file is of version 1.
+///
+/// A version 1 file names no game, so it is assumed to be of this one. Its binary snapshot of the
+/// state is converted to a description, which is the approximate form that any rules version can
+/// read.
 fn header_of(chunk: Chunk, registry: &Registry) -> Result<Header, String> {
     match chunk {
         Chunk::Header(header) => Ok(header),

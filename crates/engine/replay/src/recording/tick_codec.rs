@@ -29,7 +29,11 @@ pub struct PreviousInput {
 }
 
 impl Tick {
-    /// Encodes `input` relative to `previous`, and updates `previous` and `known_geometry`.
+    /// Encodes one tick's `input` for a recording, leaving out what has not changed since
+    /// `previous`. `previous` is then updated to this input.
+    ///
+    /// `flagged` names the two actions that are stored as flag bits. If the input loads a scene,
+    /// collision triangles that are not yet in `known_geometry` are stored, and are added to it.
     pub fn encode(
         input: &Input,
         flagged: FlaggedActions,
@@ -81,7 +85,9 @@ impl Tick {
         Self { groups, flags, commands, quick_hash: None, physics_hash: None }
     }
 
-    /// The inverse of [`Self::encode`]. It also updates `previous` and `known_geometry`.
+    /// Rebuilds a tick's complete input, taking from `previous` whatever the tick leaves out.
+    /// `previous` is then updated to this input, and any collision triangles in the tick are added
+    /// to `known_geometry`.
     pub fn decode(
         self,
         previous: &mut PreviousInput,
@@ -118,6 +124,7 @@ impl Tick {
             left: decode_hand(left),
             right: decode_hand(right),
             controls: Controls {
+                // `axes` holds the game's stick (X, Y), the walk stick (X, Y), and then the turn.
                 game_stick: Vec2::from_slice(axes),
                 walk: Vec2::from_slice(&axes[2..]),
                 turn: axes[4],
@@ -138,9 +145,11 @@ fn have_same_bits(a: &[f32], b: &[f32]) -> bool {
     a_bits.eq(b_bits)
 }
 
-/// Whether each group has the right length, and every number is finite and within the world's bounds.
+/// Whether a tick's four groups of numbers (head, left hand, right hand and stick axes) are usable.
+/// Each must have the right length, and every number must be finite and within the world's bounds.
 fn are_valid_groups(groups: &[Numbers; 4]) -> bool {
     let [head, left, right, axes] = groups;
+    // An absent hand has no numbers.
     let is_hand = |hand: &Numbers| matches!(hand.len(), 0 | HAND_NUMBERS);
     groups.iter().flatten().all(|number| number.abs() <= sim::scene::FARTHEST)
         && head.len() == POSE_NUMBERS
@@ -222,8 +231,10 @@ fn encode_command(
     }
 }
 
-/// Returns the simulation's commands. Stored commands that only carry state update `previous` or
-/// `known_geometry` instead.
+/// Converts a tick's stored commands to the simulation's commands.
+///
+/// Three kinds of stored command only carry data, and produce no command. `Grips` and `Actions`
+/// update the held buttons in `previous`, and `Geometry` adds triangles to `known_geometry`.
 fn decode_commands(
     stored: Vec<Command>,
     previous: &mut PreviousInput,
@@ -247,6 +258,7 @@ fn decode_commands(
                 let game = NewGame { seed, difficulty, endless, stage: None };
                 commands.push(sim::Command::Begin(game));
             }
+            // A stage is stored straight after the `Begin` that it belongs to.
             Command::Stage(stage) => match commands.last_mut() {
                 Some(sim::Command::Begin(game)) => game.stage = Some(stage),
                 _ => return Err("a stage has no game".into()),

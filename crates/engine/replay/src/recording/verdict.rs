@@ -37,6 +37,8 @@ impl Verdict {
         // Hashes can be compared only if this build should reproduce the recording exactly.
         let is_exact = recording.start.why_inexact.is_none();
         if is_exact && !matches!(self, Self::Diverges { .. }) {
+            // Steps are numbered by the tick at which they start, so the last step is one tick
+            // back.
             match recording.tick(sim.tick() - 1)?.hashes {
                 Some(hashes) if hashes.agree_with(sim) => *self = Self::SameHashes,
                 Some(_) => *self = Self::Diverges { tick: sim.tick(), sample: None },
@@ -60,12 +62,14 @@ impl Verdict {
         Ok(())
     }
 
-    /// Updates the verdict with the differences in the sample at `tick`. There are none if it
-    /// matches.
+    /// Updates the verdict after comparing the state sample at `tick`. `differences` is empty if
+    /// the sample matched the replay.
     fn note_sample(&mut self, tick: u64, differences: Vec<Difference>) {
         let differing = (!differences.is_empty()).then_some((tick, differences));
         match self {
+            // The hashes have already diverged, so the sample only shows what differs.
             Self::Diverges { sample, .. } => *sample = differing,
+            // Otherwise samples stand in for the hashes, and decide the verdict.
             _ if differing.is_some() => *self = Self::Diverges { tick, sample: differing },
             Self::SimilarSamples(count) => *count += 1,
             _ => *self = Self::SimilarSamples(1),

@@ -85,8 +85,8 @@ impl Recording {
 
     /// Whether the hashes of `sim` differ from those recorded for its tick. Call this after a step.
     pub fn disagrees_with(&self, sim: &Sim) -> bool {
-        // The first entry holds the hashes after the first step, which are those of `first_tick +
-        // 1`.
+        // `hashes[0]` describes the state after the first step, whose tick is one past
+        // `first_tick`.
         let step = sim.tick().checked_sub(self.first_tick + 1);
         let hashes = step.and_then(|step| *self.hashes.get(step as usize)?);
         self.is_comparable() && hashes.is_some_and(|hashes| !hashes.agree_with(sim))

@@ -41,6 +41,7 @@ pub(super) fn read(
     let expectation = value.table(|table| {
         let when = When::read(table)?;
         let condition = Condition::read(table, registry)?;
+        // For a picture, `within` is the fraction of pixels that may differ.
         let tolerance = table.optional("within", |within| within.number(0.0..=f32::MAX))?;
         let file = EXPECT.picture.read(table)?;
         let picture = file.map(|file| Picture { file, tolerance });

@@ -64,13 +64,15 @@ pub(super) fn read_all(
     Ok(inputs)
 }
 
-/// Returns an error for the first input after tick `end`, which is never played.
+/// Fails if the script has an input after `end`, the run's last tick, since that input would never
+/// be played.
 ///
-/// An input at `end` itself is not played either. It is allowed, because a motion that is sampled
-/// up to the end of a run has one.
+/// An input exactly at `end` is not played either, but is allowed. A motion that is sampled up to
+/// the end of a run naturally has one.
 pub(super) fn check_all_before(end: u64, file: &LongList<'_>) -> Result<(), Error> {
     file.read_items(|item| {
         let time = item.field(INPUT.at.name);
+        // An input with no `at` applies at tick 0.
         if time.map_or(Ok(0), read_tick)? <= end {
             return Ok(());
         }
@@ -84,6 +86,7 @@ impl Change {
     /// Reads one `[[input]]` table. `reload` loads the scene that it switches to, if it names one.
     pub fn read(table: &mut Table<'_>, reload: Reload<'_>, game: &Registry) -> Result<Self, Fault> {
         let controls = game.controls();
+        // Older scripts give the select buttons as `throw` and `attack`.
         let old_buttons = migration::read_fixed_buttons(table, controls)?;
         let off_hand_select =
             old_buttons.off_hand_select.map(|is_down| (controls.off_hand_select.action, is_down));
@@ -115,7 +118,9 @@ impl Change {
         })
     }
 
-    /// Applies the change to the held input and the comfort settings, and returns its tick's input.
+    /// Applies this `[[input]]` table to `held` and `comfort`, which carry values from tick to
+    /// tick. Returns the complete input for the table's tick: the held values, plus its one-off
+    /// commands.
     pub fn apply(mut self, held: &mut Input, comfort: &mut Comfort) -> Input {
         let resets = matches!(self.commands.first(), Some(Command::Reset(_)));
         if resets {
@@ -146,6 +151,8 @@ impl Change {
             buttons.actions.set(action, is_down);
         }
 
+        // The simulation receives comfort settings as a command, so a change to any of them sends
+        // one.
         if self.turning.is_some() || self.movement.is_some() || self.vignette.is_some() {
             // A reset must stay first, or it would undo the new settings.
             let index = if resets { 1 } else { 0 };
@@ -160,6 +167,8 @@ fn read_actions(table: &mut Table<'_>, game: &Registry) -> Result<Vec<(Action, b
     let mut actions = Vec::new();
     for &ActionOptions { action, .. } in game.controls().all_actions() {
         let Some(value) = table.get(action.name) else { continue };
+        // A game may have an action called `reset`. A table under that key is the reset command
+        // instead.
         let is_reset_command = action.name == INPUT.reset.name && value.is_table();
         if !is_reset_command {
             actions.push((action, value.flag()?));

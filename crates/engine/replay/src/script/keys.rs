@@ -188,7 +188,9 @@ fn with_scene_choice(table: TableSchema) -> TableSchema {
     table.with(SCENE_CHOICE.schema().keys)
 }
 
-/// Describes a script's top level and `begin`, which both take the game's key for a stage.
+/// Returns the schemas of the two tables whose keys depend on the game: a script's top level, and
+/// an input's `begin`. If the game has stages, both get a key, named by the game, that chooses the
+/// starting stage.
 pub(super) fn tables(game: &Registry) -> [TableSchema; 2] {
     let stage = game.stages().map(|stages| {
         let help = format!("The {} to start at, from 1", stages.name);

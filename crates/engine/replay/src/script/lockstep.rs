@@ -86,14 +86,17 @@ fn toml_value(key: &str, value: &Json) -> Result<String, String> {
 }
 
 impl Lockstep {
-    /// Yields the input of each tick that `request` asks for, starting at `tick`. If the request has
-    /// a later `at`, the ticks until then come first.
+    /// Yields one input for each tick that `request` runs. `tick` is the simulation's current tick.
+    ///
+    /// If the request's `at` is later than `tick`, the held input is first repeated until then. The
+    /// request's change is then applied, and its `ticks` follow.
     pub fn inputs(&mut self, request: Request, tick: u64) -> impl Iterator<Item = Input> {
         let ticks_until_change = request.change.tick.saturating_sub(tick);
         let total_ticks = ticks_until_change + request.ticks;
         let mut change = Some(request.change);
 
-        // The range has one extra element, so that a request for zero ticks still applies its change.
+        // The last value of `elapsed` yields no input. It exists so that a request for zero ticks
+        // still applies its change.
         (0..=total_ticks).filter_map(move |elapsed| {
             if let Some(change) = change.take_if(|_| elapsed == ticks_until_change) {
                 self.apply(change);
@@ -109,6 +112,7 @@ impl Lockstep {
     /// Applies `change` to the next tick, keeping any commands and interruption that were waiting.
     fn apply(&mut self, change: Change) {
         let mut input = change.apply(&mut self.held_input, &mut self.comfort);
+        // A request for zero ticks may have left commands waiting. They run before the new ones.
         input.commands.splice(..0, self.next_input.commands.drain(..));
         input.interrupted |= self.next_input.interrupted;
         self.next_input = input;

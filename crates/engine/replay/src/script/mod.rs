@@ -95,6 +95,8 @@ impl Script {
         migration::allow_generated_contact_counts(&mut script.expectations);
 
         script.inputs = input::read_all(&file, reload, game)?;
+        // An input after the end of the run does not fail the parse. Its error is stored for the
+        // caller.
         if let Some(end) = script.end_tick
             && script.inputs.last_change() >= Some(end)
         {
@@ -164,8 +166,12 @@ impl Script {
         }
     }
 
-    /// Lets `player` play from `start` until the game ends, and replaces the script's inputs with the
-    /// player's. The script's own commands are kept. `player` returns `None` to stop early.
+    /// Replaces the script's inputs with those that `player`, such as a bot, produces in a trial
+    /// run from `start`. The script's own commands are kept.
+    ///
+    /// The run lasts until the game has ended and every timed expectation has been reached, or
+    /// until the script's time is up. `player` returns `None` to stop early. The script then ends
+    /// where the run did.
     pub fn play_with(&mut self, start: &Sim, mut player: impl FnMut(&Sim) -> Option<Input>) {
         let last_expected_tick = self.last_expected_tick();
         let last_tick = self.last_tick_of_a_game(start).max(last_expected_tick);
@@ -204,9 +210,11 @@ impl Script {
         default_end.max(after_inputs).max(self.last_expected_tick())
     }
 
-    /// Like [`Self::last_tick`], but if there is no `seconds` key and the scene is a game, the run is
-    /// long enough for the game to end.
+    /// The tick by which a run from `start` must end, if it is meant to play a whole game.
+    ///
+    /// A game with no `seconds` key gets an hour. Any other script ends at [`Self::last_tick`].
     pub fn last_tick_of_a_game(&self, start: &Sim) -> u64 {
+        // A scene is a game if it has any status field, such as a score.
         let is_game = start.status().next().is_some();
         if is_game && self.end_tick.is_none() {
             start.tick() + LONGEST_GAME_SECONDS * u64::from(TICKS_PER_SECOND)

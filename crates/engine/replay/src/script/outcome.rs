@@ -63,6 +63,8 @@ impl Outcome {
         for rule in rules.filter(|rule| rule.is_named) {
             let folded = fold_word(&rule.name);
             let count = self.rule_firings.get(&folded).unwrap_or(&0);
+            // Rules whose names differ only in spelling share one count, so they get one
+            // expectation.
             if seen.insert(folded) {
                 let name = quoted(&rule.name);
                 text +=
@@ -91,9 +93,11 @@ fn expect_table(keys: &str) -> String {
     format!("\n[[expect]]\n{keys}\n")
 }
 
-/// Formats a `game` key that expects the game's current status, if the scene has any status.
+/// Formats the game's current status, such as its score, as the line `game = { … }` of an
+/// expectation. Returns `None` if the scene has no status fields.
 fn game_key(sim: &Sim) -> Option<String> {
     let field = |(name, value): (&str, serde_json::Value)| {
+        // TOML has no null. In an expectation, `false` matches it.
         if value.is_null() {
             format!("{name} = false")
         } else {
@@ -104,10 +108,14 @@ fn game_key(sim: &Sim) -> Option<String> {
     (!fields.is_empty()).then(|| format!("game = {{ {} }}", fields.join(", ")))
 }
 
-/// Expects the final pose and state of each uniquely named entity, and the count of each shared name.
+/// Writes an `[[expect]]` table for each entity name in the final state, `end`.
+///
+/// If one entity has the name, the table expects its position, rotation and state. If several share
+/// the name, the table expects their number.
 fn entity_expectations(end: &Sim) -> String {
     let world = end.world();
     let traced = TraceLine::new(end).entities;
+    // A trace gives a quaternion only to the entities that can tilt.
     let tilting = traced.iter().filter(|entity| entity.quat.is_some());
     let tilting_ids = BTreeSet::from_iter(tilting.map(|entity| entity.id));
 
@@ -119,6 +127,7 @@ fn entity_expectations(end: &Sim) -> String {
             // A script cannot state a position beyond `FARTHEST`, so such an entity is only
             // counted.
             [(id, pose)] if pose.pos.abs().max_element() < FARTHEST => {
+                // A tiny negative number is formatted as `-0.000`, so that sign is removed.
                 keys.push(format!("pos = {:.3}", pose.pos).replace("-0.000", "0.000"));
                 keys.push(rotation_key(pose, tilting_ids.contains(&id)));
                 keys.push(format!("state = \"{}\"", world.activity(id).state.name()));
@@ -141,9 +150,12 @@ fn rotation_key(pose: Pose, can_tilt: bool) -> String {
     }
 }
 
-/// Formats keys that expect the range of the entities' joint positions, if all have the same joint type.
+/// Formats a `hinge` key for an expectation if all of `ids` are hinges, and a `slider` key if all
+/// are sliders. The key expects a position between the lowest and the highest of theirs, plus a
+/// margin.
 fn joint_keys(world: &World, ids: &[Id]) -> impl Iterator<Item = String> {
-    // Gives `None` unless every entity has a `position`, that is, a joint of this type.
+    // `position` reads one entity's joint position. If any entity lacks that joint, there is no
+    // key.
     let key = |name: &str, margin: f32, position: &dyn Fn(Id) -> Option<f32>| {
         let positions: Vec<f32> = ids.iter().map(|&id| position(id)).collect::<Option<_>>()?;
         let min = positions.iter().copied().reduce(f32::min)? - margin;

@@ -95,6 +95,7 @@ impl SceneChoice {
             }
             return Ok(None);
         }
+        // An embedded scene has no name of its own, so it is named after its key.
         Ok(Some(Self { scene: scene.unwrap_or("scene_text").into(), text, measurements, models }))
     }
 }

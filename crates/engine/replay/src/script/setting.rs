@@ -62,8 +62,11 @@ impl ChangeTracker {
         Self { held: Setting::all_held(&Input::default(), &controls), controls }
     }
 
-    /// Returns the commands of `input`, followed by the settings that differ from the previous input.
+    /// Moves on to the next tick's `input`, and returns what a script must say to produce it: its
+    /// commands, then each held value that has changed since the previous call, and then any
+    /// interruption.
     pub fn advance(&mut self, input: &Input) -> Vec<Setting> {
+        // A reset returns every held value to its default, so changes are measured from there.
         if input.commands.iter().any(|command| matches!(command, Command::Reset(_))) {
             self.held = Setting::all_held(&Input::default(), &self.controls);
         }
@@ -71,6 +74,8 @@ impl ChangeTracker {
 
         let mut changes = Vec::from_iter(input.commands.iter().cloned().map(Setting::Command));
         for (new, old) in self.held.iter().zip(&previous) {
+            // `!=` treats −0 and 0 as equal, but they may simulate differently, so signs are
+            // compared too.
             if new != old || new.sign_bits() != old.sign_bits() {
                 changes.push(new.clone());
             }
@@ -83,7 +88,9 @@ impl ChangeTracker {
 }
 
 impl Setting {
-    /// Every setting of `input` that holds from tick to tick, always in the same order.
+    /// Splits `input` into one setting for each value that holds from tick to tick, such as the
+    /// head's pose or a button. The order is always the same, so two results can be compared item
+    /// by item.
     fn all_held(input: &Input, controls: &ControlScheme) -> Vec<Self> {
         // The field accessors need mutable access, so they work on a copy.
         let copy = &mut Input { commands: Vec::new(), ..*input };
@@ -168,6 +175,7 @@ impl Setting {
                 simpler_poses(pose, Input::STANDING_HEAD.pos).map(Self::Head).into()
             }
             Self::Hand(side, Some(Hand { pose, velocity })) => {
+                // Try no velocity, and then the velocity rounded to 0.1 m/s.
                 let velocities = [Vec3::ZERO, velocity.map(|speed| round(speed, 10.0))];
                 let hands = simpler_poses(pose, default_hand_position(side))
                     .into_iter()
@@ -178,10 +186,12 @@ impl Setting {
                 simpler_axes(axes).map(|axes| Self::GameStick(key, axes)).into()
             }
             Self::Walk(axes) => simpler_axes(axes).map(Self::Walk).into(),
+            // Try a whole number, and then one decimal.
             Self::Turn(turn) => [1.0, 10.0].map(|steps| Self::Turn(round(turn, steps))).into(),
             _ => Vec::new(),
         };
-        // Once a candidate equals the setting, the later ones are no simpler than it.
+        // The candidates grow more precise. Once one equals the current setting, neither it nor any
+        // later one is a simplification.
         candidates.into_iter().take_while(|candidate| candidate != self).collect()
     }
 
@@ -207,6 +217,7 @@ impl Setting {
             }
             Self::GameStick(_, axes) | Self::Walk(axes) => format!("{:?}", axes.to_array()),
             Self::Turn(turn) => format!("{turn:?}"),
+            // `aim` is stored as a flag, but a script writes it as "head" or "hand".
             Self::Flag(_, with_head) if self.key() == Some("aim") => {
                 format!("{:?}", if with_head { "head" } else { "hand" })
             }
@@ -223,7 +234,7 @@ fn round(number: f32, steps_per_unit: f32) -> f32 {
     (number * steps_per_unit).round() / steps_per_unit + 0.0
 }
 
-/// Approximations of a stick's axes, from the simplest to the most accurate.
+/// A stick's axes rounded to whole numbers, to one decimal and to two decimals, in that order.
 fn simpler_axes(axes: Vec2) -> [Vec2; 3] {
     [1.0, 10.0, 100.0].map(|steps| axes.map(|axis| round(axis, steps)))
 }
@@ -255,7 +266,8 @@ fn euler_degrees(rot: Quat) -> [f32; 3] {
     <[f32; 3]>::from(rot.to_euler(EulerRot::YXZ)).map(f32::to_degrees)
 }
 
-/// Builds exactly the pose that a script's parser would, given that a roll of 0 is never written.
+/// Builds a pose from angles in degrees, with exactly the bits that reading those angles from a
+/// script gives. A script omits a roll of 0, so no roll is applied in that case.
 fn pose_from_degrees(pos: Vec3, [yaw, pitch, roll]: [f32; 3]) -> Pose {
     let pose = Pose::new(pos, yaw.to_radians(), pitch.to_radians());
     if roll == 0.0 { pose } else { pose.rolled(roll.to_radians()) }
@@ -269,6 +281,7 @@ fn pose_entries(pose: Pose, default_pos: Vec3) -> Vec<String> {
         entries.push(format!("pos = {:?}", pose.pos.to_array()));
     }
 
+    // Round the angles to 0.1°, and check whether reading them back gives the same rotation.
     let angles = euler_degrees(pose.rot).map(|angle| round(angle, 10.0));
     let parsed_rot = pose_from_degrees(pose.pos, angles).rot;
     if parsed_rot.to_array().map(f32::to_bits) == pose.rot.to_array().map(f32::to_bits) {

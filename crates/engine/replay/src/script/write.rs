@@ -43,8 +43,10 @@ impl ScriptWriter {
         }
     }
 
-    /// Notes a step's input and its outcome. Call this after each step.
+    /// Appends `[[input]]` tables for whatever `input` changes, and counts the step's events for
+    /// the script's expectations. Call this after each step, with that step's input.
     pub fn tick(&mut self, input: &Input, sim: &Sim) {
+        // The step has already run, so its input belongs to the previous tick.
         let heading = || format!("\n[[input]]\nat = {:.4}\n", seconds_at(sim.tick() - 1));
         let mut held_entries = Vec::new();
         for setting in self.changes.advance(input) {
@@ -118,7 +120,8 @@ impl ScriptWriter {
         Ok(text)
     }
 
-    /// The `[[input]]` tables, with the keys that name scenes filled in from `choices`.
+    /// Returns the text of all the `[[input]]` tables. Each table that loads a scene was written
+    /// without the keys that name the scene, so those are inserted here from `choices`.
     fn input_tables(&self, choices: &[SceneChoice]) -> String {
         let mut text = String::new();
         let mut copied = 0;
@@ -145,7 +148,8 @@ fn one_per_line(entries: &[String]) -> String {
     entries.iter().map(|entry| format!("{entry}\n")).collect()
 }
 
-/// For each of two inputs, formats the keys and values in which it differs from the other.
+/// Describes how two inputs differ, as script keys. Each string has one input's values for the keys
+/// that differ, such as `jump = true` for one and `jump = false` for the other.
 pub fn changed_keys(inputs: [&Input; 2], registry: &Registry) -> [String; 2] {
     let [first, second] = inputs;
     [describe_change(second, first, registry), describe_change(first, second, registry)]
@@ -154,6 +158,7 @@ pub fn changed_keys(inputs: [&Input; 2], registry: &Registry) -> [String; 2] {
 /// Formats the keys and values that a script would need to go from one input to another.
 fn describe_change(from: &Input, to: &Input, registry: &Registry) -> String {
     let mut tracker = ChangeTracker::new(registry);
+    // This call only sets the tracker's state, so that the next one returns the changes from it.
     tracker.advance(from);
     let entries = tracker.advance(to).into_iter().flat_map(|setting| {
         setting

@@ -117,7 +117,8 @@ pub fn shrink(
     })
 }
 
-/// Plays `script`, and returns its states 0.5, 1, 2, 4… seconds before `last_tick`, in that order.
+/// Plays `script` from `start`, and returns copies of the simulation at 0.5, 1, 2, 4… seconds
+/// before `last_tick`. The latest copy comes first.
 fn snapshots_before(last_tick: u64, start: &Sim, script: &Script) -> Vec<Sim> {
     let mut sim = start.fork();
     let mut snapshots = Vec::new();
@@ -139,10 +140,13 @@ fn snapshots_before(last_tick: u64, start: &Sim, script: &Script) -> Vec<Sim> {
 fn run_trial(start: &Sim, trial: &Trial, expectation: &Expectation) -> TrialResult {
     let script = trial.script(expectation);
     let mut sim = start.fork();
+    // Cutting the run may have made the expectation invalid. Such a trial does not count as
+    // failing.
     let Ok(mut checker) = Checker::new(&script, &sim) else {
         return TrialResult { actual: None, cost_ticks: 0 };
     };
 
+    // Picture expectations are never shrunk, so the callback that compares pictures does nothing.
     checker.observe(&sim, &mut |_, _| Ok(()));
     while sim.tick() < trial.last_tick && checker.failures.is_empty() {
         sim.step(&script.inputs.at(sim.tick()));
@@ -176,8 +180,11 @@ impl Search<'_, '_> {
         self.drop_changes();
     }
 
-    /// If the best trial is still long, searches again from the latest snapshot of `original` that
-    /// reproduces the failure. Returns the new trial and its snapshot if it has fewer entries.
+    /// Searches again, starting from a saved state shortly before the failure instead of from the
+    /// start of the run. This is done only if the best trial still has many `[[input]]` entries.
+    ///
+    /// It uses the latest state of `original` from which the failure still occurs. Returns the new
+    /// trial and that state, if the trial has fewer entries than the best one.
     fn retry_from_snapshot(&mut self, original: &Trial) -> Option<(Trial, Sim)> {
         if self.best.entry_count() <= FEW_ENTRIES || !self.report_progress() {
             return None;
@@ -209,13 +216,15 @@ impl Search<'_, '_> {
         (self.progress)(self.best.last_tick - self.start.tick(), self.best.entry_count())
     }
 
-    /// Makes `trial` the best one if it fails for the original reason, and returns whether it did.
+    /// Runs `trial`, which is a smaller version of the failing run. If it still fails because of
+    /// its inputs, it becomes `self.best`. Returns whether it did.
     fn try_trial(&mut self, trial: Trial) -> bool {
         let is_empty = trial.last_tick <= self.start.tick();
         if self.budget_ticks == 0 || is_empty || !self.report_progress() {
             return false;
         }
-        // A trial that also fails with no inputs fails for another reason, such as being too short.
+        // The trial must fail with its inputs and pass without them. Otherwise the failure has
+        // another cause, such as the run being too short.
         let is_accepted = self.fails(&trial) && !self.fails(&trial.without_inputs());
         if is_accepted {
             self.best = trial;
@@ -246,7 +255,8 @@ impl Search<'_, '_> {
         }
     }
 
-    /// For each input key in turn, tries removing all of its changes.
+    /// For each input key in turn, such as `head` or `jump`, tries the run without any change to
+    /// that key. Commands and interruptions have no key, so they are all removed in one trial.
     fn drop_keys(&mut self) {
         let mut keys = Vec::from_iter(self.best.changes.iter().map(|change| change.setting.key()));
         keys.sort_unstable();
@@ -265,6 +275,8 @@ impl Search<'_, '_> {
 
         let mut length = run_length / 2;
         while length >= min_length && self.budget_ticks > 0 {
+            // Go from last to first, so that cutting a span does not shift the spans still to be
+            // tried.
             let mut end = self.best.last_tick;
             while end >= first_tick + length {
                 self.try_trial(self.best.without_ticks(end - length..end));
@@ -278,6 +290,8 @@ impl Search<'_, '_> {
     fn drop_changes(&mut self) {
         let mut length = self.best.changes.len().next_power_of_two() / 2;
         while length > 0 {
+            // Go from last to first, so that removing a block does not shift the blocks still to be
+            // tried.
             for first in (0..self.best.changes.len()).step_by(length).rev() {
                 if self.budget_ticks == 0 {
                     return;

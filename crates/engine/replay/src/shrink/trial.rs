@@ -40,15 +40,19 @@ impl Trial {
         Self { changes, when: when.map(|tick| tick.min(last_tick)), last_tick }
     }
 
-    /// Builds a script that plays this trial and checks `expectation` at the trial's time.
+    /// Builds a runnable script from this trial's input changes, with `expectation` as its only
+    /// check. The check happens at `self.when`, since removing time from the run moves it.
     pub fn script(&self, expectation: &Expectation) -> Script {
         let mut inputs = Inputs::default();
+        // `input` accumulates the changes, because each value holds until it is set again.
         let mut input = Input::default();
         for same_tick in self.changes.chunk_by(|a, b| a.tick == b.tick) {
             for change in same_tick {
                 change.setting.apply(&mut input);
             }
             inputs.push(same_tick[0].tick, input.clone());
+            // Commands and interruptions last only one tick, so they must not carry over to the
+            // next.
             input.commands.clear();
             input.interrupted = false;
         }
@@ -70,17 +74,22 @@ impl Trial {
         self.filtered(|_, _| false)
     }
 
-    /// A copy with a range of ticks cut out. The changes in that range move to the cut.
+    /// A copy that is shorter by the ticks in `gap`. Later changes happen that much earlier, and
+    /// the changes inside the gap all move to its start.
     pub fn without_ticks(&self, gap: Range<u64>) -> Self {
+        // How many of the removed ticks come before `tick`.
         let removed_before = |tick: u64| tick.clamp(gap.start, gap.end) - gap.start;
         self.retimed(|tick| tick - removed_before(tick), |_| true)
     }
 
-    /// A copy for a run that continues from a snapshot at `first_tick`. Earlier held settings move to
-    /// that tick. Earlier commands are dropped, because the snapshot includes their effects.
+    /// A copy for a run that continues from a saved state at `first_tick`.
+    ///
+    /// Held values that were set earlier, such as a pressed button, are set at `first_tick`
+    /// instead. Earlier commands are dropped, because the saved state includes their effects.
     pub fn starting_at(&self, first_tick: u64) -> Self {
         self.retimed(
             |tick| tick.max(first_tick),
+            // Only held values have a key.
             |change| change.tick >= first_tick || change.setting.key().is_some(),
         )
     }
@@ -91,7 +100,8 @@ impl Trial {
     fn retimed(&self, new_tick: impl Fn(u64) -> u64, keep: impl Fn(&TimedSetting) -> bool) -> Self {
         let last_tick = new_tick(self.last_tick);
 
-        // If a key is set several times in one tick, only the last value matters, so go backward.
+        // If a key is now set several times in one tick, only the last value matters. Going
+        // backward meets that value first.
         let mut already_set = HashSet::new();
         let mut kept = Vec::new();
         for change in self.changes.iter().rev().filter(|change| keep(change)) {
