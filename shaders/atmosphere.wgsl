@@ -8,10 +8,14 @@ fn sky_color(direction: vec3f) -> vec3f {
     // sun and the band of colour along the horizon.
     let halo = toward_sun * toward_sun * toward_sun * toward_sun;
     let horizon_weight = toward_horizon * toward_horizon * toward_horizon * toward_horizon;
+    // The gradient from the zenith to the horizon, plus a faint halo. Squaring narrows the halo
+    // again.
     return mix(frame.zenith, frame.horizon, horizon_weight) + frame.sunlight * 0.035 * halo * halo;
 }
 
-// Leaves colours alone up to a knee, then rolls highlights off toward white without shifting hue.
+// Compresses bright colours into the displayable range. A colour whose channels are all below
+// `KNEE` is unchanged. A brighter one is scaled down without shifting its hue, and fades toward
+// white.
 fn tone_map(color: vec3f) -> vec3f {
     const KNEE: f32 = 0.7;
     let peak = max(max(color.r, color.g), max(color.b, KNEE));

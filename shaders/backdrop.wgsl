@@ -27,8 +27,9 @@ fn hash_cell(cell: vec3i) -> vec3f {
 
 // Returns the starlight in a direction. `pixel_angle` is the width of a pixel in radians.
 //
-// Each cell of a 3D grid holds one random star. Only the stars that lie near a sphere, of radius
-// `CELLS`, are drawn.
+// The sky is treated as a sphere of radius `CELLS` that cuts through a 3D grid. Each cell of the
+// grid holds one star at a random position. The view ray picks the cell where it meets the sphere,
+// and that cell's star is drawn if it lies near the sphere.
 fn star_brightness(direction: vec3f, pixel_angle: f32) -> f32 {
     const CELLS: f32 = 34.0;
     let cell = floor(direction * CELLS);
@@ -41,7 +42,8 @@ fn star_brightness(direction: vec3f, pixel_angle: f32) -> f32 {
     const STAR_RADIANS: f32 = 0.0016;
     let radius = max(pixel_angle * 1.2, STAR_RADIANS);
     let is_on_sphere = abs(length(star) - CELLS) < 0.2;
-    // Cubing a random number makes most stars faint.
+    // Multiplying by 61 and taking the fraction gives a further random number. Cubing it makes most
+    // stars faint.
     let own_brightness = pow(fract(random.x * 61.0), 3.0);
     let brightness = own_brightness * f32(is_on_sphere) * STAR_RADIANS / radius;
     let from_star = distance(direction, normalize(star));
@@ -53,9 +55,12 @@ fn complex_multiply(a: vec2f, b: vec2f) -> vec2f {
     return vec2f(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
 }
 
-// Returns the heights of two distant ranges of hills, as the sines of their elevations. Each height
-// is a sum of sines of 3, 7 and 13 times the bearing. Complex powers of the direction give those
-// sines more cheaply than trigonometry.
+// Returns the heights of the far (x) and the near (y) range of hills in a direction, as the sines
+// of their elevations.
+//
+// Each outline is a sum of three waves around the horizon, with 3, 7 and 13 crests. The horizontal
+// direction is treated as a complex number, whose nth power holds the cosine and the sine of n
+// times the bearing. That is cheaper than trigonometry.
 fn ridge_heights(direction: vec3f) -> vec2f {
     const PHASES = vec2f(1.0, 4.3);
     // Each `bearing_n` is the cosine and the sine of n times the bearing. The tiny offset avoids
@@ -70,6 +75,8 @@ fn ridge_heights(direction: vec3f) -> vec2f {
     let broad = bearing_3.y * cos(PHASES) + bearing_3.x * sin(PHASES);
     let medium = bearing_7.y * cos(3.1 * PHASES) + bearing_7.x * sin(3.1 * PHASES);
     let fine = bearing_13.y * cos(PHASES) - bearing_13.x * sin(PHASES);
+    // Each range's height scale, times the weighted sum of the waves. `abs` makes the finest wave
+    // jagged.
     return vec2f(0.16, 0.085) * (0.5 + 0.28 * broad + 0.15 * medium + 0.06 * abs(fine));
 }
 
@@ -98,11 +105,12 @@ fn sky(in: Ray) -> @location(0) vec4f {
         color += frame.stars * star_brightness(direction, pixel_angle) * smoothstep(0.05, 0.35, direction.y);
     }
 
-    // Draw the far range of hills (x) and then the near one (y), each rising out of the haze that
-    // the ground fades into. No hill is higher than this.
+    // Draw the far range of hills (x) and then the near one (y). No hill reaches an elevation whose
+    // sine is 0.17, so the sky above that is skipped.
     if direction.y < 0.17 {
         let ridges = ridge_heights(direction);
         let covered = 1.0 - smoothstep(ridges - pixel_angle, ridges + pixel_angle, vec2f(direction.y));
+        // 0 at the foot of a hill, where it fades into the haze, and 1 at its ridge.
         let clarity = saturate(direction.y / ridges);
         color = mix(color, mix(haze, frame.zenith * 0.9, 0.3 * clarity.x), covered.x);
         color = mix(color, mix(haze, frame.zenith * 0.45, 0.55 * clarity.y), covered.y);

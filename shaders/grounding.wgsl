@@ -44,12 +44,15 @@ fn sample_shadow_bicubic(uv: vec2f, cascade: u32, mip: f32) -> vec4f {
     return mix(high_row, low_row, low_weight.y);
 }
 
-// Returns the metres from the receiver up to the moving caster (x) and up to the fixed caster (y).
-// `receiver_height` is in metres above the cascade's middle.
+// Decodes a texel of the shadow map. Returns the metres from the shaded surface up to the moving
+// caster (x) and up to the fixed caster (y). `receiver_height` is the surface's height in metres
+// above the cascade's middle.
 fn gaps_to_casters(texel: vec4f, receiver_height: f32) -> vec2f {
-    // Filtering scales each stored height by its coverage, so divide the coverage out.
+    // `ga` holds the moving and the fixed height, and `rb` their coverages. Filtering scales each
+    // height by its coverage, so divide the coverage out.
     let heights = texel.ga / max(texel.rb, vec2f(1e-4));
-    // Both are converted to be relative to the cascade's middle. The moving one is stored inverted.
+    // Make both heights relative to the cascade's middle, which is at 0.5. The map stores a moving
+    // caster's height as 1 minus the height, so its sign is flipped.
     let from_middle = vec2f(0.5 - heights.x, heights.y - 0.5);
     return from_middle * 2.0 * SHADOW_HALF_HEIGHT - receiver_height;
 }
@@ -104,7 +107,9 @@ fn cascade_light(world: vec3f, cascade: u32, receives_moving: bool) -> f32 {
     // Fixed casters have only the wide shadow, which weakens under a high roof.
     let wide_gaps = gaps_to_casters(samples.wide, height);
     let fixed_gap = wide_gaps.y;
+    // A caster must be a little above the surface, so that scenery does not shade its own top.
     let fixed_coverage = samples.wide.b * smoothstep(0.03, 0.3, fixed_gap);
+    // Full coverage takes away half of the light, or a quarter under a caster 5 m or more above.
     let fixed_light = 1.0 - 0.5 * fixed_coverage * (1.0 - 0.5 * smoothstep(1.5, 5.0, fixed_gap));
     if !receives_moving || samples.wide.r == 0.0 {
         return fixed_light;
@@ -115,6 +120,8 @@ fn cascade_light(world: vec3f, cascade: u32, receives_moving: bool) -> f32 {
     let caster_is_above = smoothstep(vec3f(-0.05), vec3f(-0.02), gap);
     // The tight shadow is gone at a gap of 9 cm, the medium one at 70 cm, and the wide one at 9 m.
     let gap_fade = 1.0 - smoothstep(vec3f(0.01, 0.05, 2.0), vec3f(0.09, 0.7, 9.0), gap);
+    // The most light that each shadow takes away. The wide one is faint while the caster is low,
+    // where the other two are strong.
     let strength = vec3f(0.6, 0.62, mix(0.2, 0.55, smoothstep(0.05, 0.45, gap.z)));
     // Low coverage is boosted, so that a caster as small as a ball still shows from high up.
     let blurred_coverage = vec2f(samples.medium.r, samples.wide.r);

@@ -13,6 +13,7 @@ const MAX_DISTANCE_VOXELS: f32 = 8.0;
 // shadow map. A percentage-closer filter, three texels wide, softens the shadow's edge.
 fn sun_visibility_in_cascade(cascade: u32, world: vec3f, normal: vec3f) -> f32 {
     let sun_from_world = frame.sun_from_world[cascade];
+    // The first row's length converts metres to map units, and the map is 2 units wide.
     let texel_metres = 2.0 / (length(sun_from_world[0].xyz) * SUN_MAP_SIZE);
     // Offset along the normal and toward the sun, so that a surface does not shadow itself.
     let biased = world + normal * (2.5 * texel_metres) + frame.to_sun * (texel_metres + 0.01);
@@ -24,11 +25,14 @@ fn sun_visibility_in_cascade(cascade: u32, world: vec3f, normal: vec3f) -> f32 {
     // and columns get bilinear weights, so all the weights add up to 9.
     var sum = 0.0;
     for (var corner = 0u; corner < 4u; corner++) {
+        // Whether this corner is the second one along X, and along Y.
         let is_far = vec2u(corner & 1u, corner >> 1u) == vec2u(1u);
         let uv = (floor(coordinates) + select(vec2f(0.0), vec2f(2.0), is_far)) / SUN_MAP_SIZE;
         // A texel is lit unless it holds a surface that is nearer to the sun than this one.
         let nearness = textureGather(0, sun_map, shadow_sampler, uv, cascade);
         let lit = step(nearness, vec4f(max(position.z, 0.0)));
+        // The weights of the gather's lower and higher texel along each axis. A texel on the
+        // block's border gets a partial weight, and an inner one gets 1.
         let low = select(1.0 - fraction, vec2f(1.0), is_far);
         let high = select(vec2f(1.0), fraction, is_far);
         // The weights are in the order in which `textureGather` returns its texels.
@@ -64,6 +68,8 @@ fn sun_visibility(world: vec3f, normal: vec3f) -> f32 {
 fn sample_volume(position: vec3f) -> vec2f {
     let coordinates = clamp(position, vec3f(0.5), frame.volume_size - 0.5);
     let layer = floor(coordinates.y - 0.5);
+    // The row and the column of this layer's tile. The 0.5 guards the division against rounding
+    // down.
     let row = floor((layer + 0.5) / frame.volume_layers_per_row);
     let column = layer - row * frame.volume_layers_per_row;
     let texel = vec2f(column, row) * frame.volume_size.xz + coordinates.xz;
@@ -93,6 +99,8 @@ fn light_visibility(world: vec3f, normal: vec3f) -> LightVisibility {
     // shaded, so a shorter distance means that other geometry is close.
     for (var probe_distance = 1.0; probe_distance <= MAX_DISTANCE_VOXELS; probe_distance *= 2.0) {
         let probe = sample_volume(position + normal * probe_distance);
+        // Each of the four probes hides up to a fifth of the ambient light. The 0.92 tolerates
+        // small errors in the stored distance.
         occlusion += 0.2 * saturate(1.0 - probe.x / (0.92 * probe_distance));
         // The sky is read two voxels out, clear of the surface's own voxel.
         sky = select(sky, probe.y, probe_distance == 2.0);
@@ -103,8 +111,10 @@ fn light_visibility(world: vec3f, normal: vec3f) -> LightVisibility {
 }
 
 // Returns 1 if the level has a floor between a point and a shadow caster `gap` metres above it, and
-// otherwise 0. The result fades out at the volume's edge. It sphere-traces upward through the
-// distance field.
+// otherwise 0. The result fades out at the volume's edge.
+//
+// It marches straight up, each time by the distance to the nearest surface, so it cannot step over
+// one. A surface within 0.8 voxels counts as a floor.
 fn floor_occlusion(world: vec3f, gap: f32) -> f32 {
     let position = voxel_from_world(world);
     let caster_height = gap * frame.voxels_per_metre;

@@ -95,7 +95,8 @@ fn vertex(rest_vertex: Vertex, instance: Instance, @builtin(vertex_index) vertex
 
     var uv = vertex.uv;
     if material.world_tiling > 0.0 {
-        // Project onto the ground plane for floors, and along the wall for steep surfaces.
+        // The material is tiled in world space. A floor takes its UVs from X and Z. A steep surface
+        // takes them from the distance along the wall and the height.
         let along_wall = dot(world.xz, normalize(vec2f(normal.z, -normal.x) + 1e-6));
         uv = select(vec2f(along_wall, -world.y), world.xz, abs(normal.y) > 0.6) * material.world_tiling;
     }
@@ -145,6 +146,8 @@ fn ambient_light(brdf: BrdfInputs, normal: vec3f, to_eye: vec3f, edge: f32) -> v
 
     let ambient = mix(frame.ground_ambient, frame.sky_ambient, normal.y * 0.5 + 0.5);
     let reflection = reflect(-to_eye, normal);
+    // A reflection that points upward shows the sky. One that points downward soon shows the
+    // ground.
     let environment = mix(sky_color(reflection), frame.ground_ambient, saturate(-3.0 * reflection.y));
     return (brdf.diffuse * ambient + fresnel * mix(ambient, environment, gloss)) * brdf.occlusion;
 }
@@ -169,6 +172,8 @@ fn compute_lighting(in: MeshVaryings, brdf: BrdfInputs, normal: vec3f, to_eye: v
             let offset = source.position - in.world;
             let distance_squared = dot(offset, offset);
             let to_light = offset * inverseSqrt(distance_squared + 1e-6);
+            // Both fades run from 1 to 0: one toward the light's range, and one toward the edge of
+            // a spot light's cone.
             let range_fade = max(1.0 - distance_squared / (source.range * source.range), 0.0);
             let cone_fade = saturate(source.cone_offset - dot(source.cone_axis, to_light));
             let attenuation = range_fade * cone_fade;
@@ -232,9 +237,11 @@ fn shade(in: MeshVaryings, front: bool, view: u32) -> Shaded {
         var light = lighting.surface * grounding + emissive + glow;
 
         if frame.mist > 0.0 {
+            // The mist's own colour, lit by the sky, the sun and the nearby lights.
             let mist = 0.5 * frame.sky_ambient + 0.3 * frame.sunlight + 0.2 * lighting.mist;
             light = mix(light, mist, mist_opacity(eye, in.world, length(offset)));
         }
+        // Exponential squared fog, which fades a distant surface into the sky behind it.
         let fog_depth = length(offset) * frame.fog_density;
         color = tone_map(mix(sky_color(-to_eye), light, exp2(-fog_depth * fog_depth)));
     }

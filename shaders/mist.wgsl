@@ -29,9 +29,12 @@ fn mist_opacity(eye: vec3f, world: vec3f, distance: f32) -> f32 {
     const LN_2: f32 = 0.693;
     let mean_density = exp2(-min(heights.x, heights.y)) * (1.0 - exp2(-rise)) / (rise * LN_2);
 
-    // Sample the banks partway toward the eye, so that they seem to float above the ground.
+    // Sample the banks a little way along the ray toward the eye, so that they seem to float above
+    // the ground. The point is where the ray's height has changed by 1.2 of the units above, but at
+    // most 30% of the way to the eye.
     let point = mix(world.xz, eye.xz, min(1.2 / rise, 0.3));
-    // The 1.2 m nearest the eye stay clear.
+    // The amount of mist along the ray. The 1.2 m nearest the eye stay clear, and a thin haze of
+    // 0.12 remains between the banks.
     let optical_depth = max(distance - 1.2, 0.0) * mean_density * (0.12 + mist_bank_density(point));
     // Absorption is exponential, and even the thickest mist hides only 85% of a surface.
     return 0.85 * (1.0 - exp2(-0.9 * frame.mist * optical_depth));

@@ -35,11 +35,12 @@ var<immediate> batch: PoseBatch;
 // The input, in the same form: either a model's baked clips or the frame's live joints.
 @group(1) @binding(0) var<storage> source_joints: array<vec4f>;
 
-// Computes one row of one joint of one instance. The joint is a blend of up to four stored poses,
-// transformed to world space.
+// Computes one row of one joint's transform, for one instance. The joint is a blend of up to four
+// stored poses, which is then transformed to world space.
 //
-// Both steps are linear, so the row is a weighted sum of source rows. One loop computes that sum,
-// because software drivers compile a shader faster if it accesses each buffer in only one place.
+// Blending and transforming are both linear, so the output row is a weighted sum of the stored
+// poses' rows. A single loop computes that sum, because software drivers compile a shader faster if
+// it accesses each buffer in only one place.
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     // Threads are numbered by instance, then by joint, then by row.
@@ -53,8 +54,9 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
 
     let instance = &instances[instance_indices[batch.first_index + instance_in_batch]];
     let holds_morph_weights = joint >= batch.first_weight_slot;
-    // `factors` says how much each of a source joint's three rows contributes, and its w is the
-    // translation. Morph weights must not be transformed, so they get a row of the identity.
+    // This is one row of the product `world_from_model * joint`. `factors.xyz` weights the joint's
+    // three rows, and `factors.w` adds the translation. A slot that holds morph weights must not be
+    // transformed, so it uses a row of the identity instead.
     let identity_row = vec4f(vec4u(0u, 1u, 2u, 3u) == vec4u(row));
     let factors = select(instance.world_from_model[row], identity_row, holds_morph_weights);
 
@@ -65,8 +67,9 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     let first_clip_weights = vec2f(1.0 - blends.x, blends.x) * (1.0 - blends.z);
     let second_clip_weights = vec2f(1.0 - blends.y, blends.y) * blends.z;
     var pose_weights = vec4f(first_clip_weights, second_clip_weights);
-    // Add the three rows of the pose in x, and then shift the next pose into x, until no weight is
-    // left.
+    // Each turn of the loop adds one row of the current pose, which is the one in `poses.x`. After
+    // its third row, the next pose and its weight shift into x. The loop ends when no weight is
+    // left. A slot that the source lacks skips the loop, and stays zero.
     var source_row = 0u;
     while any(pose_weights > vec4f(0.0)) && joint < batch.source_joint_count {
         sum += source_joints[poses.x + source_row] * (factors[source_row] * pose_weights.x);

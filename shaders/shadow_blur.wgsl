@@ -27,7 +27,10 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(view_index) cascade: u32) 
 @fragment
 fn fragment(@builtin(position) position: vec4f, @builtin(view_index) cascade: u32) -> @location(0) vec4f {
     let texel_size = 1.0 / vec2f(textureDimensions(finer_mip));
+    // The finer level has twice as many texels along each axis.
     let centre = position.xy * 2.0 * texel_size;
+    // A tap 0.75 texels from the centre reads the inner texel and the outer one in the ratio 3 to
+    // 1.
     let offset = 0.75 * texel_size;
     return 0.25 * (textureSample(finer_mip, bilinear, centre - offset, cascade)
         + textureSample(finer_mip, bilinear, centre + offset, cascade)

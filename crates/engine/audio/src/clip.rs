@@ -42,7 +42,8 @@ impl Deref for Samples {
 }
 
 impl Clip {
-    /// Like [`Self::decode`], but a 16-bit mono WAV is played in place, without being copied.
+    /// Creates a clip from a sound file that is embedded in the program. A 16-bit mono WAV is
+    /// played in place, without being copied. Any other file goes through [`Self::decode`].
     pub fn built_in(file: &'static [u8]) -> Result<Self, String> {
         let is_16_bit_mono = |reader: &WavReader<_>| {
             reader.spec().channels == 1 && reader.spec().bits_per_sample == 16
@@ -104,6 +105,7 @@ impl Clip {
     /// Positions beyond either end are silent, unless the clip loops.
     #[inline]
     pub(crate) fn sample_at(&self, mut position: f64) -> f32 {
+        // An ear's delay can put the position just before the start. In a loop, that is the end.
         if position < 0.0 && self.looped {
             position += self.length();
         }

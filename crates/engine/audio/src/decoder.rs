@@ -62,6 +62,7 @@ impl SoundFile {
     /// length in the header may be missing or wrong.
     pub fn count_samples(mut self) -> Result<u64, Error> {
         let Some(first) = self.next_packet()? else { return Ok(0) };
+        // Only the first packet is decoded, to learn the sample rate.
         let rate = self.decoder.decode(&first)?.spec().rate();
         let mut count = first.dur.get();
         while let Some(packet) = self.next_packet()? {
@@ -86,8 +87,10 @@ impl SoundFile {
     }
 }
 
-/// Fails if a sound is longer than [`LONGEST_MINUTES`]. The limit is counted in samples, at a rate
-/// of 48 to 192 kHz, so that a header with an absurd rate cannot allow a huge allocation.
+/// Fails if `samples` would last longer than [`LONGEST_MINUTES`] at `rate` hertz.
+///
+/// The rate comes from the file's header, so it is first clamped to between 48 and 192 kHz. An
+/// absurd rate could otherwise allow a huge allocation.
 fn check_length(samples: u64, rate: u32) -> Result<(), Error> {
     let max_samples = LONGEST_MINUTES * 60 * u64::from(rate.clamp(48_000, 192_000));
     if samples > max_samples { Err(Error::LimitError("")) } else { Ok(()) }

@@ -85,6 +85,8 @@ fn keep_stream_open<Stream>(
     let mut backoff = 1;
 
     loop {
+        // A working stream takes frames between any two checks. A missing stream takes none, so
+        // this also triggers the first attempt to open one.
         let has_stalled = !health.took_frames.swap(false, Relaxed);
         if has_stalled || health.is_device_lost.load(Relaxed) {
             // Close the old stream first, because it may have exclusive access to the device.

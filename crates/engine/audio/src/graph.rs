@@ -85,6 +85,7 @@ impl Graph {
 
         let (world_pool, world_cues) = Pool::new();
         let (menu_pool, menu_cues) = Pool::new();
+        // `Pieces` holds one source for each piece of music, and plays only the chosen one.
         let ambience = Pieces(pieces.iter().map(|piece| Ambience::new(piece, bank)).collect());
         let parts = Pieces(pieces.iter().map(|piece| Sequencer::new(piece, bank)).collect());
         let sources = [
@@ -105,7 +106,9 @@ impl Graph {
         }
     }
 
-    /// Queues a cue. World cues are dropped during a pause, or they would all play when it ends.
+    /// Queues a cue on the menu's track or the world's, according to its rank. A world cue is
+    /// dropped during a pause, because all the queued cues would otherwise play at once when the
+    /// pause ends.
     pub fn request(&mut self, request: Request, paused: bool) {
         if request.cue.rank == Rank::Menu {
             self.menu_cues.send(request);

@@ -40,8 +40,8 @@ pub struct Ear {
 pub struct Hearing(pub [Ear; 2]);
 
 impl Head {
-    /// Returns how the head hears a sound at `at`, which is 3 dB quieter at `reach` metres. A
-    /// position that is not finite is silent.
+    /// Returns how each ear hears a sound at the world position `at`. `reach` is the distance in
+    /// metres at which the sound is 3 dB quieter. A position that is not finite is silent.
     pub fn hears(&self, at: Vec3, reach: f32) -> Hearing {
         let offset = self.rotation.inverse() * (at - self.position);
         let distance = offset.length();
@@ -67,9 +67,10 @@ impl Hearing {
     pub fn from_direction(direction: Vec3) -> Self {
         // Height is halved, so that a sound at foot level is muffled much like one at face level.
         let flattened = Vec3 { y: 0.5 * direction.y, ..direction }.normalize_or_zero();
-        // `behind` is 0 for a sound ahead or to the side. +Z is backwards, and 1.4 is about
-        // 1/sin(45°), so it reaches 1 at 45° behind the shoulder.
-        let behind = (1.4 * flattened.z * direction.length()).clamp(0.0, 1.0);
+        // About 1/sin(45°), so that the muffling is complete at 45° behind the shoulder.
+        const REAR_STEEPNESS: f32 = 1.4;
+        // +Z is backwards, so this is 0 for a sound ahead or to the side, and 1 for one behind.
+        let behind = (REAR_STEEPNESS * flattened.z * direction.length()).clamp(0.0, 1.0);
 
         // `towards_ear` is 1 for a sound on this ear's side, and −1 for one on the other side.
         let ear = |towards_ear: f32| {

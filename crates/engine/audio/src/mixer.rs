@@ -116,8 +116,9 @@ impl Mixer {
         self.graph.send_controls(&self.controls);
     }
 
-    /// Sets the music's intensity. At 0 only the ambience plays, and more parts join as it rises to
-    /// 1. Neither plays before the first call.
+    /// Sets the music's intensity, from 0 to 1. At 0 only the ambience plays, and the music's parts
+    /// join one by one as the intensity rises. Both the ambience and the music are silent until
+    /// this is first called.
     pub fn music(&mut self, intensity: f32) {
         self.controls.intensity = Some(looping::saturate(intensity));
         self.graph.send_controls(&self.controls);

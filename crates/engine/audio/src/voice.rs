@@ -67,8 +67,8 @@ impl Voice {
         self.position > 0.0
     }
 
-    /// Mixes the voice into `out`, whose frames are `dt` seconds apart, while its spatialisation
-    /// eases towards `target`.
+    /// Mixes the voice into `out`, whose frames are `dt` seconds apart. Meanwhile each ear's gain,
+    /// delay and brightness ease towards those of `target`.
     pub fn add_to(&mut self, out: &mut [Frame], dt: f64, target: Hearing) {
         let samples_per_second = self.clip.rate * f64::from(self.pitch);
         let smoothing = dt as f32 / SMOOTHING_SECONDS;
@@ -86,7 +86,9 @@ impl Voice {
                 let ear = start.0[side].lerp(target.0[side], progress);
                 let delay_samples = f64::from(ear.delay) * samples_per_second;
                 let mut level = self.clip.sample_at(self.position - delay_samples);
-                // Each filter splits the level into bass and treble, and scales only the treble.
+                // Two shelving filters in series muffle the sound. Each one keeps a low-passed copy
+                // of the level, which is the bass. The rest of the level is the treble, and only
+                // that is scaled.
                 for bass in &mut self.low_pass[side] {
                     *bass += (level - *bass) * filter_coefficient;
                     let treble = level - *bass;

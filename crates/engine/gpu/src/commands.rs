@@ -85,6 +85,8 @@ impl Commands<'_> {
             vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
         // A multiview pass invalidates all bindings.
         self.bound = Bound::default();
+        // Only the first two attachments, the colour and the depth, are ever cleared. Both clear to
+        // zero.
         let clear_values = [vk::ClearValue::default(); 2];
         let info = vk::RenderPassBeginInfo::default()
             .render_pass(*pass.raw)

@@ -29,6 +29,7 @@ impl View {
                 && to.spec.usage.contains(Usage::TRANSFER_DST)
         );
 
+        // The region is all of `to`, and the same area of one layer of `from`.
         let whole = to.spec.whole_copy();
         let region = vk::ImageCopy::default()
             .src_subresource(whole.image_subresource.base_array_layer(layer))
@@ -94,10 +95,13 @@ impl Thumbnail {
         let [area_width, area_height] =
             [0, 1].map(|axis| area[axis].min(from.spec.size[axis]) as i32);
         let [width, height] = to.spec.size.map(|side| side as i32);
-        // Trim equal margins from whichever axis is too long for the thumbnail's aspect ratio. The
-        // other axis's excess is negative, so its margin is zero.
-        let crop_x = (area_width - area_height * width / height).max(0) / 2;
-        let crop_y = (area_height - area_width * height / width).max(0) / 2;
+        // The greatest width and height that keep the thumbnail's aspect ratio within the area.
+        let max_width = area_height * width / height;
+        let max_height = area_width * height / width;
+        // Any excess is trimmed equally from both sides.
+        let crop_x = (area_width - max_width).max(0) / 2;
+        let crop_y = (area_height - max_height).max(0) / 2;
+        // The thumbnail has one layer, so its subresource also selects the view's first layer.
         let region = vk::ImageBlit::default()
             .src_subresource(to.spec.mip_subresource(0))
             .src_offsets([

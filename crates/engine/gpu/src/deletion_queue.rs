@@ -29,7 +29,8 @@ pub(crate) struct DroppedHandle {
 }
 
 impl DeletionQueue {
-    /// Destroys the handles that no submission after `finished` can use.
+    /// Destroys each dropped handle that the GPU has finished with, and frees its memory.
+    /// Submissions are numbered in order, and `finished` is the number of the last completed one.
     ///
     /// # Safety
     /// Every submission up to `finished` must have completed.

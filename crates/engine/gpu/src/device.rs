@@ -150,8 +150,8 @@ impl Gpu {
 impl Drop for Shared {
     /// Waits for the GPU, and then destroys every dropped handle and the queue's resources.
     fn drop(&mut self) {
-        // The trimmer is the last field to drop, so it returns all that the driver frees to the
-        // system.
+        // While the trimmer lives, freed heap memory goes back to the operating system. It is the
+        // last field to drop, so it covers all that the driver frees with the device.
         self.trimmer = Some(HeapTrimmer::start());
         let device = &self.device.0.raw;
         // SAFETY: this is the last handle, so nothing else uses the queue. Once the device is idle

@@ -74,7 +74,8 @@ fn downsample<const CHANNELS: usize>(
         })
     };
 
-    // A side that is one texel long stays so, and that texel is counted twice.
+    // A side that is only one texel long cannot be halved. It keeps its length, and its texel fills
+    // both halves of each block.
     let half_height = (height / 2).max(1);
     let mut smaller = Vec::with_capacity((width / 2).max(1) * half_height);
     for y in 0..half_height {

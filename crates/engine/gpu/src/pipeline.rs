@@ -98,8 +98,11 @@ pub struct Pipeline {
 }
 
 impl PipelineLayout {
-    /// Creates a layout whose push constant range is exactly the size of `Push`, because a larger
-    /// range wastes registers on AMD.
+    /// Creates a pipeline layout from its bind group layouts, in order. `Push` is the type of the
+    /// push constants, or `()` for none.
+    ///
+    /// The push constant range is exactly the size of `Push`, because a larger range wastes
+    /// registers on AMD GPUs.
     pub fn new<Push>(gpu: &Gpu, groups: &[&BindLayout]) -> Result<Self> {
         const { assert!(size_of::<Push>() <= MAX_PUSH_BYTES && size_of::<Push>().is_multiple_of(4)) };
         let push_bytes = size_of::<Push>();

@@ -32,8 +32,11 @@ impl Queue {
         Self { raw, family: device.queue_family, running: VecDeque::new(), spare: Vec::new() }
     }
 
-    /// Returns a free slot, creating one if needed. The slot stays in `spare`, so that it is not
-    /// lost if recording or submitting fails.
+    /// Returns a free slot: the command buffer and the fence for one submission. It creates one if
+    /// none is free.
+    ///
+    /// The slot stays at the end of `spare`, so that it is not lost if recording or submitting
+    /// fails. The caller removes it after a successful submission.
     pub fn spare_slot(&mut self, device: &ash::Device) -> Result<Slot> {
         if let Some(&slot) = self.spare.last() {
             return Ok(slot);

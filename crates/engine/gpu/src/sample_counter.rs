@@ -28,8 +28,8 @@ impl SampleCounter {
         Ok(counter)
     }
 
-    /// Calls `record`, which must record whole passes, and counts their samples if there is a
-    /// counter.
+    /// Calls `record`. If `counter` is given, it counts the samples that pass the depth test in the
+    /// recorded commands. `record` must end every render pass that it begins.
     pub fn count<'a>(
         counter: Option<&Self>,
         commands: &mut Commands<'a>,

@@ -15,11 +15,16 @@ impl Sampler {
     /// A repeating sampler with trilinear and anisotropic filtering. A negative `lod_bias` selects
     /// sharper mip levels.
     pub fn for_textures(gpu: &Gpu, lod_bias: f32) -> Result<Self> {
-        Self::new(gpu, trilinear(gpu, false).mip_lod_bias(lod_bias.clamp(-2.0, 2.0)))
+        // Vulkan guarantees support only for a bias of up to 2 either way.
+        let lod_bias = lod_bias.clamp(-2.0, 2.0);
+        let magnifies_nearest = false;
+        Self::new(gpu, trilinear(gpu, magnifies_nearest).mip_lod_bias(lod_bias))
     }
 
-    /// A trilinear sampler with the given address modes. It is also anisotropic, unless
-    /// `magnifies_nearest` selects nearest filtering for magnification.
+    /// A trilinear sampler with the given address modes along U and V.
+    ///
+    /// If `magnifies_nearest` is set, magnified texels stay sharp squares. Otherwise they are
+    /// smoothed, and filtering is anisotropic where that is available.
     pub fn wrapping(
         gpu: &Gpu,
         [u, v]: [vk::SamplerAddressMode; 2],

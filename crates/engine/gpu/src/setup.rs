@@ -217,7 +217,8 @@ struct DeviceExtensions<'a> {
 }
 
 impl<'a> DeviceExtensions<'a> {
-    /// Selects the `required` extensions, and those `available` ones that this crate uses.
+    /// Lists the extensions to enable: the caller's `required` ones, `VK_KHR_create_renderpass2`,
+    /// and each optional one that this crate uses and that is `available`.
     fn select(available: &[vk::ExtensionProperties], required: &[&'a CStr]) -> Result<Self> {
         let is_available = |name| {
             available.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))

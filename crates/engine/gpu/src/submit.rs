@@ -105,13 +105,16 @@ impl Gpu {
     pub fn has_finished(&self, submission: Submission) -> Result<bool> {
         let mut queue = lock(&self.0.queue);
         self.retire_finished(&mut queue, Submission::NONE)?;
-        // Submissions finish in order, so this one has finished unless it, or an older one, is
-        // still running.
-        Ok(queue.running.front().is_none_or(|&(oldest, _)| oldest > submission.0))
+        // Submissions finish in order, so this one has finished if only newer ones are running.
+        let oldest_running = queue.running.front().map(|&(number, _)| number);
+        Ok(oldest_running.is_none_or(|oldest| oldest > submission.0))
     }
 
-    /// Waits for the submissions up to `needed`. Then recycles the slots of all finished
-    /// submissions, and frees the dropped objects that only they could use.
+    /// Blocks until every submission up to and including `needed` has finished. Pass
+    /// [`Submission::NONE`] to never block.
+    ///
+    /// Each finished submission's slot (its command buffer and fence) becomes spare. Dropped
+    /// objects that no running submission can use are then destroyed.
     fn retire_finished(&self, queue: &mut Queue, Submission(needed): Submission) -> Result<()> {
         while let Some(&(number, slot)) = queue.running.front() {
             // Block on a needed submission, and only poll a later one.
@@ -124,6 +127,7 @@ impl Gpu {
             queue.running.pop_front();
             queue.spare.push(slot);
         }
+        // The number of the last finished submission. With none running, all have finished.
         let finished = match queue.running.front() {
             Some(&(oldest_running, _)) => oldest_running - 1,
             None => Submission::ALL.0,

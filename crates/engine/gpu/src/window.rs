@@ -132,6 +132,7 @@ impl WindowSurface {
             }
             Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => Ok(None),
             Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => {
+                // This makes the next call recreate the swapchain.
                 self.created_for_size = None;
                 Ok(None)
             }
@@ -230,8 +231,9 @@ impl WindowFrame<'_> {
         let queue = crate::deletion_queue::lock(&surface.gpu.0.queue);
         // SAFETY: the image was acquired, and the lock gives us the queue.
         match unsafe { surface.swapchains.queue_present(queue.raw, &info) } {
-            // `Ok(true)` means that the swapchain is suboptimal, so it is recreated too.
             Ok(false) => {}
+            // `Ok(true)` means that the swapchain is suboptimal. In either case, forgetting its
+            // size makes the next `acquire` recreate it.
             Ok(true) | Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => surface.created_for_size = None,
             Err(error) => return Err(error.into()),
         }

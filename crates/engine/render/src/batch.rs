@@ -73,22 +73,26 @@ impl<'a> Batch<'a> {
         self.runs.drawn[SUN_RUN].clone()
     }
 
-    /// The index ranges to draw for a part: its visible chunks if the model has chunks, and
-    /// otherwise the whole part.
+    /// The ranges of the index buffer to draw for one part of the mesh.
+    ///
+    /// A level's mesh is split into chunks that are culled separately, so it gives the ranges of
+    /// the part's visible chunks. Any other model gives one range: the whole part at `lod`.
     pub fn visible_indices(
         self,
         lod: &Lod,
         part: usize,
     ) -> impl Iterator<Item = Range<u32>> + use<'a> {
-        let whole_part = self.model_data.chunks.is_empty().then(|| lod.parts[part].clone());
+        let is_chunked = !self.model_data.chunks.is_empty();
+        let whole_part = (!is_chunked).then(|| lod.parts[part].clone());
 
-        // The visible chunks are sorted by part. A model that has no chunks has none.
+        // The visible chunks are sorted by part, so this part's chunks are consecutive.
         let first = self.visible_chunks.partition_point(|chunks| chunks.part < part);
         let chunk_ranges = self.visible_chunks[first..]
             .iter()
             .take_while(move |chunks| chunks.part == part)
             .map(|chunks| chunks.indices.clone());
 
+        // At least one of the two is empty, depending on `is_chunked`.
         whole_part.into_iter().chain(chunk_ranges)
     }
 

@@ -40,10 +40,10 @@ impl Cascade {
     }
 }
 
-/// Places the near and the far cascade of the grounding shadow map around the head, shifted towards
-/// `gaze`.
+/// Places the two cascades of the grounding shadow map: a small, detailed square of ground and a
+/// large, coarse one. Each lies around the head, shifted towards `gaze`.
 ///
-/// The centres snap to texels of the coarsest mip level. Every level therefore samples the same
+/// The centres snap to texels of the coarsest mip level. Every mip level therefore samples the same
 /// world positions in every frame, and shadows do not shimmer.
 pub(crate) fn place(head: Vec3, gaze: Vec3) -> [Cascade; 2] {
     CASCADE_METRES.map(|width| {
@@ -86,7 +86,8 @@ impl Default for CasterExtents {
 }
 
 impl CasterExtents {
-    /// Adds a caster's bounding circle to `finest_cascade` and to every coarser cascade.
+    /// Grows the cascades' rectangles to include a caster's bounding circle, in world X and Z.
+    /// Cascade 0 is the finest. The caster is added to `finest_cascade` and to every coarser one.
     pub fn add(&mut self, finest_cascade: usize, centre: Vec2, radius: f32) {
         for extent in &mut self.0[finest_cascade..] {
             extent.min = extent.min.min(centre - radius);

@@ -36,18 +36,21 @@ impl Frustums {
     /// Builds the planes of one or two views.
     pub fn new(views: &[View]) -> Self {
         // With a single view, both eyes are that view.
-        let eyes = [&views[0], &views[views.len() - 1]].map(side_planes);
+        let planes_of_each_eye = [&views[0], &views[views.len() - 1]].map(side_planes);
         // Transpose the eight planes into one array for each component, to test them all at once.
-        let eight_planes = eyes.as_flattened();
+        let eight_planes = planes_of_each_eye.as_flattened();
         let planes: [[f32; 8]; 4] = std::array::from_fn(|component| {
             std::array::from_fn(|lane| eight_planes[lane][component])
         });
 
-        // A shadow lies straight below its caster. That is farther inside a plane only if the
-        // plane's normal points downward, so only a negative Y adds to the margin.
+        // A shadow can be in view when its caster is not, so each plane gets a margin. Every margin
+        // allows for the shadow's blur. A plane whose inward normal points downward, such as the
+        // top of the view, also allows for the shadow's drop below its caster.
         let [_, normals_y, ..] = planes;
-        let shadow_margins =
-            normals_y.map(|y| PENUMBRA_METRES - y.min(0.0) * MAX_SHADOW_DROP_METRES);
+        let shadow_margins = normals_y.map(|normal_y| {
+            let downward = -normal_y.min(0.0);
+            PENUMBRA_METRES + downward * MAX_SHADOW_DROP_METRES
+        });
         Self { planes: planes.map(f32x8::from_array), shadow_margins: shadow_margins.into() }
     }
 
@@ -110,6 +113,8 @@ impl Culler {
         if !self.frustums.contains(centre, radius.into()) {
             return None;
         }
+        // A pixel covers more metres the farther away it is, so the sphere's nearest point sets the
+        // limit.
         let nearest_distance = (centre.distance(self.head) - radius).max(0.0);
         Some(nearest_distance * self.pixel_size * MAX_ERROR_PIXELS)
     }
@@ -134,9 +139,11 @@ impl Culler {
     #[inline(always)]
     pub fn shadow_cascade(&self, Sphere { centre, radius }: Sphere) -> Option<usize> {
         let overlaps = |cascade: &Cascade| {
-            let metres_from_centre = (centre.xz() - cascade.centre()).abs().max_element() - radius;
-            // A cascade is a square that runs from −1 to 1 in clip space.
-            metres_from_centre * cascade.scale < 1.0
+            let metres_to_sphere_centre = (centre.xz() - cascade.centre()).abs().max_element();
+            let metres_to_sphere_edge = metres_to_sphere_centre - radius;
+            // `scale` converts metres to clip space, where the cascade's edges are 1 from its
+            // centre.
+            metres_to_sphere_edge * cascade.scale < 1.0
         };
         let finest = self.cascades.iter().position(overlaps)?;
         self.frustums.may_be_visible(centre, radius).then_some(finest)

@@ -43,7 +43,8 @@ impl BufferSizes {
         }
     }
 
-    /// Returns the larger of each pair of sizes, or `None` if `self` is already large enough.
+    /// Returns the sizes that the buffers must grow to in order to hold `needed`, or `None` if they
+    /// are all large enough already. No buffer shrinks.
     pub fn grown_for(self, needed: Self) -> Option<Self> {
         let grown = Self {
             poses: self.poses.max(needed.poses),
@@ -159,7 +160,8 @@ impl FrameBuffers {
         self.poses.write(&plan.poses);
         self.instances.write(&plan.instances);
         self.live_joints.write(&plan.live_joints);
-        // The pose pass reads only the first part of the sorted indices.
+        // `sorted_indices` lists the instances to pose, and then the instances to draw. The GPU
+        // needs only the first list, which has one entry for each pose.
         self.pose_indices.write(&plan.sorted_indices[..plan.poses.len()]);
         self.lights.write(&plan.lights.lights);
         self.light_indices.write(&plan.lights.indices);

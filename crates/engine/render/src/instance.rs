@@ -40,7 +40,9 @@ pub(crate) fn select_lods(
         centre: instance.world_from_model.transform_point3(model_data.centre),
         radius: scale_squared.dot(model_data.half_extent * model_data.half_extent).sqrt(),
     };
-    // Each level's error is in model units. The largest scale gives the strictest conversion.
+    // The culler allows an error in metres, but a level of detail states its error in model units.
+    // The most stretched axis magnifies an error the most, so its scale is used to convert between
+    // them.
     let units_per_metre = scale_squared.max_element().sqrt().recip();
     let lod_for_error = |metres: f32| model_data.coarsest_lod_within(metres * units_per_metre);
 
@@ -58,8 +60,12 @@ pub(crate) fn select_lods(
     SelectedLods { visible, shadow }
 }
 
-/// Builds the input of the pose pass for an instance: up to four stored poses, and how to blend
-/// them. `first_joint` is where the posed joints will be written.
+/// Builds an instance's input for the compute pass that poses joints. `first_joint` is where that
+/// pass writes the instance's joints.
+///
+/// The pass blends four stored poses: two neighbouring frames of one clip, and two of another.
+/// `poses` holds the index of each pose's first joint. `blends` holds three factors: between the
+/// first clip's frames, between the second clip's frames, and from the first clip to the second.
 #[inline]
 pub(crate) fn pack_pose(
     instance: &Instance,
@@ -76,7 +82,8 @@ pub(crate) fn pack_pose(
             // `to` has any weight, so `to` goes first.
             let ([to_before, to_after], to_blend) = model_data.frames_around(to);
             let ([from_before, from_after], from_blend) = model_data.frames_around(from);
-            ([to_before, to_after, from_before, from_after], [to_blend, from_blend, 1.0 - amount])
+            let from_weight = 1.0 - amount;
+            ([to_before, to_after, from_before, from_after], [to_blend, from_blend, from_weight])
         }
     };
     layout::InstancePose {
@@ -94,14 +101,14 @@ pub(crate) fn pack_attributes(
     first_joint: u32,
     passthrough: bool,
 ) -> layout::Instance {
-    let flag = |flag, is_on: bool| if is_on { flag } else { 0 };
+    let flag_if = |flag, is_on: bool| if is_on { flag } else { 0 };
     layout::Instance {
-        // The alpha tells the shader whether there is a tint.
+        // The alpha is 1 for a tint, and 0 for none.
         tint: instance.tint.map_or([0.0; 4], |tint| tint.extend(1.0).into()),
         glow: instance.glow,
         emission: instance.emission,
         first_joint,
-        flags: flag(layout::Instance::MOVING_CASTER, instance.shadow == Shadow::Moving)
-            | flag(layout::Instance::SHADOW_CATCHER, passthrough && instance.catches_shadows),
+        flags: flag_if(layout::Instance::MOVING_CASTER, instance.shadow == Shadow::Moving)
+            | flag_if(layout::Instance::SHADOW_CATCHER, passthrough && instance.catches_shadows),
     }
 }

@@ -192,8 +192,9 @@ fn to_unorm16(value: f32) -> u16 {
 impl From<&model::Vertex> for Vertex {
     /// Packs a vertex for the GPU, quantising its normal, colour and weights.
     fn from(vertex: &model::Vertex) -> Self {
-        // The quantised weights must sum to exactly 1. Joints are in world space, so any shortfall
-        // would drag the vertex toward the origin. The heaviest weight absorbs the rounding error.
+        // The weights become bytes that must sum to exactly 255. Joints are in world space, so any
+        // shortfall would drag the vertex toward the origin. The first weight is the heaviest, and
+        // gets whatever the other three leave of 255.
         let [_, lesser @ ..] = vertex.weights.map(|weight| (weight * 255.0).round() as u8);
         let heaviest = lesser.into_iter().fold(u8::MAX, u8::saturating_sub);
 
@@ -260,12 +261,18 @@ pub struct UvTransform {
 }
 
 impl From<model::Map> for UvTransform {
-    /// Builds a map's UV transform. The shader takes the dot product of each row with both UV sets
-    /// at once, so the set that the map does not read gets zeros.
+    /// Builds the transform from a vertex's UVs to a position in `map`.
+    ///
+    /// The shader holds both UV sets in one vector, `[u0, v0, u1, v1]`, and takes its dot product
+    /// with each row. Zeros in a row therefore cancel the set that the map does not read.
     fn from(map: model::Map) -> Self {
         let [u, v] = [0, 1].map(|row| {
-            let [a, b] = map.image_from_uv.matrix2.row(row).into();
-            if map.reads_second_uvs { [0.0, 0.0, a, b] } else { [a, b, 0.0, 0.0] }
+            let [from_u, from_v] = map.image_from_uv.matrix2.row(row).into();
+            if map.reads_second_uvs {
+                [0.0, 0.0, from_u, from_v]
+            } else {
+                [from_u, from_v, 0.0, 0.0]
+            }
         });
         Self { u, v, offset: map.image_from_uv.translation.extend(0.0).extend(0.0).into() }
     }
@@ -306,7 +313,8 @@ impl AlphaMask {
 /// Morph weights are stored and blended along with the joints. This many fit in one joint's slot.
 pub const WEIGHTS_PER_JOINT: usize = 12;
 
-/// Packs morph weights into one joint's slot, padded with zeros.
+/// Packs up to twelve morph weights as three rows of four, padded with zeros. That is the shape of
+/// a joint's transform, so the weights can be stored and blended in the same buffer as the joints.
 pub fn weight_rows(weights: &[f32]) -> Rows {
     let weight = |index: usize| weights.get(index).copied().unwrap_or(0.0);
     std::array::from_fn(|row| std::array::from_fn(|column| weight(row * 4 + column)))
@@ -321,12 +329,16 @@ pub struct Morph {
 }
 
 impl Morph {
-    /// Packs one vertex's offsets for one morph target. An instance's morph weights are stored
-    /// after its `joint_count` joints, so the weight's index skips the floats of those joints.
+    /// Packs one vertex's offsets for one morph target.
+    ///
+    /// The shader finds the target's weight by counting floats from an instance's first joint. The
+    /// weights are stored after the instance's `joint_count` joints.
     pub fn new(morph: &model::Morph, joint_count: usize) -> Self {
+        let floats_per_joint = WEIGHTS_PER_JOINT;
+        let first_weight_index = (joint_count * floats_per_joint) as u32;
         Self {
             position: morph.position.into(),
-            weight_index: (joint_count * WEIGHTS_PER_JOINT) as u32 + morph.weight,
+            weight_index: first_weight_index + morph.weight,
             normal: morph.normal.extend(0.0).into(),
         }
     }

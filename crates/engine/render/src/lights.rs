@@ -63,6 +63,9 @@ impl LightGrid {
 
     /// Fills `indices` with the list of lights for each cell, by a counting sort. A cell with too
     /// many lights keeps those that are nearest to the head.
+    ///
+    /// `indices` has two parts: a table of offsets, and then the lists. The list of cell `n` runs
+    /// from `indices[n]` up to `indices[n + 1]`.
     fn bin_into_cells(&mut self, head: Vec3) {
         self.indices.clear();
         self.indices.reserve(MAX_LIGHT_INDICES);
@@ -70,7 +73,7 @@ impl LightGrid {
             return;
         }
 
-        // Count the lights in each cell, up to the limit.
+        // Give each cell one slot for each light that reaches it, up to the limit.
         let mut free_slots = [0; CELLS];
         for light in &self.in_view {
             for cell in cells_in_range(light, head) {
@@ -119,8 +122,11 @@ fn cell_at(offset: Vec2) -> UVec2 {
     cell.as_uvec2().min(UVec2::splat(GRID_SIZE - 1))
 }
 
-/// Packs a light for the shader. A cone is stored so that `dot(direction, cone_axis) + cone_offset`
-/// runs from 0 at its outer angle to 1 at its inner one.
+/// Packs a light for the shader.
+///
+/// A spot light's cone is stored as a scaled axis and an offset. The shader then gets the beam's
+/// strength in a direction from `dot(direction, cone_axis) + cone_offset`, which is 0 at the outer
+/// angle and 1 at the inner one.
 fn pack_light(light: &Light) -> PackedLight {
     let (cone_axis, cone_offset) = match light.cone {
         // A point light is at full strength in every direction.

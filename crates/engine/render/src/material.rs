@@ -32,11 +32,13 @@ pub(crate) fn shader_variant(material: &Material) -> ShaderVariant {
     }
 }
 
-/// Returns the one or two materials that are drawn for `material`, in order.
+/// Returns the layers in which `material` is drawn, in order. Usually the only layer is the
+/// material itself.
 ///
-/// Blended triangles are not sorted, and exporters often mark a whole body as blended for the sake
-/// of its eyelashes. The opaque texels of a blended map are therefore drawn first, as a masked
-/// layer that writes depth.
+/// A blended material with a colour map may have opaque texels: exporters often mark a whole body
+/// as blended for the sake of its eyelashes. Blended triangles are not sorted, so the body's far
+/// side could show through its near side. Such a material gets an extra first layer, which draws
+/// only the opaque texels and writes their depth.
 pub(crate) fn layers(material: &Material) -> impl Iterator<Item = Material> + use<> {
     let is_partly_solid = material.alpha == Alpha::Blend
         && material.color_map.is_some()

@@ -91,8 +91,8 @@ impl GpuPart {
         let cutout = match (material.alpha, material.color_map) {
             (Alpha::Mask(cutoff), Some(map)) if !map.reads_second_uvs && !has_morphs => {
                 Some(Cutout {
-                    // That shader tests only the map's alpha, so the material's is folded into the
-                    // cutoff.
+                    // A texel's alpha is the map's alpha times the material's (`color.w`). The
+                    // shader reads only the map, so the cutoff is divided by the material's.
                     alpha_mask: layout::AlphaMask::new(map, cutoff / material.color.w),
                     color_map: binder.bind(material, ShaderVariant::Plain)?,
                 })
@@ -118,8 +118,9 @@ fn upload_extras(
     mesh: &Mesh,
     joint_count: usize,
 ) -> Result<BindGroup> {
-    // The morphs are sorted by vertex. `starts` holds the index of each vertex's first morph, and
-    // then the end of the last vertex's.
+    // Each morph is one vertex's offset for one target, and the morphs are sorted by vertex. Those
+    // of vertex `n` run from `starts[n]` up to `starts[n + 1]`. A mesh with no morphs gets a single
+    // start.
     let morphed_vertices = if mesh.morphs.is_empty() { 0 } else { mesh.vertices.len() as u32 };
     let first_morph = |vertex| mesh.morphs.partition_point(|morph| morph.vertex < vertex) as u32;
     let starts: Vec<_> = (0..=morphed_vertices).map(first_morph).collect();

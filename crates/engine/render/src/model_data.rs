@@ -96,6 +96,7 @@ impl ModelData {
     ) -> (Self, Baked) {
         let mut baker = ClipBaker::new(model);
         baker.bake(None);
+        // Only the rest pose is baked so far, so this is the size of one frame.
         let joint_count = baker.joints.len();
 
         // Frame 0 is the rest pose, which stands in for each clip that is not baked.
@@ -104,6 +105,8 @@ impl ModelData {
             let first_frame = (baker.joints.len() / joint_count) as u32;
             let seconds = model.clips[clip].seconds;
             let full_rate_steps = (seconds * BAKED_FRAMES_PER_SECOND).ceil() as usize;
+            // A clip that is costly to pose gets fewer frames, to limit the time and the memory
+            // that baking takes.
             let affordable_steps = MAX_BAKED_JOINTS_PER_CLIP / model.cost_of_posing(clip);
             let steps = full_rate_steps.min(affordable_steps).max(1);
             // Both ends of the clip are baked, so there is one more frame than there are steps.
@@ -136,8 +139,9 @@ impl ModelData {
         self.lods[1..].iter().take_while(|lod| lod.error <= error).count() as u8
     }
 
-    /// Finds the two baked frames on either side of `time`. Returns where each starts in the baked
-    /// joints, and the blend factor from the first to the second. `None` gives the rest pose.
+    /// Finds the two baked frames on either side of `time`. Returns the index of each frame's first
+    /// joint in [`Baked::joints`], and the blend factor from the earlier frame to the later. A
+    /// `time` of `None` gives the rest pose.
     pub fn frames_around(&self, time: Option<ClipTime>) -> ([u32; 2], f32) {
         const REST_POSE: ([u32; 2], f32) = ([0, 0], 0.0);
         let Some(time) = time else { return REST_POSE };
@@ -147,7 +151,9 @@ impl ModelData {
         let whole_frames = position as u32;
         let before = frames.start + whole_frames;
         let after = (before + 1).min(frames.end - 1);
-        ([before * self.joint_count, after * self.joint_count], position - whole_frames as f32)
+        let first_joints = [before * self.joint_count, after * self.joint_count];
+        let blend = position - whole_frames as f32;
+        (first_joints, blend)
     }
 }
 
@@ -202,9 +208,9 @@ impl<'a> ClipBaker<'a> {
             .map(|(weight, distance)| weight.abs() * distance)
             .sum();
 
-        for (&Affine3A { matrix3, translation }, &[min, max]) in
-            joints.iter().zip(&self.joint_bounds)
-        {
+        for (joint, &[min, max]) in joints.iter().zip(&self.joint_bounds) {
+            let Affine3A { matrix3, translation } = *joint;
+            // The box of a joint that moves no vertex is still `EMPTY_BOUNDS`, which is inverted.
             let moves_any_vertex = min.x <= max.x;
             if moves_any_vertex {
                 // Transform the joint's box, and take the axis-aligned box around the result.

@@ -43,7 +43,7 @@ impl Volume {
     /// the covered area shrinks toward `start` until one fits.
     fn around(triangles: impl Iterator<Item = [Vec3; 3]> + Clone, start: Vec3) -> Self {
         const SHRINK_FACTOR: f32 = 0.9;
-        /// The last of this many reaches is 4 m, and a grid for that always fits.
+        /// The last attempt reaches 4 m from `start`, and a grid for that always fits.
         const ATTEMPTS: usize = 44;
 
         let [min, max] = bounds(triangles.clone().flatten());
@@ -53,12 +53,14 @@ impl Volume {
             return volume;
         }
 
+        // The level is too large. Try covering only the geometry within some distance of `start`,
+        // its reach, beginning with the longest reach that could fit.
         let start = start.clamp(min, max);
         let longest_reach = MAX_SIDE_VOXELS * MAX_VOXEL_METRES;
         let reaches = successors(Some(longest_reach), |reach| Some(reach * SHRINK_FACTOR));
         let reaches = Vec::from_iter(reaches.take(ATTEMPTS));
-        let mut covered = bounds_within(&reaches, start, triangles).into_iter();
-        covered.find_map(Self::finest_covering).expect("the shortest reach fits")
+        let mut largest_first = bounds_within(&reaches, start, triangles).into_iter();
+        largest_first.find_map(Self::finest_covering).expect("the shortest reach fits")
     }
 
     /// Tries ever larger voxels, and returns the first grid that covers the bounds within the size
@@ -94,11 +96,12 @@ impl Volume {
     }
 }
 
-/// For each of `reaches`, the bounds of `start` and of the geometry that is within that many metres
-/// of it along each axis. `reaches` must be in descending order.
+/// Returns one bounding box for each of `reaches`, which are distances from `start` along each
+/// axis, in descending order. Each box holds `start` and the triangles that come within the reach,
+/// and is cut off at the reach.
 ///
-/// A triangle that is out of reach has no effect. So a level under a distant sky dome gets the same
-/// fine grid as it would without the dome.
+/// A triangle that is wholly out of reach has no effect. So a level under a distant sky dome gets
+/// the same fine grid as it would without the dome.
 fn bounds_within(
     reaches: &[f32],
     start: Vec3,
@@ -110,8 +113,11 @@ fn bounds_within(
     let mut boxes = vec![[start; 2]; reaches.len()];
     for triangle in triangles {
         let [min, max] = bounds(triangle.into_iter());
+        // The gap between `start` and the triangle's box, along the axis where it is widest.
         let distance = (min - start).max(start - max).max_element();
-        if let Some(index) = reaches.partition_point(|&reach| reach >= distance).checked_sub(1) {
+        // The reaches descend, so the last one that is long enough is the shortest.
+        let long_enough_count = reaches.partition_point(|&reach| reach >= distance);
+        if let Some(index) = long_enough_count.checked_sub(1) {
             boxes[index] = union(boxes[index], [min, max]);
         }
     }
@@ -137,6 +143,7 @@ impl Occlusion {
                 triangle.map(|corner| (corner - volume.origin) / volume.voxel_metres),
             );
         }
+        // The sky comes first, because propagating loses track of which voxels contain a surface.
         let sky = field.sky_visibility();
         field.propagate();
 
@@ -146,8 +153,10 @@ impl Occlusion {
         Self::from_voxels(volume, &distances, &sky)
     }
 
-    /// Tiles the volume's horizontal layers into a 2D image. Each pixel holds the distance and the
-    /// sky visibility of its own voxel, and then those of the voxel above.
+    /// Stores the volume in a 2D image, in which each horizontal layer is one tile.
+    ///
+    /// Each pixel holds the distance and the sky visibility of its own voxel, and then those of the
+    /// voxel above. The shader can then blend between two layers with one texture read.
     fn from_voxels(volume: Volume, distances: &[u8], sky: &[u8]) -> Self {
         let [width, height, depth] = volume.size.to_array().map(|side| side as usize);
         let layers_per_row = volume.layers_per_row();
@@ -240,14 +249,16 @@ impl DistanceField {
         }
     }
 
-    /// Propagates each voxel's nearest point to its neighbours, with a forward and a backward sweep
-    /// along each axis.
+    /// Tells the empty voxels where their nearest surface is. Each voxel adopts its neighbour's
+    /// nearest point if that is nearer than its own, in a forward and a backward sweep along each
+    /// axis.
     fn propagate(&mut self) {
         let [width, height, depth] = self.size.to_array().map(|side| side as usize);
         // Along each axis there are `count` voxels, and neighbours are `stride` entries apart.
         for (direction, stride, count) in
             [(Vec3::X, 1, width), (Vec3::Z, width, depth), (Vec3::Y, width * depth, height)]
         {
+            // Each run spans this axis once, so a sweep never wraps around the volume's edge.
             for run in self.offsets.chunks_mut(stride * count) {
                 for index in stride..run.len() {
                     // The previous voxel's nearest point, as an offset from this voxel.
@@ -272,11 +283,15 @@ impl DistanceField {
         const BEAMS: usize = 9;
 
         let width = self.size.x as usize;
+        // A layer is stored as one flat array of `area` voxels, in rows of `width`.
         let area = (self.size.x * self.size.z) as usize;
-        // The margin before and after a layer stays fully lit, so light also enters from the sides.
+        // A beam pads that array with `margin` entries at each end, so that every voxel has
+        // neighbours. The padding stays fully lit, so light also enters from the sides.
         let margin = width + 1;
-        // Each beam reads from one voxel of the 3x3 neighbourhood in the layer above, which gives
-        // the beam its slant. These are the offsets of those nine voxels in a padded layer.
+        // Each beam takes its light from a different voxel of the 3x3 neighbourhood in the layer
+        // above, which gives the beam its slant. Adding a shift to a voxel's index gives that
+        // neighbour's index in the padded array. The middle shift equals `margin`, and is the voxel
+        // straight above.
         let shifts = [0, width, 2 * width].map(|row| [row, row + 1, row + 2]);
 
         // For each beam, its light in every voxel of the current layer. It starts fully lit, above

@@ -90,8 +90,9 @@ impl Passes<'_> {
         let pipelines = self.pipelines;
         let casters = self.plan.batches().filter(|batch| batch.casters().next().is_some());
         for (batch, model) in self.with_models(casters) {
-            // A model with cutouts is drawn part by part. Any other model takes one call per level
-            // of detail.
+            // A cutout is an alpha mask that makes holes in a part's shadow. Each part has its own,
+            // so a model with any cutout is drawn part by part. Any other model takes one call per
+            // level of detail.
             if model.parts.iter().any(|part| part.cutout.is_some()) {
                 let every_part = |_: &&GpuPart| true;
                 let casters = &pipelines.casters;
@@ -101,7 +102,9 @@ impl Passes<'_> {
                 continue;
             }
 
-            match model.extras.as_ref().filter(|_| model.has_morphs) {
+            // The morph targets are in the model's `extras` bind group.
+            let morph_group = model.extras.as_ref().filter(|_| model.has_morphs);
+            match morph_group {
                 Some(extras) => commands.bind(&pipelines.morphed_caster, &[frame, extras]),
                 None => commands.bind(&pipelines.casters.solid, &[frame]),
             }
@@ -137,10 +140,11 @@ impl Passes<'_> {
         instances: Range<u32>,
         should_draw: fn(&&GpuPart) -> bool,
     ) {
-        // Draw only the first layer of each part. If there are two, that is the opaque one.
-        let parts =
-            model.parts.chunk_by(|a, b| a.mesh_part == b.mesh_part).map(|layers| &layers[0]);
-        for part in parts.filter(should_draw) {
+        // A partly blended part of the mesh has two entries in `model.parts`: its opaque layer, and
+        // then its blended layer. Only a part's first layer casts a shadow.
+        let layers_of_each_part = model.parts.chunk_by(|a, b| a.mesh_part == b.mesh_part);
+        let first_layers = layers_of_each_part.map(|layers| &layers[0]);
+        for part in first_layers.filter(should_draw) {
             match &part.cutout {
                 Some(cutout) => {
                     commands
@@ -208,7 +212,9 @@ impl Passes<'_> {
         for (batch, model) in self.with_models(visible_batches) {
             for part in model.parts.iter().filter(is_drawn) {
                 let pipeline = self.pipelines.mesh(part.style, self.plan.is_in_level());
-                match model.extras.as_ref().filter(|_| part.style.variant == ShaderVariant::Rich) {
+                // Only the rich shader reads `extras`: morph targets, second UVs and tangents.
+                let is_rich = part.style.variant == ShaderVariant::Rich;
+                match model.extras.as_ref().filter(|_| is_rich) {
                     Some(extras) => commands.bind(pipeline, &[frame, extras, &part.maps]),
                     None => commands.bind(pipeline, &[frame, &part.maps]),
                 }

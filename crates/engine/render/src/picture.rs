@@ -82,10 +82,12 @@ fn unpremultiply(pixel @ [r, g, b, alpha]: [u8; 4]) -> [u8; 4] {
     if alpha == u8::MAX {
         return pixel;
     }
-    // A glow is additive and has no alpha. Straight alpha cannot express that, so raise the alpha
-    // enough to carry the colour.
+    // An additive glow has colour but no alpha, which straight alpha cannot express. So the alpha
+    // is raised to at least the brightest channel, and no channel exceeds 1 after the division.
     let brightest = f32::from(r.max(g).max(b)) / 255.0;
-    let alpha = (f32::from(alpha) / 255.0).max(brightest.powf(GAMMA)).max(f32::EPSILON);
+    let brightest_linear = brightest.powf(GAMMA);
+    // The epsilon avoids dividing by zero below.
+    let alpha = (f32::from(alpha) / 255.0).max(brightest_linear).max(f32::EPSILON);
     // The channels are gamma-encoded, so they are divided by the gamma-encoded alpha.
     let encoded_alpha = alpha.powf(GAMMA.recip());
     let [r, g, b] = [r, g, b].map(|channel| (f32::from(channel) / encoded_alpha).round() as u8);

@@ -101,6 +101,8 @@ impl Assets for Planner {
         self.sun_map_hash = None;
     }
 
+    /// Records where the level's occlusion volume lies, and makes the next frame redraw the sun's
+    /// shadow map.
     fn set_occlusion(&mut self, occlusion: Option<&Occlusion>) -> Result<()> {
         self.volume = occlusion.map(|occlusion| occlusion.volume);
         self.sun_map_hash = None;
@@ -191,7 +193,8 @@ impl Planner {
         (!is_empty).then_some(batch)
     }
 
-    /// Fills `poses` and `packed` with the instances that are visible or cast a shadow.
+    /// Fills `poses` and `packed` with the instances that are visible or cast a shadow. It also
+    /// sets the capacities that the GPU buffers need, and `shadow_bounds`.
     fn cull_and_pack(&mut self, list: &DrawList, culler: &Culler) {
         // The capacities include culled instances, so that turning the head does not allocate.
         let joint_count_of = |model: &ModelId| {
@@ -207,6 +210,7 @@ impl Planner {
         self.packed.reserve(self.instance_capacity);
 
         let mut caster_extents = CasterExtents::default();
+        // All the instances' posed joints share one GPU buffer. This is its first free slot.
         let mut next_joint = 0;
         for instance in &list.instances {
             let Some(Some(model_data)) = self.model_data.get(instance.model.0) else { continue };
@@ -215,15 +219,18 @@ impl Planner {
 
             let lods = select_lods(instance, model_data, culler, &mut caster_extents);
             let is_in_sun_pass = self.redraws_sun_map && blocks_sun(instance);
-            // The instance's run in the views, in the grounding shadow map and in the sun's map, or
-            // `None` where it is not drawn.
+            // A run is a group of one model's instances that are drawn together. These are the
+            // indices in `Runs::drawn` of this instance's runs: for the views, the grounding shadow
+            // map and the sun's map. A visible run's index is its level of detail. `None` means
+            // that the instance is not drawn there.
             let drawn_runs = [
                 lods.visible,
                 lods.shadow.map(|lod| FIRST_CASTER_RUN as u8 + lod),
                 is_in_sun_pass.then_some(SUN_RUN as u8),
             ];
             let is_culled = drawn_runs == [None; MAX_RUNS_PER_INSTANCE];
-            if is_culled || next_joint + joint_count > MAX_JOINTS {
+            let is_joint_buffer_full = next_joint + joint_count > MAX_JOINTS;
+            if is_culled || is_joint_buffer_full {
                 continue;
             }
 
@@ -239,8 +246,11 @@ impl Planner {
         self.shadow_bounds = caster_extents.bounds(&culler.cascades);
     }
 
-    /// Groups the instances into runs, each of which one dispatch poses or one draw call draws. It
-    /// fills `runs` and `sorted_indices`, by a counting sort.
+    /// Fills `runs` and `sorted_indices`, by a counting sort.
+    ///
+    /// A run is a contiguous range of one model's instances that the GPU handles together. Each
+    /// instance joins one run that a compute dispatch poses, and up to three runs that are drawn:
+    /// in the views and in the two shadow maps.
     fn sort_into_runs(&mut self) {
         // Count each run's instances in its `end`.
         self.runs.fill_with(Runs::default);
@@ -277,8 +287,8 @@ impl Planner {
         }
     }
 
-    /// Finds the chunks of each level that are visible in any of its instances. Adjacent chunks of
-    /// the same part are merged into one draw call.
+    /// Fills `visible_chunks`. A level's mesh is split into chunks, and a chunk is kept if it is in
+    /// view in any instance of that level. Other models have no chunks.
     fn cull_chunks(&mut self, list: &DrawList, culler: &Culler) {
         let models = self.model_data.iter().zip(&mut self.visible_chunks);
         for (model, (model_data, visible)) in models.enumerate() {
@@ -299,6 +309,8 @@ impl Planner {
                 if !transforms.iter().any(is_in_view) {
                     continue;
                 }
+                // A chunk that continues the previous range of the same part joins that range,
+                // which saves a draw call.
                 if let Some(last) = visible.last_mut()
                     && last.part == chunk.part
                     && last.indices.end == chunk.indices.start
@@ -315,15 +327,18 @@ impl Planner {
     /// Orders blended geometry from far to near. It sorts the instances of each blended model, and
     /// then sorts those models by their nearest instance.
     fn sort_blended(&mut self, head: Vec3) {
-        // Positive floats sort in the same order as their bits, so inverted bits put the farthest first.
         let sort_key = |&index: &u32| {
             // The translation is the last column of the transform.
             let position = self.poses[index as usize].world_from_model.map(|row| row[3]);
-            !head.distance_squared(position.into()).to_bits()
+            let distance_squared = head.distance_squared(position.into());
+            // Positive floats sort in the same order as their bits, so inverting the bits puts the
+            // farthest first.
+            !distance_squared.to_bits()
         };
 
         self.blended.clear();
         self.blended.reserve(self.model_data.len());
+        // `sorted_indices` starts with one entry for each pose. The runs to draw follow.
         let drawn = &mut self.sorted_indices[self.poses.len()..];
         for (model, runs) in self.runs.iter().enumerate() {
             if self.model_data[model].as_ref().is_some_and(|model_data| model_data.has_blending) {
@@ -344,6 +359,7 @@ impl Planner {
     fn gather_drawn_instances(&mut self) {
         self.instances.clear();
         self.instances.reserve(MAX_RUNS_PER_INSTANCE * self.instance_capacity);
+        // `sorted_indices` starts with one entry for each pose. The runs to draw follow.
         let drawn = self.sorted_indices[self.poses.len()..].iter();
         self.instances.extend(drawn.map(|&index| self.packed[index as usize].attributes));
     }

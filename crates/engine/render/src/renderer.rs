@@ -188,6 +188,7 @@ impl Renderer {
             sample_counter: None,
             gpu: gpu.clone(),
             pipelines: Pipelines::new(gpu, &layouts, &pass, &shadow.pass)?,
+            // A white texture stands in until `write_atlas` creates the glyph atlas.
             atlas: layouts.one_texture.bind(&[
                 Binding::Texture(&layouts.white),
                 Binding::Sampler(&layouts.texture_sampler),
@@ -248,8 +249,9 @@ impl Renderer {
             Target::Window(frame) => (frame.view(), None),
         };
 
-        // Only the top left `area` of the target is shown. A small border is drawn past it, because
-        // the compositor's filter reads there. Each view is widened to cover that border.
+        // With a `scale` below 1, only the top left `area` of the target is shown. The compositor's
+        // filter also reads just past that area, so a small border is drawn there. Each view's
+        // field of view is widened to cover the border.
         let area =
             color.size().map(|side| ((side as f32 * self.scale).round() as u32).clamp(1, side));
         let padded_area = [0, 1].map(|axis| (area[axis] + BORDER_PIXELS).min(color.size()[axis]));
@@ -294,8 +296,9 @@ impl Renderer {
         self.planner.draw_stats()
     }
 
-    /// Returns the times of the frame two before the last, which is the latest frame that is
-    /// certain to have finished.
+    /// Returns how long the GPU took for the latest frame that is certain to have finished. Two
+    /// frames can be in flight, so that frame was drawn two calls before the latest
+    /// [`Renderer::draw`].
     pub fn gpu_times(&self) -> Option<GpuTimes> {
         self.gpu_times
     }

@@ -24,11 +24,12 @@ pub(crate) struct SunMap {
     pub view: View,
 }
 
-/// Returns each cascade's transform from world space. X and Y are the position in the map, from −1
-/// to 1. Z is the nearness to the sun, from 0 to 1.
+/// Returns the transform from world space to each cascade of the sun's shadow map. A cascade is a
+/// box around the head, seen from the sun. In the result, X and Y are the position in the map, from
+/// −1 to 1. Z is the nearness to the sun, from 0 to 1.
 ///
-/// A cascade moves in steps of an eighth of its width. That is a whole number of texels, so shadow
-/// edges do not shimmer.
+/// A cascade follows the head in steps of an eighth of its width. That is a whole number of texels,
+/// so shadow edges do not shimmer.
 pub(crate) fn cascades(head: Vec3, to_sun: Vec3) -> [Rows; 2] {
     let to_sun = to_sun.normalize_or(Vec3::Y);
     // In light space, Z points at the sun.

@@ -29,7 +29,9 @@ impl Targets {
         self.cached.clear();
     }
 
-    /// Returns the framebuffer that resolves to `target` and `kept_depth`, creating it if needed.
+    /// Returns the framebuffer whose multisampled colour resolves to `target`. If there is a
+    /// `kept_depth` image, the multisampled depth resolves to that. The framebuffer is created on
+    /// first use, and then cached.
     pub fn framebuffer(
         &mut self,
         gpu: &Gpu,
@@ -49,6 +51,7 @@ impl Targets {
         let [color, depth] = match self.attachments.take() {
             Some([color, depth]) if color.size() == target.size() && !is_full => [color, depth],
             stale => {
+                // Release the old attachments, and the framebuffers that hold them, first.
                 drop(stale);
                 self.clear();
                 create_attachments(gpu, pass, target.size())?

@@ -19,8 +19,9 @@ pub struct Fov {
 }
 
 impl Fov {
-    /// Returns the centre and the half extent of the view on a plane 1 m ahead. The extent runs
-    /// from the top left to the bottom right, so its Y is negative.
+    /// Returns the rectangle that the view covers on a plane 1 m ahead, as its centre and its half
+    /// extent in metres. The half extent points from the centre to the bottom right corner, so its
+    /// Y is negative.
     pub(crate) fn tangent_rectangle(self) -> (Vec2, Vec2) {
         let Self { left, right, up, down } = self;
         let top_left = Vec2::new(left.tan(), up.tan());
@@ -85,8 +86,8 @@ impl View {
         clip_from_eye * Mat4::from_rotation_translation(self.rotation, self.position).inverse()
     }
 
-    /// The transform from `(x, y, 0, 1)` in clip space to the world-space direction of its view
-    /// ray.
+    /// The matrix that turns a point on the screen into the world-space direction in which the eye
+    /// sees that point. The point is given in clip space, as `(x, y, 0, 1)`.
     pub(crate) fn ray_from_clip(&self) -> Mat4 {
         let (centre, half) = self.fov.tangent_rectangle();
         // This maps clip space onto the view's rectangle on the plane 1 m ahead, at Z = −1.

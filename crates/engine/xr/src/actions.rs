@@ -72,9 +72,11 @@ impl Actions {
         let set = instance.create_action_set("play", "Play", 0)?;
         let inputs = Inputs::create(&set, &paths, labels)?;
 
+        // A profile is one kind of controller, and some profiles need an extension.
+        let is_supported = |profile: &&Profile| {
+            profile.extension.is_none_or(|extension_flag| *extension_flag(&mut enabled))
+        };
         // Some runtimes refuse valid bindings, so a refused profile must not stop the others.
-        let is_supported =
-            |profile: &&Profile| profile.extension.is_none_or(|flag| *flag(&mut enabled));
         for profile in PROFILES.iter().filter(is_supported) {
             match inputs.suggest_bindings(instance, profile) {
                 Ok(()) => tracing::debug!("the runtime took the bindings for {}", profile.name),
@@ -143,10 +145,11 @@ impl Actions {
 
         let (grip, velocity) = locate::space(&hand.grip, play_space, time)?;
         let stick = inputs.stick.state(session, hand.path)?.current_state;
-        let current = session.current_interaction_profile(hand.path)?;
-        // A controller whose profile is not in the table gets a Touch's button names.
-        let profile =
-            self.profiles.iter().position(|&path| path == current).map(|index| &PROFILES[index]);
+        // The profile says which kind of controller this is. It is `None` for a kind that is not
+        // in `PROFILES`, which gets the button names of an Oculus Touch.
+        let profile_path = session.current_interaction_profile(hand.path)?;
+        let profile_index = self.profiles.iter().position(|&path| path == profile_path);
+        let profile = profile_index.map(|index| &PROFILES[index]);
         Ok(Some(Controller {
             aim: locate::space(&hand.aim, play_space, time)?.0,
             grip,
@@ -193,7 +196,8 @@ impl Inputs {
     fn suggest_bindings(&self, instance: &xr::Instance, profile: &Profile) -> xr::Result<()> {
         let mut bindings = Vec::new();
         for (side, hand) in HAND_PATHS.into_iter().enumerate() {
-            // This is a macro because the actions have different types.
+            // Binds each action to its control, and skips a control that the profile lacks. This is
+            // a macro because the actions have different types.
             macro_rules! bind {
                 ($($action:ident: $control:expr,)*) => {$(
                     if let Some(control) = $control {
@@ -212,6 +216,7 @@ impl Inputs {
                 secondary: profile.secondary[side],
                 menu: profile.menu[side],
             }
+            // A bare hand cannot vibrate.
             if !profile.is_bare {
                 bindings.push(xr::Binding::new(
                     &self.haptic,

@@ -75,12 +75,15 @@ impl<'a> Frame<'a> {
         Ok(located.and_then(|[left, right]| Some([eye(left)?, eye(right)?])))
     }
 
-    /// Returns true once after the user recentres through the runtime, in the first frame that is
-    /// displayed after the change takes effect.
+    /// Whether the user has recentred the play space through the runtime.
+    ///
+    /// The runtime announces each recentring ahead of time. This returns true once for it, in the
+    /// first frame that is displayed after it takes effect.
     pub fn take_recentring(&mut self) -> bool {
         let now = self.state.predicted_display_time.as_nanos();
         let pending = &mut self.headset.pending_recentrings;
         let count_before = pending.len();
+        // Remove the recentrings that have taken effect, and report whether there were any.
         pending.retain(|time| time.as_nanos() > now);
         pending.len() < count_before
     }
@@ -96,7 +99,8 @@ impl<'a> Frame<'a> {
 
         let (Some(hands), Some(head)) = (hands, head) else { return Ok(controllers) };
         for (side, controller) in [Side::Left, Side::Right].into_iter().zip(&mut controllers) {
-            // Some runtimes also estimate the fingers around a held controller. Ignore those.
+            // Use hand tracking only for a hand that holds no controller. Some runtimes also
+            // estimate the fingers around a held one.
             if controller.is_none_or(|controller| controller.is_bare) {
                 *controller = hands.read(side, *controller, head, play_space, time)?;
             }
@@ -141,7 +145,8 @@ impl<'a> Frame<'a> {
                 sub_image: depth.sub_image(eye, drawn_size).into_raw(),
                 min_depth: 0.0,
                 max_depth: 1.0,
-                // Depth is reversed: 0 is far away, and 1 is the near plane.
+                // OpenXR's `near_z` is the distance at `min_depth`, and `far_z` the distance at
+                // `max_depth`. Our depth is reversed, so the two are swapped.
                 near_z: FAR_DISTANCE,
                 far_z: near,
             })

@@ -27,7 +27,8 @@ const FINGERS: [Range<usize>; 5] = [2..6, 6..11, 11..16, 16..21, 21..26];
 const GRASPING_KNUCKLES: [usize; 3] = [7, 12, 17];
 
 impl Skeleton {
-    /// The two ends of each bone.
+    /// The two end joints of each bone: first from the wrist to the base of each finger, and then
+    /// along each finger.
     pub fn bones(&self) -> impl Iterator<Item = [Joint; 2]> {
         let fingers = FINGERS.map(|finger| &self.0[finger]);
         let wrist = self.joint(JointName::WRIST);
@@ -50,7 +51,8 @@ impl Skeleton {
             let finger = &self.0[knuckle..knuckle + 4];
             let length: f32 =
                 finger.windows(2).map(|bone| bone[0].position.distance(bone[1].position)).sum();
-            let span = finger[0].position.distance(finger[3].position) / length.max(1e-6);
+            let knuckle_to_tip = finger[0].position.distance(finger[3].position);
+            let span = knuckle_to_tip / length.max(1e-6);
             ((STRAIGHT_SPAN - span) / (STRAIGHT_SPAN - CURLED_SPAN)).clamp(0.0, 1.0)
         };
         GRASPING_KNUCKLES.map(curl).into_iter().fold(1.0, f32::min)
@@ -69,10 +71,12 @@ impl Skeleton {
     fn aim_from_shoulder(&self, side: Side, head: Pose) -> Quat {
         let ahead = (head.rotation * Vec3::NEG_Z).with_y(0.0).normalize_or(Vec3::NEG_Z);
         let outward = if side == Side::Left { -SHOULDER.x } else { SHOULDER.x };
-        let shoulder = head.position + ahead.cross(Vec3::Y) * outward + Vec3::Y * SHOULDER.y
-            - ahead * SHOULDER.z;
+        let right = ahead.cross(Vec3::Y);
+        // The shoulder is not tracked, so it is placed beside, below and behind the head.
+        let shoulder = head.position + right * outward + Vec3::Y * SHOULDER.y - ahead * SHOULDER.z;
 
         let ray = (self.joint(JointName::INDEX_PROXIMAL).position - shoulder).normalize_or(ahead);
+        // A yaw of zero faces −Z, and a positive yaw turns toward −X.
         let yaw = (-ray.x).atan2(-ray.z);
         let pitch = ray.y.clamp(-1.0, 1.0).asin();
         Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch)

@@ -93,7 +93,8 @@ pub(crate) fn joints(
     time: xr::Time,
 ) -> Result<Option<(xr::HandJointLocations, Vec3)>> {
     let Some(extension) = base.instance().exts().ext_hand_tracking else { return Ok(None) };
-    // The validation layer rejects empty flags here, so each starts with a bit that is never read.
+    // OpenXR overwrites these arrays, but the validation layer rejects them if their flags are
+    // empty. So each element starts with one flag set, which this crate never reads.
     let unlocated = xr::HandJointLocation {
         location_flags: xr::SpaceLocationFlags::POSITION_TRACKED,
         ..Default::default()
@@ -135,7 +136,8 @@ pub(crate) fn joints(
     };
     let [palm, ..] = motions;
     let velocity = known_velocity(palm.velocity_flags, palm.linear_velocity);
-    Ok((locations.is_active.into() && joints.iter().all(is_located)).then_some((joints, velocity)))
+    let is_tracked = bool::from(locations.is_active) && joints.iter().all(is_located);
+    Ok(is_tracked.then_some((joints, velocity)))
 }
 
 /// The linear velocity, or zero unless it is flagged as valid and is finite.

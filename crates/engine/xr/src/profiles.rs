@@ -26,8 +26,11 @@ impl Profile {
         format!("/interaction_profiles/{}", self.name)
     }
 
-    /// Whether the pair has a control for every action. If not, the player picks actions by
-    /// pointing.
+    /// Whether this kind of controller has a control for every action in the game. If not, the
+    /// player picks actions by pointing.
+    ///
+    /// Only the stick and the right hand's two face buttons are checked, because every profile that
+    /// has those also has the other controls.
     pub fn has_enough_buttons(&self) -> bool {
         let right = Side::Right as usize;
         self.stick.is_some() && self.primary[right].is_some() && self.secondary[right].is_some()

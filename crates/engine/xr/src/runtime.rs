@@ -46,6 +46,7 @@ impl Loader {
             .map_err(|result| unavailable_as(result, Error::NoRuntime))?;
 
         let mut wanted = xr::ExtensionSet::default();
+        // The older Vulkan extension is requested only if the runtime lacks the newer one.
         wanted.khr_vulkan_enable2 = true;
         wanted.khr_vulkan_enable = !offered.khr_vulkan_enable2;
         wanted.ext_local_floor = true;
@@ -53,6 +54,7 @@ impl Loader {
         wanted.khr_visibility_mask = true;
         wanted.fb_display_refresh_rate = true;
         wanted.ext_hand_tracking = true;
+        // Some kinds of controller need an extension of their own.
         for extension_flag in PROFILES.iter().filter_map(|profile| profile.extension) {
             *extension_flag(&mut wanted) = true;
         }

@@ -81,6 +81,7 @@ impl Headset {
 
         let tracks_hands = system.enabled.ext_hand_tracking
             && system.instance.supports_hand_tracking(system.id)?;
+        // Hand tracking is optional, so a failure to start it is only logged.
         let hands = tracks_hands.then(|| {
             Hands::track(&session)
                 .inspect_err(|error| tracing::info!("hands are not tracked: {error}"))
@@ -117,10 +118,11 @@ impl Headset {
         self.swapchains.depth.is_some()
     }
 
-    /// Returns the visibility mask on the first call and whenever it has changed since.
+    /// Returns the visibility mask if it is new or has changed since the last call, and otherwise
+    /// `None`.
     ///
-    /// The mask covers what the lenses hide. For each eye it is a triangle list on a plane 1 m
-    /// ahead, which is empty if the mask is switched off or unsupported.
+    /// The mask covers the parts of the image that the lenses hide. For each eye it is a triangle
+    /// list on a plane 1 m ahead. The lists are empty if the mask is switched off or unsupported.
     pub fn changed_hidden_areas(&mut self) -> Option<[Vec<Vec2>; 2]> {
         let is_wanted = self.options.visibility_mask && self.system.enabled.khr_visibility_mask;
         if !self.mask_has_changed {
@@ -201,8 +203,8 @@ impl Headset {
                 Ok(Status::Running { focused: state == State::FOCUSED })
             }
             State::STOPPING => {
-                // A frame that the background thread has already waited for is ended before the
-                // session.
+                // The background thread may already have called `xrWaitFrame`. If so, finish that
+                // frame before ending the session.
                 if self.waiter.is_waiting_in_background() {
                     self.next_frame()?.skip()?;
                 }

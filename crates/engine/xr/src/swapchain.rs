@@ -114,7 +114,9 @@ impl Swapchains {
             .filter(|depth| can_show_depth && is_offered(&depth.format))
             .and_then(|depth| {
                 let spec = ImageSpec::new(size, depth.format, Usage::DEPTH_STENCIL_ATTACHMENT);
-                let made = Swapchain::new(session, gpu, spec, color.both_eyes.is_some());
+                // The depth is split by eye only if the colour turned out to be.
+                let is_color_per_eye = color.both_eyes.is_some();
+                let made = Swapchain::new(session, gpu, spec, is_color_per_eye);
                 made.inspect_err(|error| tracing::info!("the runtime gets no depth: {error}")).ok()
             });
         Ok(Self { color, depth })
@@ -165,7 +167,11 @@ impl Swapchain {
         Ok(Self { spec, chains: vec![eye_chain()?, eye_chain()?], both_eyes: Some(both_eyes) })
     }
 
-    /// Returns the image to draw to. Leave it in its attachment layout before [`Self::release`].
+    /// Acquires the next image of each OpenXR swapchain, and returns a two-layer image to draw both
+    /// eyes to. If each eye has its own swapchain, that is an intermediate image, which
+    /// [`Self::release`] copies from.
+    ///
+    /// The caller must leave the image in its attachment layout.
     pub fn acquire(&mut self) -> Result<&View> {
         for chain in &mut self.chains {
             chain.acquire()?;
@@ -192,7 +198,9 @@ impl Swapchain {
         eye: usize,
         drawn_size: [u32; 2],
     ) -> xr::SwapchainSubImage<'_, xr::Vulkan> {
-        let (chain, layer) = if self.both_eyes.is_some() { (eye, 0) } else { (0, eye as u32) };
+        // An eye is either the only layer of its own chain, or one layer of a shared chain.
+        let has_chain_per_eye = self.both_eyes.is_some();
+        let (chain, layer) = if has_chain_per_eye { (eye, 0) } else { (0, eye as u32) };
         let [width, height] = [0, 1].map(|axis| drawn_size[axis].min(self.spec.size[axis]) as i32);
         let rect = xr::Rect2Di {
             offset: xr::Offset2Di::default(),

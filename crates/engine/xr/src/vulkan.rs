@@ -134,8 +134,8 @@ unsafe impl Provider for System {
     }
 }
 
-/// Calls `create` with the union of the `own` extensions and the runtime's space-separated `wanted`
-/// ones.
+/// Merges two lists of extension names, removes the duplicates, and calls `create` with the result.
+/// `own` is the program's list, as a C array. `wanted` is the runtime's, separated by spaces.
 ///
 /// # Safety
 /// `own` must point to `count` C strings.
@@ -148,8 +148,8 @@ unsafe fn with_merged_extensions<T>(
     // SAFETY: the caller guarantees that `own` points to `count` C strings.
     let own =
         (0..count as usize).map(|index| unsafe { CStr::from_ptr(*own.add(index)) }.to_owned());
-    let mut names: Vec<_> =
-        own.chain(wanted.split_whitespace().filter_map(|name| CString::new(name).ok())).collect();
+    let wanted = wanted.split_whitespace().filter_map(|name| CString::new(name).ok());
+    let mut names: Vec<_> = own.chain(wanted).collect();
     names.sort_unstable();
     names.dedup();
     create(&names.iter().map(|name| name.as_ptr()).collect::<Vec<_>>())

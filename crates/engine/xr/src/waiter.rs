@@ -53,8 +53,11 @@ impl Waiter {
         state
     }
 
-    /// Runs and times `call_end_frame`, which calls `xrEndFrame`. If the previous call took over
-    /// half a frame `period`, the next `xrWaitFrame` is first started on the background thread.
+    /// Runs and times `call_end_frame`, which calls `xrEndFrame`.
+    ///
+    /// Some runtimes block in that call until the GPU finishes. So if the previous call took over
+    /// half a frame `period`, the next `xrWaitFrame` is first started on the background thread,
+    /// where it overlaps this call.
     pub fn end_frame<T>(&mut self, period: Duration, call_end_frame: impl FnOnce() -> T) -> T {
         if let Some(raw) = self.raw.take_if(|_| self.was_last_end_slow) {
             self.to_thread.send(raw).expect("the thread listens");

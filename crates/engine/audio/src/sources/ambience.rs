@@ -36,8 +36,8 @@ struct RepeatingCall {
 }
 
 impl Ambience {
-    /// Starts a silent voice for each wind, and schedules each call. A sound that the bank lacks is
-    /// left out.
+    /// Prepares a piece's ambience. Each wind (an endless loop) starts as a silent voice, and each
+    /// call (a periodic distant sound) is scheduled. A sound that the bank lacks is left out.
     pub fn new(&Music { winds, calls, calls_below, .. }: &Music, bank: &mut Bank) -> Self {
         let start_wind = |(index, &wind): (usize, &Wind)| {
             let clip = bank.next_take(wind.sound)?.looped();

@@ -85,8 +85,11 @@ impl Pool {
         }
     }
 
-    /// Makes room for a new cue, by stealing the least important voice if necessary. Returns false
-    /// if the new cue is no more important than that voice.
+    /// Makes room for a new cue that would be heard at `gain`, and returns whether there is room
+    /// now.
+    ///
+    /// If the pool is full, or too many copies of the cue's sound are playing, the least important
+    /// voice is stolen. That fails if the new cue is no more important than that voice.
     fn make_room(&mut self, cue: Cue, gain: f32) -> bool {
         let copies = self.playing.iter().filter(|(other, _)| other.cue.is_same_sound(cue)).count();
         let is_sound_at_limit = copies >= MAX_VOICES_PER_SOUND;
@@ -96,6 +99,7 @@ impl Pool {
 
         // A sound that is at its own limit may only steal from its own copies.
         let candidates = self.playing.iter().enumerate().filter_map(|(index, (other, voice))| {
+            // A voice that has nearly ended would hardly be missed, so it counts as quieter.
             let loudness = voice.hearing().gain() * voice.fraction_remaining();
             let can_steal = !is_sound_at_limit || other.cue.is_same_sound(cue);
             can_steal.then_some((index, Importance { rank: other.cue.rank, loudness }))

@@ -71,7 +71,8 @@ impl Sequencer {
         }
     }
 
-    /// Schedules each part's note for the next step.
+    /// Starts a voice for each part that has a note at the next step and has joined the music. Each
+    /// voice is delayed until that step is due.
     fn play_step(&mut self) {
         let music_gain = self.music.base_gain + self.music.intensity_gain * self.intensity;
         for Track { part, clip, steps } in &self.tracks {
@@ -114,7 +115,8 @@ impl Source for Sequencer {
             }
             self.seconds_to_next_step -= buffer_seconds;
         } else {
-            // Next time, start from the first beat, once the first part has faded in.
+            // The music is stopped. Rewind it, and delay its first step by as long as a part takes
+            // to fade in, so that the first beat is heard when the music restarts.
             self.next_step = 0;
             self.seconds_to_next_step = f64::from(FADE_IN_RANGE / INTENSITY_RATE);
         }
