@@ -54,6 +54,9 @@ pub struct Body {
 
 impl Body {
     /// Moves the body one tick towards `plan`. Returns an input with the head and hands filled in.
+    ///
+    /// `style` is the type of player being imitated. It sets the eye height, the size of the aiming
+    /// error, and how many hands there are.
     pub fn pose(
         &mut self,
         player: &Player,
@@ -77,6 +80,8 @@ impl Body {
             return Input { head, aim_with_head: true, ..Input::default() };
         }
 
+        // The hands are placed relative to the head without its pitch, so that looking down does
+        // not lower them.
         let level_head = Pose::new(eyes, self.head_angles.x, 0.0);
         let focus_distance = to_target.map_or(DEFAULT_FOCUS_DISTANCE, Vec3::length).max(1.0);
         let right = self.move_right_hand(plan.hand, head, level_head, focus_distance);
@@ -106,7 +111,11 @@ impl Body {
         self.head_angles += (remaining * TURN_EASING).clamp_length_max(FASTEST_TURN) * DT;
     }
 
-    /// Moves the right hand, and points it at the spot `focus_distance` metres along the gaze.
+    /// Moves the right hand one tick towards the position that `hand_use` calls for, and returns
+    /// its pose and velocity. `level_head` is `head` with its pitch removed.
+    ///
+    /// The hand points at the spot `focus_distance` metres along the gaze. The bot does not really
+    /// swing its arm: for a swing, it only reports the velocity that a swing would have.
     fn move_right_hand(
         &mut self,
         hand_use: HandUse,
@@ -126,9 +135,9 @@ impl Body {
         let aim = yaw_and_pitch(focus - pos);
 
         // The gaze already includes the aiming error once, so a swing adds only the rest.
-        let swing = aim + self.aim_error * (SWING_ERROR_FACTOR - 1.0) + Vec2::Y * SWING_LOFT;
+        let swing_angles = aim + self.aim_error * (SWING_ERROR_FACTOR - 1.0) + Vec2::Y * SWING_LOFT;
         let speed = if hand_use == HandUse::Swings { SWING_SPEED } else { 0.0 };
-        let velocity = Pose::new(pos, swing.x, swing.y).forward() * speed;
+        let velocity = Pose::new(pos, swing_angles.x, swing_angles.y).forward() * speed;
 
         Hand { pose: Pose::new(pos, aim.x, aim.y), velocity }
     }

@@ -48,7 +48,9 @@ enum ClubDefence {
 }
 
 impl Defender {
-    /// Adds defensive moves to a fighting plan, overriding its footwork if need be.
+    /// Adds defensive moves to a fighting plan: a jump over a shockwave, a ring of the bell at a
+    /// spirit, and a defence against the club that will land soonest. The last of these replaces
+    /// the plan's walking direction.
     pub fn add_defence(
         &mut self,
         plan: &mut Plan,
@@ -65,6 +67,7 @@ impl Defender {
         let rings = bell.is_some_and(|bell| self.should_ring(seen, here, bell, style, random));
         plan.controls.buttons.actions.set(ATTACK, rings);
 
+        // A blow's mark is the centre of the circle on the ground in which the club will land.
         let threats =
             seen.blows.iter().filter(|blow| blow.mark.distance(here) < blow.radius + MARK_MARGIN);
         let Some(blow) = threats.min_by(|a, b| a.seconds_to_impact.total_cmp(&b.seconds_to_impact))
@@ -74,6 +77,7 @@ impl Defender {
         };
 
         let can_parry = bell.is_some_and(|bell| bell.parry > 0.0);
+        // The defence is chosen once for each attack, and kept until the attack is over.
         let defence = match self.club_defence {
             Some((attacker, defence)) if attacker == blow.by => defence,
             _ => ClubDefence::choose(blow, can_parry, style, random),
@@ -83,6 +87,9 @@ impl Defender {
     }
 
     /// Whether it is time to jump over the next shockwave.
+    ///
+    /// The bot jumps a random time ahead of the shockwave's arrival. That lead is drawn once, and
+    /// kept until no shockwave is coming.
     fn should_jump(&mut self, seen: &Seen, here: Vec2, style: Style, random: &mut Random) -> bool {
         let arrival_times = seen
             .shockwaves
@@ -101,6 +108,9 @@ impl Defender {
     }
 
     /// Whether it is time to ring the bell at the nearest hostile spirit.
+    ///
+    /// The bot rings once the spirit is within a random multiple of the bell's reach. The multiple
+    /// is drawn once, and kept until no hostile spirit is left.
     fn should_ring(
         &mut self,
         seen: &Seen,
@@ -122,7 +132,8 @@ impl Defender {
 }
 
 impl ClubDefence {
-    /// Picks a defence at random, from those that the blow and the style allow.
+    /// Picks a defence against a club: ducking, parrying with the bell, or stepping aside. A sweep
+    /// is a swing at head height, and is the only blow that can be ducked.
     fn choose(blow: &SeenBlow, can_parry: bool, style: Style, random: &mut Random) -> Self {
         // A skilled bot stays put if it cannot walk or the blow is a sweep, and otherwise by chance.
         let stands_ground = style.is_skilled()
@@ -142,7 +153,8 @@ impl ClubDefence {
     fn carry_out(self, plan: &mut Plan, world: &World, here: Vec2, blow: &SeenBlow) {
         match self {
             Self::StepAside => {
-                // Leave the mark, with a bias backwards and sideways for when the bot is at its
+                // Walk away from the centre of the circle in which the club will land. A small
+                // bias, away from the attacker and to one side, gives a direction even at the very
                 // centre.
                 let from_attacker = (here - world.pose(blow.by).spot()).normalize_or_zero();
                 let away = here - blow.mark + from_attacker * 0.2 + from_attacker.perp() * 0.2;
@@ -168,8 +180,11 @@ impl ClubDefence {
     }
 }
 
-/// A random value around the middle of `range`. A clumsy style spreads it a little beyond the
-/// range, and an expert keeps closer to the middle.
+/// A random value around the middle of `range`.
+///
+/// The spread is scaled by the style's clumsiness. An ordinary player's values fill the range, and
+/// an expert's fill its middle half. The clumsiest overshoot it by at most a tenth of its
+/// half-width.
 fn draw_timing(range: Range<f32>, style: Style, random: &mut Random) -> f32 {
     let error = random.within((range.end - range.start) / 2.0);
     range.start.midpoint(range.end) + error * style.clumsiness().min(1.1)

@@ -52,6 +52,7 @@ impl Driver {
         let Some(car) = world.get::<Car>(id) else { return Plan::default() };
         let Some(prefab) = sim.prefab(id) else { return Plan::default() };
         if seen.shy_spirits.is_empty() && cargo.spirits == 0 {
+            // There is nothing to catch, and nothing to deliver.
             return Plan::default();
         }
 
@@ -74,6 +75,7 @@ impl Driver {
         // The car slows down for a sharp turn, and turns on the spot for a very sharp one.
         let throttle =
             if self.is_reversing() { -1.0 } else { (1.6 - turn.abs() * 1.5).clamp(0.0, 1.0) };
+        // A positive turn is to the left, but positive steering is to the right.
         let steer = (-turn * 3.0).clamp(-1.0, 1.0);
         plan.controls.game_stick = Vec2::new(steer, throttle);
         plan.controls.buttons.actions.set(RECALL, self.failed_checks >= FAILED_CHECKS_TO_RECALL);
@@ -96,7 +98,10 @@ impl Driver {
     }
 }
 
-/// The direction in which to walk to the car's start, or `None` to drive from where the bot stands.
+/// The direction in which the bot should walk to get near the car's starting position.
+///
+/// Returns `None` if the bot should drive from where it stands: it is near enough already, it
+/// cannot walk, or the time allowed for walking has run out.
 fn walk_to_car(sim: &Sim, car_start: Vec2, style: Style) -> Option<Vec2> {
     let here = sim.world().pose(Id::PLAYER).spot();
     let has_time = night::progress_and_rules(sim)
@@ -108,8 +113,13 @@ fn walk_to_car(sim: &Sim, car_start: Vec2, style: Style) -> Option<Vec2> {
     })
 }
 
-/// Where to drive. A load that is full or short of time goes to the offering box. Otherwise the car
-/// heads for a nearby creature that would upgrade its load, or else for the nearest spirit.
+/// The point on the floor to drive to. It is the first of these that applies:
+///
+/// 1. The offering box, if the car is full, or if there is only just time to deliver its spirits.
+///
+/// 2. A nearby creature that would turn a load of plain spirits into a special type of ball.
+///
+/// 3. The nearest spirit that the car can catch.
 fn choose_goal(
     world: &World,
     seen: &Seen,

@@ -23,6 +23,7 @@ const ON_TARGET_ANGLE: f32 = 0.12;
 /// gong to start the fight early. Returns `None` if neither is due.
 pub fn plan(sim: &Sim, night: &Night, style: Style) -> Option<Plan> {
     let world = sim.world();
+    // With plenty of charged balls, there is no need to gather more before the fight.
     let has_plenty = world
         .read::<Quiver>(Id::PLAYER)
         .is_some_and(|quiver| quiver.charged.len() >= PLENTY_OF_BALLS);
@@ -34,6 +35,7 @@ pub fn plan(sim: &Sim, night: &Night, style: Style) -> Option<Plan> {
         charm.pos
     } else if has_plenty && style.is_skilled() {
         let gong = *world.ids_where::<&Gong>(|_| true).first()?;
+        // The gong's position is at its base, so aim a metre higher.
         world.pose(gong).pos + Vec3::Y
     } else {
         return None;
@@ -42,6 +44,7 @@ pub fn plan(sim: &Sim, night: &Night, style: Style) -> Option<Plan> {
     let head = world.player().world_from_head();
     let is_on_target = head.forward().angle_between(target - head.pos) < ON_TARGET_ANGLE;
     let mut plan = Plan { look_at: Some(target), ..Plan::default() };
+    // Tap the button at intervals, since a ball is thrown only when the button is released.
     let is_time_to_press = night.ticks_in_stage % PRESS_INTERVAL_TICKS < PRESS_TICKS;
     plan.controls.buttons.select = is_time_to_press && is_on_target;
     Some(plan)

@@ -101,6 +101,8 @@ impl Fighter {
         let holds_fireball = world
             .read::<Thrower>(Id::PLAYER)
             .is_some_and(|thrower| thrower.caught_fireball_damage.is_some());
+        // A skilled bot tries to catch an incoming fireball, and any other bot steps out of its
+        // path.
         if !holds_fireball && let Some(fireball) = incoming_fireball(seen, head.pos) {
             if style.is_skilled() {
                 self.catch_fireball(&mut plan, world, fireball, style, random);
@@ -110,6 +112,7 @@ impl Fighter {
             plan.walk = avoid_obstacles(world, Id::PLAYER, sideways, FIGHT_LOOK_AHEAD);
         }
 
+        // With a free hand, switch to a better type of ball for this foe, or else throw.
         let is_hand_free = self.gesture.is_none() && self.ticks_to_throw == 0;
         if is_hand_free && let Some(foe) = target {
             let wanted_ball =
@@ -130,8 +133,8 @@ impl Fighter {
         plan
     }
 
-    /// Picks the most pressing foe. The bot keeps its current target unless another is clearly
-    /// more pressing.
+    /// Picks the foe with the lowest `target_cost`, adding a penalty for a foe that is out of range
+    /// or hidden. The choice is remembered, so that the next tick favours the same foe.
     fn choose_target(&mut self, world: &World, seen: &Seen, eyes: Vec3) -> Option<SeenEntity> {
         let mut best: Option<(f32, SeenEntity)> = None;
         for &foe in &seen.foes {
@@ -154,7 +157,11 @@ impl Fighter {
         target
     }
 
-    /// A foe's distance from the player or the lantern that it is going for, adjusted for priority.
+    /// Ranks a foe as a target: the lower the cost, the sooner the bot should attack it.
+    ///
+    /// The cost starts as the foe's distance in metres from its own goal, which is a lantern or the
+    /// player. It is lowered for a foe that throws fireballs and for the current target, and raised
+    /// for a foe that cannot be hurt.
     fn target_cost(&self, foe: SeenEntity, eyes: Vec3) -> f32 {
         let mut cost = foe.spot().distance(foe.target_lantern.unwrap_or(eyes.xz())) - foe.radius;
         if foe.hurls_fireballs {
@@ -178,6 +185,7 @@ impl Fighter {
         style: Style,
         random: &mut Random,
     ) {
+        // Whether the bot fails to close its hand is decided once for each fireball.
         let fumbles = match self.catch_attempt {
             Some(attempt) if attempt.fireball == fireball.id => attempt.fumbles,
             _ => random.range(0.0..1.0) < FUMBLE_CHANCE * style.clumsiness(),
@@ -185,6 +193,8 @@ impl Fighter {
         self.catch_attempt = Some(CatchAttempt { fireball: fireball.id, fumbles });
         self.gesture = None;
 
+        // The hand follows the gaze, so looking back along the fireball's path puts the hand in
+        // that path.
         plan.look_at = Some(fireball.pos - fireball.velocity * CATCH_GAZE_LAG_SECONDS);
         plan.walk = Vec2::ZERO;
         plan.hand = HandUse::Catches;
@@ -215,13 +225,17 @@ impl Fighter {
         self.ticks_to_throw = ticks(random.range(SECONDS_BETWEEN_THROWS));
     }
 
-    /// Plays one tick of the current gesture. Its last tick grabs the ball or releases the throw.
+    /// Plays one tick of the hand movement that is in progress, if any.
+    ///
+    /// A reach for the belt presses the grip in its last tick. A throw holds the trigger until its
+    /// last tick, in which the release launches the ball.
     fn continue_gesture(&mut self, plan: &mut Plan) {
         let Some(Gesture { hand, ticks_left }) = self.gesture.take() else { return };
         plan.hand = hand;
 
         let buttons = &mut plan.controls.buttons;
-        if matches!(hand, HandUse::Takes(_)) {
+        let is_reaching_for_belt = matches!(hand, HandUse::Takes(_));
+        if is_reaching_for_belt {
             buttons.grab[Side::Right as usize] = ticks_left == 1;
             self.ticks_to_throw = AFTER_BELT_TICKS;
         } else {
@@ -260,6 +274,7 @@ fn can_throw_at(world: &World, foe: SeenEntity, holds_fireball: bool, style: Sty
 
 /// The fireball that will arrive soonest, unless it is going to miss.
 fn incoming_fireball(seen: &Seen, eyes: Vec3) -> Option<&SeenFireball> {
+    // This is the time until the fireball is closest to the head, if it flies in a straight line.
     let seconds_to_arrival = |fireball: &SeenFireball| {
         (eyes - fireball.pos).dot(fireball.velocity) / fireball.velocity.length_squared()
     };
@@ -308,7 +323,10 @@ fn better_ball(quiver: &Quiver, foe: SeenEntity) -> Option<Nature> {
     }
 }
 
-/// The direction to walk in: away from near foes, towards an urgent one, or else back to `home`.
+/// The direction to walk in during a fight. `home` is the bot's starting position.
+///
+/// The bot backs away from any foes within arm's length. With none that near, it advances on a
+/// `target` that threatens a lantern or throws fireballs. Otherwise it drifts back to `home`.
 fn footwork(seen: &Seen, here: Vec2, home: Vec2, target: Option<SeenEntity>) -> Vec2 {
     let near_foes =
         seen.foes.iter().filter(|foe| foe.spot().distance(here) - foe.radius < ARMS_LENGTH);

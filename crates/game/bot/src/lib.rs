@@ -73,13 +73,19 @@ impl Bot {
 
         // Walking and driving share one stick, so the bot cannot do both at once.
         if plan.controls.game_stick == Vec2::ZERO && self.style.walks() {
+            // The plan's direction is in world space, but the stick's axes are the head's right and
+            // forward.
             let forward = heading((player.world_from_play * input.head).yaw());
             plan.controls.walk = Vec2::new(plan.walk.dot(forward.perp()), plan.walk.dot(forward));
         }
         Input { controls: plan.controls, ..input }
     }
 
-    /// Looks at the world, and asks the planner for the current stage of the night what to do.
+    /// Decides what to do in this tick, from the bot's delayed view of the world.
+    ///
+    /// Between fights, the bot runs an errand (picking an upgrade or striking the gong) if one is
+    /// due, and otherwise drives the car. During a fight, it attacks and defends. Once the level is
+    /// over, it does nothing.
     fn plan(&mut self, sim: &Sim) -> Plan {
         let seen = self.sight.look(sim);
         let style = self.style;

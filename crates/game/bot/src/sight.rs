@@ -92,6 +92,8 @@ impl SeenEntity {
     /// Observes the entity `id`. Returns `None` if it has no body, as when it is defeated.
     fn of(world: &World, id: Id) -> Option<Self> {
         let body = world.get::<Body>(id)?;
+        // The bot acts on this snapshot one reaction time from now, so positions are moved ahead by
+        // that time.
         let drift = world.velocity(id).with_y(0.0) * REACTION_SECONDS;
         let lantern = world.get::<Blows>(id).and_then(|blows| blows.target_lantern);
         Some(Self {
@@ -119,6 +121,7 @@ impl SeenBlow {
         }
 
         let activity = world.activity(by);
+        // `activity.age` restarts when the wind-up ends, so the wind-up counts only while it lasts.
         let wind_up = if activity.state == state::WIND_UP { blows.wind_up } else { 0.0 };
         // The bot acts on this snapshot one reaction time from now, so that time is subtracted.
         let seconds_to_impact =
@@ -159,6 +162,7 @@ impl Sight {
 impl Seen {
     /// Overwrites this snapshot with the current state of the world.
     fn capture(&mut self, world: &World) {
+        // A shy spirit is a harmless one that the car can catch. The others attack the player.
         let spirits = |shy| {
             let matching =
                 world.all::<Spirit>().into_iter().filter(move |(_, spirit)| spirit.shy == shy);

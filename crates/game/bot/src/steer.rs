@@ -51,6 +51,7 @@ pub fn avoid_obstacles(world: &World, id: Id, wanted: Vec2, look_ahead: f32) -> 
         candidates = candidates.map(|candidate| candidate.filter(stays_clear));
     }
 
+    // The candidates are ordered by the size of their turn, so the first one left is the best.
     let best = candidates.into_iter().flatten().next();
     best.map_or(wanted, |direction| direction * wanted.length())
 }

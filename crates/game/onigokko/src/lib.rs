@@ -109,7 +109,8 @@ fn bot() -> Bot {
     }
 }
 
-/// Parses the value of `--never` or `--style`.
+/// The bot's style for the value of `--never` or `--style`. For example, `--never drives` arrives
+/// here as `"drives"`.
 fn bot_style(name: Option<&str>) -> Style {
     match name {
         Some("drives") => Style::NeverDrives,

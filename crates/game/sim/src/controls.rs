@@ -29,7 +29,10 @@ const DRIVE: Stick = Stick {
 pub(crate) fn register(game: &mut Registry) {
     let bell = ActionOptions::new(ATTACK).labelled("Bell").in_settings_as("bell");
     game.name_select("throw", "Throw");
+    // The bell's button is also the off hand's button for pressing panel keys.
     game.off_hand_select(bell.pressed_by_shaking());
     game.action(RECALL).action(SWAP).stick(DRIVE);
+    // Recordings have one spare bit per tick for a game's button. This choice is part of the file
+    // format.
     game.record_as_flag(RECALL);
 }

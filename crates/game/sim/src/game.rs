@@ -19,6 +19,7 @@ impl Game for Onigokko {
     /// a stored recording fails if that is forgotten.
     const RULES: u32 = 5;
 
+    /// Registers every component, event, entity kind and control of the game with the engine.
     fn register(game: &mut Registry) {
         controls::register(game);
         panels::register(game);
@@ -45,12 +46,15 @@ impl Game for Onigokko {
         returning::register(game);
         put_away::register(game);
         event_needs::register(game);
+        // These two hooks convert the saved states that earlier releases stored in recordings.
         game.migrates_descriptions(put_away_global::move_to_resources);
         game.upgrades_snapshots(|rules, snapshot, registry| {
             rules_3::describe(rules, snapshot, registry, &Registry::of::<Self>())
         });
     }
 
+    /// Runs the game's systems for one tick. The order matters, because each system sees the
+    /// changes and events of those before it.
     fn step(tick: &mut Tick<'_>) {
         player::step(tick);
         stance::step(tick);

@@ -68,7 +68,10 @@ pub(crate) fn despawn_defeated(tick: &mut Tick<'_>) {
     }
 }
 
-/// Queues an entity to respawn, if it has `returns_after` and came from a wave or the scene's list.
+/// Queues a defeated entity to respawn, if it has `returns_after`.
+///
+/// A foe that a wave spawned will respawn where it first entered. An entity that the scene lists
+/// will respawn at its starting pose. Any other entity does not respawn.
 fn schedule_respawn(tick: &mut Tick<'_>, id: Id, prefab: PrefabId) {
     let Some(ReturnsAfter(seconds)) = tick.world.get(id) else { return };
     let is_from_a_wave = tick.world.get::<SpawnedByWave>(id).is_some();
@@ -93,6 +96,8 @@ pub(crate) fn respawn_due(tick: &mut Tick<'_>) {
     for Returning { id, prefab, entrance, .. } in queue.extract_if(.., |entry| entry.tick <= now) {
         let pose = entrance.unwrap_or_else(|| tick.starting_pose(prefab));
         tick.spawn_again(id, prefab, pose);
+        // Only a foe from a wave has an entrance. It rejoins the round, with the difficulty applied
+        // again.
         if entrance.is_some() {
             night::add_to_watch(tick, id);
         }
@@ -104,6 +109,7 @@ pub(crate) fn respawn_due(tick: &mut Tick<'_>) {
 /// Keeps the foes of one stage of the night from respawning in the next.
 pub(crate) fn cancel_wave_respawns_on_new_stage(tick: &mut Tick<'_>) {
     if tick.events.any::<Began>() {
+        // Only a foe from a wave has an entrance, so the scene's own entities stay in the queue.
         tick.world.resource_mut::<RespawnQueue>().retain(|entry| entry.entrance.is_none());
     }
 }

@@ -38,6 +38,7 @@ fn scene(count: u32) -> String {
         let column = (index % COLUMNS) as f32;
         let row = (index / COLUMNS % ROWS) as f32;
         let layer = (index / (COLUMNS * ROWS)) as f32;
+        // The grid is centred on the tray, and its layers are stacked up from the tray's floor.
         let pos = [column * 0.15 - 0.675, 1.0 + layer * 0.08, row * 0.16 - 1.4];
         let shape = ["box", "ball", "box", "cylinder"][index as usize % 4];
         text += &grabbable(pos, &format!("size = [0.07, 0.07, 0.07], shape = '{shape}'"));
@@ -65,6 +66,9 @@ fn count_moving_bodies(sim: &Sim) -> usize {
 }
 
 /// Times `ticks` ticks after `warmup` ticks, and returns the results as a line of JSON.
+///
+/// The scene has `count` loose bodies. The results also say how many paddles are still held, and
+/// how many bodies moved in an average tick, to show that the stirring worked.
 pub fn measure(app: &App, count: u32, warmup: u32, ticks: u64) -> Result<String> {
     let scene =
         Scene::parse_with("bodies", scene(count).as_bytes(), &mut |_| Ok(None), app.registry())

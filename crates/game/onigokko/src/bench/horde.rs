@@ -43,7 +43,9 @@ impl Layout {
 /// gives every oni the same area.
 fn spiral_position(index: u32) -> DVec2 {
     let (sin, cos) = (f64::from(index) * GOLDEN_ANGLE).sin_cos();
-    DVec2::new(sin, -cos) * (16.0 + 0.8 * f64::from(index)).sqrt()
+    // The squared radius starts at (4 m)², and grows by the same amount for each oni.
+    let radius = (16.0 + 0.8 * f64::from(index)).sqrt();
+    DVec2::new(sin, -cos) * radius
 }
 
 /// The `count` points nearest to the player on a triangular lattice of touching oni. Points inside
@@ -72,6 +74,7 @@ fn lattice_positions(count: u32) -> Vec<DVec2> {
 pub fn scene(count: u32, layout: Layout) -> String {
     let positions = layout.positions(count);
     let farthest = positions.last().map_or(0.0, |position| position.length());
+    // The floor is a square that extends a metre past the farthest oni, and is at least 200 m wide.
     let side = (2.0 * farthest + 2.0).max(200.0).ceil();
     let mut text = format!(
         "sky = 'day'\n[[entity]]\nkind = 'block'\npos = [0, -1, 0]\nsize = [{side}, 1, {side}]\n\
@@ -92,6 +95,9 @@ pub fn scene(count: u32, layout: Layout) -> String {
 
 /// Summarises the final state, so that it can be compared with the same benchmark in another
 /// engine.
+///
+/// The summary has the number of ticks, the oni's mean distance from the player's head, and the
+/// deepest overlap between any two oni.
 pub fn end_state(sim: &Sim) -> String {
     let world = sim.world();
     let head = world.player().world_from_head().spot();

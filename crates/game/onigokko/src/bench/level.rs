@@ -43,6 +43,7 @@ pub fn measure(app: &'static App, level: &Path, options: &Bench) -> Result<Strin
         )));
     }
 
+    // First run: time the loading of the level with the whole horde, and then the horde's ticks.
     let horde = spread_oni(count, &positions);
     let started = Instant::now();
     let sim = load(&horde, "")?;
@@ -50,13 +51,16 @@ pub fn measure(app: &'static App, level: &Path, options: &Bench) -> Result<Strin
     let times = sorted_tick_times(sim, warmup, ticks);
     let [p50, p99, max] = [50, 99, 100].map(|percent| percentile_ms(&times, percent));
 
+    // Second run: a block appears and disappears among a few oni. The slowest tick shows the cost
+    // of updating the navigation mesh.
     let oni_and_obstacle = format!(
         "{} {{ kind = 'block', count = 0, pos = {} }}",
         spread_oni(OBSTACLE_RUN_ONI, &positions),
         positions[positions.len() / 2]
     );
     let sim = load(&oni_and_obstacle, OBSTACLE_RULES)?;
-    let change = percentile_ms(&sorted_tick_times(sim, warmup, ticks.max(OBSTACLE_RUN_TICKS)), 100);
+    let obstacle_times = sorted_tick_times(sim, warmup, ticks.max(OBSTACLE_RUN_TICKS));
+    let change = percentile_ms(&obstacle_times, 100);
 
     Ok(format!(
         "{{\"count\":{count},\"ready_ms\":{ready:.0},\"tick_ms_p50\":{p50:.3},\"tick_ms_p99\":{p99:.3},\"tick_ms_max\":{max:.3},\"change_ms\":{change:.3}}}"
@@ -93,7 +97,8 @@ fn spread_oni(count: usize, positions: &[Vec3]) -> String {
     (0..count).map(|index| oni_entity(positions[index * positions.len() / count])).collect()
 }
 
-/// Times each of `ticks` ticks, after `warmup` ticks.
+/// Runs `warmup` untimed ticks and then `ticks` timed ones, while the player walks around. Returns
+/// the times in ascending order.
 fn sorted_tick_times(mut sim: Sim, warmup: u64, ticks: u64) -> Vec<Duration> {
     let mut times = Vec::new();
     for tick in 0..warmup + ticks {

@@ -53,7 +53,10 @@ impl Meter {
         })
     }
 
-    /// Call this at the end of each frame that was shown. It returns the results after the last frame.
+    /// Records the end of a frame that was shown, in which the simulation reached `tick`.
+    ///
+    /// Frames are ignored until the warm-up is over, and are then timed. Returns the results after
+    /// the last timed frame, and `None` before that.
     pub fn end_frame(&mut self, tick: u64) -> Result<Option<Results>> {
         let now = Instant::now();
         let first_frame = *self.first_frame.get_or_insert(now - self.started);

@@ -25,10 +25,15 @@ struct Measurements {
 }
 
 /// Runs the benchmark, and returns the results as a line of JSON. The bot's own work is not timed.
+///
+/// The bot plays one level, headless, until it wins, loses or reaches `MAX_FRAMES`. With `endless`,
+/// it plays the level's endless mode. With `measures_overdraw`, the view is also rendered at
+/// intervals, to count how often each pixel is shaded.
 pub fn measure(headless: &mut Headless, endless: bool, measures_overdraw: bool) -> Result<String> {
     let mut bot = Bot::new(0, Default::default());
     let mut measured =
         Measurements { frames: Vec::with_capacity(MAX_FRAMES), ..Measurements::default() };
+    // An endless game is started by a command, which is sent once, with the first frame's input.
     let mut pending_begin_command =
         endless.then(|| Command::Begin(NewGame { endless, ..NewGame::default() }));
 

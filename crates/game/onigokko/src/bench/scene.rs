@@ -9,6 +9,9 @@ use super::time::{milliseconds, percentile_ms, timed};
 use super::usage;
 
 /// Runs the benchmark, and returns the results as a line of JSON.
+///
+/// It runs `warmup` frames (at least one), then `frames` measured frames, and then reloads the
+/// scene. The cost of the reload is taken as the longer of the next two frames.
 pub fn measure(headless: &mut Headless, warmup: u32, frames: u64) -> Result<String> {
     let warmup_times = sorted_times(headless, warmup.max(1).into())?;
     let times = sorted_times(headless, frames)?;

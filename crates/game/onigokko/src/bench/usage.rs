@@ -29,7 +29,9 @@ impl Usage {
         let read_thread = |entry: fs::DirEntry| {
             let id: u32 = entry.file_name().to_str()?.parse().ok()?;
             let name = fs::read_to_string(entry.path().join("comm")).ok()?;
-            // The threads of lavapipe that have no name of their own inherit the main thread's.
+            // Lavapipe, the software Vulkan driver, has three types of thread: rasterisers named
+            // `llvmpipe-N`, disk cache workers, and unnamed threads, which inherit the main
+            // thread's name.
             let belongs_to_driver = name.starts_with("llvmpipe-")
                 || name.contains(":disk$")
                 || (name == main_name && id != std::process::id());
@@ -63,6 +65,7 @@ impl Usage {
 fn thread_clock(thread_id: u32) -> i32 {
     const CPUCLOCK_SCHED: i32 = 2;
     const CPUCLOCK_PERTHREAD_MASK: i32 = 4;
+    // The low three bits give the type of clock, and the rest hold the thread's id, inverted.
     (!(thread_id as i32) << 3) | CPUCLOCK_PERTHREAD_MASK | CPUCLOCK_SCHED
 }
 

@@ -48,6 +48,7 @@ impl Presenter for Belt {
             return;
         }
 
+        // The ball swells while the player holds the throw button.
         let radius = if thrower.holding { 0.036 } else { 0.024 };
         let Some(quiver) = world.read::<Quiver>(Id::PLAYER) else {
             // Without a quiver the balls are unlimited, and one is shown only while it is held.
@@ -86,7 +87,8 @@ fn carry_position(frame: &Frame<'_>) -> Vec3 {
 /// Draws the ball that will be thrown next. It grows to `full_radius` as it recharges.
 fn draw_next_ball(frame: &mut Frame<'_>, quiver: &Quiver, pos: Vec3, full_radius: f32) {
     let nature = quiver.first_in_line();
-    // Until the player has rested, the next throw is a weak one whatever the quiver holds.
+    // A throw that comes too soon after the last one uses the weak, uncharged ball. The ball has
+    // that ball's colour (`None`) until the wait is over.
     let color = nature_color(if quiver.is_rested() { nature } else { None });
     draw_orb(frame, pos, full_radius * quiver.readiness().powi(3), color);
     if let Some(nature) = nature {
@@ -130,11 +132,15 @@ fn draw_count(frame: &mut Frame<'_>, quiver: &Quiver, nature: Nature, pos: Vec3)
 }
 
 /// Draws text above the ball at `pos`. Row 0 is nearest to the ball, and later rows are higher.
+///
+/// Nothing is drawn if the ball is near the edge of the view, where the text would be cut off.
 fn draw_label(frame: &mut Frame<'_>, pos: Vec3, row: f32, text: &dyn fmt::Display, color: Color32) {
     let head = frame.moment.head;
     if head.forward().angle_between(pos - head.pos) < LABEL_VIEW_RADIANS {
         // A nearer ball looks larger, so its label must be higher to clear it.
-        let y = -60.0 / pos.distance(head.pos).max(0.2) - 50.0 - 84.0 * row;
+        // These are in points, and negative Y is up.
+        let top_of_ball = -60.0 / pos.distance(head.pos).max(0.2);
+        let y = top_of_ball - 50.0 - 84.0 * row;
         let label = frame.ui.tag(pos2(0.0, y), text, color);
         frame.ui.add(Sheet::facing(frame.moment, pos), &[label]);
     }

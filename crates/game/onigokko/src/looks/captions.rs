@@ -17,8 +17,9 @@ pub(super) fn uses_model(prefab: &Prefab, scene: &Scene, models: &[&str]) -> boo
     models.iter().any(|candidate| candidate.eq_ignore_ascii_case(name))
 }
 
-/// The name that the scene gives `prefab`, without its file prefix. Returns `None` if the name is just
-/// the prefab's kind.
+/// The name that the scene's author gave `prefab`, without any prefix up to the last `/`.
+///
+/// Returns `None` for an unnamed prefab, whose name defaults to its kind.
 pub(super) fn custom_name(prefab: &Prefab) -> Option<&str> {
     prefab.name.rsplit('/').next().filter(|name| *name != prefab.kind)
 }

@@ -63,11 +63,14 @@ impl Presenter for Charms {
             let is_highlighted = pointed_slot == Some(slot);
             let offset = if is_highlighted { HIGHLIGHT_OFFSET_METRES } else { 0.0 };
             let scale = if is_highlighted { 1.0 } else { 0.9 };
+            // A sheet is a flat surface for 2D shapes. This one is turned to face out from the
+            // rack.
             let sheet = Sheet {
                 world_from_face: pose * Pose::new(Vec3::NEG_Z * offset, PI, 0.0),
                 metres_per_point: radius * scale / HALF_WIDTH,
                 on_top: false,
             };
+            // All plaques face the same way, so none is drawn for a viewer behind the rack.
             if !sheet.faces(moment.head) {
                 return;
             }
@@ -87,6 +90,8 @@ impl Presenter for Charms {
 
 /// Draws a plaque with a gabled top and a hole to hang it by.
 fn draw_plaque(ui: &mut Ui, sheet: Sheet, colors: PlaqueColors, name: &str, description: &str) {
+    // Sizes are in points, and +Y is down. The plaque is drawn twice: a larger copy in the border's
+    // colour, and then a smaller copy in the wood's colour.
     let gable = |y: f32, color| {
         let corners = [pos2(-HALF_WIDTH, y), pos2(HALF_WIDTH, y), pos2(0.0, y - 100.0)];
         FlatShape::Triangle(corners, color)

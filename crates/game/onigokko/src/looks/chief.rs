@@ -16,7 +16,8 @@ const GREETING_TICKS: u32 = ticks(4.0);
 /// The top of the panel, in points from the centre of the view.
 const TOP: f32 = -690.0;
 
-/// Appends the shapes of the chief's name, health bar and speech, if there is a chief.
+/// If the level's boss (the chief) has appeared, appends the shapes of its name, health bar and
+/// speech.
 pub(super) fn draw_health_bar(
     night: &Night,
     rules: &Rules,
@@ -48,11 +49,14 @@ pub(super) fn draw_health_bar(
         FlatShape::Rect(bar, 6, ASH),
         FlatShape::Rect(bar.with_max_x(x_at(health)), 6, fill_color),
     ]);
+    // A notch marks each level of health at which the boss changes its attacks.
     for threshold in night.phase_thresholds(rules) {
         let notch = Rect::from_center_size(pos2(x_at(threshold), bar.center().y), vec2(8.0, 32.0));
         shapes.push(FlatShape::Rect(notch, 0, LACQUER));
     }
 
+    // The boss speaks when it arrives and when it is defeated. The scene can replace its last
+    // words.
     let is_defeated = health == 0.0;
     let has_just_arrived = chief.phases_begun == 0 && chief.ticks_in_phase < GREETING_TICKS;
     let speech = match rules.captions.get("last_word") {

@@ -33,6 +33,7 @@ impl Presenter for Dawn {
     fn draw(&self, Frame { moment, list, .. }: &mut Frame<'_>) {
         let Some((night, rules)) = night::progress_and_rules(moment.sim) else { return };
         let stage_seconds = moment.seconds(night.ticks_in_stage);
+        // This is the progress from night (0) to full dawn (1).
         let amount = match night.stage {
             Stage::Won => {
                 FIRST_LIGHT + (1.0 - FIRST_LIGHT) * smoothstep(0.0, SUNRISE_SECONDS, stage_seconds)
@@ -48,7 +49,9 @@ impl Presenter for Dawn {
 
 /// Blends a night's atmosphere toward [`DAWN`], as `amount` goes from 0 to 1.
 fn toward_dawn(night: Atmosphere, amount: f32) -> Atmosphere {
-    // The moon fades out before the sun rises, so that the light never sweeps across the sky.
+    // There is one directional light. It is the moon for the first 30% of the blend, and fades out.
+    // It is then the sun, which brightens as it rises from the horizon. Swapping the two while the
+    // light is off keeps it from sweeping across the sky.
     let is_moon = amount < 0.3;
     let light = if is_moon { night } else { DAWN };
     let strength = if is_moon { 1.0 - amount / 0.3 } else { (amount - 0.3) / 0.7 };

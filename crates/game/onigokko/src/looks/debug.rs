@@ -35,8 +35,10 @@ fn draw_navigation_mesh(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     const EYE_HEIGHT_METRES: f32 = 1.6;
     let Some(routes) = routes(moment.sim.world()) else { return };
     for corners in routes.rectangles(moment.head.spot(), MESH_REACH) {
+        // The outline is raised a little, so that the floor does not hide it.
         let [a, b, c, d] = corners.map(|corner| corner + Vec3::Y * 0.02);
-        let is_on_viewers_floor = (a.y - moment.head.pos.y + EYE_HEIGHT_METRES).abs() < 2.0;
+        let height_above_feet = a.y - moment.head.pos.y + EYE_HEIGHT_METRES;
+        let is_on_viewers_floor = height_above_feet.abs() < 2.0;
         if is_on_viewers_floor {
             lines.path(&[a, b, c, d, a], WIDTH / 2.0, MESH);
         }

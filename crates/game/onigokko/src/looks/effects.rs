@@ -52,6 +52,8 @@ fn at_height(sim: &Sim, id: Id, fraction: f32) -> Vec3 {
     sim.world().pose(id).pos + Vec3::Y * fraction * sim.height(id)
 }
 
+/// A point 1.3 m ahead of the player's eyes and a little below them, where an effect is sure to be
+/// seen.
 fn in_front_of_player(sim: &Sim) -> Vec3 {
     sim.world().player().world_from_head().transform(Vec3::new(0.0, -0.2, -1.3))
 }
@@ -63,7 +65,8 @@ fn add_hits(sim: &Sim, effects: &mut Effects) {
         let color = if is_head_shot { Color::GOLD } else { nature_color(nature) };
         let radius = if is_head_shot { 0.9 } else { 0.6 };
         let count = if is_head_shot { 40 } else { 20 };
-        // A flash as large as the sparks would hide the target, so a small one is added separately.
+        // A flash as large as the sparks would hide the target. So the sparks have no flash, and a
+        // second, small effect with zero sparks supplies one.
         effects.add(Effect::Sparks { centre: pos, color, radius, count, flashes: false });
         effects.add(Effect::sparks(pos, color, 0.2, 0));
         effects.add(Effect::Flash(id));
@@ -80,7 +83,9 @@ fn add_bonuses(sim: &Sim, effects: &mut Effects) {
             Source::Return => "bonus-return",
             _ => continue,
         };
-        // Successive bonuses cycle through three columns, so that each does not cover the previous one.
+        // Successive bonuses cycle through three columns (left, centre and right), so that each
+        // does not cover the previous one. The spacing grows with distance, so it always looks the
+        // same.
         let head = sim.world().player().world_from_head();
         let column = night::progress_and_rules(sim).map_or(0, |(night, _)| night.score.streak % 3);
         let sideways = head.rot * Vec3::X * (column as f32 - 1.0) * 0.27 * pos.distance(head.pos);
@@ -130,21 +135,27 @@ fn add_points_for_defeats(sim: &Sim, effects: &mut Effects) {
     for Defeated { id } in events.of() {
         let Some(blows) = sim.world().get::<Blows>(id) else { continue };
         let Some((night, rules)) = night::progress_and_rules(sim) else { continue };
-        // A bonus message would appear in the same place, and is more informative.
+        // A bonus message would appear in the same place, and is more informative. The bonus for a
+        // swing does not count, because it shows no message.
         let has_bonus = events.of::<Bonus>().any(|bonus| bonus.source != Source::Swing);
         if !has_bonus {
-            let text = format!("+{}", (blows.worth * night.score.streak_multiplier(rules)).round());
+            let points = (blows.worth * night.score.streak_multiplier(rules)).round();
+            let text = format!("+{points}");
             effects.add(Effect::Words { at: at_height(sim, id, 0.3), color: Color::GOLD, text });
         }
     }
 }
 
-/// Adds the effects of bursts, blasts, and clubs or feet that strike the ground.
+/// Adds sparks and rings for entities that vanish (`Burst`), spirits that explode (`Blast`), and
+/// clubs or feet that strike the ground.
 fn add_explosions(sim: &Sim, effects: &mut Effects) {
     let events = sim.events();
+    // When many entities vanish at once, their effects are dimmed so that the view does not flash.
     let is_bright = events.of::<Burst>().len() <= MAX_BRIGHT_BURSTS;
     for Burst { pos, prefab, .. } in events.of() {
         let prefab = &sim.scene().prefabs[prefab.0];
+        // The sparks' radius grows with the entity's height, and is capped so that a tiny entity
+        // gets a tiny burst.
         let radius = (0.5 + prefab.size.y / 2.0).min(prefab.size.y * 2.5);
         let color = prefab.look.color.unwrap_or(Color::GOLD);
         let count = if is_bright { 64 } else { 8 };
@@ -180,7 +191,8 @@ fn add_losses_and_relights(sim: &Sim, effects: &mut Effects) {
     }
 }
 
-/// Adds the effects of the car catching, converting, delivering and losing spirits.
+/// Adds sparks and floating text for the toy car's load of spirits: catching one, changing the type
+/// of ball that the load will become (`Lent`), delivering the load, and spilling it.
 fn add_cargo(sim: &Sim, effects: &mut Effects) {
     let events = sim.events();
     let spirit_color = nature_color(Some(Nature::Plain));

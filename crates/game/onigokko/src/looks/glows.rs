@@ -45,6 +45,7 @@ fn flicker(seconds: f32) -> f32 {
     0.94 + 0.04 * (seconds * 5.3).sin() + 0.02 * (seconds * 8.9).sin()
 }
 
+/// Draws a soft, additive glow around each spirit, in the spirit's own colour.
 fn draw_spirit_halos(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     let sim = moment.sim;
     for (id, _) in sim.world().all::<Spirit>() {
@@ -55,6 +56,7 @@ fn draw_spirit_halos(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     }
 }
 
+/// Draws a soft, additive glow around the light of each lit lantern.
 fn draw_flame_halos(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     let sim = moment.sim;
     for (id, _) in sim.world().all::<Flame>().into_iter().filter(|(_, flame)| flame.lit) {
@@ -89,6 +91,7 @@ fn draw_bell_rings(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
         } else {
             moment.pose(id).pos
         };
+        // The rings grow from 40% of the bell's reach to all of it, slowing as they go.
         let radius = bell.reach * (1.0 - fraction_left * fraction_left * 0.6);
         let color = (linear(Color::GOLD) * fraction_left).extend(0.0);
         for scale in [1.0, 0.85] {

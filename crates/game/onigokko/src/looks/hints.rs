@@ -29,8 +29,10 @@ pub(super) fn ring(prompts: &Prompts) -> Arc<str> {
     }
 }
 
-/// How to drive the car, and how to recall it.
+/// A sentence that says how to drive the car, and how to return it to its start, on the player's
+/// current device.
 pub(super) fn drive(prompts: &Prompts) -> Arc<str> {
+    // These are message ids. The message `control-alone` gives just the name of the control.
     let (how_id, recall_id) = match prompts.device {
         Device::Controllers(_) => ("how-drive-hands", "control-alone"),
         Device::Pointer(_) => ("how-drive-pointer", "how-recall-pointer"),

@@ -36,7 +36,9 @@ pub(super) fn draw(
     let Some(Showing { lesson, subject, .. }) = night.lesson() else { return };
     let Some(prefab) = moment.sim.prefab(subject) else { return };
 
-    // A scene's caption can hide the lesson, replace its heading, or replace both of its lines.
+    // A scene's caption overrides the built-in text. An empty caption hides the lesson, a caption
+    // of one line replaces the heading, and one of two lines replaces both the heading and the
+    // hint.
     let [heading, hint] = heading_and_hint(lesson, prefab, moment.sim.scene(), frame.viewer);
     let (heading, hint) = match rules.captions.of_lesson(lesson) {
         Some("") => return,
@@ -63,10 +65,13 @@ fn heading_and_hint(
     let has_a_hand = main_hand.is_some();
     let subject_is = |models| captions::uses_model(subject, scene, models);
 
+    // These helpers each produce one translated line. Every `id` names a message in the `.ftl`
+    // files.
     let message = |id| messages.get(id);
     let message_with = |id, name, text: &str| messages.with(id, &[(name, text.into())]);
     let prompt = |text: &str| messages.translate_scene_text(text);
     let press_hint = |id| message_with(id, "control", &prompts.press);
+    // This one uses the wording that names the lesson's subject, if the scene gave it a name.
     let naming_subject = |named_id, unnamed_id| match captions::custom_name(subject) {
         Some(name) => message_with(named_id, "name", name),
         None => message(unnamed_id),
@@ -133,7 +138,9 @@ fn text_panel(ui: &Ui, heading: &str, hint: &str) -> [FlatShape; 3] {
     // The hint is laid out once to measure it, and again with its top just below the heading.
     let hint_at =
         |y| ui.bold(pos2(0.0, y), capitalised(hint), BODY, PAPER).fitted(MAX_WIDTH_POINTS);
-    let hint = hint_at(heading.ink_bounds().bottom() + 24.0 - hint_at(0.0).ink_bounds().top());
+    let wanted_top = heading.ink_bounds().bottom() + 24.0;
+    let measured_top = hint_at(0.0).ink_bounds().top();
+    let hint = hint_at(wanted_top - measured_top);
 
     let panel = hint.ink_bounds().union(heading.ink_bounds()).expand(26.0);
     [FlatShape::Framed(panel, GOLD), heading.into(), hint.into()]

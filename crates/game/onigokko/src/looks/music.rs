@@ -156,7 +156,9 @@ const fn part(
     Part { sound, joins, level, pitch, side, pattern }
 }
 
-/// Two copies of an ambient loop, to the left and right, with different pitches and gusts.
+/// Two copies of an ambient loop such as wind, one on the listener's left and one on their right.
+/// They differ slightly in pitch and in the timing of their gusts, so that they sound like separate
+/// sources.
 const fn on_both_sides(sound: &'static str, level: f32, pitch: f32) -> [Wind; 2] {
     [
         Wind {

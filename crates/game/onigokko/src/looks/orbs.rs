@@ -89,6 +89,7 @@ fn ball_color(sim: &Sim, id: Id, ball: &Ball) -> Color {
 
 /// Draws a spinning globe with a halo.
 pub(super) fn draw_orb(frame: &mut Frame<'_>, centre: Vec3, radius: f32, color: Color) {
+    // A ball that is still growing from nothing is too small to see.
     if radius > 1e-3 {
         let pose = Pose { pos: centre, rot: Quat::from_rotation_y(frame.moment.clock() * 7.0) };
         let globe = Instance { tint: Some(linear(color)), ..frame.prop("orb").at(pose, radius) };
@@ -120,6 +121,8 @@ fn draw_projectile(frame: &mut Frame<'_>, projectile: Projectile) {
     let flight_seconds = moment.seconds(moment.sim.world().activity(id).age);
     let trail_seconds =
         flight_seconds.min(MAX_TRAIL_SECONDS).min(MAX_TRAIL_METRES / velocity.length().max(0.1));
+    // Point 0 is at the projectile, and the last point is at the trail's tail. The strength falls
+    // from 1 to 0 along the trail, and scales both its width and its brightness.
     let position_and_strength = |point: u8| {
         let fraction = f32::from(point) / f32::from(TRAIL_SEGMENTS);
         let seconds = trail_seconds * f32::from(point) / f32::from(TRAIL_SEGMENTS);
@@ -129,6 +132,7 @@ fn draw_projectile(frame: &mut Frame<'_>, projectile: Projectile) {
         (position, (1.0 - fraction) * near_fade)
     };
 
+    // Each segment is a whitish line, with a wider glow in the projectile's own colour.
     let core_color = linear(color).lerp(Vec3::ONE, 0.35);
     for segment in 0..TRAIL_SEGMENTS {
         let (from, from_strength) = position_and_strength(segment);

@@ -27,7 +27,8 @@ impl Presenter for Props {
     /// Closes the hand that holds the bell, and turns each car's front wheels.
     fn style(&self, moment: Moment<'_>, styles: &mut Styles) {
         let world = moment.sim.world();
-        // The off hand stays closed around the bell.
+        // Index 0 is the off hand. If the player has a bell, that hand is always fully closed
+        // (1.0).
         styles.hands_closed[0] = world.get::<Bell>(Id::PLAYER).map(|_| 1.0);
         for (&id, car) in world.query::<(&Id, &Car)>().iter() {
             styles.of(id).steering = car.steering;
@@ -82,6 +83,7 @@ fn draw_shields(frame: &mut Frame<'_>) {
     let world = moment.sim.world();
     let model = frame.prop("shield");
     for (id, _) in world.all::<Shield>() {
+        // A defeated oni has lost its body, and its shield is no longer drawn.
         let is_standing = world.solid(id).is_some();
         if !is_standing {
             continue;
@@ -98,17 +100,20 @@ fn draw_shields(frame: &mut Frame<'_>) {
         let scale = moment.sim.prefab(id).map_or(1.0, |prefab| prefab.size.y / BEARER_HEIGHT);
         let lowered = Pose::new(Vec3::new(-0.62, 0.55, -0.1) * scale, PI + 1.3, 0.0);
         let raised = Pose::new(Vec3::new(-0.08, 0.62, -0.56) * scale, PI, 0.0);
-        let bearer_from_shield = lowered.lerp(raised, from + (to - from) * progress);
+        let raised_fraction = from + (to - from) * progress;
+        let bearer_from_shield = lowered.lerp(raised, raised_fraction);
 
         let instance = model.at(moment.pose(id) * bearer_from_shield, scale);
         frame.list.instances.push(Instance { shadow: Shadow::Moving, ..instance });
     }
 }
 
-/// Draws the player as a tanuki that waddles as it walks.
+/// Draws the player, for a spectator, as a tanuki (raccoon dog) that waddles as it walks.
 fn draw_avatar(frame: &mut Frame<'_>) {
     let moment = frame.moment;
     let feet = moment.pose(Id::PLAYER);
+    // The model rolls from side to side with the distance walked, so it is still when the player
+    // is.
     let waddle = (moment.sim.world().activity(Id::PLAYER).travelled * 6.0).sin() as f32;
     let rot = feet.rot * Quat::from_rotation_y(PI) * Quat::from_rotation_z(waddle * 0.1);
 

@@ -59,10 +59,14 @@ impl Presenter for Scoreboards {
     }
 }
 
-/// A key that changes with each stage and each lesson, which moves the banner back into view.
+/// A number that identifies the current pair of stage and tutorial lesson.
+///
+/// The banner stays where it was placed until this key changes. It is then placed in front of the
+/// player again, so that they see the new text.
 fn banner_key(night: &Night) -> u32 {
     /// At least the number of stages, so that no two pairs of stage and lesson share a key.
     const KEYS_PER_LESSON: u32 = 8;
+    // Lessons are numbered from 1, and 0 means that none is showing.
     let lesson_number = night.lesson().map_or(0, |showing| showing.lesson as u32 + 1);
     lesson_number * KEYS_PER_LESSON + night.stage as u32
 }
@@ -73,6 +77,8 @@ fn draw_boards(moment: Moment<'_>, night: &Night, rules: &Rules, messages: &Mess
     let mut shapes = None;
     for (id, _) in moment.sim.world().all::<Scoreboard>() {
         let Some(board) = moment.sim.prefab(id) else { continue };
+        // The text goes on a flat sheet over the board's front face. The offset is in fractions of
+        // the board's size.
         let face_centre = Vec3::new(0.0, FACE_HEIGHT, -0.3) * board.size;
         let world_from_face = moment.pose(id) * Pose::new(face_centre, PI, 0.0);
         let metres_per_point = board.size.x * FACE_WIDTH / FACE_WIDTH_POINTS;
@@ -101,6 +107,8 @@ fn board_face(
 
     let mut shapes: Scratch<_> = lantern_icons(sim, Pos2::ZERO).collect();
     shapes.push(label(pos2(165.0, 112.0), 290.0, &night.score.points, GOLD));
+    // Before a fight, the board counts down to it. Otherwise it announces the win, or names the
+    // round.
     if let Some(seconds) = night.gathering_seconds_left()
         && !is_practice(night, rules)
     {
@@ -120,7 +128,11 @@ fn board_face(
     shapes
 }
 
-/// The shapes of the current announcement: the start of a stage, a countdown, or a lost lantern.
+/// The shapes of the banner that is due in front of the player, if any.
+///
+/// A gathering (the pause before a fight) opens with a caption, and ends with a countdown. A watch
+/// (a fight) opens with its title. Later in a watch, the row of lanterns appears whenever one goes
+/// out.
 fn announcement(night: &Night, rules: &Rules, frame: &Frame<'_>) -> Option<Scratch<FlatShape>> {
     if is_practice(night, rules) {
         return None;
@@ -128,7 +140,7 @@ fn announcement(night: &Night, rules: &Rules, frame: &Frame<'_>) -> Option<Scrat
     let sim = frame.moment.sim;
     let messages = frame.messages();
     let stage_seconds = frame.moment.seconds(night.ticks_in_stage);
-    let seconds_left = BANNER_SECONDS - stage_seconds;
+    let banner_seconds_left = BANNER_SECONDS - stage_seconds;
     // A scene's `captions` can replace each built-in message.
     let caption_or = |key, message_id| match rules.captions.get(key) {
         Some(caption) => messages.translate_scene_text(caption),
@@ -137,12 +149,13 @@ fn announcement(night: &Night, rules: &Rules, frame: &Frame<'_>) -> Option<Scrat
 
     match night.gathering_seconds_left() {
         Some(seconds) if seconds < COUNTDOWN_SECONDS => {
+            // The countdown never fades, so it always claims to have a second left.
             banner(frame.ui, &seconds.ceil(), caption_or("coming", "coming"), 1.0)
         }
         Some(_) => {
             let caption = captions::gathering(sim, night, rules);
             let heading = messages.get(caption.heading_id);
-            banner(frame.ui, &heading, caption_or("gather", caption.line_id), seconds_left)
+            banner(frame.ui, &heading, caption_or("gather", caption.line_id), banner_seconds_left)
         }
         None if night.stage != Stage::Watch => None,
         None if stage_seconds > BANNER_SECONDS => {
@@ -154,7 +167,7 @@ fn announcement(night: &Night, rules: &Rules, frame: &Frame<'_>) -> Option<Scrat
             let are_lanterns = captions::all_flames_are_lanterns(sim.scene());
             let task_id = if are_lanterns { "keep-lanterns" } else { "keep-lights" };
             let heading = watch_name(night, rules, messages);
-            banner(frame.ui, &heading, caption_or("watch", task_id), seconds_left)
+            banner(frame.ui, &heading, caption_or("watch", task_id), banner_seconds_left)
         }
     }
 }
@@ -189,6 +202,7 @@ fn lantern_icons(sim: &Sim, row_centre: Pos2) -> impl Iterator<Item = FlatShape>
     let spacing = (FACE_WIDTH_POINTS * 0.9 / icon_count as f32).min(112.0);
 
     (0..icon_count).flat_map(move |index| {
+        // The row is centred, so the offset is measured from the middle icon.
         let x = (index as f32 - (icon_count - 1) as f32 / 2.0) * spacing;
         // This is `index / icon_count < lit_count / lantern_count`, without the divisions.
         let is_lit = index * lantern_count < lit_count * icon_count;
@@ -207,6 +221,7 @@ fn lantern_icon(centre: Pos2, size: f32, is_lit: bool) -> [FlatShape; 3] {
     [part(0.34, 1.0, 4, frame), part(0.72, 0.84, 36, paper), part(0.4, 0.66, 30, flame)]
 }
 
+/// Whether the current or upcoming round is a practice, in which no lantern is lost.
 fn is_practice(night: &Night, rules: &Rules) -> bool {
     rules.watch(night.watch).practice.is_some()
 }

@@ -49,7 +49,8 @@ pub(super) fn draw(
     shapes: &mut Vec<FlatShape>,
 ) -> bool {
     let Some(fortune) = night.fortune() else { return false };
-    // The slip appears one second before it accepts a press.
+    // Presses are ignored for a few seconds after the level ends. The results appear one second
+    // before that lockout is over, and the prompt to play again appears when it is.
     let seconds_since_end = frame.moment.seconds(night.ticks_in_stage);
     if seconds_since_end <= night.stage.input_lockout_seconds() - 1.0 {
         return false;
@@ -100,16 +101,20 @@ impl Slip<'_, '_> {
         let messages = frame.messages();
         let is_endless = night.is_endless(rules);
 
+        // These are the message ids of the small line above the rank, the rank, and the line below
+        // it.
         let [reading_id, rank_id, saying_id] = FORTUNES[fortune as usize];
         let reading = messages.get(if is_endless { "endless-night" } else { reading_id });
         let rank_id = if is_endless { "rank-endless" } else { rank_id };
         let rank = messages.with(rank_id, &[("count", (night.watch_number(rules) as u32).into())]);
 
+        // A loss sets no record, except in the endless mode, which always ends in one.
         let can_set_a_record = is_endless || night.stage == Stage::Won;
         let is_record =
             can_set_a_record && frame.viewer.best.is_some_and(|best| best <= night.score.points);
         let footnote = messages.get(if is_record { "your-best" } else { night.difficulty.name() });
 
+        // Each line is centred in the left column. `y` is in points below the top of the slip.
         let line = |y, text: &dyn Display, size, color| {
             FlatShape::from(self.text(-315.0, y, text, size, color).fitted(620.0))
         };
@@ -122,8 +127,10 @@ impl Slip<'_, '_> {
         ]);
     }
 
-    /// The line of text under the player's rank. A scene's own caption comes first. Otherwise it is
-    /// the message `usual_id`, unless that would wrongly say that the lanterns went out.
+    /// The line of text under the player's rank.
+    ///
+    /// It is the scene's own caption for a win or a loss, if there is one. Otherwise it is the
+    /// message `usual_id`, or a more general message where that one would be untrue.
     fn saying(&self, usual_id: &'static str) -> Arc<str> {
         let sim = self.frame.moment.sim;
         let messages = self.frame.messages();
@@ -131,7 +138,8 @@ impl Slip<'_, '_> {
             return messages.translate_scene_text(caption);
         }
 
-        // The usual saying for a lost night fits only if lanterns were kept and all have gone out.
+        // The usual message for a loss says that the lanterns went out. That is untrue if a scene's
+        // rule ended the level with some still lit, or if the flames are not drawn as lanterns.
         let is_any_lit = flame::lit_lanterns(sim.world()).next().is_some();
         let needs_general_saying = self.night.stage == Stage::Lost
             && (is_any_lit || !captions::all_flames_are_lanterns(sim.scene()));
@@ -152,7 +160,8 @@ impl Slip<'_, '_> {
         }
     }
 
-    /// Draws a row with the best score of each night.
+    /// Draws the best score of each level, in equal columns across the bottom of the results. Each
+    /// column has the level's name above its score.
     fn draw_best_scores(&self, shapes: &mut Vec<FlatShape>) {
         let messages = self.frame.messages();
         let bests = &self.frame.viewer.bests;

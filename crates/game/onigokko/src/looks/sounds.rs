@@ -53,6 +53,8 @@ impl Presenter for Sounds {
         add_wail_loops(sim, sound);
 
         let theme = night::progress_and_rules(sim).and_then(|(_, rules)| rules.theme);
+        // The pieces of music are in the same order as the themes. With no theme, the first one
+        // plays.
         sound.piece = theme.map_or(0, |theme| theme as usize);
         sound.intensity = music_intensity(sim);
     }
@@ -141,6 +143,7 @@ fn play_player_events(sim: &Sim, sound: &mut Soundscape) {
     let events = sim.events();
     let mut play = |cue| sound.play(cue, None, 1.0);
 
+    // Each sound plays once for every event of its type in this tick.
     let counted_cues = [
         (events.of::<Empty>().len(), cues::EMPTY),
         (events.of::<Muffled>().len(), cues::EMPTY),
@@ -177,7 +180,8 @@ fn play_oni_events(sim: &Sim, sound: &mut Soundscape) {
     let winding_up = events.of().map(|WoundUp { id }| id);
     let arriving = events.of().map(|Arrived { id }| id);
     for id in winding_up.chain(arriving) {
-        if relative_size(sim, id) * REFERENCE_HEIGHT >= GIANT_HEIGHT {
+        let is_a_giant = relative_size(sim, id) * REFERENCE_HEIGHT >= GIANT_HEIGHT;
+        if is_a_giant {
             sound.play(cues::ROAR, Some(sim.world().pose(id).pos), 1.0);
         } else {
             play_voice(sim, id, cues::GROWL, sound);
@@ -211,8 +215,9 @@ fn play_footsteps(sim: &Sim, sound: &mut Soundscape) {
     for (&id, pose, activity, _) in audible {
         let stride = f64::from(REFERENCE_STRIDE * relative_size(sim, id));
         let travelled_before = activity.travelled - f64::from(activity.last_step);
-        let has_completed_a_stride =
-            (activity.travelled / stride) as i64 != (travelled_before / stride) as i64;
+        let whole_strides_now = (activity.travelled / stride) as i64;
+        let whole_strides_before = (travelled_before / stride) as i64;
+        let has_completed_a_stride = whole_strides_now != whole_strides_before;
         if has_completed_a_stride {
             sound.play(cues::FOOTSTEP, Some(pose.pos), pitch_of(sim, id));
         }
@@ -225,7 +230,8 @@ fn add_motor_loops(sim: &Sim, sound: &mut Soundscape) {
     for (id, car) in world.all::<Car>() {
         let activity = world.activity(id);
         if activity.state == state::DRIVE {
-            let throttle = (activity.last_step.abs() / DT / car.speed.max(1e-3)).min(1.0);
+            let current_speed = activity.last_step.abs() / DT;
+            let throttle = (current_speed / car.speed.max(1e-3)).min(1.0);
             sound.loops.push(LoopSound {
                 id: id.0,
                 cue: cues::MOTOR,
@@ -276,6 +282,7 @@ fn relative_size(sim: &Sim, id: Id) -> f32 {
 /// id so that neighbours do not sound identical.
 fn pitch_of(sim: &Sim, id: Id) -> f32 {
     let from_size = relative_size(sim, id).powf(-0.5).clamp(0.6, 1.6);
+    // This is one of five factors, from 0.94 to 1.06.
     let variation = 0.94 + 0.03 * (id.0 % 5) as f32;
     from_size * variation
 }

@@ -76,6 +76,10 @@ fn danger_color(strength: f32) -> Vec4 {
 }
 
 /// Marks the ground that an oni is about to strike, with a circle that fills during the wind-up.
+///
+/// A cylindrical wall also stands on the circle. For a sweep (a swing at head height), the wall
+/// starts at the height that the player must duck below. For any other blow, it rises from the
+/// ground.
 fn draw_strike_zone(
     moment: Moment<'_>,
     blows: &Blows,
@@ -101,7 +105,7 @@ fn draw_strike_zone(
         lines.band(centre, [(radius, bottom, bottom_color), (radius, top, top_color)]);
     };
     if blows.sweep && blows.target_lantern.is_none() {
-        // A sweep misses a head that ducks below this height.
+        // A sweep misses a head that ducks below `safe_height`, which is measured up from `centre`.
         let usual_head_height = Stance::of(moment.sim.world()).height;
         let safe_height = moment.world_from_play.pos.y + usual_head_height - DUCK_DEPTH - centre.y;
         wall([safe_height, safe_height + 0.02], [DUCK_LINE_COLOR; 2]);
@@ -128,7 +132,8 @@ fn draw_shockwave(moment: Moment<'_>, stomp: &Stomp, lines: &mut LineBatch<'_>) 
     let centre = wave.centre.with_y(ground_y + ABOVE_GROUND);
 
     // Interpolate the radius between ticks, and fade the wave over the last metre of its range.
-    let radius = wave.radius - (1.0 - moment.blend) * stomp.speed * onigokko_sim::DT;
+    let ticks_behind = 1.0 - moment.blend;
+    let radius = wave.radius - ticks_behind * stomp.speed * onigokko_sim::DT;
     let color = SHOCKWAVE_COLOR * (stomp.range - radius).clamp(0.0, 1.0);
     // Each edge of a band is (radius, height, colour).
     let wake = [((radius - 0.7).max(0.0), 0.0, Vec4::ZERO), (radius, 0.0, color * 0.6)];
@@ -162,6 +167,7 @@ impl SideArrows {
     fn add_target(&mut self, target: &Pose, color: Color32) {
         let offset = target.spot() - self.head_spot;
         let distance = offset.length();
+        // This compares cosines, to test whether the angle to the target exceeds the limit.
         let is_out_of_view = offset.dot(self.forward) < OUT_OF_VIEW_RADIANS.cos() * distance;
 
         // A nearer target gets a larger arrow.
@@ -178,12 +184,15 @@ impl SideArrows {
         let head = moment.head;
         for (arrow, x_sign) in [(self.left, -1.0), (self.right, 1.0)] {
             let Some(Arrow { scale, color }) = arrow else { continue };
+            // The corners point right. For the left arrow, `x_sign` turns them round.
             let triangle = |size: f32, color| {
                 let corners = [pos2(1.0, 0.0), pos2(-0.5, 1.1), pos2(-0.5, -1.1)];
                 FlatShape::Triangle(corners.map(|corner| corner * size * x_sign), color)
             };
             let shapes = [triangle(40.0 * scale + 9.0, LACQUER), triangle(40.0 * scale, color)];
 
+            // The arrow floats at reading distance, to one side of the gaze and a little below eye
+            // level.
             let toward_arrow = Pose::new(head.pos, head.yaw() - x_sign * ARROW_YAW_RADIANS, -0.15);
             let position = toward_arrow.transform(Vec3::NEG_Z * Sheet::READING_DISTANCE);
             ui.add(Sheet::facing(moment, position), &shapes);

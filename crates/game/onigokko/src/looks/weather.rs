@@ -74,10 +74,14 @@ fn draw_particles(frame: &mut Frame<'_>, Particles { count, velocity, color }: P
     let head = frame.moment.head.pos;
     let seconds = frame.moment.clock();
     for index in 0..count {
+        // Particles have no stored state. Each one's start, speed and sway are derived from its
+        // index.
         let random = quasi_random(index);
         let speed_factor = 0.7 + 0.6 * quasi_random(index * 7).y;
         let sway = Vec3::X * 0.25 * (seconds * speed_factor * 1.3 + random.x * 40.0).sin();
         let unwrapped = random * PARTICLE_BOX + velocity * speed_factor * seconds + sway;
+        // Wrap the position into the box around the head, so that the player never walks out of the
+        // weather.
         let offset = (unwrapped - head).rem_euclid(PARTICLE_BOX) - PARTICLE_BOX / 2.0;
 
         // Particles fade before they are too close to focus on, and before they wrap around the box.
@@ -90,7 +94,8 @@ fn draw_particles(frame: &mut Frame<'_>, Particles { count, velocity, color }: P
 
 /// Draws the latest few rockets, which are launched at regular intervals.
 fn draw_fireworks(frame: &mut Frame<'_>) {
-    // Time is measured in launches here, and is offset so that no rocket has a negative number.
+    // `launches` is the clock in units of the launch interval, so its whole part numbers the newest
+    // rocket. It starts at `ROCKETS_ALOFT`, so that the older rockets' numbers are never negative.
     let launches = frame.moment.clock() / SECONDS_BETWEEN_ROCKETS + ROCKETS_ALOFT as f32;
     for launches_ago in 0..ROCKETS_ALOFT {
         let rocket = launches as u32 - launches_ago;
@@ -110,6 +115,7 @@ fn draw_rocket(frame: &mut Frame<'_>, rocket: u32, age: f32) {
 
     for star in 0..STARS_PER_ROCKET {
         let direction = star_direction(star);
+        // A star (one spark) flies outward, slows quickly, and then sinks under gravity.
         let position_at = |age: f32| {
             let expansion = 1.0 - (1.0 - age).powi(5);
             let fall = Vec3::Y * 5.0 * age * age;
@@ -120,6 +126,8 @@ fn draw_rocket(frame: &mut Frame<'_>, rocket: u32, age: f32) {
         frame.lines.glow(position_at(age), 0.4, star_color * 2.0);
     }
 
+    // The rocket is too far away to light the scene, so its light is placed nearer, on the same
+    // side.
     let position = vec3(centre.x * 0.3, 12.0, -16.0);
     frame.list.lights.push(Light { position, color: color * 6.0, range: 30.0, cone: None });
 }

@@ -68,6 +68,8 @@ impl Launch {
         let miss_angle = |target: Vec3| {
             let straight = target - self.from;
             let lob = self.arc_velocity(target, velocity.length().max(1e-3));
+            // Both of these are negative when the pitch is in the accepted range, so only the yaw
+            // then counts.
             let too_low_by = pitch(straight) - pitch(velocity);
             let too_high_by = pitch(velocity) - pitch(lob);
             let pitch_miss = too_low_by.max(too_high_by);
@@ -83,13 +85,20 @@ impl Launch {
     }
 
     /// The velocity whose arc reaches `target` in the time that a straight line at `speed` would.
+    ///
+    /// It is the straight line's velocity, plus enough upward speed to cancel the drop due to
+    /// gravity.
     fn arc_velocity(self, target: Vec3, speed: f32) -> Vec3 {
         let flight_seconds = (self.from.distance(target) / speed).max(1e-3);
         (target - self.from) / flight_seconds + Vec3::Y * self.gravity * flight_seconds / 2.0
     }
 
-    /// Picks the visible victim with the smallest `miss_angle`, if that is within the assist angle.
-    /// Returns the position that the victim will have when the ball arrives.
+    /// The point that aim assist steers a throw to, or `None` if no victim is close enough to the
+    /// aim.
+    ///
+    /// `miss_angle` gives the angle by which the throw would miss a point. The victim is the
+    /// visible one whose chest has the smallest miss. The point is that chest, or the head if the
+    /// throw was very nearly at it, moved ahead to where the victim will be when the ball arrives.
     fn assisted_target(
         self,
         world: &World,
@@ -124,6 +133,9 @@ impl Launch {
 }
 
 /// The point to shoot at on a victim that `aim` points at, or nearly at.
+///
+/// If the ray passes through the victim's head, the point is in the head. Otherwise it is just
+/// inside the body where `hit` touched it, and below the head.
 fn point_on_victim(world: &World, aim: Pose, hit: &Hit, speed: f32) -> Vec3 {
     // The height of the aim is unlimited unless the victim has a head to stay below.
     let mut highest = f32::MAX;

@@ -82,6 +82,8 @@ pub struct Ball {
 /// Registers the ball's component, its entity kind and its events.
 pub(crate) fn register(game: &mut Registry) {
     game.runtime_component::<Ball>("ball");
+    // An unlisted kind is one that only systems spawn. A ball has no physics body, since `fly`
+    // moves it.
     game.event_of::<Hit>("hit", health::can_be_struck).unlisted_kind("ball", || {
         let shape = Kind::solid(Category::BLOCK, [2.0 * RADIUS; 3]).shaped(Shape::Ball);
         shape.made_of(Surface::Glow).changed(|kind| {
@@ -91,6 +93,7 @@ pub(crate) fn register(game: &mut Registry) {
                 Some(Light { color: Color::GOLD, strength: 0.6, range: 2.5, height: RADIUS });
         })
     });
+    // Each predicate says which entities a test script may name in that event.
     game.event_of::<Missed>("missed", |prefab| prefab.kind == "ball");
     game.limit_event("respawned", |prefab| prefab.kind != "ball");
 }
@@ -99,6 +102,7 @@ pub(crate) fn register(game: &mut Registry) {
 pub fn spawn(tick: &mut Tick<'_>, centre: Vec3, ball: Ball) -> Id {
     let pose = Pose { pos: centre - Vec3::Y * RADIUS, ..Pose::IDENTITY };
     let id = tick.spawn(tick.scene.unlisted("ball").expect("the kind is registered"), pose);
+    // The ball has no earlier pose, so drawing interpolates from where it spawned.
     tick.world.set(id, Previous(pose));
     tick.world.set(id, Activity::new(state::FLYING));
     tick.world.set(id, ball);
@@ -108,7 +112,8 @@ pub fn spawn(tick: &mut Tick<'_>, centre: Vec3, ball: Ball) -> Id {
 /// Moves every ball by one tick, and applies its hits.
 pub fn fly(Tick { world, events, .. }: &mut Tick<'_>) {
     for (id, mut ball) in world.all::<Ball>() {
-        // A tanuki ball acts like a bowling ball: it is wide, and can hit several foes.
+        // A ball of the `Tanuki` type acts like a bowling ball: it is wide, and can hit several
+        // foes.
         let is_bowling = ball.charge.nature == Some(Nature::Tanuki);
         let strike_radius = if is_bowling { BOWLING_RADIUS } else { RADIUS };
         let was_untouched = ball.victims_struck == 0 && !ball.has_bounced;
@@ -122,6 +127,8 @@ pub fn fly(Tick { world, events, .. }: &mut Tick<'_>) {
         ball.velocity.y -= half_gravity_step;
 
         let has_expired = world.activity(id).age >= ticks(LIFETIME_SECONDS);
+        // A ball is reported as a miss at most once: when it first bounces or expires without a
+        // hit.
         if victim.is_some() {
             ball.victims_struck += 1;
         } else if was_untouched && (ball.has_bounced || has_expired) {
@@ -203,6 +210,9 @@ impl Ball {
 
 /// Moves a ball through one tick, bouncing it off scenery. Returns the entity that it struck, if
 /// any.
+///
+/// `centre` and the ball's velocity are updated in place. Each pass of the loop moves the ball to
+/// its next contact, or to the end of the tick.
 fn sweep(world: &mut World, centre: &mut Vec3, ball: &mut Ball, strike_radius: f32) -> Option<Id> {
     let mut seconds_left = DT;
     for _ in 0..MAX_BOUNCES_PER_TICK {
@@ -235,12 +245,15 @@ fn sweep(world: &mut World, centre: &mut Vec3, ball: &mut Ball, strike_radius: f
 
 /// The first thing between `from` and `to` that a ball would either strike or bounce off.
 fn first_hit(world: &World, from: Vec3, to: Vec3, strike_radius: f32) -> Option<space::Hit> {
-    // A wide ball sticks out through a wall that it rolls along, but must strike nothing behind it.
+    // A ball whose `strike_radius` is wider than its real radius sticks out through a wall that it
+    // rolls along. It must strike nothing behind that wall, so its victim has to be in line of
+    // sight.
     let is_on_this_side = |hit: &space::Hit| {
         let reach = Reach::around(hit.id, from.move_towards(to, hit.distance), f32::INFINITY);
         let is_wide = strike_radius != RADIUS;
         !is_wide || world.solid(hit.id).is_some_and(|victim| world.space.reaches(reach, &victim))
     };
+    // The last argument makes a victim count even if the ball starts inside it.
     let strike =
         world.cast_ball(from, to, strike_radius, STRUCK_BY_BALLS, true).filter(is_on_this_side);
     let bounce = world.cast_ball(from, to, RADIUS, BOUNCES_OFF, false);

@@ -67,6 +67,8 @@ impl Tune for Bell {
     }
 }
 
+/// Registers the `bell` component and its events. Each event's predicate says which entities a test
+/// script may name in it.
 pub(crate) fn register(game: &mut Registry) {
     game.component::<Bell>("bell").only_on(Prefab::has::<Bell>).needs_a_body();
     game.event_of::<Muffled>("muffled", Prefab::has::<Bell>);
@@ -105,6 +107,7 @@ fn slay_spirits_in_reach(world: &mut World, ringer: Id, bell: Bell, events: &mut
         let is_hostile = victim != ringer && !spirit.shy && spirit.is_alive();
         if is_hostile && spirit.is_within_reach(world, victim, ringer, bell.reach) {
             world.set(ringer, Bell { cooldown_ticks_left: 0, ..bell });
+            // The mark makes the spirit explode at the end of its death animation.
             world.set(victim, spirit.struck_by_bell());
             let away = world.pose(victim).spot() - world.pose(ringer).spot();
             spirit::slay(world, victim, away, events);

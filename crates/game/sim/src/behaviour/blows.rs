@@ -117,6 +117,7 @@ impl Tune for Blows {
 
 /// Registers the `blows` component, which gives a club attack, and that attack's events.
 pub(crate) fn register(game: &mut Registry) {
+    // `needs` makes the scene loader refuse `blows` on an entity where it would have no effect.
     game.component::<Blows>("blows")
         .only_on(|prefab| prefab.has::<Blows>() || health::is_a_creature(prefab))
         .needs("`follow = true`", |prefab, settings| {
@@ -175,12 +176,15 @@ pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
             blows.land(world, id, body, events);
             world.set(id, blows);
         } else {
+            // The other outcome is that the attacker has just begun to wind up.
             events.push(WoundUp { id });
         }
     }
 }
 
-/// Updates each attacker's own state, and returns the outcomes that are still to be applied.
+/// Advances every attacker's state machine, and returns the attackers that began a wind-up or
+/// landed a blow in this tick. The caller applies those outcomes, because the query here borrows
+/// the world.
 fn advance_attackers(world: &mut World) -> Scratch<(Id, BlowOutcome)> {
     let lantern = |id| Lantern {
         id,
@@ -222,7 +226,8 @@ fn ground_under_head(world: &World) -> Vec3 {
 }
 
 impl Blows {
-    /// Runs one tick of the attack's state machine: aim, wind up, strike and recover.
+    /// Runs one tick of the attack's state machine: aim, wind up, strike and recover. Returns an
+    /// outcome in the tick in which a wind-up begins or the club lands.
     fn advance(
         &mut self,
         id: Id,
@@ -240,6 +245,8 @@ impl Blows {
             }
             state::STRIKE if activity.age >= ticks(RECOVERY_SECONDS) => activity.enter(State::IDLE),
             state::WIND_UP | state::STRIKE => {}
+            // The attacker is staggering, or is making another type of attack, so this blow is
+            // cancelled.
             _ if follow::is_busy(*activity) => self.mark = None,
             _ => {
                 let mark = self.aim(id, body, pose, follow, targets);
@@ -267,6 +274,7 @@ impl Blows {
         self.target_lantern = lantern.map(|lantern| lantern.id);
         follow.destination = lantern.map(|lantern| lantern.destination);
 
+        // The goal is the point that the attacker walks to, with the distance at which it stops.
         let goal = follow.goal(body.size.x / 2.0, targets.under_head.xz());
         let (ground_height, target) = match lantern {
             Some(Lantern { pos, solid, .. }) => (pos.y, solid.as_ref()),
@@ -286,7 +294,8 @@ impl Blows {
         };
         let is_in_reach = targets.is_tracked && is_near && has_clear_swing();
 
-        // An attacker that can get no nearer, and still cannot reach, soon loses all patience.
+        // An attacker is thwarted if it can get no nearer and still cannot reach. After a moment of
+        // that, its wait is treated as used up, so that it goes for a lantern instead.
         let is_thwarted =
             targets.is_tracked && !is_in_reach && (is_near || follow.is_stopped_by_scenery);
         self.ticks_thwarted = if is_thwarted { self.ticks_thwarted.saturating_add(1) } else { 0 };
@@ -297,10 +306,11 @@ impl Blows {
         is_in_reach.then(|| lift(goal.spot, ground_height))
     }
 
-    /// The lantern to go for, or `None` to go for the player.
+    /// The lantern to attack, or `None` to attack the player. `lanterns` are the lit ones, sorted
+    /// by id.
     ///
-    /// An attacker keeps to its lantern while that is lit. Otherwise it picks the nearest lantern
-    /// once it is out of patience.
+    /// An attacker keeps its current lantern while that is lit. With no lantern, it chases the
+    /// player for `patience` seconds, and then picks the nearest lantern.
     fn choose_lantern<'a>(&self, lanterns: &'a [Lantern], feet: Vec3) -> Option<&'a Lantern> {
         if let Some(target_lantern) = self.target_lantern
             && let Ok(index) = lanterns.binary_search_by_key(&target_lantern, |lantern| lantern.id)
@@ -313,7 +323,9 @@ impl Blows {
         lanterns.iter().min_by(|a, b| a.pos.distance(feet).total_cmp(&b.pos.distance(feet)))
     }
 
-    /// Brings the club down on the mark, putting out the lantern or hitting the player.
+    /// Applies a club's impact at the point that was marked during the wind-up. If the target was a
+    /// lantern, it goes out. Otherwise the player is hit, if they are still within the marked
+    /// circle.
     fn land(&mut self, world: &mut World, id: Id, body: Body, events: &mut Events) {
         let Some(pos) = self.mark.take() else { return };
         events.push(Smashed { id, pos });
@@ -340,6 +352,7 @@ impl Blows {
             .get::<Bell>(Id::PLAYER)
             .filter(|bell| bell.ring_ticks_left > 0 && bell.parry > 0.0);
         if let Some(bell) = parrying_bell {
+            // A parry cancels the bell's cooldown, and knocks back and wounds the attacker.
             world.set(Id::PLAYER, Bell { cooldown_ticks_left: 0, ..bell });
             events.push(Parried { id });
             follow::repel(world, id, world.pose(id).spot() - world.pose(Id::PLAYER).spot());

@@ -94,7 +94,11 @@ impl Mover for Car {
 }
 
 impl Car {
-    /// Records whether the wheels grip in this tick, and at what height the car is.
+    /// Updates the two timers that decide when the car is stranded: the ticks since it fell, and
+    /// the ticks since its wheels last gripped the ground.
+    ///
+    /// The car has fallen once its `height` is more than `longest_drop` below where the wheels last
+    /// gripped. The fall timer keeps running after it lands.
     fn track_grip(&mut self, grips: bool, height: f32) {
         let has_fallen =
             self.last_grip_height.is_some_and(|last| last - height > self.longest_drop);
@@ -114,7 +118,8 @@ impl Car {
 
     /// Whether the car fell, or lost its grip, more than `return_after` seconds ago.
     fn is_stranded(&self) -> bool {
-        self.ticks_since_fall.unwrap_or(0).max(self.ticks_without_grip) > ticks(self.return_after)
+        let ticks_in_trouble = self.ticks_since_fall.unwrap_or(0).max(self.ticks_without_grip);
+        ticks_in_trouble > ticks(self.return_after)
     }
 
     /// Sets the forward speed and the turning rate of a car whose wheels grip. Physics keeps
@@ -145,6 +150,8 @@ pub(crate) fn register(game: &mut Registry) {
 /// that grip may not pull in the car, or the objects near it.
 fn allows_distance_grab(tick: &Tick<'_>, side: Side, id: Id) -> bool {
     let intent = &*tick.intent;
+    // The driving grip is the off hand's (`Side::Left`), or the main hand's if there is only one
+    // controller.
     let is_only_hand = intent.pointing && intent.left.is_none() && intent.aiming_hand.is_some();
     let also_drives = side == Side::Left || is_only_hand;
     !(also_drives && is_car_or_near_one(tick.world, id))
@@ -183,6 +190,7 @@ fn drive_car(tick: &mut Tick<'_>, id: Id, mut car: Car) {
     let is_upright = pose.up().y > MIN_UPRIGHT_COSINE;
     let grips = !is_held && is_upright && world.space.physics.is_supported(body, pose);
     car.track_grip(grips, pose.pos.y);
+    // This stays set from when the car is picked up until its wheels next grip.
     car.was_held = is_held || (car.was_held && !grips);
 
     // A car that the player put down on its side or its roof is turned upright where it lies.
@@ -199,7 +207,9 @@ fn drive_car(tick: &mut Tick<'_>, id: Id, mut car: Car) {
     }
 
     if grips {
-        // The wheels roll without friction, and cancel the part of gravity that is along a slope.
+        // While the wheels grip, friction is turned off so that the car rolls freely. An
+        // acceleration cancels the part of gravity along a slope, so that it does not roll
+        // downhill.
         let slope_hold = (Vec3::Y * GRAVITY).reject_from_normalized(pose.up());
         world.space.physics.set_friction(body, 0.0);
         world.space.physics.set_acceleration(body, slope_hold);

@@ -128,6 +128,7 @@ pub(crate) fn register(game: &mut Registry) {
     game.component::<Cargo>("cargo").only_on(Prefab::has::<Cargo>).needs_a_body();
     game.component::<Offering>("offering").only_on(Prefab::has::<Offering>).needs_a_body();
     game.component::<Lends>("lends").only_on(Prefab::has::<Lends>).needs_a_body();
+    // Each predicate says which entities a test script may name in that event.
     let carries = |prefab: &Prefab| prefab.has::<Car>() || prefab.has::<Cargo>();
     game.event_of::<Caught>("caught", carries).event_of::<Spilled>("spilled", carries);
     game.event_of::<Lent>("lent", |prefab| prefab.has::<Lends>() || prefab.has::<Wander>());
@@ -168,8 +169,9 @@ struct CargoCaches {
 impl CargoCaches {
     /// Rebuilds the spatial indices of the three types of entity that a car interacts with.
     fn refresh(&mut self, world: &World) {
-        // The gap between two boxes is measured at right angles to their sides, so a given gap
-        // reaches farther at a corner. The factor of 1.5 allows for that.
+        // This is a circle that covers every point within `reach` of the entity. The gap between
+        // boxes is measured at right angles to their sides, so at a corner it reaches up to √2
+        // times as far. The factor of 1.5 allows for that.
         let circle_around = |id, reach: f32| match world.solid(id) {
             Some(Solid { outline, .. }) => {
                 (outline.centre, 1.5 * (outline.bounding_radius() + reach))
@@ -177,6 +179,7 @@ impl CargoCaches {
             None => (Vec2::ZERO, 0.0),
         };
 
+        // Only shy spirits can be caught, and each counts as a point.
         self.spirits.refill(&world.ids_where::<&Spirit>(|spirit| spirit.shy), |id| {
             (world.pose(id).spot(), 0.0)
         });
@@ -196,6 +199,7 @@ pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
     if cars.is_empty() {
         return;
     }
+    // The caches are taken out of the world until the end, so that both can be borrowed at once.
     let mut caches = std::mem::take(world.cache::<CargoCaches>());
     caches.refresh(world);
 
@@ -224,7 +228,8 @@ pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
 }
 
 impl Cargo {
-    /// Whether there is no room for another spirit.
+    /// Whether there is no room for another spirit. The capacity `room` is a float, like other
+    /// scene numbers, so it may not be whole.
     pub fn is_full(&self) -> bool {
         self.spirits as f32 + 1.0 > self.room
     }

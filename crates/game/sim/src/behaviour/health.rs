@@ -72,6 +72,8 @@ impl Tune for Health {
 
 /// Registers the `health` component and the `defeated` event.
 pub(crate) fn register(game: &mut Registry) {
+    // `gives_state` puts the entity in traces even if it never moves. The `needs` calls make the
+    // scene loader refuse `health` where it would have no effect.
     game.component::<Health>("health")
         .only_on(Prefab::has::<Health>)
         .gives_state()
@@ -92,9 +94,10 @@ pub(crate) fn is_a_creature(prefab: &Prefab) -> bool {
 }
 
 /// Whether a test script may name this prefab in an event about a ball's impact, such as `hit`.
+/// This only validates scripts, and has no effect on play.
 ///
-/// That includes creatures that balls bounce off, so that a script can assert that they are not
-/// hit.
+/// It accepts even the creatures that balls bounce off, so that a script can assert that they are
+/// not hit.
 pub(crate) fn can_be_struck(prefab: &Prefab) -> bool {
     is_a_creature(prefab) || prefab.has::<Health>() || STRUCK_BY_BALLS.has(prefab.category)
 }
@@ -104,6 +107,7 @@ pub fn head_of(world: &World, id: Id) -> Option<(Vec3, f32)> {
     /// The height of the head's centre, as a fraction of the entity's height.
     const HEAD_HEIGHT: f32 = 0.75;
 
+    // `health.head` is the damage multiplier for a head shot.
     let health = world.get::<Health>(id).filter(|health| health.head != 1.0)?;
     let height = world.get::<Body>(id)?.size.y;
     let centre = world.pose(id).pos + Vec3::Y * height * HEAD_HEIGHT;
@@ -139,6 +143,9 @@ pub(crate) fn due_to_burst(world: &World) -> Scratch<Id> {
 
 /// Wounds the neighbours of an entity that is bursting, so that one ball can set off a chain
 /// reaction through a horde.
+///
+/// The entity's `chain` setting is the range, in metres. A neighbour takes one hit if it is in
+/// range, is in line of sight, and has a `chain` of its own.
 pub(crate) fn chain_to_neighbours(world: &mut World, id: Id, events: &mut Events) {
     let chain_range =
         |world: &World, id| world.get::<Health>(id).map_or(0.0, |health| health.chain);

@@ -122,6 +122,8 @@ pub(crate) fn register(game: &mut Registry) {
             prefab.has::<Follow>()
         });
     game.runtime_component::<Fireball>("fireball");
+    // An unlisted kind is one that only systems spawn. A fireball has no physics body, since `fly`
+    // moves it.
     game.unlisted_kind("fireball", || {
         let shape = Kind::solid(Category::BLOCK, [2.0 * RADIUS; 3]).shaped(Shape::Ball);
         shape.made_of(Surface::Glow).changed(|kind| {
@@ -131,6 +133,7 @@ pub(crate) fn register(game: &mut Registry) {
                 Some(Light { color: FIREBALL_COLOR, strength: 2.0, range: 3.5, height: RADIUS });
         })
     });
+    // Each predicate says which entities a test script may name in that event.
     game.event_of::<Hurled>("hurled", Prefab::has::<Hurl>);
     game.event_of::<FireballCaught>("fireball_caught", |prefab| {
         prefab.kind == "player" || prefab.has::<Hurl>()
@@ -143,7 +146,10 @@ pub fn launch_point(pose: Pose, height: f32) -> Vec3 {
     pose.transform(Vec3::new(0.0, 1.12, -0.1) * height)
 }
 
-/// Advances every hurler's attack by one tick.
+/// Advances every fireball attack by one tick.
+///
+/// An attacker with a clear shot lifts a fireball (`HEAVE`), and then starts to throw (`HURL`). The
+/// fireball leaves shortly into the throw, and the attacker goes idle once it has recovered.
 pub fn step(tick: &mut Tick<'_>) {
     let head = tick.intent.head.pos;
     let is_tracked = tick.world.player().tracked;
@@ -183,6 +189,9 @@ impl Hurl {
     }
 
     /// The velocity whose arc passes through the player's chest.
+    ///
+    /// It is the straight line's velocity, plus enough upward speed to cancel the drop due to
+    /// gravity.
     fn launch_velocity(&self, from: Vec3, head: Vec3) -> Vec3 {
         let to_chest = head - Vec3::Y * EYES_TO_CHEST - from;
         let flight_seconds = (to_chest.length() / self.speed.max(0.1)).max(DT);
@@ -233,6 +242,7 @@ pub fn fly(Tick { world, intent, events, .. }: &mut Tick<'_>) {
 /// Whether a fireball's step touches the torso: a vertical line from the head down to the waist.
 fn passes_torso(head: Vec3, from: Vec3, to: Vec3) -> bool {
     let waist_height = head.y - 2.0 * EYES_TO_CHEST;
+    // Test the point of the torso that is nearest to the fireball's height.
     let on_torso = head.with_y(to.y.clamp(waist_height, head.y));
     closest_point_on_segment(from, to, on_torso).distance(on_torso) <= BURN_RADIUS
 }
@@ -255,6 +265,8 @@ fn is_caught(world: &World, intent: &Intent, from: Vec3, to: Vec3) -> bool {
         return false;
     }
 
+    // The player catches with the main hand. With no tracked hand, they catch by looking at the
+    // fireball.
     let catcher = intent.aim.pos;
     let distance = closest_point_on_segment(from, to, catcher).distance(catcher);
     if intent.aiming_hand.is_some() {

@@ -77,8 +77,11 @@ impl Default for Quiver {
 impl Tune for Quiver {
     const HELP: &str = "Limits a thrower to its charged balls, and one weak ball";
 
+    /// Declares the keys of a scene's `quiver` table, each with its help text.
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
+            // `belt` is an obsolete key. `by_hand` lists it without binding it to a field, so
+            // scenes that still set it load.
             Field::by_hand(retired_keys::BELT),
             Field::new("charged", List(Variant), &mut self.charged)
                 .help("The natures of the balls that it starts with"),
@@ -114,7 +117,8 @@ impl Quiver {
         self.charged.iter().filter(|&&ball| ball == nature).count() as u32
     }
 
-    /// Whether `recovery` has passed since the last throw.
+    /// Whether enough time (`recovery` seconds) has passed since the last throw for the next to use
+    /// a charged ball.
     pub fn is_rested(&self) -> bool {
         self.ticks_to_rested == 0
     }
@@ -124,6 +128,8 @@ impl Quiver {
     pub(super) fn choose_from_belt(&mut self, intent: &Intent) -> Option<Nature> {
         let current = self.first_in_line()?;
 
+        // The main (right) hand closes with its trigger or its grip, and the other hand only with
+        // its grip.
         let is_right_closing = intent.pressed.select || intent.pressed.grab[Side::Right as usize];
         let is_left_closing = intent.pressed.grab[Side::Left as usize];
         let closing_hands =
@@ -135,7 +141,8 @@ impl Quiver {
 
         // Starting after the current nature makes the swap button cycle through them all.
         let natures = Nature::VARIANTS.iter().copied();
-        let mut in_turn = natures.cycle().skip(current as usize + 1).take(Nature::VARIANTS.len());
+        let index_after_current = current as usize + 1;
+        let mut in_turn = natures.cycle().skip(index_after_current).take(Nature::VARIANTS.len());
         self.chosen = in_turn.find(|&nature| {
             let is_picked = intent.pressed.actions.has(SWAP) || is_grabbed(nature);
             is_picked && self.charged.contains(&nature)
@@ -143,7 +150,8 @@ impl Quiver {
         Some(self.chosen)
     }
 
-    /// The progress of the next ball, from 0 (one was just thrown) to 1 (ready).
+    /// How ready the next throw is, from 0 to 1. It is 1 if a charged ball can be thrown. Otherwise
+    /// it is the weak ball's progress in recharging.
     pub fn readiness(&self) -> f32 {
         match self.next_charged_throw() {
             Some(_) => 1.0,
@@ -166,6 +174,7 @@ impl Quiver {
     /// Takes a charged ball if one is ready, or else the weak ball if that has recharged.
     pub(super) fn take_ball(&mut self) -> Option<Charge> {
         let charged_nature = self.next_charged_throw();
+        // Every attempt restarts the wait for a charged ball, even an attempt that finds no ball.
         self.ticks_to_rested = ticks(self.recovery);
 
         if let Some(nature) = charged_nature {

@@ -54,6 +54,8 @@ impl Tune for Shield {
 
 /// Registers the `shield` component and its events.
 pub(crate) fn register(game: &mut Registry) {
+    // The scene loader refuses a shield on an entity that balls cannot strike, where it would do
+    // nothing.
     game.component::<Shield>("shield")
         .only_on(|prefab| prefab.has::<Shield>() || health::is_a_creature(prefab))
         .needs("`health`, so that balls strike it", |prefab, _| {
@@ -81,6 +83,8 @@ pub(super) fn try_block(
     pos: Vec3,
     events: &mut Events,
 ) -> bool {
+    // The shield must be up, and the ball must come from within `covers` radians of the bearer's
+    // front.
     let is_in_the_way = |shield: &Shield| {
         is_raised(world.activity(id).state)
             && turn_between(world.pose(id).yaw(), yaw_of(-direction)).abs() <= shield.covers

@@ -49,6 +49,9 @@ impl Stance {
 }
 
 /// Updates the player's [`Stance`] from the height of their head.
+///
+/// The player is ducking or jumping while the head is well below or above its usual height, but
+/// only for a limited time. A head that stays there longer sets a new usual height.
 pub fn step(Tick { world, .. }: &mut Tick<'_>) {
     let mut stance = Stance::of(world);
     let head_height = world.player().play_from_head.pos.y;
@@ -61,6 +64,7 @@ pub fn step(Tick { world, .. }: &mut Tick<'_>) {
     if stance.is_ducking || stance.is_jumping {
         stance.ticks_in_stance += 1;
     } else if (duck_height..=jump_height).contains(&head_height) {
+        // The head is near its usual height, which slowly follows it.
         stance.height = approach(stance.height, head_height, SETTLING_SPEED * DT);
         stance.ticks_in_stance = 0;
     } else {

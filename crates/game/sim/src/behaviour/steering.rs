@@ -47,5 +47,7 @@ pub(crate) fn brake_for(pen: &Outline, spot: Vec2, velocity: Vec2, braking: f32)
     // The speed from which a body can stop within a distance is √(2 × deceleration × distance).
     let max_speed = |distance: Vec2| (2.0 * braking * distance.max(Vec2::ZERO)).map(f32::sqrt);
     let offset = spot - pen.centre;
-    velocity.clamp(-max_speed(pen.half + offset), max_speed(pen.half - offset))
+    let distance_to_min_sides = pen.half + offset;
+    let distance_to_max_sides = pen.half - offset;
+    velocity.clamp(-max_speed(distance_to_min_sides), max_speed(distance_to_max_sides))
 }

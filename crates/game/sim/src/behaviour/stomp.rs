@@ -97,21 +97,30 @@ pub(crate) fn register(game: &mut Registry) {
                 && prefab.motion.is_some()
                 && (prefab.mover.is_none() || prefab.has::<Follow>())
         });
-    game.event_of::<Stomped>("stomped", can_attack).limit_event("wound_up", can_attack);
+    game.event_of::<Stomped>("stomped", may_be_named_as_attacker)
+        .limit_event("wound_up", may_be_named_as_attacker);
     game.limit_event("hurt", can_be_in_a_fight);
 }
 
-/// Whether a test script may name this prefab in an attack's events.
-fn can_attack(prefab: &Prefab) -> bool {
+/// Whether a test script may name this prefab as the attacker in a `stomped` or `wound_up` event.
+/// This only validates scripts, and has no effect on play.
+///
+/// Every creature is accepted, even one that starts with no attack, because a boss can gain attacks
+/// during a fight.
+fn may_be_named_as_attacker(prefab: &Prefab) -> bool {
     health::is_a_creature(prefab) || prefab.has::<Stomp>()
 }
 
-/// Whether a test script may name this prefab as an attacker or a victim, as in a `hurt` event.
+/// Whether a test script may name this prefab as the attacker or the victim in an event such as
+/// `hurt`. This only validates scripts, and has no effect on play.
 pub(crate) fn can_be_in_a_fight(prefab: &Prefab) -> bool {
-    prefab.kind == "player" || can_attack(prefab)
+    prefab.kind == "player" || may_be_named_as_attacker(prefab)
 }
 
 /// Advances every stomp and its shockwave by one tick.
+///
+/// When the player is near, a stomper lifts its foot (`RAISE`), and then brings it down (`STOMP`).
+/// The shockwave starts shortly into the stomp, and the stomper goes idle once it has recovered.
 pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
     let player = world.pose(Id::PLAYER).pos;
     for (id, mut stomp) in world.all::<Stomp>() {
@@ -155,7 +164,8 @@ pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
 }
 
 impl Stomp {
-    /// Widens the shockwave, if there is one, and ends it when it reaches its range.
+    /// Widens the shockwave of the stomper `id` by one tick, if there is one. The wave affects the
+    /// player once, when it first reaches them, and ends at its full range.
     fn spread_shockwave(&mut self, world: &mut World, id: Id, events: &mut Events) {
         let Some(wave) = &mut self.wave else { return };
         wave.radius += self.speed * DT;
@@ -171,6 +181,9 @@ impl Stomp {
 
 impl Shockwave {
     /// Applies the shockwave's effect, in the tick in which it reaches the player.
+    ///
+    /// A player who jumps or teleports is unharmed. A player who is too far above or below the wave
+    /// loses a lantern instead. Any other player is hurt, unless scenery shields them.
     fn pass_player(&self, world: &mut World, stomper: Id, range: f32, events: &mut Events) {
         let has_dodged = world.activity(Id::PLAYER).state == State::AIRBORNE
             || Stance::of(world).is_jumping

@@ -92,6 +92,8 @@ pub(crate) fn register(game: &mut Registry) {
     fn throws(prefab: &Prefab) -> bool {
         prefab.kind == "player" || prefab.has::<Thrower>()
     }
+    // Each event's predicate says which entities a test script may name in it. `swapped` names
+    // none.
     game.event_of::<Swapped>("swapped", |_| false);
     game.component::<Thrower>("thrower").only_on(Prefab::has::<Thrower>);
     game.component::<Quiver>("quiver")
@@ -114,6 +116,7 @@ pub fn step(tick: &mut Tick<'_>) {
     let Tick { world, intent, events, .. } = tick;
     let mut pending = Scratch::default();
     for (id, mut thrower) in world.all::<Thrower>() {
+        // Only the player has a hand whose motion can become a throw.
         thrower.recent_swing.record(intent.aiming_hand.filter(|_| id == Id::PLAYER));
         world.update(id, |quiver: &mut Quiver| {
             quiver.count_down();
@@ -122,10 +125,12 @@ pub fn step(tick: &mut Tick<'_>) {
             }
         });
 
-        // Closing the main hand on nothing is a second way to hold a ball, besides the trigger.
+        // A ball can be held in two ways: with the trigger, or in a fist, by squeezing the main
+        // hand's grip when there is nothing to grab.
         let has_gripped = thrower.in_fist || intent.pressed.grab[Side::Right as usize];
         let is_a_fist = has_gripped && id == Id::PLAYER && is_empty_fist(world, intent);
 
+        // Releasing the button throws, unless the release was caused by losing the controller.
         if thrower.holding && thrower.is_letting_go(intent) && !intent.interrupted {
             match thrower.take_charge(world, id) {
                 Some(charge) => pending.push(thrower.launch(world, id, intent, charge)),
@@ -193,6 +198,8 @@ impl Thrower {
         let assist_angle = if aim_help { self.aim_help } else { 0.0 };
         let launch = Launch { from, gravity: charge.gravity(), assist_angle };
 
+        // The hand's motion is recorded in the play space, so it is rotated into the world below.
+        // `swing` is `None` if the hand was only pointing.
         let ahead = lift(heading(play_from_head.yaw()), 0.0);
         let swing = self.recent_swing.throw_velocity(ahead);
         let velocity = if self.in_fist {
@@ -218,6 +225,9 @@ impl Thrower {
 }
 
 /// The aiming ray of the thrower `id`, and the point at which its ball starts.
+///
+/// The player's ball starts at the aiming hand, or just below the eyes if the head aims.
+/// `stop_short` keeps a starting point from ending up beyond a wall.
 fn muzzle(world: &World, id: Id, intent: &Intent) -> (Pose, Vec3) {
     if id == Id::PLAYER {
         let from = if intent.aiming_hand.is_some() {

@@ -100,12 +100,15 @@ impl Mover for Wander {
         self.course = start.yaw();
         self.schedule_course_change(random);
 
+        // Look for the top of a block below the start. With none, the wanderer stays put and has no
+        // home.
         let walker = Walker::new(size, size.y / 2.0, Mask::NONE.with(&[Category::BLOCK]));
         let solids = walker.scenery(world, start.pos, HOME_SEARCH_DEPTH);
         let Some((home, top)) = walker.ground(&solids, start.pos, 0.0) else { return start };
         self.home = Some(home.id);
 
-        // On a mesh, `home` is only one triangle, so its outline is no boundary.
+        // Move the start inside the block's edges. That is skipped on a mesh, where `home` is only
+        // one triangle of the ground.
         let spot = if home.triangle.is_some() {
             start.spot()
         } else {
@@ -146,6 +149,8 @@ pub fn advance(Tick { world, random, .. }: &mut Tick<'_>) {
                 }
             }
             _ => {
+                // In any other state the wanderer hops forward, and changes course at random
+                // intervals.
                 if wander.ticks_to_course_change == 0 {
                     wander.course = yaw + random.within(MAX_COURSE_CHANGE);
                     wander.schedule_course_change(random);
@@ -154,7 +159,8 @@ pub fn advance(Tick { world, random, .. }: &mut Tick<'_>) {
                 yaw =
                     turn_toward(yaw, wander.course, wander.turn_rate * HOPPING_TURN_FRACTION * DT);
 
-                // Sliding with half of the real radius lets the wanderer sink into an obstacle, for
+                // `body.size.x / 4.0` is half of the real radius.
+                // Sliding with that lets the wanderer sink into an obstacle, for
                 // contact detection to measure, but never pass through one.
                 let motion =
                     wander.rounding.horizontal_step(spot, heading(yaw) * wander.speed * DT);
@@ -209,6 +215,8 @@ pub fn correct(Tick { world, random, .. }: &mut Tick<'_>) {
             // Far from the origin, a slow hop can round to nothing. That must not count as a bump.
             let rounding_error = pos.xz().abs().max_element() * f32::EPSILON * 2.0;
             let full_hop = wander.speed * DT - rounding_error;
+            // A wanderer that hit something, or barely moved, stops and picks a course away from
+            // the obstacle.
             if bumps.is_blocked || activity.last_step < full_hop * BLOCKED_HOP_FRACTION {
                 let away = bumps.away.normalize_or(-bumps.facing);
                 wander.course = yaw_of(away) + random.within(MAX_REBOUND_ANGLE);
@@ -245,8 +253,11 @@ fn push_out_of_contacts(world: &World, id: Id, body: Body, bumps: &mut Bumps) ->
 }
 
 impl Wander {
-    /// The position nearest to `wanted` that is on the home block and can be reached from `before`.
-    /// Meeting the edge of the block is added to `bumps`.
+    /// Limits a wanderer's move from `before` to `wanted`, and returns where it ends up.
+    ///
+    /// The wanderer stays on its home, which is the block that it started on, and slides along
+    /// obstacles. Meeting the block's edge is recorded in `bumps`. In a mesh level there is no
+    /// block, so the wanderer stays on walkable ground instead.
     fn confine_to_home(
         &self,
         world: &World,
@@ -270,6 +281,7 @@ impl Wander {
         let motion = confined - before.spot();
         let obstacles = obstacles(world, body, before, motion.length());
         let slid = slide(before.spot(), motion, radius, &obstacles);
+        // Sliding along an obstacle may lead off the block, in which case the move is cancelled.
         let has_slid_off = confine(slid).distance(slid) > radius * 0.01;
         let spot = if has_slid_off { before.spot() } else { slid };
 

@@ -22,14 +22,19 @@ pub fn describe(
     registry: &Registry,
     base: &Registry,
 ) -> Option<String> {
+    // A snapshot ends with an eight-byte checksum of everything before it.
     let (state, checksum) = snapshot.split_last_chunk()?;
     if rules != 3 || xxh3_64(state) != u64::from_le_bytes(*checksum) {
         return None;
     }
+    // The ledger holds the state that belongs to no entity, such as the tick and the random
+    // generator.
     let (_, ledger, stored): (Scene, Ledger, Components) = postcard::from_bytes(state).ok()?;
     let mut components = json!(stored);
 
-    // A game that builds on Onigokko stored its own components in the order that it registers them.
+    // A game that builds on Onigokko stored its own components as unnamed columns of bytes, in the
+    // order in which it registers them. Pair each column with its key, and add it as `[id, fields]`
+    // rows.
     let base_keys = Vec::from_iter(base.component_keys());
     let mut added_keys = registry.component_keys().filter(|key| !base_keys.contains(key));
     for column in &stored.behaviours {
@@ -41,7 +46,8 @@ pub fn describe(
         }
     }
 
-    // Rules 3 gave the categories different bits, so drop the stored mask and use the prefab's.
+    // `told_of` is a mask of collision categories, whose bits were different in rules version 3.
+    // Dropping the stored mask makes the entity use its prefab's.
     for row in components["contacts"].as_array_mut()? {
         // Each row is `[id, fields]`.
         row[1].as_object_mut()?.remove("told_of");

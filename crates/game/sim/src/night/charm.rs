@@ -69,6 +69,7 @@ pub fn pointed_charm(world: &World, aim: Pose) -> Option<usize> {
         let Some((charm, radius)) = rack_slot(world, index) else { return false };
         let distance_along_ray = (charm.pos - aim.pos).dot(aim.forward()).max(0.0);
         let nearest_on_ray = aim.pos + aim.forward() * distance_along_ray;
+        // The margin of one radius lets a hand that reaches into the charm still count as in front.
         let is_in_front = (aim.pos - charm.pos).dot(charm.forward()) > -radius;
         nearest_on_ray.distance(charm.pos) <= radius && is_in_front
     })

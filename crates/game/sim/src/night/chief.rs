@@ -41,10 +41,11 @@ pub struct Enraged {
 }
 
 impl Chief {
-    /// Makes `id` the chief, which is the boss that the wave at index `wave` spawns.
+    /// Starts tracking the entity `id` as the round's boss, and multiplies its health by
+    /// `health_scale`. `wave` is the index of the wave that spawned it.
     ///
-    /// `health_scale` is the factor that would enlarge an ordinary wave. There is only ever one
-    /// chief, so it multiplies the chief's health instead.
+    /// Harder settings give an ordinary wave more foes. There is only ever one boss, so it gets
+    /// more health instead.
     pub(super) fn new(world: &mut World, id: Id, wave: usize, health_scale: f32) -> Self {
         world.update(id, |health: &mut Health| health.hits *= health_scale);
         let full_hits = world.get::<Health>(id).map_or(1.0, |health| health.hits);
@@ -56,7 +57,8 @@ impl Chief {
         world.get::<Health>(self.id).map_or(0.0, |health| (health.hits / self.full_hits).max(0.0))
     }
 
-    /// The chief's phases after the first. `waves` are those of its watch.
+    /// The boss's later phases, in each of which it changes its attacks. They are listed on the
+    /// wave that spawned it, which is looked up in `waves`, the current round's waves.
     pub(super) fn phases<'a>(&self, waves: &'a [Wave]) -> &'a [Phase] {
         waves.get(self.wave).and_then(|wave| wave.phases.as_deref()).unwrap_or_default()
     }
@@ -78,7 +80,9 @@ impl Chief {
         tick.world.update(self.id, |health: &mut Health| health.is_invulnerable = is_invulnerable);
     }
 
-    /// Changes the chief's attacks and calls in its helpers, as `phase` says.
+    /// Starts the boss's next phase. The boss takes on the attacks of the prefab `phase.becomes`,
+    /// and copies of the prefab `phase.calls` spawn to help it. `draw` says which gate those
+    /// helpers enter by.
     fn begin_phase(
         &mut self,
         phase: &Phase,
@@ -98,6 +102,7 @@ impl Chief {
                 spawner.spawn_foe(prefab, &spawner.waves[self.wave], draw, tick);
             }
         }
+        // The boss spawns in phase 1, so the first phase that begins here is number 2.
         tick.events.push(Enraged { id: self.id, phase: self.phases_begun as u32 + 1 });
     }
 }

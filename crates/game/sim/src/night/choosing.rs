@@ -55,7 +55,9 @@ impl Charms {
         }
     }
 
-    /// Takes a charm if the player points at it and presses `throw`, or grabs it.
+    /// Takes a charm (an upgrade on offer) if the player points at it and presses `throw`, or
+    /// touches it and grabs. Input is ignored at the start of the pause, so that a late throw does
+    /// not pick one.
     pub(super) fn take_pointed(&mut self, ticks_in_gathering: u32, tick: &mut Tick<'_>) {
         let Intent { aim, select_pressed, pressed, .. } = *tick.intent;
         let is_choosing = select_pressed || pressed.grab[Side::Right as usize];
@@ -72,7 +74,8 @@ impl Charms {
         }
     }
 
-    /// Gives the player the charm at index `offer`, if there is one, and clears the rack.
+    /// Gives the player the charm (upgrade) at index `offer`, applies its immediate effect, and
+    /// withdraws the other offers. Does nothing if there is no such offer.
     pub(super) fn take(&mut self, offer: usize, Tick { world, events, .. }: &mut Tick<'_>) {
         let Some(&charm) = self.offers.get(offer) else { return };
         self.offers.clear();

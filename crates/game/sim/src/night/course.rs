@@ -177,6 +177,7 @@ impl Night {
         tick.world
             .update(Id::PLAYER, |quiver: &mut Quiver| quiver.allows_charged_throws = is_watch);
 
+        // Run the tutorial last, so that it sees this tick's final stage and events.
         let situation = Situation {
             stage: self.stage,
             is_past_first_watch: self.watch_number(rules) > 1,
@@ -185,14 +186,19 @@ impl Night {
         self.lessons.step(tick.world, situation, tick.events);
     }
 
-    /// Applies the consequences of the event at `index`, other than its points.
+    /// Applies the consequences of this tick's event at `index`, other than its points.
+    ///
+    /// A head shot may refund its ball. A lantern that goes out counts against the player's rank. A
+    /// spirit that hurts the player steals balls, and any other attacker puts out a lantern.
     fn handle_event(&mut self, index: usize, rules: &Rules, tick: &mut Tick<'_>) {
+        // Lanterns are lost only during a fight that is not a practice.
         let are_lanterns_at_stake =
             self.stage == Stage::Watch && rules.watch(self.watch).practice.is_none();
         let Some(event) = tick.events.get(index) else { return };
 
         if let Some(Hit { head: true, nature: Some(nature), throw, .. }) = event.get() {
-            // The thrift upgrade refunds a charged ball that hits a head.
+            // The thrift upgrade refunds a charged ball that hits a head. A returned fireball never
+            // came from the player's stock, so it earns no refund.
             if self.charms.has(Charm::Thrift) && throw != Throw::Returned {
                 tick.world.update(Id::PLAYER, |quiver: &mut Quiver| quiver.fill(nature, 1));
             }
@@ -225,9 +231,11 @@ impl Night {
         gathering::spawn_spirits(rules.watch(self.watch), self.ticks_in_stage, rules, tick);
     }
 
-    /// Saves the checkpoint that a retry restores, and starts the watch.
+    /// Starts a watch (a round of fighting). Saves the checkpoint that a retry restores, and makes
+    /// the random choices for the round's waves.
     fn begin_watch(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
-        // A player who has not chosen a charm gets the first one on offer.
+        // A player who has not chosen an upgrade gets the first on offer. If they have, none is on
+        // offer, and this does nothing.
         self.charms.take(0, tick);
 
         self.checkpoint = Checkpoint::capture(&self.score, tick.world);
@@ -235,7 +243,9 @@ impl Night {
         self.begin_stage(Stage::Watch, tick);
     }
 
-    /// Spawns the foes that are due, and ends the watch if it has been lost or cleared.
+    /// Runs one tick of a watch (a round of fighting). Spawns the foes that are due, and ends the
+    /// round if every lantern is out or the foes are beaten. A practice round cannot be lost, and
+    /// also ends when its time is up.
     fn step_watch(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
         let spawner = self.spawner(rules);
         self.waves.step(self.ticks_in_stage, &spawner, tick);
@@ -293,8 +303,8 @@ impl Night {
         }
     }
 
-    /// Retries a lost watch. After a win, or a loss in an endless night, starts a new endless
-    /// night.
+    /// Leaves the result screen. After a loss in an ordinary level, the player retries the round
+    /// that they lost. After a win, or a loss in the endless mode, a new endless game begins.
     fn play_again(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
         if self.stage == Stage::Won || self.is_endless(rules) {
             *self = Self::new(rules, self.difficulty, true);
@@ -305,6 +315,8 @@ impl Night {
             self.deadline = Deadline::after(gather_seconds);
         }
 
+        // A retry gets back the points and balls from the start of the round. A new game's
+        // checkpoint is empty, so there this clears them.
         self.checkpoint.restore(&mut self.score, tick.world);
         relight_all_lanterns(tick);
         self.begin_stage(Stage::Gathering, tick);

@@ -144,7 +144,11 @@ impl Lessons {
         self.delay_untaught_attacks(world);
     }
 
-    /// Keeps the current lesson showing for another tick, or ends it.
+    /// Keeps the current tutorial lesson showing for another tick, or ends it.
+    ///
+    /// A lesson is finished when the player has done it, when it times out, or when a warning (a
+    /// lesson about an attack) interrupts it. A finished lesson stays up until `SHORTEST_SECONDS`
+    /// have passed. A lesson that no longer has a subject disappears at once.
     fn continue_lesson(
         &mut self,
         showing: Showing,
@@ -157,7 +161,8 @@ impl Lessons {
         let is_interrupted = ticks_shown >= ticks(SHORTEST_SECONDS)
             && self.first_due(world, situation, is_another_warning).is_some();
 
-        // An interrupted warning is not shown again, but any other interrupted lesson is.
+        // A learnt lesson is never shown again. An interrupted warning counts as learnt, but any
+        // other interrupted lesson comes back later.
         let longest_seconds = if lesson.is_a_tip() { LONGEST_TIP_SECONDS } else { LONGEST_SECONDS };
         if lesson.is_done(world, events)
             || ticks_shown >= ticks(longest_seconds)
@@ -202,9 +207,13 @@ impl Lessons {
     }
 
     /// Keeps each attack from starting until the player has had time to read its lesson.
+    ///
+    /// It does that by topping up the attack's cooldown in every tick in which the lesson is
+    /// unread.
     fn delay_untaught_attacks(&self, world: &mut World) {
         /// An attack decrements its timer before checking it, so a delay of 1 would do nothing.
         const DELAY_TICKS: u32 = 2;
+        // A lesson is unread until it has been learnt, or has been on screen for `READING_TICKS`.
         let is_unread = |lesson: Lesson| {
             !self.learnt[lesson as usize]
                 && self.showing.is_none_or(|showing| {
@@ -213,6 +222,8 @@ impl Lessons {
         };
 
         if [Lesson::Dodge, Lesson::Duck, Lesson::Guard].into_iter().any(is_unread) {
+            // Clubs have no cooldown of their own, so this timer can simply be cleared once the
+            // lesson is read.
             let (attackers, _) = world.query_mut::<&mut Blows>();
             for blows in attackers {
                 blows.ticks_to_ready =

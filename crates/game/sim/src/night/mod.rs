@@ -67,6 +67,8 @@ pub(crate) fn register(game: &mut Registry) {
 
     game.on_start(start);
     game.ends_when(|events| events.of().any(|Began { stage }| stage.is_over()));
+    // A game can be started from a later watch (round of fighting). Practice rounds are not
+    // numbered.
     game.has_stages(Stages {
         name: "watch",
         count: |scene| {
@@ -123,7 +125,8 @@ fn start(tick: &mut Tick<'_>) {
     let NewGame { difficulty, endless, stage, .. } = tick.new_game;
     *tick.world.resource_mut() = tick.scene.section().map(|rules: &Rules| {
         let mut night = Night::new(rules, difficulty, endless);
-        // `stage` counts from 1. A number past the end means the last watch.
+        // `stage` is the number of the watch (round of fighting) to start from, counting from 1 and
+        // skipping practices. Find that watch's index. A number past the end gives the last watch.
         let first_watch =
             stage.and_then(|number| rules.non_practice_watches().take(number as usize).last());
         if !endless && let Some(watch) = first_watch {
@@ -148,6 +151,7 @@ pub(crate) fn restart(Tick { world, scene, .. }: &mut Tick<'_>) {
     *world.resource_mut() = Some(night);
 
     choosing::undo_charm_effects(world, scene);
+    // Reset the lanterns and the player's stock of balls to the scene's values.
     for (id, PrefabId(index)) in world.all() {
         let prefab = &scene.prefabs[index];
         if let Some(&flame) = prefab.get::<Flame>() {

@@ -122,8 +122,11 @@ impl Default for Tuning {
 }
 
 impl Tune for Tuning {
+    /// Declares the numeric keys of a scene's `[night]` table, each with its help text.
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
+            // These two keys are obsolete. `by_hand` lists them without binding them to fields, so
+            // scenes that still set them load.
             Field::by_hand(retired_keys::LESSONS_FIRST),
             Field::by_hand(retired_keys::RETRY_HOLD),
             Field::new("grace", Unit::Seconds, &mut self.grace)
@@ -180,7 +183,11 @@ impl Rules {
         SECTION.schema()
     }
 
-    /// Reads the rules from a scene's top-level table. Returns `None` for a scene with no watch.
+    /// Reads a level's rules from the scene's `[[watch]]` tables (its rounds of fighting) and its
+    /// optional `[night]` table (its tuning).
+    ///
+    /// Returns `None` for a scene with neither. It is an error to have `[night]` with no watch, or
+    /// watches with no lantern.
     pub(crate) fn read(scene: &mut Table<'_>, prefabs: &[Prefab]) -> Result<Option<Self>, Fault> {
         let night = SECTION.night.get(scene);
         let watch_list = SECTION.watch.get(scene);
@@ -227,7 +234,8 @@ impl Rules {
         self.spirit = table.optional(NIGHT.spirit.name, |name| entities.spawnable(name))?;
         let difficulties = [NIGHT.easy, NIGHT.normal, NIGHT.hard];
         for (difficulty, scale) in difficulties.iter().zip(&mut self.difficulty_scales) {
-            // A scene's keys override the built-in multipliers one by one.
+            // A difficulty's table overrides only the multipliers that it names. Setting the
+            // difficulty to `false` makes every multiplier 1.
             let preset = *scale;
             table.update(difficulty.name, scale, |value| {
                 Ok(DifficultyScale::from_value(Some(preset), value)?.unwrap_or_default())

@@ -26,7 +26,9 @@ pub struct Score {
 }
 
 impl Score {
-    /// The multiplier that the current streak applies to a foe's worth.
+    /// The multiplier on a defeated foe's points. It starts at 1, and each consecutive hit adds
+    /// `bonuses.streak`, up to `bonuses.longest_streak` hits. It is always 1 in a level with no
+    /// bonuses.
     pub fn streak_multiplier(&self, rules: &Rules) -> f32 {
         let Some(bonuses) = rules.bonuses else { return 1.0 };
         1.0 + bonuses.streak * (self.streak as f32).min(bonuses.longest_streak)
@@ -93,11 +95,14 @@ impl Scorer<'_> {
 
     /// Extends the streak and awards the bonuses for a ball's hit on a foe.
     fn score_hit(&mut self, hit: Hit, bonuses: &Bonuses, tick: &mut Tick<'_>) {
+        // A foe is an entity with `Blows`, the component that holds its club attack and its worth
+        // in points.
         let is_a_foe = tick.world.get::<Blows>(hit.id).is_some();
         if !is_a_foe {
             return;
         }
-        // A ball adds to the streak only once, however many foes it hits.
+        // `hit.number` counts the entities that this one ball has struck. Only its first adds to
+        // the streak, and each later one earns a combo bonus.
         if hit.number == 1 {
             self.score.streak += 1;
         }

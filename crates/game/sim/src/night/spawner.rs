@@ -28,8 +28,10 @@ pub struct Arrived {
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct SpawnedByWave;
 
-/// Removes the entities that the night spawned. Defeated ones only lose their marker, so that they
-/// can finish falling.
+/// Removes every entity that the level spawned during the stage that is ending.
+///
+/// A defeated entity is left to finish its death animation, after which it despawns as usual. It
+/// only loses its `SpawnedByWave` marker.
 pub(super) fn dismiss_spawned(tick: &mut Tick<'_>) {
     for (id, _) in tick.world.all::<SpawnedByWave>() {
         if tick.world.activity(id).state != state::DEFEATED {
@@ -48,7 +50,10 @@ pub(super) fn spawn(tick: &mut Tick<'_>, prefab: PrefabId, pose: Option<Pose>) -
     id
 }
 
-/// A random spawn point for a foe of `wave`, either behind `gate` or on top of it.
+/// A random spawn point for a foe of `wave`. `gate` is the prefab that marks where the wave enters.
+///
+/// The point is on a line `wave.width` metres long. The line runs across the back of the gate, or
+/// along its top if the wave arrives aboard it.
 fn pose_at_gate(wave: &Wave, gate: PrefabId, tick: &mut Tick<'_>) -> Pose {
     let gate_prefab = &tick.scene.prefabs[gate.0];
     let along_line = tick.random.within(wave.width / 2.0);
@@ -90,7 +95,9 @@ impl<'a> Spawner<'a> {
         }
     }
 
-    /// Spawns one foe at the gate that `draw` chose for `wave`.
+    /// Spawns one foe of `wave`, scaled for the difficulty. It enters by the gate that `draw`, the
+    /// wave's random choices, selects. If the wave has no gates, it appears at the prefab's own
+    /// position.
     pub fn spawn_foe(&self, prefab: PrefabId, wave: &Wave, draw: Draw, tick: &mut Tick<'_>) -> Id {
         let pose = wave.gates.get(draw.gate).map(|&gate| pose_at_gate(wave, gate, tick));
         let id = spawn(tick, prefab, pose);
@@ -115,7 +122,8 @@ impl<'a> Spawner<'a> {
         world.update(id, |hurl: &mut Hurl| hurl.wind_up *= warning);
     }
 
-    /// The number of foes that `wave` spawns in this watch.
+    /// The number of foes that `wave` spawns in this round. A wave with `phases` is a boss, and is
+    /// always a single foe.
     pub fn wave_size(&self, wave: &Wave) -> u32 {
         let is_endless = self.endless_watches_cleared.is_some();
         let is_the_chief = wave.phases.is_some();
@@ -133,7 +141,8 @@ impl<'a> Spawner<'a> {
         ((count as f32 * self.wave_scale(growth)).round() as u32).max(1)
     }
 
-    /// The multiplier on a wave's size, from the difficulty and the growth of an endless night.
+    /// The multiplier on a wave's size. It is the difficulty's multiplier, compounded by `growth`
+    /// for each round cleared in the endless mode. A `growth` of `None` uses the level's default.
     pub fn wave_scale(&self, growth: Option<f32>) -> f32 {
         let watches_cleared = self.endless_watches_cleared.unwrap_or(0) as f32;
         let growth = growth.unwrap_or(self.default_growth);

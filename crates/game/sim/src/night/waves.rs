@@ -85,7 +85,8 @@ impl Waves {
             let size = spawner.wave_size(wave);
             let draw = self.draw_of(wave_index);
             let start_seconds = (wave.at + draw.delay).max(0.0);
-            // Scaling a wave up makes its foes come more often, so that it lasts no longer.
+            // A wave's duration comes from its unscaled count. Its foes are spread evenly over that
+            // time, so a wave that is scaled up spawns them faster instead of lasting longer.
             let duration_seconds = wave.every * wave.count as f32;
 
             for foe_index in (self.spawned_per_wave[wave_index]..size).take(MAX_SPAWNS_PER_TICK) {
@@ -99,6 +100,7 @@ impl Waves {
                 self.spawned_per_wave[wave_index] += 1;
                 let prefab = wave.send[random_index(wave.send.len(), tick.random)];
                 let id = spawner.spawn_foe(prefab, wave, draw, tick);
+                // A wave with phases is the round's boss.
                 if wave.phases.is_some() {
                     let health_scale = spawner.wave_scale(wave.growth);
                     self.chief = Some(Chief::new(tick.world, id, wave_index, health_scale));

@@ -78,6 +78,8 @@ impl Approach {
 
         let is_level_with_player =
             feet.y < target.body.top && target.body.bottom <= feet.y + walker.height;
+        // The follower is near enough to the player to stop, but has no line of sight to them. It
+        // must then walk around the obstacle instead of stopping.
         let is_walled_off = follow.destination.is_none()
             && distance <= goal.stop_distance + SET_OFF_MARGIN
             && is_level_with_player
@@ -110,6 +112,7 @@ impl Approach {
         tick: u64,
     ) {
         if target.is_tracked && self.needs_to_walk(follow) && !is_busy {
+            // Walk to the next corner of the route, or straight to its end if there is no corner.
             let end = self.end_of_route(follow, target);
             let corner = self.next_corner(follow, end, target, routes, tick);
             follow.is_on_a_detour = corner.is_some();
@@ -124,7 +127,8 @@ impl Approach {
             follow.waypoint = None;
         }
 
-        // A follower with a clear line to its goal is never stuck. It is only waiting in a queue.
+        // Progress is checked only when the waypoint is not the goal itself. A follower that has a
+        // clear line to its goal and does not move is just waiting behind others, and is not stuck.
         if follow.waypoint.is_some_and(|waypoint| waypoint != self.goal.spot) {
             follow.stuck_detector.update(self.feet.xz(), follow.speed);
         } else {
@@ -134,6 +138,8 @@ impl Approach {
 
     /// Whether the follower is still too far from its goal, or is cut off from it.
     fn needs_to_walk(&self, follow: &Follow) -> bool {
+        // A standing follower needs a larger margin to set off than a walking one needs to stop, so
+        // that it does not shuffle with every small movement of the player's head.
         let is_walking = follow.waypoint.is_some();
         let margin = if is_walking { ARRIVAL_TOLERANCE } else { SET_OFF_MARGIN };
         self.is_walled_off
@@ -141,7 +147,8 @@ impl Approach {
             || self.distance > self.goal.stop_distance + margin
     }
 
-    /// The point that the follower walks straight at once nothing is in the way.
+    /// The last point of the follower's route: the player's feet, or a point beside its destination
+    /// (such as a lantern) if it has one.
     fn end_of_route(&self, follow: &Follow, target: &ChaseTarget) -> Vec3 {
         if follow.destination.is_none() {
             return target.feet;
@@ -163,7 +170,9 @@ impl Approach {
         routes: &mut Routes,
         tick: u64,
     ) -> Option<Vec2> {
-        // Between its turns, a walking follower keeps its last answer until it reaches the corner.
+        // Adding the id staggers the followers' turns. Between its turns, a walking follower keeps
+        // its last answer: either to walk straight, or to head for a corner that it has not yet
+        // reached.
         let is_turn_to_route = (tick + u64::from(self.id.0)).is_multiple_of(TICKS_BETWEEN_ROUTES);
         if !is_turn_to_route && let Some(waypoint) = follow.waypoint {
             if !follow.is_on_a_detour {
@@ -176,6 +185,7 @@ impl Approach {
 
         let goal_pos =
             follow.destination.map_or(end, |destination| lift(self.goal.spot, destination.height));
+        // The player's recent positions let the router reuse its search while the player moves.
         let trail = follow.destination.is_none().then_some(target.trail.0);
         routes.next_waypoint(self.walker, self.feet, goal_pos, trail)
     }
@@ -184,7 +194,9 @@ impl Approach {
     /// it.
     #[inline]
     pub fn wanted_motion(&self, follow: &Follow) -> Vec2 {
-        // On the way around a wall or to another storey, the straight distance means nothing.
+        // The step is normally shortened so as to end at the stopping distance. That limit is
+        // dropped on the way around a wall or to another storey, where the straight-line distance
+        // is misleading.
         let is_going_around =
             follow.is_on_a_detour && (self.is_walled_off || self.is_on_another_storey);
         let distance_left = if is_going_around {
@@ -201,12 +213,14 @@ impl Approach {
     /// The closest to the player's head that the follower's centre may end this tick, in metres.
     #[inline]
     pub fn min_head_distance(&self, follow: &Follow, target: &ChaseTarget) -> f32 {
+        // There is no limit if a wall or a difference in height already separates the two.
         if !self.is_level_with_player || self.is_walled_off {
             return 0.0;
         }
         let head_distance = self.feet.xz().distance(target.feet.xz());
-        // A follower comes no closer than its `gap`. If the player steps inside that gap, the
-        // follower holds its ground until the head is within its elbow room.
+        // There are two limits. The follower does not walk closer than its `gap`. If the player
+        // steps inside that gap, the follower stays put, and backs away only once the head is
+        // within the smaller `elbow_room`.
         let elbow_room = self.walker.radius + follow.gap.min(ELBOW_ROOM);
         let wanted = head_distance.clamp(elbow_room, self.walker.radius + follow.gap);
 

@@ -69,6 +69,8 @@ impl StuckDetector {
     pub fn update(&mut self, spot: Vec2, speed: f32) {
         if self.ticks.is_multiple_of(ticks(Self::CHECK_SECONDS)) {
             let least_progress = speed * Self::CHECK_SECONDS * SLOWEST_WALK_FRACTION;
+            // The first check only records a position, since there is no earlier one to compare
+            // with.
             self.is_stuck = self.ticks > 0 && spot.distance(self.from) < least_progress;
             self.from = spot;
         }
@@ -155,10 +157,13 @@ impl Mover for Follow {
     const GAIT: Gait = Gait::Walks;
     const FACES_THE_PLAYER: bool = true;
 
+    /// Followers always collide through the crowd's spatial grid, instead of through the physics
+    /// engine.
     fn is_in_the_crowd(_: Category) -> bool {
         true
     }
 
+    /// A follower is blocked by scenery, water, invisible edges, and others of its `own` category.
     fn blocked_by(own: Category, _: DefaultMasks) -> Mask {
         Mask::SCENERY.with(&[Category::WATER, category::EDGE, own])
     }

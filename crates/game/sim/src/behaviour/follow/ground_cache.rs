@@ -48,6 +48,9 @@ pub(super) struct GroundCache {
 
 impl GroundCache {
     /// Finds the solids within `max_travel` of the follower, and appends them to `shared_solids`.
+    ///
+    /// `foothold` is the follower's place on the navmesh, if it has one. When the navmesh alone
+    /// describes the surroundings, no solids are collected.
     #[inline(always)]
     pub fn new(
         surroundings: Surroundings<'_>,
@@ -122,6 +125,8 @@ impl GroundCache {
         let from = self.feet.xz();
         let motion = (spot - from).clamp_length_max(self.max_travel);
         if let Some(foothold) = &self.foothold {
+            // The result is limited to the length of the step, plus a little. A follower that is
+            // slightly off the navmesh then drifts onto it instead of jumping there.
             let on_navmesh = foothold.slide(from + motion);
             return from.move_towards(on_navmesh, motion.length() + SETTLING_SPEED * DT);
         }
@@ -161,6 +166,8 @@ impl GroundCache {
             return self.floor;
         }
 
+        // Otherwise the ground is the level floor or the top of a solid under the feet, whichever
+        // is higher.
         let feet = lift(spot, self.feet.y);
         let sole_radius = self.walker.radius / 2.0;
         let ground = self.walker.ground(self.own_solids(shared_solids), feet, sole_radius);

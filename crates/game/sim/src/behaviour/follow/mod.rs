@@ -19,6 +19,8 @@ pub(crate) use component::{Destination, is_busy};
 pub use component::{Follow, repel};
 pub use step::step;
 
+/// Registers the `follow` component and the internal state that followers use, and has the
+/// navmeshes built when a scene starts.
 pub(crate) fn register(game: &mut crate::Registry) {
     game.mover::<Follow>("follow");
     game.runtime_component::<trail::Trail>("trail");

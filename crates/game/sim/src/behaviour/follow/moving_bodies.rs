@@ -39,7 +39,8 @@ pub(super) struct MovingBodies {
 }
 
 impl MovingBodies {
-    /// Collects this tick's bodies.
+    /// Rebuilds the list and its spatial index from every body that can move, except the player and
+    /// the followers. A body that is made of several solids gets one entry for each.
     pub fn refresh(&mut self, world: &World) {
         let can_block =
             |body: &Body| body.motion != Motion::Fixed && body.category != Category::PLAYER;
@@ -100,6 +101,8 @@ impl MovingBody {
     fn motion_under(&self, feet: Vec3, sole_radius: f32, step_height: f32) -> Option<Vec3> {
         let motion = self.platform?.motion;
         let solid = &self.solid;
+        // The platform has already moved in this tick. Moving the feet by the same amount restores
+        // their position relative to it.
         let carried_feet = feet + motion;
 
         let top_above_feet = solid.top_near(carried_feet.xz()) - carried_feet.y;

@@ -37,7 +37,8 @@ pub(super) struct PlannedMove {
 }
 
 impl PlannedMove {
-    /// The nearest position to `spot` that is clear of the head and the scenery, and has ground.
+    /// Corrects a position that the follower wants to move to. `spot` is first pushed out to the
+    /// minimum distance from the player's `head`, and is then limited by obstacles and ledges.
     pub fn confine(&self, solids: &[Solid], mut spot: Vec2, head: Vec2) -> Vec2 {
         if spot.distance_squared(head) < self.min_head_distance * self.min_head_distance {
             spot = head + (spot - head).normalize_or(Vec2::NEG_Y) * self.min_head_distance;
@@ -64,6 +65,7 @@ impl PlannedMove {
     fn confine_to_obstacles(&self, solids: &[Solid], spot: Vec2) -> Vec2 {
         let feet = self.ground.feet;
         let spot = self.ground.slide(solids, spot);
+        // On a navmesh, sliding has already kept the follower away from ledges.
         if self.ground.foothold.is_some() {
             return spot;
         }
@@ -77,7 +79,8 @@ impl PlannedMove {
         if would_walk_off_ledge { feet.xz() } else { spot }
     }
 
-    /// Moves the follower to the position that the crowd settled on, which is `member.spot`.
+    /// Moves the follower to `member.spot`, its position after the crowd has been separated. Also
+    /// turns it, sets its height, and switches between its walking and idle states.
     #[inline]
     pub fn apply(
         &self,
@@ -98,6 +101,7 @@ impl PlannedMove {
             !is_walking && self.is_blocked_by_scenery(solids, follow, pose.spot());
         follow.rounding = self.rounding;
 
+        // A walking follower faces its waypoint, and a standing one faces its goal.
         let look_at = if is_walking { follow.waypoint } else { self.look_at };
         if let Some(look_at) = look_at {
             let toward = look_at - pose.spot();
@@ -150,7 +154,10 @@ impl PlannedMove {
 
         let vertical_speed = follow.free_velocity.y - GRAVITY * DT;
         let height_after_fall = pose.pos.y + vertical_speed * DT;
-        // The follower stays on ground that it has fallen to, or that is only a slope below it.
+        // `None` here means that the follower is in the air. It is on the ground if it is on the
+        // navmesh, or if this tick's fall reaches the ground. A drop no steeper than a walkable
+        // slope over `stride`, the distance just moved, also counts, so that it does not bounce
+        // downhill.
         let ground_height = self.ground.ground_height(solids, spot).filter(|&top| {
             self.ground.foothold.is_some() || top >= height_after_fall - stride * STEEPEST_SLOPE
         });

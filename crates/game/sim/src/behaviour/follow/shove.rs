@@ -31,6 +31,9 @@ pub(super) struct Resistance {
 }
 
 /// Pushes the loose scenery that the follower `id` is walking into at `velocity`.
+///
+/// Each body also counts the ticks for which it has been pushed without moving, so that followers
+/// eventually walk around it. A push that is withheld to protect the player counts too.
 pub(super) fn push_bodies(world: &mut World, id: Id, walker: Walker, velocity: Vec2) {
     for push in Push::find(world, id, walker, world.pose(id).pos, velocity) {
         if !is_loose_scenery(world, push.id) {
@@ -57,7 +60,8 @@ fn would_push_the_player(world: &World, push: Push) -> bool {
     world.solid(push.id).is_some_and(|body| {
         let gap = body.outline.gap_to(&player.outline);
         let is_level = body.top > player.bottom && body.bottom < player.top;
-        is_level && gap.distance < PLAYER_CLEARANCE && gap.normal.dot(push.direction) > 0.0
+        let is_towards_player = gap.normal.dot(push.direction) > 0.0;
+        is_level && gap.distance < PLAYER_CLEARANCE && is_towards_player
     })
 }
 

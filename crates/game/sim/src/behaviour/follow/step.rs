@@ -46,6 +46,7 @@ struct FollowCaches {
 
 /// Moves every follower by one tick.
 pub fn step(tick: &mut Tick<'_>) {
+    // The caches are taken out of the world during the step, so that both can be borrowed at once.
     let mut caches = tick.world.cache::<Option<FollowCaches>>().take().unwrap_or_default();
     let number = tick.number;
     tick.with_routes(walkers(tick.scene), |world, routes| caches.step(world, routes, number));
@@ -118,7 +119,10 @@ impl FollowCaches {
         }
     }
 
-    /// Chooses one follower's waypoint, and appends its entries to `crowd.members` and `moves`.
+    /// Plans one follower's move, ignoring the other followers.
+    ///
+    /// It chooses a waypoint, and then appends two entries. The one in `crowd.members` is used to
+    /// keep followers apart. The one in `moves` is used to keep this follower out of the scenery.
     fn plan_move(
         &mut self,
         space: &Space,
@@ -170,9 +174,12 @@ impl FollowCaches {
     ) -> GroundCache {
         // The extra half radius leaves room for the crowd to push the follower aside.
         let max_travel = (follow.speed + follow.free_velocity.length()) * DT + walker.radius / 2.0;
+        // A follower that is falling or being knocked back may leave the navmesh, so it uses real
+        // collisions.
         let can_use_navmesh = space.has_meshes() && follow.free_velocity == Vec3::ZERO;
         let foothold = if can_use_navmesh { routes.foothold(walker, feet) } else { None };
 
+        // This follower's move has not been pushed yet, so `moves.len()` is its index.
         let surroundings = Surroundings {
             space,
             scenery_index: &self.scenery_index,
@@ -185,11 +192,13 @@ impl FollowCaches {
     /// Moves each crowd member as planned, and then pushes apart the members that overlap.
     fn resolve_crowd(&mut self, head: Vec2) {
         let Self { crowd, moves, solids, .. } = self;
+        // Steer each member around its neighbours first, so that little overlap is left to resolve.
         crowd.yield_to_neighbours();
         for (planned, member) in moves.iter_mut().zip(&mut crowd.members) {
             let motion = member.motion + planned.knockback * DT;
             member.spot += planned.rounding.horizontal_step(member.spot, motion);
         }
+        // The closure keeps each pushed member out of the scenery, and away from the player's head.
         crowd.separate(|index, spot| moves[index].confine(solids, spot, head));
     }
 
@@ -223,7 +232,8 @@ impl FollowCaches {
     }
 }
 
-/// Whether a follower is so far into an attack that it no longer turns to its goal.
+/// Whether a follower is so far into an attack that it no longer turns to its goal. It keeps
+/// turning only for the first `AIMING_SECONDS` of a club's wind-up.
 fn has_finished_aiming(activity: Activity) -> bool {
     is_attacking(activity)
         && (activity.state != state::WIND_UP || activity.age > ticks(AIMING_SECONDS))

@@ -185,10 +185,15 @@ impl Spirit {
 
     /// Updates the spirit's velocity. `stimulus` is the point that it is chasing or fleeing, if
     /// any.
+    ///
+    /// A spirit is confined to a rectangle, its pen, and tends to follow the edge of another, its
+    /// path. It picks a velocity, limits that so that it can stop inside the pen, and accelerates
+    /// towards it.
     pub(super) fn steer(&mut self, pose: Pose, stimulus: Option<Vec2>, random: &mut Random) {
         let spot = pose.spot();
         let predicted = spot + self.velocity * self.prediction;
         let to_path = steering::keep_to_path(predicted, &self.path(), self.path_margin);
+        // The veer is a bounded random walk, which makes a wandering spirit meander.
         self.veer = (self.veer + random.within(VEER_DRIFT)).clamp(-MAX_VEER, MAX_VEER);
 
         let wanted = match stimulus {
@@ -200,8 +205,10 @@ impl Spirit {
         self.velocity = self.velocity.move_towards(wanted, self.acceleration * DT);
     }
 
-    /// Sets the goals of a spirit that is chasing or fleeing, and returns the velocity that it
-    /// wants.
+    /// The velocity that a spirit at `spot` wants while it chases or flees the point `stimulus`.
+    ///
+    /// That direction is blended with `to_path`, the direction back to the spirit's path. Both
+    /// weighted directions are stored in `self.goals`.
     fn steer_reacting(&mut self, spot: Vec2, stimulus: Vec2, to_path: Vec2) -> Vec2 {
         let (direction, speed) = match self.reaction {
             Reaction::Chase => {
@@ -221,7 +228,11 @@ impl Spirit {
         self.goals.sum().normalize_or_zero() * speed
     }
 
-    /// Sets the goals of a wandering spirit, and returns the velocity that it wants.
+    /// The velocity that a wandering spirit wants.
+    ///
+    /// It turns gradually towards a blend of two directions: straight ahead with a random veer, and
+    /// `to_path`, which leads back to its path. Both weighted directions are stored in
+    /// `self.goals`.
     fn steer_wandering(&mut self, pose: Pose, to_path: Vec2) -> Vec2 {
         let yaw = pose.yaw();
         self.goals = Goals {
@@ -267,9 +278,11 @@ impl Default for Spirit {
 impl Mover for Spirit {
     const STATE: State = state::WANDER;
 
-    /// Chasers gather on one spot, where each one's raycasts would pass through all of the others,
-    /// so spirits are kept out of the physics engine. The exception is a spirit that counts as
-    /// scenery, which rays must be able to hit.
+    /// Whether a spirit is kept in the crowd's spatial grid instead of in the physics engine.
+    ///
+    /// Most are, for speed: chasers gather on one spot, where each one's raycasts would have to
+    /// pass through all of the others. A spirit in a scenery category stays in the physics engine,
+    /// because rays must be able to hit it.
     fn is_in_the_crowd(category: Category) -> bool {
         !Mask::SCENERY.has(category)
     }
@@ -284,8 +297,10 @@ impl Mover for Spirit {
         self.speed = speed;
     }
 
-    /// Starts the spirit hovering inside its pen. All spirits of a prefab share one pen.
+    /// Returns a new spirit's starting pose, hovering inside its pen (the rectangle that it never
+    /// leaves). Also gives it a random phase of bobbing.
     fn place(&mut self, world: &World, prefab: &Prefab, start: Pose, random: &mut Random) -> Pose {
+        // By default the pen is centred on the prefab, so all copies of a prefab share one pen.
         self.centre.get_or_insert(prefab.pose.spot());
         self.bob_phase = random.range(0.0..TAU);
         let spot = self.pen().confine(start.spot(), 0.0);
@@ -304,8 +319,10 @@ const REACTION: Key<Reaction> = Key::new(
 impl Tune for Spirit {
     const HELP: &str = "Hovers in a pen, and chases or flees the player";
 
+    /// Declares the keys of a scene's `spirit` table, each with its help text.
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
+            // This only lists `reaction` in the schema. `read_by_hand` parses it.
             Field::by_hand(REACTION),
             Field::new("shy", Flag, &mut self.shy)
                 .help("It reacts to hands and gaze, does no harm, and a car can catch it"),
@@ -362,7 +379,8 @@ impl Tune for Spirit {
         Ok(())
     }
 
-    /// Transforms the centre of the pen by `frame`, so that the pen moves with the spirit.
+    /// Converts the centre of the spirit's pen (the rectangle that it stays in) to world space.
+    /// `frame` is the pose of the entity's parent, or of the included file that defines it.
     fn move_into(&mut self, frame: Pose) {
         self.centre =
             self.centre.map(|centre| (frame * Pose::new(lift(centre, 0.0), 0.0, 0.0)).spot());

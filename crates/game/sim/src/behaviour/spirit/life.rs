@@ -44,7 +44,8 @@ pub fn slay(world: &mut World, id: Id, away: Vec2, events: &mut Events) {
     let pose = world.pose(id);
     let away = away.normalize_or(-heading(pose.yaw()));
 
-    // The flight is cut short by any wall that blocks the spirit.
+    // `death_flight` is how far the dying spirit flies. It is cut short by any wall that blocks the
+    // spirit.
     let distance_to_wall = world.get::<Body>(id).and_then(|body| {
         let from = pose.pos + Vec3::Y * body.size.y / 2.0;
         let to = from + lift(away, 0.0) * spirit.death_flight;
@@ -82,6 +83,7 @@ pub fn step(Tick { world, intent, random, .. }: &mut Tick<'_>) {
 
 /// The pose of a spirit `age` ticks after its death, as it spins `distance` metres along `away`.
 fn dying_pose(start: Pose, away: Vec2, distance: f32, age: u32) -> Pose {
+    // This is a quadratic ease-out: the spirit starts fast, and slows to a stop.
     let remaining = 1.0 - (age as f32 / ticks(DEATH_SECONDS) as f32).min(1.0);
     let eased = 1.0 - remaining * remaining;
     let pos = start.pos + lift(away, 0.0) * distance * eased;
@@ -105,10 +107,14 @@ fn move_spirit(
     });
     spirit.steer(pose, stimulus, random);
 
+    // Move horizontally, staying inside the spirit's bounding rectangle (its pen) and out of
+    // obstacles.
     let step = spirit.rounding.horizontal_step(pose.spot(), spirit.velocity * DT);
     let wanted = spirit.pen().confine(pose.spot() + step, 0.0);
     let (spot, max_height) = spirit.keep_out_of_solids(world, id, wanted);
 
+    // Follow the floor's height gradually, and advance the bobbing by half a cycle in each
+    // `bob_time`.
     let floor = floor_under(world, lift(spot, pose.pos.y), Some(id)).unwrap_or(spirit.floor);
     spirit.floor = approach(spirit.floor, floor, LIFT_SPEED * DT);
     spirit.bob_phase = (spirit.bob_phase + PI * DT / spirit.bob_time.max(DT)) % TAU;
@@ -147,6 +153,7 @@ impl Spirit {
     /// Slides the spirit towards `wanted`. Returns the position that it reaches, and the greatest
     /// height that it can have there without touching a ceiling.
     fn keep_out_of_solids(&mut self, world: &World, id: Id, wanted: Vec2) -> (Vec2, f32) {
+        // By default nothing blocks a spirit, so it reaches `wanted` and has no ceiling.
         let Some(body) = world.get::<Body>(id).filter(|body| body.blocked_by != Mask::NONE) else {
             return (wanted, f32::INFINITY);
         };
@@ -165,7 +172,9 @@ impl Spirit {
 
         let ceiling =
             walker.ceiling(&solids, lift(spot, pos.y)).map_or(f32::INFINITY, |(_, height)| height);
-        (self.pen().confine(spot, 0.0), ceiling - walker.height - 1e-3)
+        // Leave a millimetre between the spirit's top and the ceiling.
+        let max_height = ceiling - walker.height - 1e-3;
+        (self.pen().confine(spot, 0.0), max_height)
     }
 }
 
@@ -197,6 +206,7 @@ pub(crate) fn explode_if_rung(world: &mut World, id: Id, events: &mut Events) {
         return;
     };
     let pos = world.pose(id).pos;
+    // `spirit.blast` is the explosion's radius. The explosion always reaches down to the floor.
     let heights = [spirit.floor.min(pos.y - spirit.blast), pos.y + spirit.blast];
     events.push(Blast { pos, radius: spirit.blast });
 
@@ -226,7 +236,8 @@ fn nearest_hand_or_gaze(world: &World, pos: Vec3, range: f32, intent: &Intent) -
     });
 
     let head = intent.head;
-    // This is the distance along the gaze at which it crosses the spirit's height.
+    // This is the distance along the gaze at which it crosses the spirit's height. It is negative
+    // or not finite if the gaze never does, which the range check below rejects.
     let gaze_length = (pos.y - head.pos.y) / head.forward().y;
     let gaze = (0.0..FARTHEST_GAZE)
         .contains(&gaze_length)
