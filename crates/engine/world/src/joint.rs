@@ -231,7 +231,7 @@ impl<const TURNS: bool> Joint<TURNS> {
 
             let physics = &mut world.space.physics;
             let mounting = joint.mounting(start);
-            if !physics.is_attached(body) {
+            if !physics.is_mounted(body) {
                 joint.free_range = physics.mount(body, mounting);
                 physics.set_weightless(body, joint.weightless);
             } else if TURNS {

@@ -44,14 +44,14 @@ fn traced_points(world: &World, body: Body) -> Scratch<Vec3> {
 }
 
 /// Whether a dynamic body is allowed inside the fixed entity `solid`. It is allowed if it lies in
-/// or against a drawer that is sunk in `solid`, because a drawer's contents pass through the
+/// a drawer that is sunk in `solid`, because a drawer's contents pass through the
 /// drawer's frame.
 fn may_enter(world: &World, body: Body, solid: Id) -> bool {
     let physics = &world.space.physics;
     let is_its_drawer = |other: Id| {
-        world
-            .get::<Body>(other)
-            .is_some_and(|drawer| physics.frame_of(drawer).any(|frame| frame == solid))
+        world.get::<Body>(other).is_some_and(|drawer| {
+            physics.holds(drawer, body) && physics.frame_of(drawer).any(|frame| frame == solid)
+        })
     };
     body.motion == Motion::Dynamic && physics.dynamic_neighbours(body).any(is_its_drawer)
 }

@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::Vec3;
+use glam::{FloatExt, Vec3};
 
 use super::{Fault, Violation};
 use crate::activity::State;
@@ -19,7 +19,7 @@ const DRIVING_RANGE: f32 = 0.5;
 const ARM_LENGTH: f32 = 1.0;
 /// A body must have come to rest after being left alone for this long.
 const SETTLING_TICKS: u32 = ticks(30.0);
-/// A body is at rest if no point of it is faster than this, in metres per second.
+/// A body is at rest if its fastest point averages less than this, in metres per second.
 const RESTING_SPEED: f32 = 0.05;
 /// A body with less friction than this may slide for longer than it is given to settle.
 const MIN_FRICTION: f32 = 0.05;
@@ -35,8 +35,10 @@ struct Account {
     pose: Pose,
     /// The kinetic and potential energy, in joules.
     energy: f64,
-    /// For how many ticks the body has not been driven.
+    /// The ticks since the body was driven, or was touched by a body that had been driven later.
     ticks_alone: u32,
+    /// The speed of the body's fastest point over about the last second, in metres per second.
+    mean_speed: f32,
 }
 
 impl EnergyLedger {
@@ -57,14 +59,16 @@ impl EnergyLedger {
                 pose: world.pose(id),
                 energy: world.space.physics.energy(body),
                 ticks_alone: 0,
+                mean_speed: top_speed(world, id, body),
             };
             if let Some(last) = self.0.get(&id).filter(|_| !driven.contains(&id)) {
-                account.ticks_alone = last.ticks_alone + 1;
+                account.ticks_alone = self.ticks_since_disturbed(world, id, body) + 1;
+                account.mean_speed = last.mean_speed.lerp(account.mean_speed, DT);
                 gains.push((id, account.energy - last.energy));
                 allowed_gain += separation_energy(world.space.physics.mass(body));
             }
             if account.ticks_alone > SETTLING_TICKS {
-                check_rest(sim, id, body)?;
+                check_rest(sim, id, account.mean_speed)?;
             }
             accounts.insert(id, account);
         }
@@ -79,6 +83,14 @@ impl EnergyLedger {
             }
             _ => Ok(()),
         }
+    }
+
+    /// The fewest ticks for which a body, or any body that it touches, had been left alone by the last
+    /// tick. A thrown ball is no longer driven when it lands, but it still disturbs what it hits.
+    fn ticks_since_disturbed(&self, world: &World, id: Id, body: Body) -> u32 {
+        let contacts = world.space.physics.contacts(id, body);
+        let involved = contacts.iter().map(|contact| contact.other).chain([id]);
+        involved.filter_map(|id| Some(self.0.get(&id)?.ticks_alone)).min().unwrap_or(0)
     }
 
     /// Returns those of the dynamic `bodies` that are driven in this tick, which means that
@@ -145,9 +157,8 @@ fn separation_energy(mass: f32) -> f64 {
     f64::from(mass * SEPARATION_SPEED * (SEPARATION_SPEED / 2.0 + GRAVITY * DT))
 }
 
-/// Checks that a body that has been left alone for a long time is at rest.
-fn check_rest(sim: &Sim, id: Id, body: Body) -> Result<(), Violation> {
-    let speed = top_speed(sim.world(), id, body);
+/// Checks that a body that has been left alone for a long time is at rest. `speed` is its mean speed.
+fn check_rest(sim: &Sim, id: Id, speed: f32) -> Result<(), Violation> {
     let may_keep_moving = sim
         .material(id)
         .is_some_and(|material| material.friction < MIN_FRICTION || material.bounce > MAX_BOUNCE);

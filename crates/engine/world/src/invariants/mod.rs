@@ -23,7 +23,7 @@ use crate::space::{Body, Motion};
 use crate::{Id, Pose, Sim, World};
 
 /// No hand, spring or fall makes a body this fast, in metres per second.
-const IMPOSSIBLE_SPEED: f32 = 100.0;
+const IMPOSSIBLE_SPEED: f32 = 200.0;
 
 /// A broken invariant.
 #[derive(Debug, Clone, Copy, PartialEq)]

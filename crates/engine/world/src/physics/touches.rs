@@ -217,6 +217,7 @@ impl<'a> Listener<'a> {
         match body.motion {
             Motion::Fixed => 0.0,
             Motion::Kinematic if self.world.read::<Patrol>(id).is_some() => 0.0,
+            Motion::Dynamic if self.world.space.physics.is_pinned(body) => 0.0,
             Motion::Dynamic => self.world.space.physics.mass(body).recip(),
             Motion::Kinematic => {
                 let prefab = self.world.get(id).map(|PrefabId(index)| &self.scene.prefabs[index]);

@@ -165,26 +165,38 @@ impl Physics {
         }
     }
 
-    /// Whether the body has any rapier joint, including one from [`Self::disable_collision`].
-    pub(crate) fn is_attached(&self, body: Body) -> bool {
-        self.has_joints(handle(body))
+    /// Whether the body has been mounted on a hinge or a slider.
+    pub(crate) fn is_mounted(&self, body: Body) -> bool {
+        self.is_constrained(handle(body))
     }
 
-    pub(super) fn has_joints(&self, rigid: RigidBodyHandle) -> bool {
-        self.rapier.impulse_joints.attached_joints(rigid).next().is_some()
+    /// Whether a joint limits a body's motion. Those from [`Self::disable_collision`] do not.
+    pub(super) fn is_constrained(&self, rigid: RigidBodyHandle) -> bool {
+        let mut joints = self.rapier.impulse_joints.attached_joints(rigid);
+        joints.any(|(.., joint)| !joint.data.locked_axes.is_empty())
+    }
+
+    /// Whether a dynamic body is held still by [`Self::set_pinned`].
+    pub(crate) fn is_pinned(&self, body: Body) -> bool {
+        self.rapier.bodies[handle(body)].is_kinematic()
     }
 
     /// Lets two bodies pass through each other, by linking them with a joint that constrains
     /// nothing.
     pub(crate) fn disable_collision(&mut self, body: Body, other: RigidBodyHandle) {
+        if self.rapier.impulse_joints.joints_between(other, handle(body)).next().is_some() {
+            return;
+        }
         let free_joint = GenericJointBuilder::new(JointAxesMask::empty()).contacts_enabled(false);
         self.rapier.insert_impulse_joint(other, handle(body), free_joint);
     }
 
-    /// Removes all of the body's joints, which undoes [`Self::disable_collision`].
-    pub(crate) fn detach(&mut self, body: Body) {
+    /// Undoes each [`Self::disable_collision`] that was called for this body. The calls in which it was
+    /// the `other` body stay in force.
+    pub(crate) fn enable_collisions(&mut self, body: Body) {
         let attached = self.rapier.impulse_joints.attached_joints(handle(body));
-        let joints = Vec::from_iter(attached.map(|(_, _, joint, _)| joint));
+        let own = attached.filter(|&(_, second_body, ..)| second_body == handle(body));
+        let joints = Vec::from_iter(own.map(|(_, _, joint, _)| joint));
         for joint in joints {
             self.rapier.remove_impulse_joint(joint);
         }

@@ -150,6 +150,9 @@ impl Physics {
         collider.set_collision_groups(interaction_groups(membership(body), collides_with(body)));
         if collider.shape().as_trimesh().is_none() {
             set_collision_shape(collider, body, parts);
+        } else if body.motion == Motion::Dynamic && collider.mass() == 0.0 {
+            // A fixed mesh was given no density, and an open one has no volume either.
+            collider.set_mass(f64::from(body.size.element_product()) * DENSITY);
         }
         self.move_collider_to(handle(body));
     }

@@ -52,7 +52,7 @@ impl Physics {
         let is_spinning = rigid.angvel().length() > MIN_SPIN;
         let collider = rigid.colliders()[0];
         if !(is_free && is_spinning && can_roll(&self.rapier.colliders[collider]))
-            || self.has_joints(handle)
+            || self.is_constrained(handle)
         {
             return None;
         }

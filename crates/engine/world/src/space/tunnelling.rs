@@ -83,7 +83,7 @@ impl Physics {
     fn could_have_crossed(&self, handle: RigidBodyHandle, start: Isometry) -> bool {
         let rigid = &self.rapier.bodies[handle];
         // A joint holds its body in place, and that body may be sunk in its frame.
-        if *rigid.position() == start || self.has_joints(handle) {
+        if *rigid.position() == start || self.is_constrained(handle) {
             return false;
         }
 

@@ -101,9 +101,7 @@ fn pin(world: &mut World, socket: Id, body: Body) {
     let physics = &mut world.space.physics;
     physics.set_pinned(body, true);
     physics.set_kinematic_target(body, socket_pose);
-    if let Some(socket_rigid) = socket_rigid
-        && !physics.is_attached(body)
-    {
+    if let Some(socket_rigid) = socket_rigid {
         physics.disable_collision(body, socket_rigid);
     }
 }
@@ -111,5 +109,5 @@ fn pin(world: &mut World, socket: Id, body: Body) {
 /// Undoes [`pin`], so that the body is dynamic again and collides with its socket.
 fn unpin(world: &mut World, body: Body) {
     world.space.physics.set_pinned(body, false);
-    world.space.physics.detach(body);
+    world.space.physics.enable_collisions(body);
 }
