@@ -30,10 +30,11 @@ pub fn sample_differences(
     sim: &Sim,
     have_the_same_rules: bool,
 ) -> Option<Vec<Difference>> {
+    let [first_sizes, second_sizes] = samples.map(Sim::component_sizes_in_sample);
     let [first, second] = samples.map(|bytes| sim.read_sample(bytes));
     let mut samples = [first?, second?];
     let [first_types, second_types] = samples.each_ref().map(readable_types);
-    let shared = BTreeSet::from_iter(first_types.intersection(&second_types).cloned());
+    let mut shared = BTreeSet::from_iter(first_types.intersection(&second_types).cloned());
     // Without poses, too little is left for a match to mean that the runs agree.
     if !shared.contains("pose") {
         return None;
@@ -44,6 +45,12 @@ pub fn sample_differences(
     if have_the_same_rules {
         return Some(differences_within(samples.each_ref(), is_partial, 0.0));
     }
+
+    // A sample does not name a component's fields. If they have changed, the old bytes may still
+    // decode by chance, as nonsense. A different size gives that away. The fields of a pose never
+    // change, so its size differs only if the number of entities does.
+    let [first_sizes, second_sizes] = [first_sizes?, second_sizes?];
+    shared.retain(|name| name == "pose" || first_sizes.get(&**name) == second_sizes.get(&**name));
     for sample in &mut samples {
         retain_types(sample, &shared);
     }

@@ -21,6 +21,26 @@ const LEFT_OUT: [&str; 5] = ["prefab", "previous", "start", "body", "parts"];
 /// The size of a record's length field.
 const LENGTH_BYTES: usize = size_of::<u32>();
 
+/// The encoded values of one type in a sample.
+struct Record<'a> {
+    is_a_resource: bool,
+    name: &'a str,
+    data: &'a [u8],
+}
+
+/// Splits a sample into its records. Returns `None` if the bytes are damaged.
+fn records(mut bytes: &[u8]) -> Option<Vec<Record<'_>>> {
+    let mut records = Vec::new();
+    while !bytes.is_empty() {
+        let (header, rest) = postcard::take_from_bytes(bytes).ok()?;
+        let (is_a_resource, name, length): (bool, &str, [u8; LENGTH_BYTES]) = header;
+        let (data, rest) = rest.split_at_checked(u32::from_le_bytes(length) as usize)?;
+        records.push(Record { is_a_resource, name, data });
+        bytes = rest;
+    }
+    Some(records)
+}
+
 impl Sim {
     /// Appends a sample to `out`: every resource, and each component for the entities of lowest id.
     #[doc(hidden)]
@@ -72,16 +92,11 @@ impl Sim {
     /// The sample may come from another version of the game. A resource that this build cannot
     /// decode becomes null, and such a component is left out.
     #[doc(hidden)]
-    pub fn read_sample(&self, mut bytes: &[u8]) -> Option<Value> {
+    pub fn read_sample(&self, bytes: &[u8]) -> Option<Value> {
         let registry = &self.scene.registry;
         let mut entities = BTreeMap::new();
         let mut resources = Map::new();
-        while !bytes.is_empty() {
-            let (header, rest) = postcard::take_from_bytes(bytes).ok()?;
-            let (is_a_resource, name, length): (bool, &str, [u8; LENGTH_BYTES]) = header;
-            let (data, rest) = rest.split_at_checked(u32::from_le_bytes(length) as usize)?;
-            bytes = rest;
-
+        for Record { is_a_resource, name, data } in records(bytes)? {
             if is_a_resource {
                 let resource = decode(registry.resource_stores(), name, data);
                 resources.insert(name.to_owned(), resource.unwrap_or_default());
@@ -98,6 +113,14 @@ impl Sim {
             }
         }
         Some(json!({ "entities": Vec::from_iter(entities.into_values()), "resources": resources }))
+    }
+
+    /// The name of each component in a sample, with the number of bytes that its values take. Returns
+    /// `None` if the sample is damaged.
+    #[doc(hidden)]
+    pub fn component_sizes_in_sample(bytes: &[u8]) -> Option<BTreeMap<&str, usize>> {
+        let components = records(bytes)?.into_iter().filter(|record| !record.is_a_resource);
+        Some(components.map(|record| (record.name, record.data.len())).collect())
     }
 
     /// The name of each resource, and its value as JSON.

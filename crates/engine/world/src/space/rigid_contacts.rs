@@ -73,7 +73,9 @@ impl RigidContact {
 impl Physics {
     /// The body's contacts in the last tick: one for each entity that it touched, in id order.
     pub(crate) fn contacts(&self, id: Id, body: Body) -> Scratch<RigidContact> {
-        let mut contacts = Scratch::default();
+        // Borrowing the buffer at once means that the scene's first contact does not allocate one.
+        let mut contacts = Scratch::<RigidContact>::default();
+        contacts.reserve(1);
         let Some(rigid) = self.rigid_or_stand_in(id, body) else { return contacts };
         let collider = self.rapier.bodies[rigid].colliders()[0];
 

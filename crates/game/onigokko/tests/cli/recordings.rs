@@ -34,6 +34,13 @@ fn a_recording_under_the_present_rules_still_verifies() {
     Folder::with(&[("it.onirec", recording)]).ends_with(0, &["replay", "it.onirec"]);
 }
 
+/// The recording's samples have a `grab` component with two more fields than it has now.
+#[test]
+fn a_component_whose_fields_have_changed_does_not_make_an_old_recording_diverge() {
+    let folder = Folder::with(&[("it.onirec", include_bytes!("../version2/rules-4.onirec"))]);
+    folder.ends_with(0, &["replay", "it.onirec"]);
+}
+
 #[test]
 fn the_stored_recording_of_version_1_plays_to_its_end() {
     assert_eq!(stored().trace(&["replay", "it.onirec"]).len(), 270);
