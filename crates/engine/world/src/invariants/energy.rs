@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::Vec3;
+use glam::{FloatExt, Vec3};
 
 use super::{Fault, Violation};
 use crate::activity::State;
@@ -19,7 +19,7 @@ const DRIVING_RANGE: f32 = 0.5;
 const ARM_LENGTH: f32 = 1.0;
 /// A body must have come to rest after being left alone for this long.
 const SETTLING_TICKS: u32 = ticks(30.0);
-/// A body is at rest if no point of it is faster than this, in metres per second.
+/// A body is at rest if its fastest point averages less than this, in metres per second.
 const RESTING_SPEED: f32 = 0.05;
 /// A body with less friction than this may slide for longer than it is given to settle.
 const MIN_FRICTION: f32 = 0.05;
@@ -35,12 +35,16 @@ struct Account {
     pose: Pose,
     /// The kinetic and potential energy, in joules.
     energy: f64,
-    /// For how many ticks the body has not been driven.
+    /// The ticks since the body was driven, or was touched by a body that had been driven later.
     ticks_alone: u32,
+    /// The speed of the body's fastest point over about the last second, in metres per second.
+    mean_speed: f32,
 }
 
 impl EnergyLedger {
-    /// Compares this tick's energies with the last tick's, and then records them.
+    /// Checks the bodies that nothing is driving. Their total energy must not have grown since the
+    /// last tick, and each must be at rest if it has been left alone for long. Also records every
+    /// dynamic body's energy for the next tick.
     pub fn check(&mut self, sim: &Sim) -> Result<(), Violation> {
         let world = sim.world();
         let mut bodies = world.all::<Body>();
@@ -55,20 +59,23 @@ impl EnergyLedger {
                 pose: world.pose(id),
                 energy: world.space.physics.energy(body),
                 ticks_alone: 0,
+                mean_speed: top_speed(world, id, body),
             };
             if let Some(last) = self.0.get(&id).filter(|_| !driven.contains(&id)) {
-                account.ticks_alone = last.ticks_alone + 1;
+                account.ticks_alone = self.ticks_since_disturbed(world, id, body) + 1;
+                account.mean_speed = last.mean_speed.lerp(account.mean_speed, DT);
                 gains.push((id, account.energy - last.energy));
                 allowed_gain += separation_energy(world.space.physics.mass(body));
             }
             if account.ticks_alone > SETTLING_TICKS {
-                check_rest(sim, id, body)?;
+                check_rest(sim, id, account.mean_speed)?;
             }
             accounts.insert(id, account);
         }
         self.0 = accounts;
 
-        // Bodies pass energy to each other, so only their total must not grow.
+        // Bodies pass energy to each other, so only their total must not grow. The body that gained
+        // the most is the one that is reported.
         let total_gain: f64 = gains.iter().map(|&(_, gain)| gain).sum();
         match gains.into_iter().max_by(|(_, a), (_, b)| a.total_cmp(b)) {
             Some((id, _)) if total_gain > allowed_gain => {
@@ -78,13 +85,23 @@ impl EnergyLedger {
         }
     }
 
-    /// The dynamic `bodies` that are driven in this tick.
+    /// The fewest ticks for which a body, or any body that it touches, had been left alone by the last
+    /// tick. A thrown ball is no longer driven when it lands, but it still disturbs what it hits.
+    fn ticks_since_disturbed(&self, world: &World, id: Id, body: Body) -> u32 {
+        let contacts = world.space.physics.contacts(id, body);
+        let involved = contacts.iter().map(|contact| contact.other).chain([id]);
+        involved.filter_map(|id| Some(self.0.get(&id)?.ticks_alone)).min().unwrap_or(0)
+    }
+
+    /// Returns those of the dynamic `bodies` that are driven in this tick, which means that
+    /// something could be doing work on them.
     fn driven_bodies(&self, sim: &Sim, bodies: &[(Id, Body)]) -> BTreeSet<Id> {
         let world = sim.world();
         let drivers = driving_spheres(world);
         let is_directly_driven = |&&(id, body): &&(Id, Body)| {
             let (centre, radius) = bounding_sphere(world.pose(id), body.size);
             let last_pose = self.0.get(&id).map(|account| account.pose);
+            // A teleport resets `Previous`, which then differs from the pose recorded here.
             let has_teleported = world.get(id).map(|Previous(pose)| pose) != last_pose;
             has_teleported
                 || world.activity(id).state == State::HELD
@@ -93,6 +110,7 @@ impl EnergyLedger {
                 || drivers.iter().any(|&(driver, range)| driver.distance(centre) <= range + radius)
         };
 
+        // Spread through contacts: a dynamic body that touches a driven one is also driven.
         let mut to_visit =
             Vec::from_iter(bodies.iter().filter(is_directly_driven).map(|&(id, _)| id));
         let mut driven = BTreeSet::new();
@@ -110,9 +128,10 @@ impl EnergyLedger {
     }
 }
 
-/// The centre and radius of the region in which each movable entity that is not a dynamic body could
-/// act on one.
+/// The centre and radius of the sphere within which each character, platform or other moving entity
+/// could push a dynamic body. Dynamic and fixed bodies have no sphere.
 fn driving_spheres(world: &World) -> Vec<(Vec3, f32)> {
+    // Only an entity that can move has a `Previous` pose.
     let sphere = |(id, _): (Id, Previous)| {
         let body = world.get::<Body>(id);
         if body.is_some_and(|body| body.motion != Motion::Kinematic) {
@@ -126,6 +145,7 @@ fn driving_spheres(world: &World) -> Vec<(Vec3, f32)> {
     world.all().into_iter().filter_map(sphere).collect()
 }
 
+/// The centre and radius of a sphere around a body of `size` whose base is at `pose`.
 fn bounding_sphere(pose: Pose, size: Vec3) -> (Vec3, f32) {
     (pose.transform(Vec3::Y * size.y / 2.0), size.length() / 2.0)
 }
@@ -133,12 +153,12 @@ fn bounding_sphere(pose: Pose, size: Vec3) -> (Vec3, f32) {
 /// The most energy, in joules, that a body of `mass` kilograms gains in a tick by being pushed out of
 /// something that it overlaps.
 fn separation_energy(mass: f32) -> f64 {
+    // This is the kinetic energy at that speed, plus the potential energy of one tick's rise.
     f64::from(mass * SEPARATION_SPEED * (SEPARATION_SPEED / 2.0 + GRAVITY * DT))
 }
 
-/// Checks that a body that has been left alone for a long time is at rest.
-fn check_rest(sim: &Sim, id: Id, body: Body) -> Result<(), Violation> {
-    let speed = top_speed(sim.world(), id, body);
+/// Checks that a body that has been left alone for a long time is at rest. `speed` is its mean speed.
+fn check_rest(sim: &Sim, id: Id, speed: f32) -> Result<(), Violation> {
     let may_keep_moving = sim
         .material(id)
         .is_some_and(|material| material.friction < MIN_FRICTION || material.bounce > MAX_BOUNCE);

@@ -53,8 +53,9 @@ impl Physics {
         rigid.kinetic_energy() + weight * rigid.center_of_mass().y
     }
 
-    /// Whether a compound body surrounds `thing` as a drawer or a box does its contents: the thing is
-    /// within its sides, reaches below its rim, and has some part of it underneath.
+    /// Whether `thing` lies inside `container`, as in a drawer or a box. The container must be a
+    /// compound body. The thing must reach below the container's rim, and some part of the
+    /// container must be directly under the thing's middle.
     pub(crate) fn holds(&self, container: Body, thing: Body) -> bool {
         let container = self.collider(container);
         let thing_bounds = self.collider(thing).compute_aabb();
@@ -110,8 +111,8 @@ impl Physics {
         }
     }
 
-    /// Makes a dynamic body kinematic while it is pinned, so that only
-    /// [`Self::set_kinematic_target`] moves it. Pinning or releasing a body brings it to rest.
+    /// Pins or unpins a dynamic body. A pinned body is kinematic, so only
+    /// [`Self::set_kinematic_target`] moves it. Either change brings the body to rest.
     pub(crate) fn set_pinned(&mut self, body: Body, is_pinned: bool) {
         let body_type =
             if is_pinned { RigidBodyType::KinematicPositionBased } else { RigidBodyType::Dynamic };
@@ -150,7 +151,8 @@ impl Physics {
         let point = point.as_dvec3();
         let direction = direction.as_dvec3();
 
-        // This is the speed that the point gains for each unit of impulse.
+        // `inverse_effective_mass` is the speed that the point gains for each unit of impulse. Its
+        // first term comes from moving the body, and its second from turning it.
         let lever = (point - rigid.center_of_mass()).cross(direction);
         let mass = rigid.mass_properties();
         let inverse_effective_mass = direction.dot(mass.effective_inv_mass * direction)
@@ -163,26 +165,38 @@ impl Physics {
         }
     }
 
-    /// Whether the body has any rapier joint, including one from [`Self::disable_collision`].
-    pub(crate) fn is_attached(&self, body: Body) -> bool {
-        self.has_joints(handle(body))
+    /// Whether the body has been mounted on a hinge or a slider.
+    pub(crate) fn is_mounted(&self, body: Body) -> bool {
+        self.is_constrained(handle(body))
     }
 
-    pub(super) fn has_joints(&self, rigid: RigidBodyHandle) -> bool {
-        self.rapier.impulse_joints.attached_joints(rigid).next().is_some()
+    /// Whether a joint limits a body's motion. Those from [`Self::disable_collision`] do not.
+    pub(super) fn is_constrained(&self, rigid: RigidBodyHandle) -> bool {
+        let mut joints = self.rapier.impulse_joints.attached_joints(rigid);
+        joints.any(|(.., joint)| !joint.data.locked_axes.is_empty())
+    }
+
+    /// Whether a dynamic body is held still by [`Self::set_pinned`].
+    pub(crate) fn is_pinned(&self, body: Body) -> bool {
+        self.rapier.bodies[handle(body)].is_kinematic()
     }
 
     /// Lets two bodies pass through each other, by linking them with a joint that constrains
     /// nothing.
     pub(crate) fn disable_collision(&mut self, body: Body, other: RigidBodyHandle) {
+        if self.rapier.impulse_joints.joints_between(other, handle(body)).next().is_some() {
+            return;
+        }
         let free_joint = GenericJointBuilder::new(JointAxesMask::empty()).contacts_enabled(false);
         self.rapier.insert_impulse_joint(other, handle(body), free_joint);
     }
 
-    /// Removes all of the body's joints, which undoes [`Self::disable_collision`].
-    pub(crate) fn detach(&mut self, body: Body) {
+    /// Undoes each [`Self::disable_collision`] that was called for this body. The calls in which it was
+    /// the `other` body stay in force.
+    pub(crate) fn enable_collisions(&mut self, body: Body) {
         let attached = self.rapier.impulse_joints.attached_joints(handle(body));
-        let joints = Vec::from_iter(attached.map(|(_, _, joint, _)| joint));
+        let own = attached.filter(|&(_, second_body, ..)| second_body == handle(body));
+        let joints = Vec::from_iter(own.map(|(_, _, joint, _)| joint));
         for joint in joints {
             self.rapier.remove_impulse_joint(joint);
         }

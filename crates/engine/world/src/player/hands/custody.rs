@@ -31,8 +31,9 @@ pub(super) fn is_held(world: &World, id: Id) -> bool {
     world.activity(id).state == State::HELD && world.read::<Grab>(id).is_some()
 }
 
-/// Makes held objects weightless and pins socketed ones. Every other object gets its ordinary
-/// physics back.
+/// Sets the physics of each object that is held, is in a socket, or recently was. A held object is
+/// weightless, and the player's body passes through it. An object in a socket is pinned there. Any
+/// other object gets its ordinary physics back.
 pub(super) fn update(world: &mut World) {
     let socketed = socketed_objects(world);
     let socket_of = |id: Id| {
@@ -100,9 +101,7 @@ fn pin(world: &mut World, socket: Id, body: Body) {
     let physics = &mut world.space.physics;
     physics.set_pinned(body, true);
     physics.set_kinematic_target(body, socket_pose);
-    if let Some(socket_rigid) = socket_rigid
-        && !physics.is_attached(body)
-    {
+    if let Some(socket_rigid) = socket_rigid {
         physics.disable_collision(body, socket_rigid);
     }
 }
@@ -110,5 +109,5 @@ fn pin(world: &mut World, socket: Id, body: Body) {
 /// Undoes [`pin`], so that the body is dynamic again and collides with its socket.
 fn unpin(world: &mut World, body: Body) {
     world.space.physics.set_pinned(body, false);
-    world.space.physics.detach(body);
+    world.space.physics.enable_collisions(body);
 }
