@@ -370,29 +370,31 @@ impl<const TURNS: bool> Joint<TURNS> {
         target: Pose,
         acceleration: f32,
     ) {
-        let JointError { mut error, lever } = self.error_and_lever(world.pose(id), point, target);
-        if TURNS {
-            // `error` wraps at half a turn, so a hand that cranks far past a stop would seem to
-            // pull the other way. `hand_lead` sums the changes in `error` instead, and wraps only
-            // at a whole turn, when the hand is back at its grip.
-            self.hand_lead = (self.hand_lead + turn_between(self.hand_lead, error)) % TAU;
-            error = self.hand_lead;
+        let JointError { error, lever } = self.error_and_lever(world.pose(id), point, target);
+        let wanted_move = if TURNS {
+            self.hand_lead = unwrap_lead(self.hand_lead, error);
             world.set(id, self);
-        }
-        if let Some(limits) = self.limits {
-            let [to_min, to_max] = limits.map(|limit| (limit - self.position) * Self::TO_SI);
-            error = error.clamp(to_min, to_max);
-        }
+            self.hand_lead
+        } else {
+            error
+        };
+        let allowed_move = match self.limits {
+            Some(limits) => {
+                let [to_min, to_max] = limits.map(|limit| (limit - self.position) * Self::TO_SI);
+                wanted_move.clamp(to_min, to_max)
+            }
+            None => wanted_move,
+        };
 
         // Convert the point's acceleration to the joint's, which is in rad/s² for a hinge.
         let acceleration = acceleration / lever;
-        let speed_to_arrive_this_tick = error.abs() / DT;
-        let speed_to_stop_in_time = (acceleration * error.abs()).sqrt();
+        let speed_to_arrive_this_tick = allowed_move.abs() / DT;
+        let speed_to_stop_in_time = (acceleration * allowed_move.abs()).sqrt();
         let max_speed = if TURNS { MAX_TURN_SPEED } else { MAX_SLIDE_SPEED };
         let speed = speed_to_arrive_this_tick.min(speed_to_stop_in_time).min(max_speed);
 
         self.change_speed(world, id, body, |current| {
-            approach(current, speed * error.signum(), acceleration * DT)
+            approach(current, speed * allowed_move.signum(), acceleration * DT)
         });
     }
 
@@ -424,6 +426,15 @@ impl<const TURNS: bool> Joint<TURNS> {
 
 /// Registers the hinge, the slider and their events. It also makes each jointed body an obstacle
 /// for navigation when a scene starts.
+/// How far a hand has gone round ahead of a wheel, in radians. `angle` is the same lead wrapped to half
+/// a turn either way, and `last_lead` is the last tick's result.
+///
+/// Of all the leads that differ from `angle` by whole turns, the one nearest to `last_lead` is right. It
+/// restarts from zero after a whole turn, when the hand is back at its grip.
+fn unwrap_lead(last_lead: f32, angle: f32) -> f32 {
+    (last_lead + turn_between(last_lead, angle)) % TAU
+}
+
 pub(crate) fn register(game: &mut Registry) {
     register_component::<true>(game, "hinge");
     register_component::<false>(game, "slider");

@@ -40,27 +40,26 @@ pub fn run(app: &'static App, options: &Play) -> Result<()> {
 
     // Mistakes in the user's files are reported before the OpenXR runtime starts. A built-in scene
     // loads in parallel with the runtime's startup instead.
-    let has_files = source.file.is_some() || !world.models.is_empty();
-    let scene_and_files = if has_files { loading.wait_up_to(QUICK_LOAD_TIME)? } else { None };
-    if let Some((_, files)) = &scene_and_files {
+    let has_user_files = source.file.is_some() || !world.models.is_empty();
+    let loaded_early = if has_user_files { loading.wait_up_to(QUICK_LOAD_TIME)? } else { None };
+    if let Some((_, files)) = &loaded_early {
         check_outputs(files, &outputs.files(None))?;
     }
 
     let mut store = app.unsaved_store().open(app.id());
     override_settings(&mut store.settings, options);
     let Some(display) = Display::find(app, screen, &mut store)? else {
-        let scene_and_files = match scene_and_files {
-            Some(scene_and_files) => scene_and_files,
-            None => loading.finish()?,
-        };
-        return save_demo_picture(create_run(app, options, &scene_and_files)?, outputs.debug);
+        let loaded = loaded_early.map_or_else(|| loading.finish(), Ok)?;
+        return save_demo_picture(create_run(app, options, &loaded)?, outputs.debug);
     };
 
-    // A built-in scene is waited for. The user's own is `None` here if it was slow to load.
-    let scene_and_files = if has_files { scene_and_files } else { Some(loading.finish()?) };
-    let game_loop = match scene_and_files {
-        Some(scene_and_files) => start_game(app, options, source, scene_and_files, store)?,
-        None => start_loading_screen(app, options, source, loading, store)?,
+    let game_loop = if let Some(loaded) = loaded_early {
+        start_game(app, options, source, loaded, store)?
+    } else if has_user_files {
+        start_loading_screen(app, options, source, loading, store)?
+    } else {
+        // A built-in scene loads quickly, so it needs no loading screen.
+        start_game(app, options, source, loading.finish()?, store)?
     };
     display.show(game_loop)
 }

@@ -1,7 +1,7 @@
 //! Reads a script's `[[input]]` tables.
 
 use glam::{Vec2, Vec3};
-use onigokko_document::{Error, Fault, LongList, Table, Value};
+use onigokko_document::{Error, Fault, LongList, Table, Value, same_word};
 use onigokko_world::scene::keys::{ANGLE_KEYS, Key, ValueType, read_pose};
 use onigokko_world::{
     Action, ActionOptions, Comfort, Command, Hand, Input, Movement, NewGame, Pose, Registry,
@@ -64,18 +64,30 @@ pub(super) fn read_all(
     Ok(inputs)
 }
 
-/// Fails if the script has an input after `end`, the run's last tick, since that input would never
-/// be played.
+/// For how many ticks a motion may go on after the end of a run.
+const MAX_MOTION_OVERRUN: u32 = onigokko_world::ticks(0.25);
+
+/// Fails if the script has an input at tick `end` or later. Such an input is never played, because the
+/// last step starts at tick `end - 1`.
 ///
-/// An input exactly at `end` is not played either, but is allowed. A motion that is sampled up to
-/// the end of a run naturally has one.
+/// A tracked motion often runs on for a few samples after the time of interest. So an input that only
+/// moves the head or a hand may be up to [`MAX_MOTION_OVERRUN`] late.
 pub(super) fn check_all_before(end: u64, file: &LongList<'_>) -> Result<(), Error> {
+    let motion_keys = [INPUT.at.name, INPUT.head.name, INPUT.left.name, INPUT.right.name];
+    let is_a_motion_key = |key: &str| motion_keys.iter().any(|known| same_word(key, known));
+
     file.read_items(|item| {
         let time = item.field(INPUT.at.name);
         // An input with no `at` applies at tick 0.
-        if time.map_or(Ok(0), read_tick)? <= end {
+        let tick = time.map_or(Ok(0), read_tick)?;
+        if tick < end {
             return Ok(());
         }
+        let is_only_motion = item.fields()?.all(|(key, _)| is_a_motion_key(key));
+        if is_only_motion && tick < end + u64::from(MAX_MOTION_OVERRUN) {
+            return Ok(());
+        }
+
         let fault =
             time.unwrap_or(item).fault("the run has ended by then, so this is never played");
         Err(fault.help("raise `seconds`, or remove this input"))
@@ -86,7 +98,7 @@ impl Change {
     /// Reads one `[[input]]` table. `reload` loads the scene that it switches to, if it names one.
     pub fn read(table: &mut Table<'_>, reload: Reload<'_>, game: &Registry) -> Result<Self, Fault> {
         let controls = game.controls();
-        // Older scripts give the select buttons as `throw` and `attack`.
+        // Older scripts have other names for the select buttons.
         let old_buttons = migration::read_fixed_buttons(table, controls)?;
         let off_hand_select =
             old_buttons.off_hand_select.map(|is_down| (controls.off_hand_select.action, is_down));

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Fault, Violation};
+use super::violation::{Fault, Violation};
 use crate::space::{Body, Motion};
 use crate::{Id, Previous, Scratch, World, joint};
 

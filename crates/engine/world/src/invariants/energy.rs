@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{FloatExt, Vec3};
 
-use super::{Fault, Violation};
+use super::violation::{Fault, Violation};
 use crate::activity::State;
 use crate::space::{Body, Motion, SEPARATION_SPEED};
 use crate::{DT, GRAVITY, Id, Pose, Previous, Sim, World, joint, ticks};

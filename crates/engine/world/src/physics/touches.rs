@@ -35,6 +35,9 @@ pub(super) struct Listener<'a> {
     last_velocity: Vec3,
     /// The last tick's touches.
     previous: &'a [Touch],
+    /// Whether the entity's mover steers by its contacts. Such a mover walks into things on purpose, so
+    /// only a real overlap of its outline counts as a touch.
+    needs_overlap: bool,
 }
 
 impl<'a> Listener<'a> {
@@ -42,7 +45,17 @@ impl<'a> Listener<'a> {
     /// Returns `None` if the entity has no [`Contacts`] or no body.
     pub fn new(world: &'a World, scene: &'a Scene, id: Id, previous: &'a [Touch]) -> Option<Self> {
         let Contacts { told_of, last_velocity, .. } = *world.read(id)?;
-        Some(Self { world, scene, own: world.solid(id)?, told_of, last_velocity, previous })
+        let PrefabId(prefab) = world.get(id)?;
+        let needs_overlap = scene.prefabs[prefab].mover.is_some_and(|mover| mover.listens);
+        Some(Self {
+            world,
+            scene,
+            own: world.solid(id)?,
+            told_of,
+            last_velocity,
+            previous,
+            needs_overlap,
+        })
     }
 
     /// One touch for each entity that the listener touches, in id order.
@@ -70,6 +83,7 @@ impl<'a> Listener<'a> {
             };
             match touches.binary_search_by_key(&contact.other, |touch| touch.other) {
                 Ok(index) => touches[index].impulse = touches[index].impulse.max(contact.impulse),
+                Err(_) if self.needs_overlap => {}
                 Err(index) => {
                     if let Some(touch) = self.touch_by_rapier(contact, other) {
                         touches.insert(index, touch);
@@ -148,12 +162,14 @@ impl<'a> Listener<'a> {
             None => self.gap_to_outline(other)?,
         };
 
-        // A walker stops exactly at a surface, so a touch does not need any overlap.
-        let is_new = !involves(self.previous, other.id);
         // A new touch allows a tiny gap, because a walker stops exactly at a surface. An existing
         // touch allows the wider `SKIN`, so that it does not flicker.
-        let skin = if is_new { 0.0 } else { self.own.body.size.x * SKIN };
-        if gap.distance >= skin.max(TOUCHING_GAP) {
+        let is_new = !involves(self.previous, other.id);
+        // A mesh always gets the skin, since its triangles have no inside to overlap.
+        let skin =
+            if is_new && other.triangle.is_none() { 0.0 } else { self.own.body.size.x * SKIN };
+        let max_gap = if self.needs_overlap { skin } else { skin.max(TOUCHING_GAP) };
+        if gap.distance >= max_gap {
             return None;
         }
 

@@ -1,4 +1,4 @@
-//! The component that lists what a body is touching.
+//! The data that describes what a body is touching.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -43,4 +43,19 @@ pub struct Touch {
     /// Whether the contact is reported as events.
     #[serde(rename = "told")]
     pub(crate) is_reported: bool,
+}
+
+/// A contact between two of rapier's bodies, as the entity `id` feels it.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct RigidContact {
+    pub id: Id,
+    pub other: Id,
+    /// The contact point, in world space.
+    pub point: Vec3,
+    /// The unit direction from `other` toward `id`.
+    pub normal: Vec3,
+    /// How far the two overlap, in metres. It is negative if there is a gap.
+    pub depth: f32,
+    /// The impulse along the normal, in newton-seconds.
+    pub impulse: f32,
 }

@@ -1,12 +1,10 @@
 //! Reads the contacts that rapier's solver found in the last tick. Everything that reacts to a
 //! dynamic body's collisions gets them from here.
 
-use glam::Vec3;
 use rapier3d_f64::prelude::{ColliderHandle, ColliderSet, ContactPair};
-use serde::{Deserialize, Serialize};
 
 use super::collider::id_of;
-use super::{Body, Physics};
+use super::{Body, Physics, RigidContact};
 use crate::{Id, Scratch};
 
 /// Two bodies that press on each other, or are at most this many metres apart, are touching.
@@ -14,21 +12,6 @@ pub(crate) const TOUCHING_GAP: f32 = 0.001;
 /// A contact holds a body up if its normal is this near to vertical. It is the cosine of 78°, so
 /// that things that are wedged in a heap count.
 const MIN_SUPPORT_COSINE: f32 = 0.2;
-
-/// A contact between two of rapier's bodies, as the entity `id` feels it.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct RigidContact {
-    pub id: Id,
-    pub other: Id,
-    /// The contact point, in world space.
-    pub point: Vec3,
-    /// The unit direction from `other` toward `id`.
-    pub normal: Vec3,
-    /// How far the two overlap, in metres. It is negative if there is a gap.
-    pub depth: f32,
-    /// The impulse along the normal, in newton-seconds.
-    pub impulse: f32,
-}
 
 impl RigidContact {
     /// Summarises a pair of colliders by its deepest point. Returns `None` unless they touch.

@@ -5,7 +5,7 @@ use rapier3d_f64::prelude::{Collider, RigidBody, RigidBodyHandle};
 
 use super::Physics;
 use super::collider::pieces_of;
-use super::rigid_contacts::RigidContact;
+use super::contacts::RigidContact;
 use crate::{DT, Scratch};
 
 /// The rate at which a rolling body's spin decays, in 1/s. It slows a fast body.

@@ -14,7 +14,7 @@ use rapier3d_f64::prelude::{
 use super::collider::{id_of, inner_radius, outer_radius};
 use super::rapier::{CCD_PREDICTION, PREDICTION_DISTANCE};
 use super::tunnelling::drop_wrong_side_contacts;
-use super::{Body, Physics};
+use super::{Body, IgnoredPairs, Physics};
 use crate::{DT, Id, Scratch};
 
 /// The farthest that a body's spin may carry any point of it in one substep, in metres.
@@ -26,22 +26,6 @@ const MAX_SUBSTEPS: f64 = 16.0;
 const SAFE_OVERLAP_FRACTION: f64 = 0.5;
 /// Spin that carries no point farther than this many metres in a tick never needs substeps.
 const NEGLIGIBLE_TRAVEL: f64 = 0.015;
-
-/// The pairs of entities that pass through each other during one tick.
-#[derive(Default)]
-pub(crate) struct IgnoredPairs(Scratch<(Id, Id, ColliderHandle)>);
-
-impl IgnoredPairs {
-    /// Lets a dynamic body pass through the entity `other`.
-    pub(super) fn add(&mut self, id: Id, collider: ColliderHandle, other: Id) {
-        self.0.push((id, other, collider));
-    }
-
-    /// Whether the dynamic body `id` passes through `other`. The list must have been sorted.
-    pub(super) fn has(&self, id: Id, other: Id) -> bool {
-        self.0.binary_search_by_key(&(id, other), |&(id, other, _)| (id, other)).is_ok()
-    }
-}
 
 impl PhysicsHooks for IgnoredPairs {
     fn filter_contact_pair(&self, pair: &PairFilterContext<'_>) -> Option<SolverFlags> {
@@ -65,7 +49,7 @@ impl Physics {
 
     /// Advances every body by one tick.
     pub(crate) fn step(&mut self, mut ignored: IgnoredPairs) {
-        ignored.0.sort_unstable_by_key(|&(id, other, _)| (id, other));
+        ignored.sort();
         self.set_filtering(&ignored, true);
         self.resist_rolling();
         self.earlier_contacts.clear();
@@ -83,7 +67,7 @@ impl Physics {
     /// Turns the filtering hook on or off for the dynamic bodies in `ignored`. Rapier asks about a pair
     /// only if one of its colliders has that hook, which slows all of that collider's contacts.
     fn set_filtering(&mut self, ignored: &IgnoredPairs, is_on: bool) {
-        for &(.., collider) in ignored.0.iter() {
+        for collider in ignored.colliders() {
             let collider = &mut self.rapier.colliders[collider];
             let mut hooks = collider.active_hooks();
             hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS, is_on);

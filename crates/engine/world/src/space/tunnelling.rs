@@ -13,7 +13,7 @@ use rapier3d_f64::prelude::{
 };
 
 use super::collider::{id_of, inner_radius, outer_radius, pieces_of, query_filter};
-use super::stepping::IgnoredPairs;
+use super::ignored_pairs::IgnoredPairs;
 use super::{Body, Mask, Physics};
 use crate::{Id, Scratch};
 

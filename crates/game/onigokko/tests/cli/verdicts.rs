@@ -98,6 +98,20 @@ fn no_expectation_passes_together_with_its_negation() {
 }
 
 #[test]
+fn only_a_motion_may_run_on_a_little_past_the_end() {
+    for (input, status) in [
+        ("at = 1.05, right = { pos = [0, 1, 0] }", 0),
+        ("at = 1.5, right = { pos = [0, 1, 0] }", 2),
+        ("at = 1, jump = true", 2),
+    ] {
+        let script = format!(
+            "scene = 'oni'\nseconds = 1\ninput = [{{ {input} }}]\nexpect = {{ entity = 'oni', count = 1 }}"
+        );
+        Folder::with(&[("it.toml", script.as_bytes())]).ends_with(status, &["test", "it.toml"]);
+    }
+}
+
+#[test]
 fn what_cannot_be_checked_is_a_bad_script_even_beside_a_good_one() {
     let from = |keys: &str| format!("start = 'night.onirec'\n{keys}");
     for (script, cause) in [

@@ -1,6 +1,6 @@
 //! Finds what is in or on a held object, so that a snap turn or a teleport takes it along.
 
-use super::custody;
+use super::grab;
 use super::socket::Socket;
 use crate::space::Body;
 use crate::{Id, Scratch, World, joint};
@@ -38,7 +38,7 @@ fn borne_by(world: &World, bearer: Id) -> Scratch<Id> {
     let physics = &world.space.physics;
     let is_borne = |&id: &Id| {
         let Some(body) = world.get::<Body>(id) else { return false };
-        let is_loose = !custody::is_held(world, id) && !joint::is_jointed(world, id);
+        let is_loose = !grab::is_held(world, id) && !joint::is_jointed(world, id);
         let rests_on_bearer = || {
             let contacts = physics.contacts(id, body);
             contacts

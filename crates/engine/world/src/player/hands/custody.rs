@@ -6,7 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::grab::Grab;
+use super::grab::{Grab, is_held};
 use super::socket::Socket;
 use crate::activity::{Activity, State};
 use crate::space::Body;
@@ -23,12 +23,6 @@ pub(super) struct Custody {
     passes_the_player: bool,
     /// Whether the object is pinned to a socket.
     is_pinned: bool,
-}
-
-/// Whether a hand holds the object `id`. A game ends a hold by changing the object's state, or by
-/// removing its [`Grab`].
-pub(super) fn is_held(world: &World, id: Id) -> bool {
-    world.activity(id).state == State::HELD && world.read::<Grab>(id).is_some()
 }
 
 /// Sets the physics of each object that is held, is in a socket, or recently was. A held object is

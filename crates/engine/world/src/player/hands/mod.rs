@@ -5,6 +5,7 @@
 //! hand that holds something, and then `carry` moves the held objects. `custody` sets the physics
 //! of whatever a hand or a socket has.
 
+mod bump;
 mod cargo;
 mod carry;
 mod custody;
@@ -18,8 +19,9 @@ mod socket;
 mod state;
 mod take;
 
-pub(crate) use grab::after_physics;
-pub use grab::{Bumped, Grab};
+pub use bump::Bumped;
+pub(crate) use bump::after_physics;
+pub use grab::Grab;
 pub(super) use grip::step;
 pub use socket::{Socket, Socketed};
 pub use state::{Grabbed, Grip, Hands, Hold, PALM, Released, Side, Target};
@@ -45,6 +47,6 @@ pub(crate) fn register(game: &mut Registry) {
 /// Lets the fingertips press on joints, and notes the velocities that bumps are measured from. Call it
 /// just before the physics step, and after the joints' springs have acted.
 pub(crate) fn before_physics(world: &mut World) {
-    press::apply(world);
-    grab::before_physics(world);
+    nudge::advance_presses(world);
+    bump::before_physics(world);
 }

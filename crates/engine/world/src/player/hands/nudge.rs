@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::press::{FINGERTIP_RADIUS, MAX_FORCE, Press};
 use super::reach::arm_can_reach;
-use super::state::Grip;
+use super::state::{Grip, Hands};
 use crate::activity::State;
 use crate::player::on_foot::OnFoot;
 use crate::space::{Body, Category, Mask, Motion};
@@ -119,4 +119,20 @@ fn first_poke(world: &World, head: Vec3, from: Vec3, to: Vec3) -> Option<Poke> {
     let can_push = is_outside && arm_can_reach(world, head, fingertip, Some(hit.id));
     let depth = (FINGERTIP_RADIUS - gap).max(0.0);
     can_push.then_some(Poke { id: hit.id, body, point, direction, depth })
+}
+
+/// Lets each fingertip that is pressing a jointed body push it for one tick. A press that has ended
+/// is removed from its hand.
+pub(super) fn advance_presses(world: &mut World) {
+    let world_from_play = world.player().world_from_play;
+    for side in 0..2 {
+        let pressing = world.read::<Hands>(Id::PLAYER).and_then(|hands| {
+            let grip = &hands.0[side];
+            Some((grip.press?, world_from_play.transform(grip.pose.pos)))
+        });
+        if let Some((press, fingertip)) = pressing {
+            let next = press.advance(world, fingertip);
+            world.update(Id::PLAYER, |hands: &mut Hands| hands.0[side].press = next);
+        }
+    }
 }

@@ -7,7 +7,6 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::state::Hands;
 use crate::space::Body;
 use crate::{DT, Id, Pose, World};
 
@@ -43,7 +42,7 @@ impl Press {
     }
 
     /// Pushes the body for one tick. Returns the press for the next tick, unless it has ended.
-    fn advance(self, world: &mut World, fingertip: Vec3) -> Option<Self> {
+    pub fn advance(self, world: &mut World, fingertip: Vec3) -> Option<Self> {
         let body = world.get::<Body>(self.id)?;
         let pose = world.pose(self.id);
         let physics = &mut world.space.physics;
@@ -72,21 +71,5 @@ impl Press {
         let speed = (depth / DT).min(finger_speed + CATCH_UP_SPEED);
         physics.nudge(body, point, direction, speed, MAX_FORCE);
         Some(Self::new(self.id, pose, point, direction, fingertip))
-    }
-}
-
-/// Lets each fingertip that is pressing a jointed body push it for one tick. A press that has ended
-/// is removed from its hand.
-pub(super) fn apply(world: &mut World) {
-    let world_from_play = world.player().world_from_play;
-    for side in 0..2 {
-        let pressing = world.read::<Hands>(Id::PLAYER).and_then(|hands| {
-            let grip = &hands.0[side];
-            Some((grip.press?, world_from_play.transform(grip.pose.pos)))
-        });
-        if let Some((press, fingertip)) = pressing {
-            let next = press.advance(world, fingertip);
-            world.update(Id::PLAYER, |hands: &mut Hands| hands.0[side].press = next);
-        }
     }
 }

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::state::{Grip, Hands, Hold, Released, Side, Target};
-use super::{custody, socket, take};
+use super::{grab, socket, take};
 use crate::activity::{Activity, State};
 use crate::math::lift;
 use crate::player::on_foot::OnFoot;
@@ -40,7 +40,7 @@ pub(super) fn keep_or_release(
     let id = hold.id;
 
     // Another system may have despawned the object, or taken it out of the hand.
-    let Some(body) = world.get::<Body>(id).filter(|_| custody::is_held(world, id)) else {
+    let Some(body) = world.get::<Body>(id).filter(|_| grab::is_held(world, id)) else {
         grip.hold = None;
         end_held_state(tick.world, id);
         tick.events.push(Released { id, hand: side });

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::custody;
+use super::grab;
 use super::press::Press;
 pub use crate::input::Side;
 use crate::player::swing::Swing;
@@ -125,7 +125,7 @@ impl Hold {
     /// Returns what one of the player's hands holds.
     pub fn of(world: &World, side: Side) -> Option<Self> {
         let hold = world.read::<Hands>(Id::PLAYER)?.0[side as usize].hold?;
-        custody::is_held(world, hold.id).then_some(hold)
+        grab::is_held(world, hold.id).then_some(hold)
     }
 
     /// Returns where the object would be if nothing obstructed it, given head and hand poses
