@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{FloatExt, Vec3};
 
 use super::violation::{Fault, Violation};
-use crate::activity::State;
+use crate::activity::{Activity, State};
 use crate::space::{Body, Motion, SEPARATION_SPEED};
 use crate::{DT, GRAVITY, Id, Pose, Previous, Sim, World, joint, ticks};
 
@@ -103,8 +103,11 @@ impl EnergyLedger {
             let last_pose = self.0.get(&id).map(|account| account.pose);
             // A teleport resets `Previous`, which then differs from the pose recorded here.
             let has_teleported = world.get(id).map(|Previous(pose)| pose) != last_pose;
+            // A held body is weightless, so it gains its potential energy in the tick of its release.
+            let Activity { state, age, before: (last_state, _), .. } = world.activity(id);
+            let is_or_was_held = state == State::HELD || (age == 0 && last_state == State::HELD);
             has_teleported
-                || world.activity(id).state == State::HELD
+                || is_or_was_held
                 || joint::can_move_by_itself(world, id)
                 || sim.prefab(id).is_some_and(|prefab| prefab.mover.is_some())
                 || drivers.iter().any(|&(driver, range)| driver.distance(centre) <= range + radius)

@@ -12,7 +12,7 @@ use crate::input::Player;
 use crate::math::lift;
 use crate::space::character_controller::{Walker, slide_separating};
 use crate::space::{Body, Solid};
-use crate::{DT, Id, Pose, Previous, Tick, World};
+use crate::{DT, Id, Pose, Previous, Scratch, Tick, World};
 
 /// A walker looks this many metres around it for bodies that have run into it.
 const SHOVE_MARGIN: f32 = 0.1;
@@ -91,18 +91,30 @@ impl Rider<'_> {
     /// Returns where the feet end up when the ground under them moves by `motion`.
     fn move_by(&self, feet: Vec3, motion: Vec3) -> Vec3 {
         let travel = motion.length() + SHOVE_MARGIN;
-        let mut solids = nearby_solids(self.world, self.id, self.walker, feet, travel);
+        let solids = nearby_solids(self.world, self.id, self.walker, feet, travel);
         let y = if motion.y == 0.0 { feet.y } else { self.carried_height(&solids, feet, motion) };
-        let feet = feet.with_y(y);
+        let mut feet = feet.with_y(y);
 
-        // The walker moves with its carrier, so that cannot be in its way.
-        solids.retain(|solid| Some(solid.id) != self.carrier);
-        let shove = self.largest_shove(&solids, feet);
-        if motion.xz() == Vec2::ZERO && shove == 0.0 {
-            return feet;
+        // The walker moves with its carrier, so the carrier cannot be in the way of that move.
+        let others: Scratch<_> =
+            solids.iter().copied().filter(|solid| Some(solid.id) != self.carrier).collect();
+        if motion.xz() != Vec2::ZERO {
+            feet = self.slide(&others, feet, motion.xz(), 0.0);
         }
-        let obstacles = self.walker.obstacles(&solids, feet);
-        lift(slide_separating(feet.xz(), motion.xz(), self.walker.radius, &obstacles, shove), y)
+
+        // The carrier's own walls do stop a shove. In a level, the carrier is the whole level.
+        let shove = self.largest_shove(&others, feet);
+        if shove > 0.0 { self.slide(&solids, feet, Vec2::ZERO, shove) } else { feet }
+    }
+
+    /// Returns the feet after a horizontal move among `solids`. A solid that overlaps the walker pushes it
+    /// by at most `separation` metres.
+    fn slide(&self, solids: &[Solid], feet: Vec3, motion: Vec2, separation: f32) -> Vec3 {
+        let obstacles = self.walker.obstacles(solids, feet);
+        lift(
+            slide_separating(feet.xz(), motion, self.walker.radius, &obstacles, separation),
+            feet.y,
+        )
     }
 
     /// The height of the feet after the carrier, which is the body under them, has moved by

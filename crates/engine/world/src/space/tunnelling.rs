@@ -93,7 +93,7 @@ impl Physics {
         // A body that began the step sunk deeper than `depth_left` could have crossed.
         let depth_left =
             inner_radius(collider) * RISKY_FRACTION - longest_travel(collider, from, to);
-        depth_left <= 0.0 || self.is_sunk_in_scenery(collider_handle, depth_left)
+        depth_left <= 0.0 || self.may_be_sunk_in_scenery(collider_handle, depth_left)
     }
 
     /// Traces the middle of each convex piece of a body as the body moves between two poses, and
@@ -155,12 +155,15 @@ impl Physics {
             .map(move |middle| middle.as_vec3() + Vec3::Y * body.size.y / 2.0)
     }
 
-    /// Whether a collider overlapped a fixed body by more than `depth` metres when the step began.
-    fn is_sunk_in_scenery(&self, collider: ColliderHandle, depth: f64) -> bool {
+    /// Whether a collider may have overlapped a fixed body by more than `depth` metres when the step
+    /// began. That is so of any mesh nearby, because rapier misses some overlaps with a mesh's open edge.
+    fn may_be_sunk_in_scenery(&self, collider: ColliderHandle, depth: f64) -> bool {
         self.rapier.contact_pairs_with(collider).any(|pair| {
-            let mut points = pair.manifolds().iter().flat_map(|manifold| &manifold.points);
             let other = if pair.collider1 == collider { pair.collider2 } else { pair.collider1 };
-            points.any(|point| point.dist < -depth) && self.is_fixed(&self.rapier.colliders[other])
+            let other = &self.rapier.colliders[other];
+            let mut points = pair.manifolds().iter().flat_map(|manifold| &manifold.points);
+            let is_a_mesh = other.shape().as_trimesh().is_some();
+            self.is_fixed(other) && (is_a_mesh || points.any(|point| point.dist < -depth))
         })
     }
 }

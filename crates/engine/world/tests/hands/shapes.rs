@@ -40,3 +40,19 @@ fn a_held_thing_stops_every_ray_but_the_players_own() {
     assert_eq!(cast(Mask::SCENERY), Some(run.id("cube")));
     assert_eq!(cast(Mask::SCENERY.past_held()), None);
 }
+
+#[test]
+fn a_sliding_crate_cannot_shove_the_player_through_a_wall_of_the_level_that_they_stand_on() {
+    let floor = sheet(vec3(-9.0, 0.0, -9.0), Vec3::X * 18.0, Vec3::Z * 18.0);
+    let wall = sheet(vec3(-9.0, 0.0, 0.5), Vec3::X * 18.0, Vec3::Y * 3.0);
+    for height in [0.2, 0.5, 1.5] {
+        let ramp = format!("{{ kind = 'ramp', pos = [0, 0, -5], size = [3, {height}, 5] }}");
+        let crate_ = format!(
+            "{{ kind = 'block', pos = [0, {height}, -6.5], size = [2, 1, 0.8], body = 'dynamic', friction = 0 }}"
+        );
+        let mut run = Run::in_level(&[floor, wall], &[&ramp, &crate_]);
+
+        let farthest = (0..900).map(|_| run.tick().pose("player").pos.z).fold(0.0, f32::max);
+        assert!((0.2..0.31).contains(&farthest), "from {height} m, the player got to {farthest}");
+    }
+}
