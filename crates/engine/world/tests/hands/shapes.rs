@@ -56,3 +56,15 @@ fn a_sliding_crate_cannot_shove_the_player_through_a_wall_of_the_level_that_they
         assert!((0.2..0.31).contains(&farthest), "from {height} m, the player got to {farthest}");
     }
 }
+
+#[test]
+fn real_steps_up_a_slope_do_not_take_the_body_through_a_low_ceiling() {
+    let floor = sheet(vec3(-5.0, -1.5, 5.0), Vec3::X * 10.0, vec3(0.0, 3.0, -10.0));
+    let ceiling = sheet(vec3(-5.0, 1.8, 5.0), Vec3::X * 10.0, Vec3::NEG_Z * 10.0);
+    let mut run = Run::in_level(&[floor, ceiling], &[]);
+    for _ in 0..200 {
+        run.input.head.pos.z -= 0.01;
+        let top = run.tick().sim.world().player_body().top;
+        assert!(top < 1.81, "the top of the body is at {top}");
+    }
+}

@@ -173,15 +173,7 @@ impl Collider<'_> {
     fn move_horizontally(&self, feet: Vec3, motion: Vec2) -> Vec2 {
         let obstacles = self.walker.obstacles(self.solids, feet);
         let spot = slide(feet.xz(), motion, self.walker.radius, &obstacles);
-        if self.lacks_headroom(lift(spot, feet.y)) { feet.xz() } else { spot }
-    }
-
-    /// Returns whether a mesh slope at `feet` would lift the walker into a low ceiling.
-    fn lacks_headroom(&self, feet: Vec3) -> bool {
-        let mesh_ground = self.ground(feet).filter(|(solid, _)| solid.triangle.is_some());
-        let Some((_, ground_y)) = mesh_ground else { return false };
-        let Some((_, ceiling)) = self.walker.ceiling(self.solids, feet) else { return false };
-        ground_y > feet.y && ground_y + self.walker.height > ceiling
+        if lacks_headroom(self.walker, self.solids, lift(spot, feet.y)) { feet.xz() } else { spot }
     }
 
     /// Slides one tick down a slope whose gradient is `rise`, and returns the new spot. `y` is the
@@ -212,4 +204,14 @@ impl Collider<'_> {
         let obstacles = self.walker.obstacles(self.solids, feet);
         slide_separating(spot, motion, self.walker.radius, &obstacles, 0.0)
     }
+}
+
+/// Returns whether a mesh slope at `feet` would lift the walker into a low ceiling.
+pub(super) fn lacks_headroom(walker: Walker, solids: &[Solid], feet: Vec3) -> bool {
+    let ground = walker.ground(solids, feet, walker.radius * SOLE_FRACTION);
+    let Some((_, ground_y)) = ground.filter(|(solid, _)| solid.triangle.is_some()) else {
+        return false;
+    };
+    let Some((_, ceiling)) = walker.ceiling(solids, feet) else { return false };
+    ground_y > feet.y && ground_y + walker.height > ceiling
 }

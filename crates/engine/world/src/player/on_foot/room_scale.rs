@@ -4,6 +4,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::component::{CLEARANCE, OnFoot};
+use super::movement::lacks_headroom;
 use crate::math::{lift, smoothstep};
 use crate::player::push::nearby_solids;
 use crate::space::character_controller::{Walker, slide_separating};
@@ -47,7 +48,10 @@ pub(super) fn follow_head(world: &World, walker: Walker, feet: Vec3, head: Vec3)
 
     // The separation distance is zero because pushing the body out of obstacles is left to
     // `movement::advance`, whose motion also moves the play space.
-    let slide_by = |motion| slide_separating(feet.xz(), motion, walker.radius, &obstacles, 0.0);
+    let slide_by = |motion| {
+        let spot = slide_separating(feet.xz(), motion, walker.radius, &obstacles, 0.0);
+        if lacks_headroom(walker, &solids, lift(spot, feet.y)) { feet.xz() } else { spot }
+    };
 
     // Triangles are tested from where the feet are, so a long step could tunnel under a slope.
     let max_step_on_mesh = walker.step / 2.0;
