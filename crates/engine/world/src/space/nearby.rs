@@ -57,7 +57,7 @@ impl Nearby {
     }
 
     /// Puts the circle at `index` of the list into the grid, or among those that are scanned.
-    #[inline]
+    #[inline(always)]
     fn insert(&mut self, index: usize) {
         let (centre, radius) = self.circles[index];
         if self.circles.len() > MAX_LINEAR_SCAN && radius <= self.max_grid_radius {

@@ -64,7 +64,13 @@ impl Physics {
     }
 }
 
-/// Whether any piece of a collider is not a box.
+/// Whether a collider has a piece that is neither a box nor a ramp.
 fn can_roll(collider: &Collider) -> bool {
-    pieces_of(collider.shape()).any(|(_, piece)| piece.as_cuboid().is_none())
+    /// A ramp is a convex hull with this many corners, and another hull with that number is too angular to roll.
+    const WEDGE_CORNERS: usize = 6;
+    pieces_of(collider.shape()).any(|(_, piece)| {
+        let is_a_wedge =
+            piece.as_convex_polyhedron().is_some_and(|hull| hull.points().len() == WEDGE_CORNERS);
+        !is_a_wedge && piece.as_cuboid().is_none()
+    })
 }
