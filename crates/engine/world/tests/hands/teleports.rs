@@ -103,3 +103,16 @@ fn a_teleport_enters_the_zones_on_its_way_in_order_and_no_others() {
     assert_eq!(zones, [run.id("first").0, run.id("second").0]);
     assert_eq!(run.count("exited"), 2);
 }
+
+#[test]
+fn a_trigger_that_also_selects_teleports_only_when_it_points_at_level_ground() {
+    for (target, teleports) in [(vec3(0.0, 0.0, -6.0), true), (vec3(0.0, 0.2, -6.95), false)] {
+        let mut run = Run::new(&["{ kind = 'wall', pos = [0, 0, -7], size = [9, 3, 0.1] }"]);
+        let hand = vec3(0.0, 1.3, 0.0);
+        run.input.pointing = true;
+        run.hand(RIGHT).pose = Pose::new(hand, 0.0, (target - hand).normalize().y.asin());
+        run.tick().input.controls.buttons.select = true;
+        run.wait(0.1).input.controls.buttons.select = false;
+        assert_eq!(run.wait(0.1).count("teleported"), usize::from(teleports), "{target}");
+    }
+}

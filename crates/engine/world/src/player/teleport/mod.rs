@@ -20,7 +20,7 @@ use crate::control::PUSHED;
 use crate::input::{Intent, teleport_player};
 use crate::scene::Mover;
 use crate::space::character_controller::Walker;
-use crate::space::{Body, Hit, Mask};
+use crate::space::{Body, Hit, MAX_WALKABLE_GRADIENT, Mask};
 use crate::{GRAVITY, Id, Movement, Pose, Tick, World};
 
 /// The flight time that one segment of the arc covers.
@@ -99,7 +99,8 @@ impl Aimer<'_> {
     fn aim(&self, intent: &Intent, previous: Option<&Teleport>) -> Option<Teleport> {
         // A trigger press only starts a teleport if it points at a place to stand.
         if intent.pointing && intent.pressed.select {
-            return Some(self.trace_ray(intent.aim)).filter(|aim| aim.landing.is_some());
+            let aim = self.points_at_level_ground(intent.aim).then(|| self.trace_ray(intent.aim));
+            return aim.filter(|aim| aim.landing.is_some());
         }
         if previous.is_some_and(|aim| aim.by_pointing) {
             return intent.controls.buttons.select.then(|| self.trace_ray(intent.aim));
@@ -110,6 +111,16 @@ impl Aimer<'_> {
         let is_aiming = self.world.player().comfort.movement == Movement::Teleport
             && intent.controls.walk.y >= threshold;
         is_aiming.then(|| self.trace_arc(intent.left.unwrap_or(intent.aim)))
+    }
+
+    /// Whether the straight ray from `from` first hits a surface that is level enough to stand on.
+    ///
+    /// The same trigger has other uses. So a press that points at a wall, or just past a railing, must
+    /// not snap to the ground nearby.
+    fn points_at_level_ground(&self, from: Pose) -> bool {
+        let end = from.pos + from.forward() * POINTING_REACH;
+        let is_level = |hit: Hit| hit.normal.xz().length() <= hit.normal.y * MAX_WALKABLE_GRADIENT;
+        self.world.cast_ray(from.pos, end, self.blocked_by).is_some_and(is_level)
     }
 
     /// Aims along a straight ray from the pose `from`.
