@@ -18,7 +18,7 @@ pub fn sample_of(sim: &Sim) -> Vec<u8> {
     bytes
 }
 
-/// Lists the differences between two samples, which are partial copies of the state at the same
+/// Lists the differences between two samples, which are excerpts of the state at the same
 /// tick. Returns `None` if they cannot be compared. `sim` supplies the registered types and the
 /// entities' names.
 ///
@@ -47,8 +47,8 @@ pub fn sample_differences(
     }
 
     // A sample does not name a component's fields. If they have changed, the old bytes may still
-    // decode by chance, as nonsense. A different size gives that away. The fields of a pose never
-    // change, so its size differs only if the number of entities does.
+    // decode by chance, as nonsense. A different size gives that away. Poses are compared even
+    // then: their fields never change, so a different size means a different number of entities.
     let [first_sizes, second_sizes] = [first_sizes?, second_sizes?];
     shared.retain(|name| name == "pose" || first_sizes.get(&**name) == second_sizes.get(&**name));
     for sample in &mut samples {

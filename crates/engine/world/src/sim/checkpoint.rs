@@ -16,7 +16,8 @@ pub struct Checkpoint {
 }
 
 impl Sim {
-    /// Captures the current state. The cost does not depend on the size of the level.
+    /// Captures the current state. The cost grows with the number of entities, but not with a
+    /// level's triangles, which the checkpoint shares with the running simulation.
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
             scene: Arc::clone(&self.scene),

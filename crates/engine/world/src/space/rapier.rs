@@ -27,7 +27,7 @@ pub(super) const PREDICTION_DISTANCE: f64 = 0.004;
 pub(crate) const DENSITY: f64 = 400.0;
 
 /// Rapier's world. Its methods that take a [`Body`] panic for a crowd member, which rapier does not
-/// hold.
+/// hold, unless they say what they do with one.
 #[derive(Serialize, Deserialize)]
 pub struct Physics {
     pub(super) rapier: PhysicsWorld,
@@ -213,7 +213,8 @@ impl Physics {
         self.rapier.remove_body(rigid);
     }
 
-    /// Teleports a body, or a crowd member's stand-in if it has one, and brings it to rest.
+    /// Teleports a body, and brings it to rest. For a crowd member, it moves the stand-in, which is
+    /// the temporary rigid body that the member has while it is near a dynamic body.
     pub(crate) fn place(&mut self, id: Id, body: Body, pose: Pose) {
         let Some(rigid) = self.rigid_or_stand_in(id, body) else { return };
 
@@ -221,6 +222,7 @@ impl Physics {
         rigid.set_position(isometry(pose), true);
         rigid.set_linvel(DVec3::ZERO, true);
         rigid.set_angvel(DVec3::ZERO, true);
+        // Queries never find a stand-in, so its collider can wait for the next step.
         if !body.is_in_the_crowd() {
             self.move_collider_to(handle(body));
         }
