@@ -125,8 +125,8 @@ impl ControlScheme {
 
     /// Adds an action, and panics if it is already registered.
     ///
-    /// Actions and the select button share one set of keys in scripts and settings. So if the
-    /// action's name is the select button's key, the select button's key changes to `main_select`.
+    /// Scripts and settings refer to each button by a name, which must be unique. If the action takes
+    /// the name that the select button has, the select button is renamed to `main_select`.
     pub(crate) fn add_action(&mut self, options: ActionOptions) {
         let Action { name, .. } = options.action;
         let is_taken = self.all_actions().any(|known| known.action.code() == options.action.code());

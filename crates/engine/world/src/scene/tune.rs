@@ -125,7 +125,9 @@ pub trait Tune: Default {
         describe(&Self::default().fields())
     }
 
-    /// Describes the values that [`Self::from_value`] accepts. `name` names the component's table.
+    /// Describes the values that [`Self::from_value`] accepts: either a boolean, or the component's
+    /// settings. The settings are a table called `name`, unless the component is written as one bare
+    /// value.
     fn schema(name: &'static str) -> Schema {
         let single_value = Self::default().single_value().map(|field| field.schema().values);
         let table = || TableSchema { name, keys: Self::key_schemas() }.into();
