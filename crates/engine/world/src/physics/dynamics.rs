@@ -80,16 +80,20 @@ fn crowd_members_near(
     members
 }
 
-/// Whether a body is *furniture*: a large dynamic body in a scenery category, with no joint, that
-/// nobody holds.
+/// Whether a body is *loose scenery*: a dynamic body in a scenery category, with no joint, that nobody
+/// holds.
+pub fn is_loose_scenery(world: &World, id: Id, body: Body) -> bool {
+    body.motion == Motion::Dynamic
+        && Mask::SCENERY.has(body.category)
+        && !joint::is_jointed(world, id)
+        && world.activity(id).state != State::HELD
+}
+
+/// Whether a body is *furniture*, which is [loose scenery](is_loose_scenery) that is not small.
 ///
 /// A crowd member walks around or over furniture, and pushes it with limited force. The member's
 /// stand-in (its temporary kinematic body in rapier) would push with unlimited force. So furniture
 /// collides with a stand-in only when the furniture runs into it.
 pub fn is_furniture(world: &World, id: Id, body: Body) -> bool {
-    body.motion == Motion::Dynamic
-        && Mask::SCENERY.has(body.category)
-        && !body.is_small()
-        && !joint::is_jointed(world, id)
-        && world.activity(id).state != State::HELD
+    !body.is_small() && is_loose_scenery(world, id, body)
 }

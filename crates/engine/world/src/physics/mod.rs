@@ -6,7 +6,7 @@ mod dynamics;
 mod touches;
 
 pub use contact::{Contact, ContactPhase, detect_contacts};
-pub use dynamics::{is_furniture, step_bodies};
+pub use dynamics::{is_furniture, is_loose_scenery, step_bodies};
 
 pub use crate::game::fall::{Respawned, respawn, respawn_fallen};
 use crate::{Tick, player};

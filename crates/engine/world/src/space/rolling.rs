@@ -66,7 +66,8 @@ impl Physics {
 
 /// Whether a collider has a piece that is neither a box nor a ramp.
 fn can_roll(collider: &Collider) -> bool {
-    /// A ramp is a convex hull with this many corners, and another hull with that number is too angular to roll.
+    /// Rapier holds a ramp as a convex hull, so a ramp is recognised by its number of corners. Any
+    /// other hull with six corners counts as a ramp too.
     const WEDGE_CORNERS: usize = 6;
     pieces_of(collider.shape()).any(|(_, piece)| {
         let is_a_wedge =

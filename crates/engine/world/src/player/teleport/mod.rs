@@ -115,8 +115,8 @@ impl Aimer<'_> {
 
     /// Whether the straight ray from `from` first hits a surface that is level enough to stand on.
     ///
-    /// The same trigger has other uses. So a press that points at a wall, or just past a railing, must
-    /// not snap to the ground nearby.
+    /// The trigger that starts a pointed teleport is also the select button. If the aim snapped to
+    /// nearby ground here, selecting something beside a wall would teleport the player instead.
     fn points_at_level_ground(&self, from: Pose) -> bool {
         let end = from.pos + from.forward() * POINTING_REACH;
         let is_level = |hit: Hit| hit.normal.xz().length() <= hit.normal.y * MAX_WALKABLE_GRADIENT;

@@ -3,13 +3,12 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::activity::State;
 use crate::math::rotation_between;
 use crate::navigation::RouteBlocker;
+use crate::physics::is_loose_scenery;
 use crate::player::push::Push;
 use crate::space::character_controller::Walker;
-use crate::space::{Body, Mask};
-use crate::{Id, Pose, World, joint, ticks};
+use crate::{Id, Pose, World, ticks};
 
 /// The hardest that a follower pushes, in newtons. On ordinary ground, that shifts almost 300 kg.
 const PUSH_FORCE: f32 = 2000.0;
@@ -36,7 +35,7 @@ pub(super) struct Resistance {
 /// eventually walk around it. A push that is withheld to protect the player counts too.
 pub(super) fn push_bodies(world: &mut World, id: Id, walker: Walker, velocity: Vec2) {
     for push in Push::find(world, id, walker, world.pose(id).pos, velocity) {
-        if !is_loose_scenery(world, push.id) {
+        if !world.get(push.id).is_some_and(|body| is_loose_scenery(world, push.id, body)) {
             continue;
         }
         if !would_push_the_player(world, push) {
@@ -44,13 +43,6 @@ pub(super) fn push_bodies(world: &mut World, id: Id, walker: Walker, velocity: V
         }
         note_resistance(world, push.id);
     }
-}
-
-/// Whether a dynamic body is scenery that has no joint, and that nobody holds.
-fn is_loose_scenery(world: &World, id: Id) -> bool {
-    world.get::<Body>(id).is_some_and(|body| Mask::SCENERY.has(body.category))
-        && !joint::is_jointed(world, id)
-        && world.activity(id).state != State::HELD
 }
 
 /// Whether the push would drive its body into the player. That would move their view, which causes
