@@ -238,10 +238,12 @@ impl App {
         (self.scoring.as_ref()?.score)(sim)
     }
 
-    /// A store with the default settings and no scores, which is not backed by files.
+    /// A [`Store`] of the player's settings and best scores that is kept only in memory. It starts
+    /// with the default settings and no scores.
     pub(crate) fn unsaved_store(&self) -> Store {
         let scores = match &self.scoring {
             Some(scoring) => Scores::new(scoring.name, scoring.scenes),
+            // A game without scoring has no scenes whose scores are kept.
             None => Scores::new("", &[]),
         };
         Store::new(self.default_settings(), scores)

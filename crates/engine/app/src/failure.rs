@@ -41,8 +41,11 @@ impl Failure {
         }
     }
 
-    /// Ignores a closed pipe, so that a checking command goes on to report its verdict instead of
-    /// exiting with 0.
+    /// Turns [`Self::ReaderLeft`] (a closed output pipe) into `Ok`, and returns any other failure
+    /// as an error. Use it as `.or_else(Failure::unless_reader_left)`.
+    ///
+    /// A closed pipe normally ends the program with status 0. A command that checks something must
+    /// go on instead, so that its exit status reports the result of the check.
     pub(crate) fn unless_reader_left(self) -> Result<()> {
         if matches!(self, Self::ReaderLeft) { Ok(()) } else { Err(self) }
     }

@@ -138,7 +138,8 @@ impl Catalogue {
     fn bundle(&self, languages: &[Language]) -> FluentBundle<FluentResource> {
         let locales = languages.iter().rev().filter_map(|language| language.code().parse().ok());
         let mut bundle = FluentBundle::new_concurrent(locales.collect());
-        // The font would draw the marks that isolate right-to-left text.
+        // By default, Fluent puts invisible Unicode direction marks around each variable. The font
+        // would draw them, so they are turned off.
         bundle.set_use_isolating(false);
         for text in languages.iter().flat_map(|&language| self.files_in(language)) {
             match FluentResource::try_new(text.into()) {

@@ -83,7 +83,8 @@ impl Default for Outputs {
 }
 
 impl Outputs {
-    /// Resolves `--trace-components` into the extra data that each line of the trace holds.
+    /// Works out which optional data each line of the trace holds, from the component names given
+    /// to `--trace-components`.
     ///
     /// The name `all` selects every component and the resources too. An unknown name is an error.
     pub(crate) fn extras(&self, registry: &Registry) -> crate::failure::Result<Extras> {

@@ -4,10 +4,12 @@ use onigokko_model::{Attack, Lean, Roles};
 use onigokko_world::TypeRegistry;
 use onigokko_world::scene::{self, AttackRoles};
 
-/// The animation roles of `game`: the standard ones, such as idle and walk, plus those of each
-/// attack that the game has registered. A role says what a model's clip is used for.
+/// Lists the animation roles of `game`. A role is the purpose for which a model's clip is played,
+/// such as idle or walk. The list has the standard roles, plus the roles in each `AttackRoles` that
+/// the game has registered.
 ///
-/// The attacks are copied field by field, because the model crate has its own types for them.
+/// Each `AttackRoles` is copied field by field into the model crate's equivalent type, because that
+/// crate does not depend on the simulation.
 pub fn clip_roles(game: &TypeRegistry) -> Roles {
     let lean = |scene::Lean { forward, right, lift }| Lean { forward, right, lift };
     let attack = |&AttackRoles { lead_in, blow, blow_stems, poised, impact }| Attack {

@@ -14,6 +14,7 @@ macro_rules! embed {
 }
 
 impl Embedded {
+    /// The models that every game has: two plain hands and a sign.
     pub fn engine_models() -> Self {
         Self(vec![
             ("hand_left", include_bytes!("../../assets/models/plain_hand_left.glb")),
@@ -22,6 +23,7 @@ impl Embedded {
         ])
     }
 
+    /// The sound effects that every game has.
     pub fn engine_sounds() -> Self {
         embed!("sounds", ".wav": "bump" "click" "hurt" "jump" "knock" "latch" "take" "teleport")
     }

@@ -9,6 +9,7 @@ use onigokko_replay::script::SCRIPT_ONLY_KEYS;
 
 use crate::failure::{Failure, Result};
 
+/// Reads a script file, up to just over the size limit of a TOML document.
 pub fn read_script(path: &Path) -> Result<Vec<u8>> {
     read_up_to(path, onigokko_document::MAX_BYTES as u64)
 }
@@ -32,6 +33,8 @@ pub fn resolve_path(folder: &Path, written: &str) -> PathBuf {
 }
 
 /// The relative path from `folder` to `file`, with forward slashes. `folder` need not exist yet.
+///
+/// Returns `None` if the folder that holds `file` does not exist, or if the path is not UTF-8.
 pub fn path_from(folder: &Path, file: &Path) -> Option<String> {
     let folder = path::absolute(Path::new(".").join(folder)).ok()?;
     // Resolve links in the part of the folder that exists, and keep the rest as written.
@@ -51,8 +54,8 @@ pub fn path_from(folder: &Path, file: &Path) -> Option<String> {
 pub fn is_a_scene(toml: &[u8]) -> bool {
     let keys = onigokko_document::top_level_keys(toml);
     // A key's value in `keys` says whether that key holds tables, as `[[entity]]` does.
-    let has_a_list = ["entity", "rule"].iter().any(|&key| keys.get(key) == Some(&true));
-    (has_a_list || keys.contains_key("include")) && !is_a_script(toml)
+    let has_entities_or_rules = ["entity", "rule"].iter().any(|&key| keys.get(key) == Some(&true));
+    (has_entities_or_rules || keys.contains_key("include")) && !is_a_script(toml)
 }
 
 /// Whether a TOML file has any top-level key that only scripts have.

@@ -28,7 +28,9 @@ pub fn watch(source: SceneSource, files: Vec<PathBuf>) -> Receiver<Result<Loaded
     reloads
 }
 
-/// Starts the file watcher, and a thread that sends the outcome of each reload to `reloads`.
+/// Starts watching `files`, and starts a thread that reloads the scene from `source` whenever one
+/// of them changes. The thread sends each reloaded scene, or its error, to `reloads`. It ends when
+/// nobody receives from that channel any more.
 fn start(
     source: SceneSource,
     files: Vec<PathBuf>,

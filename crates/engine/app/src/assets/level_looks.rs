@@ -94,6 +94,9 @@ impl LevelLooks {
                 Affine3A::from_rotation_translation(prefab.pose.rot, prefab.pose.pos);
             let world_from_model = world_from_entity * fitted.entity_from_model();
 
+            // `fitted` says which model the prefab uses, and how that is turned and scaled. A model
+            // is prepared once for each combination of file, yaw and whether the scene gives it a
+            // colour.
             let key = (fitted.index, fitted.yaw, prefab.look.is_color_written);
             let model_index = keys.iter().position(|known| *known == key).unwrap_or_else(|| {
                 let model = adapt_to_prefab(&sources[fitted.index], prefab, fitted);
@@ -124,13 +127,16 @@ impl LevelLooks {
             triangles.map(|corners| corners.map(|corner| world_from_model.transform_point3(corner)))
         });
         let [min, max] = bounds(triangles.clone().flatten());
-        let occlusion = Occlusion::new(triangles, scene.prefabs[0].pose.pos);
+        // The first prefab is the player.
+        let player_start = scene.prefabs[0].pose.pos;
+        let occlusion = Occlusion::new(triangles, player_start);
         let atmosphere = LevelAtmosphere { sun, diagonal: min.distance(max).min(MAX_DIAGONAL) };
         Some(Self { models, occlusion, atmosphere })
     }
 }
 
-/// Whether a level casts shadows from one known place, so that its occlusion can be precomputed.
+/// Whether the light that a level blocks can be precomputed. The level must cast shadows, and be in
+/// one known place: a single, fixed copy that is not scattered at random by `spread`.
 fn is_static_occluder(prefab: &Prefab) -> bool {
     prefab.motion == Some(Motion::Fixed)
         && prefab.look.shadow
@@ -145,8 +151,11 @@ fn find_sun(model: &Model, world_from_model: Affine3A) -> Option<Sun> {
     Some(Sun { to_sun, color: light.color })
 }
 
-/// Copies a model and turns it by the prefab's yaw. If the prefab gives a colour and no material of
-/// the model takes a tint, all its materials are made to take one.
+/// Copies `model` and adapts the copy to one prefab (an `[[entity]]` of the scene).
+///
+/// The copy is turned by the yaw in `fitted`. An entity's `color` affects only the materials that
+/// are marked `takes_tint`. So if the scene gives a colour and the model has no such material, all
+/// its materials are marked, and the colour is not lost.
 pub fn adapt_to_prefab(model: &Model, prefab: &Prefab, fitted: &FittedModel) -> Model {
     let mut model = model.clone();
     model.turn(fitted.yaw);
@@ -201,6 +210,8 @@ fn lamps(model: &Model) -> Arc<[Light]> {
 pub fn lamp_in_world(lamp: &Light, world_from_model: Affine3A, scale: f32) -> Light {
     Light {
         position: world_from_model.transform_point3(lamp.position),
+        // Light falls off with the square of the distance, so the strength grows by the square of
+        // the scale.
         color: lamp.color * scale * scale,
         range: lamp.range * scale,
         cone: lamp.cone.map(|cone| Cone {

@@ -48,6 +48,12 @@ impl LoadedModel {
 type MeasureResult = Result<Measurements, LoadFailure>;
 
 impl<'a> ModelLibrary<'a> {
+    /// Creates an empty library for one load of a scene.
+    ///
+    /// `folder` is the folder that the scene's paths are relative to. The next three arguments
+    /// replace models that the scene names: `overrides` holds the `--model` options, `measured` the
+    /// measurements from a recording, and `model_files` a script's replacement files. Every file
+    /// that is asked for is appended to `files`.
     pub fn new(
         content: GameContent<'a>,
         folder: &'a Path,
@@ -76,9 +82,15 @@ impl<'a> ModelLibrary<'a> {
         }
     }
 
-    /// Answers the scene parser's request for a model. In order of priority, the answer comes from
-    /// a `--model` option, recorded measurements, a script's replacement file, or the model that
-    /// the scene names.
+    /// Answers the scene parser's request for a model's measurements: its bounds and, if wanted,
+    /// its collision triangles. The first of these sources that applies is used:
+    ///
+    /// 1. a `--model` option for the entity's kind;
+    /// 2. measurements from a recording;
+    /// 3. a script's replacement file;
+    /// 4. the model that the scene names.
+    ///
+    /// Returns `None` if none applies, which means that the entity has no model.
     pub fn measure(
         &mut self,
         request: ModelRequest<'_>,
@@ -140,7 +152,9 @@ impl<'a> ModelLibrary<'a> {
         }
     }
 
-    /// Loads `model`, which is the name of a built-in model or else a path.
+    /// Loads and measures `model`, which is the name of a built-in model, or else a path from the
+    /// scene's folder. `is_a_level` is set for a file that is a whole environment, and so is not
+    /// stood upright.
     fn load_named(&mut self, model: &str, is_a_level: bool) -> MeasureResult {
         let built_in = self.content.models;
         if built_in.get(model).is_some() {
@@ -165,7 +179,12 @@ impl<'a> ModelLibrary<'a> {
         })
     }
 
-    /// Measures the model called `name`, and calls `load` only if it has not been loaded yet.
+    /// Returns the measurements of the model called `name`. If the library does not have that model
+    /// yet, this calls `load`, logs the model's warnings and stores it.
+    ///
+    /// A level (a whole environment) is oriented differently from other models, so one file is
+    /// stored separately for each value of `is_a_level`. `load` is given the list to which it
+    /// appends the files that it asks for.
     fn load_once(
         &mut self,
         name: String,
@@ -194,8 +213,10 @@ impl<'a> ModelLibrary<'a> {
     }
 }
 
-/// Reads a model file. Unless it is a level, the model is made to stand upright and face +Z, as the
-/// built-in models do.
+/// Reads a model file, and appends the files that it asks for to `files`.
+///
+/// A level (a whole environment) keeps the orientation of its file. Any other model is "settled":
+/// turned to stand upright and face +Z, as the built-in models do.
 pub(super) fn read_and_orient(
     path: &Path,
     is_a_level: bool,

@@ -56,11 +56,12 @@ impl LoadedScene {
                 self.prefab_models();
                 self.levels();
                 for geometry in self.scene.models.iter().flat_map(|model| &model.geometry) {
+                    // This caches the compressed triangles, which a recording stores.
                     _ = geometry.compressed();
                 }
             });
-            // Starting a simulation builds the navigation meshes, which the scene caches for the
-            // next.
+            // This simulation is discarded. Starting it builds the navigation meshes, and the scene
+            // caches them for the real simulation.
             Sim::new(Arc::clone(&self.scene), 0);
             self.clips();
         });

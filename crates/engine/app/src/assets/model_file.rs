@@ -28,6 +28,9 @@ pub fn read_model(path: &Path, files: &mut Vec<PathBuf>) -> Result<Model, LoadFa
 }
 
 /// Reads the file that a model refers to by `uri`, and refuses one that is outside `folder`.
+///
+/// `uri` is a relative path to a buffer or a texture. Once it is known to be written as a path
+/// inside `folder`, that path is appended to `files`.
 fn read_under(folder: &Path, uri: &str, files: &mut Vec<PathBuf>) -> Result<Vec<u8>, String> {
     let shown_uri: String = uri.chars().take(200).collect();
     let outside = || format!("{shown_uri:?} is outside the model's own folder");

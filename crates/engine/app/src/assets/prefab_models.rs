@@ -37,8 +37,11 @@ pub struct ModelVariant<M> {
 }
 
 impl<M> ModelVariant<M> {
-    /// Combines `model` and its `rig` with the size and placement in `fitted`. A stride that the
-    /// scene gives takes priority over the rig's.
+    /// Builds a variant from a handle to a `model`, its animation `rig`, and the scale and
+    /// placement that the scene gives it in `fitted`.
+    ///
+    /// The stride is the distance that one loop of the walk covers. A stride that the scene gives
+    /// takes priority over the rig's.
     pub fn fitted(model: M, fitted: &FittedModel, rig: Arc<Rig>) -> Self {
         // The walk phase is the distance divided by the stride, so a zero stride counts as unknown.
         let stride = fitted.stride.or(rig.stride).filter(|&stride| stride > 0.0);
@@ -150,6 +153,9 @@ fn prepare_models(
 ///
 /// Shapes come after the models and in reverse order, so that the ground, which scenes usually list
 /// first, is drawn after everything that hides it.
+///
+/// Each new mesh is pushed onto `prepared`. `variants` has one entry per prefab, and the entries of
+/// these prefabs are filled in.
 fn prepare_shapes(
     scene: &Scene,
     prepared: &mut Vec<Prepared>,
@@ -193,7 +199,10 @@ fn prepare_shapes(
     }
 }
 
-/// The mesh of a prefab's parts, in metres. A part with its own colour ignores the entity's tint.
+/// Builds one mesh, in metres, from all the parts of a prefab's body. A prefab with no `Parts`
+/// counts as a single part of its own shape and size.
+///
+/// A part with its own colour ignores the entity's tint. The other parts use `material` unchanged.
 fn compound_mesh(prefab: &Prefab, material: &Material) -> Mesh {
     let paint = |color: Option<[u8; 3]>| match color {
         Some(srgb) => Material {

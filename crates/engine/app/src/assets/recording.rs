@@ -18,8 +18,10 @@ pub struct OpenRecording {
 }
 
 impl OpenRecording {
-    /// Opens the recording as far as `wanted_tick`, or up to the first damage. The caller must
-    /// check for damage with [`Self::check_up_to`].
+    /// Opens a recording, and reads enough of it to play up to `wanted_tick`.
+    ///
+    /// A damaged recording still opens, but can be played only up to the damage. The caller must
+    /// check for that with [`Self::check_up_to`].
     pub fn open(path: &Path, registry: &Registry, wanted_tick: u64) -> Result<Self> {
         let name = printable(path.display());
         let file = open_seekable(path)
@@ -32,6 +34,7 @@ impl OpenRecording {
         Ok(Self { name, reader })
     }
 
+    /// The state that the recorded run starts from, such as its scene and its first tick.
     pub fn start(&self) -> &Start {
         &self.reader.start
     }
@@ -63,7 +66,8 @@ impl OpenRecording {
         self.reader.sample(tick).map_err(|cause| failure(&self.name, &cause))
     }
 
-    /// Compares the step that `sim` has just made with the recorded one.
+    /// Compares the step that `sim` has just made with the recorded step, and updates `verdict`
+    /// with the result. A mismatch is not an error: this fails only if the file cannot be read.
     pub fn verify_step(&mut self, verdict: &mut Verdict, sim: &Sim) -> Result<()> {
         verdict.observe(&mut self.reader, sim).map_err(|cause| failure(&self.name, &cause))
     }
@@ -79,12 +83,14 @@ impl OpenRecording {
         Ok([Arc::clone(&self.start().scene)].into_iter().chain(loaded).collect())
     }
 
-    /// The bytes of a shorter recording that still reaches the tick `end`.
+    /// Returns the bytes of a shortened copy of this recording, which can still be played up to the
+    /// tick `end`. A script that starts in mid-run plays such a copy to reach its first tick.
     pub fn lead_in(&mut self, end: u64) -> Result<Vec<u8>> {
         self.reader.lead_in(end).map_err(|cause| failure(&self.name, &cause))
     }
 }
 
+/// An input error that gives `cause`, prefixed with the recording's file `name`.
 fn failure(name: &str, cause: &str) -> Failure {
     Failure::Input(format!("{name}: {cause}"))
 }

@@ -50,13 +50,17 @@ impl ModelSearch {
         self
     }
 
-    /// Makes missing models errors and ignores the working folder, for pictures that a test
-    /// compares.
+    /// Makes the search strict, for pictures that a test compares. A missing or changed model is
+    /// then an error instead of a grey stand-in, and models are not looked for in the working
+    /// folder.
     pub fn strict(self) -> Self {
         Self { is_strict: true, ..self }
     }
 
     /// Loads the models of `scene`, and finds its sounds.
+    ///
+    /// If a model is missing or has changed, a grey stand-in of the recorded size takes its place,
+    /// with a warning. A strict search fails instead.
     pub fn load(&self, content: GameContent<'_>, scene: &Arc<Scene>) -> Result<LoadedScene> {
         let model = |measured: &Measurements| match self.find_model(content, measured) {
             Ok(model) => Ok(Arc::new(model)),
@@ -90,8 +94,11 @@ impl ModelSearch {
         folders.map(move |folder| resolve_path(folder, name)).filter(|file| file.is_file())
     }
 
-    /// Every file that has been read, or would be read to show these scenes. That includes each
-    /// model's buffers and textures, so this loads any model that has not been loaded yet.
+    /// Lists the files that a command's outputs must not overwrite: those that this run has read
+    /// already, and those that it would read to show `scenes`.
+    ///
+    /// A model's buffers and textures are named inside the model, so each model that is not listed
+    /// yet is loaded to find them. For a sound, every path where it might be is listed.
     pub fn files_used_by(&self, scenes: &[Arc<Scene>]) -> Vec<PathBuf> {
         let mut files = self.already_read.clone();
         for scene in scenes {
@@ -177,20 +184,23 @@ impl ModelSearch {
     }
 }
 
-/// Reads a model in the orientation in which it was measured.
+/// Reads a model in the orientation that it had when `measured` was taken from it.
 ///
-/// Only a level keeps the orientation of its file. The measurements do not say whether the model
-/// was a level, but a level always has geometry, so such a model is tried as a level first.
+/// A level (a whole environment) keeps the orientation of its file, and any other model is stood
+/// upright. The measurements do not say which this model was. But a level's measurements always
+/// include collision triangles (`geometry`). So if they are present, the model is first read as a
+/// level, and that is accepted if its bounds match.
 fn read_as_measured(
     file: &Path,
     measured: &Measurements,
     roles: &Roles,
 ) -> std::result::Result<Model, LoadFailure> {
+    let read = |is_a_level| read_and_orient(file, is_a_level, roles, &mut Vec::new());
     if measured.geometry.is_some()
-        && let Ok(level) = read_and_orient(file, true, roles, &mut Vec::new())
+        && let Ok(level) = read(true)
         && level.bounds() == measured.bounds
     {
         return Ok(level);
     }
-    read_and_orient(file, false, roles, &mut Vec::new())
+    read(false)
 }

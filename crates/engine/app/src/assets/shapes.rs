@@ -37,6 +37,8 @@ pub fn compound(parts: &[space::Part], paint: impl Fn(Option<[u8; 3]>) -> Materi
 
 /// Appends the triangles of one part of a compound body, at the part's pose and size.
 fn add_part(mesh: &mut Mesh, part: &space::Part) {
+    // A primitive shape is a unit mesh that must be scaled. A convex hull has its own triangles,
+    // which are in metres already.
     let (part_mesh, scale) = if part.hull.is_empty() {
         (unit_mesh(part.shape, part.size, Material::default()), part.size)
     } else {
@@ -57,7 +59,10 @@ fn add_part(mesh: &mut Mesh, part: &space::Part) {
     }));
 }
 
-/// A mesh that fills the unit cube, and has the right proportions once it is stretched to `size`.
+/// Builds the mesh of `shape`, filling a unit cube that stands on the origin.
+///
+/// The caller then scales the mesh to `size`. Only a ring and a capsule depend on `size`: their
+/// curves are distorted here, so that they are round after that scaling.
 fn unit_mesh(shape: Shape, size: Vec3, material: Material) -> Mesh {
     let mut mesh = Mesh::default();
     match shape {
@@ -67,6 +72,7 @@ fn unit_mesh(shape: Shape, size: Vec3, material: Material) -> Mesh {
         }
         Shape::Ramp => add_prism(&mut mesh, &[vec2(0.5, 0.0), vec2(-0.5, 1.0), vec2(-0.5, 0.0)]),
         Shape::Cylinder => {
+            // Each profile point is a (radius, y) position with its normal.
             let bottom = [(vec2(0.0, 0.0), Vec2::NEG_Y), (vec2(0.5, 0.0), Vec2::NEG_Y)];
             let side = [(vec2(0.5, 0.0), Vec2::X), (vec2(0.5, 1.0), Vec2::X)];
             let top = [(vec2(0.5, 1.0), Vec2::Y), (vec2(0.0, 1.0), Vec2::Y)];
@@ -82,6 +88,7 @@ fn unit_mesh(shape: Shape, size: Vec3, material: Material) -> Mesh {
         Shape::Ball => add_capsule(&mut mesh, 0.5),
         // A shared unit mesh does not know its proportions, so it assumes a height of two widths.
         Shape::Capsule if size == Vec3::ONE => add_capsule(&mut mesh, 0.25),
+        // Each rounded end is half a width high, which is given here as a fraction of the height.
         Shape::Capsule => add_capsule(&mut mesh, (size.x / size.y / 2.0).min(0.5)),
     }
     mesh.parts.push(Part { indices: 0..mesh.indices.len() as u32, material });
@@ -93,6 +100,8 @@ fn unit_mesh(shape: Shape, size: Vec3, material: Material) -> Mesh {
 fn add_torus(mesh: &mut Mesh, tube_radii: Vec2) {
     let tube_centre = vec2(0.5 - tube_radii.x, 0.5);
     let profile = (0..=RINGS).map(|ring| {
+        // The cross-section is an ellipse. Multiplying a direction by its radii gives a point on
+        // it, and dividing gives the normal there.
         let direction = Vec2::from_angle(TAU * ring as f32 / RINGS as f32);
         (tube_centre + direction * tube_radii, (direction / tube_radii).normalize())
     });
@@ -137,7 +146,8 @@ pub fn stand_in(&Measurements { bounds: [min, max], ref geometry, .. }: &Measure
     Model::rigid(mesh, Vec::new())
 }
 
-/// Sweeps a convex outline of (z, y) points, counter-clockwise, along X.
+/// Appends a prism that runs along X from -0.5 to 0.5. Its cross-section is `outline`, a convex
+/// polygon of (z, y) points in counter-clockwise order.
 fn add_prism(mesh: &mut Mesh, outline: &[Vec2]) {
     let at = |x: f32, point: Vec2| vec3(x, point.y, point.x);
     add_face(mesh, outline.iter().map(|&point| at(-0.5, point)).collect());
@@ -165,6 +175,7 @@ fn add_lathe(mesh: &mut Mesh, profile: impl IntoIterator<Item = (Vec2, Vec2)>) {
         let first = mesh.vertices.len() as u32;
         for segment in 0..SEGMENTS {
             let around = Vec2::from_angle(TAU * segment as f32 / SEGMENTS as f32);
+            // Maps a (radius, y) pair into 3D, at this segment's angle around the Y axis.
             let turned = |flat: Vec2| vec3(flat.x * around.y, flat.y, flat.x * around.x);
             mesh.vertices.push(Vertex::new(turned(point), turned(normal)));
             if ring > 0 {

@@ -18,7 +18,8 @@ pub fn decode_all(sounds: &[Option<Sound>]) -> Arc<[Option<Clip>]> {
 }
 
 impl Sound {
-    /// Warns and returns `None` if the file has become unreadable or is truncated.
+    /// Decodes the sound into a clip that the mixer can play. If its file has become unreadable or
+    /// is truncated, this logs a warning and returns `None`.
     fn decode(&self) -> Option<Clip> {
         let path = match self {
             Self::BuiltIn(clip) => return Some(clip.clone()),

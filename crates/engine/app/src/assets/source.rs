@@ -150,6 +150,8 @@ impl SceneSource {
             }
             Ok(())
         };
+        // The scene parser calls these for each model, included scene and sound that the scene
+        // names.
         let loaders = Loaders {
             measure: &mut |request| library.measure(request),
             include: &mut |name| self.read_included(name, &mut included),
@@ -171,7 +173,9 @@ impl SceneSource {
         Ok(LoadedScene::new(scene?.into(), models, sounds))
     }
 
-    /// Loads the `--model` files first, so that a mistake in one is reported against the option.
+    /// Checks the entity kind of each `--model KIND=FILE` option, and loads its file into
+    /// `library`. This is done before the scene is parsed, so that an error names the option
+    /// instead of the scene.
     fn load_overrides(&self, library: &mut ModelLibrary<'_>) -> Result<()> {
         let kinds = Vec::from_iter(self.content.registry.all_kinds());
         for (kind, file) in &self.overrides {
@@ -211,7 +215,8 @@ fn is_gltf(file: &Path) -> bool {
     })
 }
 
-/// The scene that a model file stands for when it is opened directly: a level to walk in.
+/// Generates the TOML of a scene for a model file that the user has opened directly. The scene has
+/// a daytime sky, and the model as its level (the environment to walk in).
 fn scene_of_one_level(model: &Path) -> String {
     let file_name = model.file_name().unwrap_or_default().display();
     let quoted_path = toml_edit::Value::from(format!("./{file_name}"));

@@ -15,7 +15,8 @@ type Pattern = fn(Vec2) -> f32;
 
 /// The material of a surface, and its texture if it has one.
 pub fn material(surface: Surface) -> (Material, Vec<Image>) {
-    // Each pattern comes with the size of one tile, in metres.
+    // Each surface has an sRGB colour, a roughness and an optional pattern. A pattern comes with
+    // the size of one tile, in metres.
     let (color, roughness, pattern): (_, _, Option<(Pattern, f32)>) = match surface {
         Surface::Matt | Surface::Glow => ([186, 180, 170], 1.0, None),
         Surface::Gravel => ([196, 188, 174], 1.0, Some((gravel, 1.6))),
@@ -29,6 +30,7 @@ pub fn material(surface: Surface) -> (Material, Vec<Image>) {
         roughness,
         unlit: surface == Surface::Glow,
         takes_tint: true,
+        // A pattern is the only image that is returned, so its index is 0.
         color_map: pattern.map(|_| Map::new(0)),
         world_tile: pattern.map(|(_, metres)| metres),
         ..Material::default()
@@ -102,6 +104,7 @@ fn slabs(uv: Vec2, count: IVec2) -> f32 {
     let slab_shade = 0.86 + 0.14 * cell_random(position.as_ivec2(), count).z;
     let slabs_to_nearest_edge = 0.5 - (position.fract() - 0.5).abs();
     let distance_to_joint = (slabs_to_nearest_edge / count.as_vec2()).min_element();
+    // The brightness rises from 0.55 at the centre of a joint to 1 at 0.007 of a tile away from it.
     let joint_shade = 0.55 + 0.45 * (distance_to_joint / 0.007).min(1.0);
     slab_shade * joint_shade
 }
@@ -120,6 +123,7 @@ fn value_noise(uv: Vec2, cells: IVec2) -> f32 {
 /// cells.
 pub fn cell_random(cell: IVec2, period: IVec2) -> Vec3 {
     let cell = cell.rem_euclid(period).as_uvec2();
+    // This is an ordinary xorshift-multiply hash. Its constants only need to mix the bits well.
     let mix = |bits: u32| (bits ^ (bits >> 15)).wrapping_mul(0x846c_a68b);
     let seed = cell.x.wrapping_mul(0x9e37_79b1) ^ cell.y.wrapping_add(1).wrapping_mul(0x85eb_ca77);
     let bits = mix(mix(seed));

@@ -66,7 +66,8 @@ impl App {
     }
 }
 
-/// Runs the command called `name`. `options` are its own, and `matches` is the whole command line.
+/// Runs the command called `name`, which is one of the game's own or else one of the engine's.
+/// `options` holds that command's arguments, and `matches` the whole command line.
 fn run_command(
     app: &'static App,
     name: &str,

@@ -48,6 +48,7 @@ pub fn run(app: &'static App, options: &Film) -> Result<()> {
     recording.check_up_to(end)?;
 
     let models = ModelSearch::near(Some(path), std::slice::from_ref(path));
+    // Refuse an output path that would overwrite the recording or a file that its scenes use.
     let written = [(&options.film, OutputKind::Report)];
     // Listing the scenes decodes the recording, which is needed only if a file would be
     // overwritten.

@@ -53,10 +53,12 @@ fn write_page(app: &App, out: &mut dyn Write) -> io::Result<()> {
     closing_sections(app, &program).to_writer(out)
 }
 
-/// The sections of the game's guide, and then the environment variables and files.
+/// Builds the last sections of the man page: one for each section of the text that ends `--help`,
+/// and then ENVIRONMENT and FILES.
 fn closing_sections(app: &App, program: &Command) -> Roff {
     let mut page = Roff::new();
     let guide = program.get_after_help().map(ToString::to_string).unwrap_or_default();
+    // Blank lines separate the sections of that text, and each starts with a heading and a colon.
     for (heading, body) in guide.split("\n\n").filter_map(|section| section.split_once(':')) {
         // In roff, `SH` starts a section, `TP` starts a term with its description, and `nf` and
         // `fi` turn the refilling of lines off and on.
@@ -83,8 +85,8 @@ fn introduction(app: &App, program: &Command) -> Roff {
     let name = app.id();
     let source = format!("{name} {}", program.get_version().unwrap_or_default());
     let mut page = Roff::new();
-    // The date is left empty. It would have to be the build's, and builds would not be
-    // reproducible.
+    // `TH` gives the page's title, manual section, date and source. The date is left empty, because
+    // a build date would make builds differ from each other.
     page.control("TH", [&name.to_uppercase(), "1", "\"\"", &source]);
     // Turn off hyphenation and justification, because many lines hold something to type. groff 1.23
     // takes its justification from the string `AD`.

@@ -42,6 +42,9 @@ const PATH_KEYS: [&str; 5] = ["model", "include", "file", "sound", "silence"];
 
 /// Rewrites the relative paths in a scene's text, so that from `copy` they name the same files as
 /// they did from `original`.
+///
+/// `original` and `copy` are the paths of the two scene files. Returns `None` if the text is not
+/// TOML, or if either path has no folder.
 fn rebase_paths(scene: &str, original: &Path, copy: &Path) -> Option<String> {
     let mut document: DocumentMut = scene.parse().ok()?;
     let mut rebaser = PathRebaser {
@@ -60,7 +63,8 @@ struct PathRebaser<'a> {
 }
 
 impl VisitMut for PathRebaser<'_> {
-    /// Visits one key's value, noting whether the key is one of [`PATH_KEYS`].
+    /// Visits one key's value. For the length of that visit, `is_under_a_path_key` says whether the
+    /// key is one of [`PATH_KEYS`], so that `visit_string_mut` knows which strings are paths.
     fn visit_table_like_kv_mut(&mut self, key: KeyMut<'_>, item: &mut Item) {
         let was_under_a_path_key = self.is_under_a_path_key;
         self.is_under_a_path_key = PATH_KEYS.iter().any(|path_key| same_word(&key, path_key));

@@ -41,13 +41,16 @@ pub fn run(app: &'static App, options: &Play) -> Result<()> {
     // Mistakes in the user's files are reported before the OpenXR runtime starts. A built-in scene
     // loads in parallel with the runtime's startup instead.
     let has_user_files = source.file.is_some() || !world.models.is_empty();
+    // `Some` if the user's scene loaded quickly enough to need no loading screen.
     let loaded_early = if has_user_files { loading.wait_up_to(QUICK_LOAD_TIME)? } else { None };
     if let Some((_, files)) = &loaded_early {
         check_outputs(files, &outputs.files(None))?;
     }
 
+    // Load the player's saved settings and scores, and apply the command line's options on top.
     let mut store = app.unsaved_store().open(app.id());
     override_settings(&mut store.settings, options);
+    // A display is the headset or a window. With neither, wait for the scene and save a picture.
     let Some(display) = Display::find(app, screen, &mut store)? else {
         let loaded = loaded_early.map_or_else(|| loading.finish(), Ok)?;
         return save_demo_picture(create_run(app, options, &loaded)?, outputs.debug);
@@ -64,7 +67,9 @@ pub fn run(app: &'static App, options: &Play) -> Result<()> {
     display.show(game_loop)
 }
 
-/// A game loop on a bare floor, which hands over to the real game when `loading` finishes.
+/// Creates a temporary game loop that shows a bare floor while the scene from `source` loads. When
+/// `loading` finishes, that loop replaces itself with the real one from [`start_game`], and hands
+/// it `store` (the player's settings and scores).
 fn start_loading_screen(
     app: &'static App,
     options: &Play,
@@ -86,7 +91,9 @@ fn start_loading_screen(
     Ok(game_loop)
 }
 
-/// Checks the options against the loaded scene, and starts a run of it.
+/// Starts a simulation of the loaded scene, with the trace and the recording that the options ask
+/// for. It fails if one of those would overwrite a file of the scene, or if the scene does not have
+/// the requested starting stage.
 fn create_run(
     app: &'static App,
     Play { world, outputs, .. }: &Play,
@@ -97,7 +104,8 @@ fn create_run(
     Run::new(app, Sim::new(loaded.scene.clone(), world.seed.unwrap_or(0)), outputs)
 }
 
-/// The game loop of the loaded scene. It opens on the title screen if no scene or stage was given.
+/// Creates the game loop in which the player plays the loaded scene. It opens on the title screen
+/// if the game has one, and the command line names no scene or stage.
 fn start_game(
     app: &'static App,
     options: &Play,
@@ -107,6 +115,7 @@ fn start_game(
 ) -> Result<GameLoop> {
     let Play { world, screen, outputs, .. } = options;
     let mut run = create_run(app, options, &scene_and_files)?;
+    // The flight recorder records every run, whether or not `--record` was given.
     run.recordings.extend(RecordingFile::flight_recorder(&run.sim));
     let (loaded, files) = scene_and_files;
     let mut player = Player::new(app, world, source, Arc::clone(&loaded), files);

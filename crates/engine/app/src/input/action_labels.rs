@@ -11,11 +11,13 @@ use crate::words::label_text;
 /// bindings.
 pub fn action_labels(scheme: &ControlScheme) -> ActionLabels {
     let bindings = Bindings::new(scheme).controllers;
-    // The labels of what `control` does in the left hand and in the right.
+    // The labels of what `control` does in the left hand and in the right. For a right-handed
+    // player, those are `Role::Other` and `Role::Main`.
     let jobs_on = |control: HandControl| {
         [Role::Other, Role::Main].map(|role| {
             let mut jobs = Vec::new();
-            // Without a button of their own, the grips grab and the left secondary button pauses.
+            // Two controls have a built-in job while no game button is bound to them: a grip grabs,
+            // and the left secondary button pauses.
             if bindings.button_on((role, control)).is_none() {
                 match (role, control) {
                     (_, HandControl::Grip) => jobs.push("grab"),

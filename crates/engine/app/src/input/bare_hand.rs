@@ -18,8 +18,9 @@ pub struct BareHand {
 }
 
 impl BareHand {
-    /// Adjusts the trigger, grip and aim of `hand`. `is_near` says whether something that it could
-    /// pick up is within reach.
+    /// Rewrites the trigger, grip and aim of a tracked `hand`, so that it behaves like a
+    /// controller. `is_near` says whether something that it could pick up is within reach, and
+    /// `is_holding` whether it holds something.
     pub fn adapt(&mut self, hand: &mut Controller, is_near: bool, is_holding: bool) {
         self.interpret_pinch(hand, is_near);
         self.steady_aim(hand, is_holding);
@@ -27,6 +28,9 @@ impl BareHand {
 
     /// Decides whether a pinch presses the trigger or grabs. It grabs if it began near an object or
     /// if the hand makes a fist, and it then stays a grab until the fingers part.
+    ///
+    /// For a bare hand, `hand.trigger` arrives as the strength of the pinch, and `hand.squeeze` as
+    /// that of the fist. A grab is passed on as a full squeeze with no trigger.
     fn interpret_pinch(&mut self, hand: &mut Controller, is_near: bool) {
         let was_pinching = self.pinch.is_down();
         let is_pinching = self.pinch.update(hand.trigger);
@@ -52,6 +56,7 @@ impl BareHand {
         }
 
         let palm = pose_from_xr(palm);
+        // The offset is measured in the first frame in which the hand is closed, and then reused.
         let palm_from_aim = *self.palm_from_aim.get_or_insert(palm.inverse() * pose_from_xr(aim));
         let steady = palm * palm_from_aim;
         hand.aim = Some(Pose { position: steady.pos, rotation: steady.rot.normalize() });

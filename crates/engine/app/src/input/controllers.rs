@@ -24,7 +24,8 @@ const FORCE_GRIP_RELEASE: f32 = 0.1;
 
 const ROLES: [Role; 2] = [Role::Other, Role::Main];
 
-/// Reorders a left and right pair so that [`Role`] indexes it. Applying it again undoes that.
+/// Reorders a `[left, right]` pair into `[off hand, main hand]`, so that [`Role`] indexes it. This
+/// is a swap for a left-handed player, so the same call also converts back.
 pub fn by_role<T>([left, right]: [T; 2], settings: &Settings) -> [T; 2] {
     if settings.left_handed { [right, left] } else { [left, right] }
 }
@@ -120,6 +121,7 @@ impl Controllers {
         let is_present = hands.each_ref().map(Option::is_some);
         let hands = hands.map(Option::unwrap_or_default);
         let triggers = [0, 1].map(|role| self.triggers[role].update(hands[role].trigger));
+        // A grip with a force sensor has lower thresholds than one that measures travel.
         let grips = [0, 1].map(|role| {
             let squeeze = hands[role].squeeze;
             if hands[role].squeezes_by_force {
@@ -148,19 +150,18 @@ impl Controllers {
             .map(|role| hand_speed(&reading.hands[role], &mut self.previous_motion[role], elapsed));
         let Layout { is_one_handed, pointer } = reading.layout;
         let shaker = if is_one_handed { pointer } else { Role::Other };
-        // The latch adds hysteresis. It presses at `Latch::PRESS`, so `SHAKE_SPEED` is scaled to
-        // that.
+        // The latch adds hysteresis, so that a speed near the threshold does not flicker. It
+        // switches on at `Latch::PRESS`, so the speed is scaled to reach that value at
+        // `SHAKE_SPEED`.
         self.shake.update(speeds[shaker as usize] / SHAKE_SPEED * Latch::PRESS)
     }
 
-    /// The controls of each hand in one-handed play, indexed by [`Role`]. Only the pointing hand's
-    /// are set.
+    /// Maps one controller onto all the controls, for one-handed play. The result is indexed by
+    /// [`Role`], and only the entry of the pointing hand is set.
     ///
-    /// That hand takes the main hand's bindings, and shaking it presses the game's shake actions.
-    /// Its stick becomes the game's stick while the [`Job::BorrowStick`] control is held.
-    ///
-    /// `Job::BorrowStick` is the binding that lends the walk stick to the game, for example to
-    /// steer a vehicle.
+    /// That hand uses the main hand's bindings, and shaking it presses the game's shake actions.
+    /// Its stick normally turns the player. While the control bound to [`Job::BorrowStick`] is
+    /// held, the game "borrows" the stick instead, for example to steer a vehicle.
     fn one_handed_controls(&mut self, reading: &Reading<'_>, is_shaking: bool) -> [Controls; 2] {
         let pointer = reading.layout.pointer;
         let bindings = &reading.settings.bindings.controllers;
@@ -170,6 +171,8 @@ impl Controllers {
         let mut buttons = bindings.buttons(|(role, control)| {
             role == Role::Main && !opens_menu(control) && reading.is_down(pointer, control)
         });
+        // In one-handed play, the simulation knows the pointing hand as the main hand, which is
+        // second.
         buttons.grab = [false, reading.is_grabbing(pointer)];
         // A swing with the select button held is not a shake. Nor is the rest of that movement after
         // the button is released.
@@ -209,7 +212,9 @@ impl Reading<'_> {
             HandControl::Trigger => self.triggers[role as usize],
             HandControl::Grip => self.grips[role as usize],
             HandControl::Primary => self.hand(role).primary,
-            // An Index's left B button opens the menu, so the right one is used instead.
+            // An empty label means that this controller has no secondary button to spare, so the
+            // opposite hand's is read instead. On a Valve Index, for example, the left B button
+            // opens the menu.
             HandControl::Secondary if self.hand(role).labels.secondary.is_empty() => {
                 self.hand(role.other()).secondary
             }
@@ -217,17 +222,19 @@ impl Reading<'_> {
         }
     }
 
-    /// A grip grabs, unless the player has bound an action to it.
+    /// Whether the hand `role` is grabbing: its grip is closed, and the player has not bound a game
+    /// button to that grip.
     fn is_grabbing(&self, role: Role) -> bool {
         self.grips[role as usize]
             && self.settings.bindings.controllers.button_on((role, HandControl::Grip)).is_none()
     }
 
-    /// Whether `role` holds down `control`, the control that makes the walk stick act as the game's
-    /// stick.
+    /// Whether the game may borrow the walk stick as its own stick, for example to steer a vehicle.
+    /// That is so while `control` is held down on the controller of `role`. A grip does not count
+    /// while it is closed to hold an object.
     ///
-    /// A grip does not count while it is closed to hold an object. `holder` is the hand that the
-    /// simulation knows this controller as, which in one-handed play is always the main hand.
+    /// `holder` is the simulated hand that this controller drives. It equals `role`, except in
+    /// one-handed play, where it is always the main hand.
     fn borrows_stick(&self, role: Role, control: HandControl, holder: Role) -> bool {
         let is_busy = control == HandControl::Grip && self.sticks.hands.holding[holder as usize];
         self.is_down(role, control) && !is_busy
@@ -291,7 +298,9 @@ impl Reading<'_> {
         }
     }
 
-    /// The menu buttons that one controller is holding down.
+    /// The menu buttons that the controller of `role` is holding down. The primary button confirms,
+    /// the secondary goes back, and the pointing hand's trigger clicks. `toggle` opens or closes
+    /// the menu.
     fn menu_buttons(&self, role: Role) -> MenuButtons {
         let hand = self.hand(role);
 
@@ -343,10 +352,12 @@ impl Reading<'_> {
     }
 }
 
-/// A hand's speed in metres per second. This also updates `previous`.
+/// A hand's speed in metres per second. `previous` holds the hand's position and speed in the last
+/// frame, and is updated.
 ///
-/// If the runtime reports no velocity, the speed is measured from the poses. It must then last for
-/// two frames, so that a jump in tracking does not count as a shake.
+/// The runtime's velocity is used if it reports one. Otherwise the speed is measured from the
+/// change in position. The lower of this frame's and the last frame's measurement is then returned,
+/// so that a single jump in tracking does not count as a shake.
 fn hand_speed(hand: &Controller, previous: &mut Option<Motion>, elapsed: Duration) -> f32 {
     let position = hand.aim.map(|aim| aim.position);
     let last = previous.filter(|_| !elapsed.is_zero());
@@ -356,6 +367,7 @@ fn hand_speed(hand: &Controller, previous: &mut Option<Motion>, elapsed: Duratio
     };
     *previous = position.map(|position| Motion { position, speed: measured });
 
+    // A velocity of exactly zero is taken to mean that the runtime reports none.
     if hand.velocity == Vec3::ZERO {
         measured.min(last.map_or(0.0, |last| last.speed))
     } else {

@@ -32,6 +32,8 @@ impl HandsInUse {
     /// Reads which of the player's hands hold something, and which are within reach of something.
     pub fn of(world: &World) -> Self {
         let hands = world.read::<Hands>(Id::PLAYER);
+        // The object that this hand would grab now. A remote target is out of reach, and only
+        // pointed at.
         let target = |side: Side| hands.as_ref().and_then(|hands| hands.0[side as usize].target);
         Self {
             holding: [Side::Left, Side::Right].map(|side| Hold::of(world, side).is_some()),
@@ -62,8 +64,11 @@ impl Sticks {
     }
 
     /// Converts the raw positions of two sticks into controls. The right stick turns, and the left
-    /// stick walks. While `is_borrowed`, or in a scene that has no walking, the left stick acts as
-    /// the game's own stick instead.
+    /// stick walks.
+    ///
+    /// A game can have a stick of its own, for example to steer a vehicle. The left stick acts as
+    /// that stick in a scene that has no walking, and while `is_borrowed` says that the player
+    /// holds the button for it.
     pub(super) fn controls(self, left: Vec2, right: Vec2, is_borrowed: bool) -> Controls {
         let left = self.response.apply(left);
         let turn = self.response.apply(right).x;

@@ -99,8 +99,10 @@ impl Gamepads {
         }
     }
 
-    /// On Linux, gilrs notices only one of several pads that are plugged in or unplugged together.
-    /// This counts the pads with a temporary instance, and restarts gilrs if the counts differ.
+    /// Restarts gilrs, the gamepad library, if it has missed a pad being plugged in or unplugged.
+    ///
+    /// On Linux, gilrs notices only one of several pads that come or go together. To detect that,
+    /// this starts a temporary instance and compares the number of pads that each sees.
     fn restart_if_pads_were_missed(&mut self) {
         let count = |gilrs: &Gilrs| gilrs.gamepads().count();
         // This is only a builder. The temporary instance is not started unless the platform is
@@ -115,6 +117,8 @@ impl Gamepads {
                 tracing::info!("gamepad connected: {}", pad.name());
             }
             self.gilrs = Some(gilrs);
+            // The cached rumble effects and the pads' states belong to the old instance, so drop
+            // them.
             self.rumbles = self.rumbles.take().map(|_| Rumbles::default());
             self.pads = HashMap::new();
             self.active = None;
@@ -145,6 +149,8 @@ impl Gamepads {
         // Turns a d-pad direction into controls, which also carry the pad's buttons.
         let pushing =
             |dpad: Vec2| Controls { game_stick: dpad.round(), buttons, ..Controls::default() };
+        // While this button is held, the left stick acts as the game's own stick instead of
+        // walking.
         let is_borrowed = bindings.gamepad.control(Job::BorrowStick).is_some_and(down);
         let controls = Controls::merge([
             sticks.controls(left, right, is_borrowed),
@@ -167,8 +173,9 @@ impl Gamepads {
         })
     }
 
-    /// Processes every queued event at once, so that presses made while nothing was shown are not
-    /// played out over the next frames.
+    /// Processes the whole event queue now. A normal frame applies at most one change for each
+    /// button, so presses that were made while no frames ran would otherwise be replayed over the
+    /// next frames.
     pub fn catch_up(&mut self) {
         self.process_events();
         while self.deferred_event.is_some() {
@@ -187,8 +194,11 @@ impl Gamepads {
         }
     }
 
-    /// Applies the queued events, up to the first one that changes a button for a second time.
-    /// Without that limit, a press and release within one slow frame would never be seen.
+    /// Applies this frame's share of the queued gamepad events.
+    ///
+    /// It stops at the first event that would change a button for the second time, and keeps that
+    /// event for the next frame. Otherwise a press and a release within one slow frame would cancel
+    /// out, and the game would never see the press.
     fn process_events(&mut self) {
         self.changed_this_frame.clear();
         while let Some(gilrs) = &mut self.gilrs
@@ -205,7 +215,9 @@ impl Gamepads {
         }
     }
 
-    /// The button or d-pad axis that `event` would press or release.
+    /// The code of the button or d-pad axis that `event` would press or release, or `None` if it
+    /// would change neither. An analogue button changes only when it crosses its threshold, which
+    /// is tested on a copy of its latch.
     fn button_changed_by(&self, event: &gilrs::Event) -> Option<Code> {
         match event.event {
             EventType::ButtonChanged(button, value, code) => {

@@ -68,7 +68,8 @@ impl Keyboard {
 
         let keys = &bindings.keyboard;
         let mut walk = keys.direction_keys(Job::Walk).map_or(Vec2::ZERO, direction);
-        // Without a stick of the game's, the arrow keys still move through menus.
+        // `Job::PushStick` is the four keys of the game's own stick, which might steer a vehicle.
+        // If the game has none, the arrow keys fill it in, because it also moves through menus.
         let mut game_stick = direction(keys.direction_keys(Job::PushStick).unwrap_or(ARROW_KEYS));
         if sticks.can_walk {
             walk = sticks.scale_walk(walk);

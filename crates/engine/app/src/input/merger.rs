@@ -78,11 +78,14 @@ impl InputMerger {
         self.previous[self.last_used].or(first_present).unwrap_or_default().device
     }
 
-    /// Fills in the controls of `input`, and decides how it aims. Call this once in every frame.
+    /// Combines the controls of all the `sources` (both hands or the keyboard, and the gamepad)
+    /// into `input`, and decides whether the head or the hand aims. Call this once in every frame,
+    /// with `paused` set while no ticks run.
     pub fn merge(&mut self, sources: Sources, paused: bool, input: &mut Input) {
         let is_or_was_paused = paused || self.was_paused;
 
-        // Tell the game that any released buttons were not released on purpose.
+        // A pause or a lost device releases buttons without the player meaning to. `interrupted`
+        // tells the game so, because a game may act on a release.
         input.interrupted = self.was_paused || self.lost_an_active_source(&sources);
         input.controls = Controls::merge(sources.iter().flatten().map(|source| source.controls));
         self.ignore_stale_buttons(&mut input.controls.buttons, is_or_was_paused);
@@ -95,8 +98,9 @@ impl InputMerger {
         if let Some(index) = sources.iter().position(is_active) {
             self.last_used = index;
         }
-        // Tracked hands that are merely holding the gamepad must not aim for it, or turn its select
-        // button into a teleport.
+        // While the gamepad is in use, any tracked hands are only holding it. So the head aims, and
+        // the hands are not treated as pointers, which would turn the select button into a
+        // teleport.
         if self.last_used == GAMEPAD && sources[GAMEPAD].is_some() {
             input.pointing = false;
             input.left = None;
@@ -120,6 +124,8 @@ impl InputMerger {
     /// `holding` says which hands hold something. Call this after [`Self::merge`].
     pub fn keep_holds(&mut self, sources: Sources, holding: [bool; 2], input: &mut Input) {
         for (side, is_holding) in holding.into_iter().enumerate() {
+            // `is_closed` is the real state of the grip. `holds_without_grip` is set by a pause,
+            // and stands in for the grip until the player closes it again.
             let is_closed =
                 sources.iter().flatten().any(|source| source.controls.buttons.grab[side]);
             if is_holding && (self.holds_without_grip[side] || is_closed) {
@@ -141,11 +147,14 @@ impl InputMerger {
     /// Removes from `buttons` any that have been held since a pause, so that the press that closes
     /// a menu does not also act in the game. Such a button counts again once it has been released.
     fn ignore_stale_buttons(&mut self, buttons: &mut Buttons, is_or_was_paused: bool) {
+        // During a pause, and in the first frame after it, every button that is down becomes stale.
+        // Later, a button stays stale only while it is still down.
         self.held_since_pause = if is_or_was_paused {
             *buttons
         } else {
             self.held_since_pause.combine(*buttons, |stale, held| stale && held)
         };
+        // Keep the buttons that are down and not stale.
         *buttons = buttons.pressed_since(self.held_since_pause);
     }
 

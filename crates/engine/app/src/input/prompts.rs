@@ -82,19 +82,20 @@ struct PromptWriter<'a> {
 
 impl PromptWriter<'_> {
     /// The prompts for two controllers. `labels` has the names of each one's primary and secondary
-    /// buttons, with the off hand first.
+    /// buttons, with the off hand first. The prompts for walking, grabbing and using a menu are
+    /// specific to controllers, and the rest come from the bindings.
     fn for_controllers(&self, labels: [[&'static str; 2]; 2]) -> Prompts {
         let name = |control| self.controller_control_name(control, labels);
-        let named = self.prompts_for_bindings(
+        let from_bindings = self.prompts_for_bindings(
             Device::Controllers(labels),
             &self.settings.bindings.controllers,
             name,
         );
         Prompts {
-            step: self.step_with(self.text_with_side("stick", "", &named.off_hand_side)),
+            step: self.step_with(self.text_with_side("stick", "", &from_bindings.off_hand_side)),
             grab: self.text("how-grab-hands", ""),
             choose: self.text_with_side("how-choose-hands", "", &self.side_name(Role::Main)),
-            ..named
+            ..from_bindings
         }
     }
 
@@ -149,8 +150,9 @@ impl PromptWriter<'_> {
         }
     }
 
-    /// The prompts that follow from a device's bindings, given the `name` of each control. The caller
-    /// fills in `step` and `choose`.
+    /// Builds the prompts that depend only on which control is bound to each job, such as jumping.
+    /// `name` gives the name of a control. The prompts for walking (`step`) and for using a menu
+    /// (`choose`) are left empty, for the caller to fill in.
     fn prompts_for_bindings<C: Named>(
         &self,
         device: Device,
@@ -177,7 +179,9 @@ impl PromptWriter<'_> {
         }
     }
 
-    /// A name such as "left X" or "right trigger".
+    /// The translated name of one control on the controller of `role`, such as "left X" or "right
+    /// trigger". `labels` has the names of each controller's primary and secondary buttons, indexed
+    /// by [`Role`].
     fn controller_control_name(
         &self,
         (role, control): (Role, HandControl),
@@ -188,7 +192,8 @@ impl PromptWriter<'_> {
             HandControl::Trigger => (role, "trigger"),
             HandControl::Grip => (role, "grip"),
             HandControl::Primary => (role, primary),
-            // A controller that has no secondary button borrows the opposite hand's.
+            // An empty label means that this controller has no secondary button, so the opposite
+            // hand's is used.
             HandControl::Secondary if secondary.is_empty() => {
                 let [_, borrowed] = labels[role.other() as usize];
                 (role.other(), borrowed)
@@ -211,7 +216,8 @@ impl PromptWriter<'_> {
         if self.settings.teleport { self.text("how-teleport", &control) } else { control }
     }
 
-    /// The text that stands in for the control of an action that has none: "the menu", translated.
+    /// The text to show in place of a control's name when an action has no control. It is "the
+    /// menu", translated.
     fn unbound(&self) -> String {
         self.messages.get("the-menu").to_string()
     }

@@ -18,7 +18,8 @@ pub struct Rumbles {
 }
 
 impl Rumbles {
-    /// Stops the previous pulse, and plays this one.
+    /// Stops the previous pulse, and plays `pulse` on `pad`. The force-feedback effect for each pad
+    /// and pulse is created on first use, and then cached.
     pub fn play(&mut self, gilrs: &mut Gilrs, pad: GamepadId, pulse: Pulse) -> Result<(), Error> {
         if let Some(latest) = self.latest.take() {
             self.effects[latest].1.stop()?;

@@ -88,6 +88,7 @@ pub fn check_outputs(inputs: &[PathBuf], outputs: &[(&PathBuf, OutputKind)]) -> 
         } else if resolved_inputs.contains(&resolved) {
             return Err(destroys("a file that this run reads"));
         } else if !is_stream(output) {
+            // Only a regular file can be destroyed, so a pipe or a device skips these checks.
             if earlier_outputs.contains(&resolved) {
                 return Err(destroys("another of this run's outputs"));
             }
@@ -103,10 +104,12 @@ pub fn check_outputs(inputs: &[PathBuf], outputs: &[(&PathBuf, OutputKind)]) -> 
     Ok(())
 }
 
-/// Classifies the file at `path`. Returns `None` if it is missing, empty, a report or unrecognised,
-/// and so may be overwritten.
+/// Identifies the file at `path` as a kind of user's work that must be protected from overwriting.
+/// Returns `None` for a file that may be overwritten: one that is missing, empty or unrecognised,
+/// or a report that a command wrote, such as a trace.
 ///
-/// The extension counts as well as the content, because a broken scene is still the user's work.
+/// The file is identified by its first bytes or by its extension. The extension counts because a
+/// file with broken content is still the user's work.
 fn protected_kind_of(path: &Path) -> Option<ProtectedKind> {
     let mut start = Vec::new();
     File::open(path).and_then(|file| file.take(SAMPLE_BYTES).read_to_end(&mut start)).ok()?;

@@ -124,7 +124,8 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
     // A rename would replace even a read-only file, so first check that the old one is writable.
     match File::options().append(true).open(&path) {
-        // Some file systems have no permissions, so a failure to copy them is ignored.
+        // Give the new file the old one's permissions. Some file systems have none, so a failure is
+        // ignored.
         Ok(old) => drop(temporary.as_file().set_permissions(old.metadata()?.permissions())),
         Err(error) if error.kind() == ErrorKind::NotFound => {}
         Err(error) => return Err(error),

@@ -44,8 +44,11 @@ impl Atlas {
         self.shelf_bottom > HEIGHT * 3 / 4
     }
 
-    /// Copies the `glyph` rectangle of `source` into the atlas, unless that bitmap is already
-    /// there. Returns the offset from texture coordinates in `source` to those in the atlas.
+    /// Copies one glyph's bitmap into the atlas, unless an identical bitmap is there already.
+    /// `glyph` is its rectangle in `source`, which is epaint's own atlas.
+    ///
+    /// Returns the offset, in texels, to add to the glyph's texture coordinates so that they refer
+    /// to this atlas.
     pub fn insert(&mut self, glyph: Rect, source: &ColorImage) -> Vec2 {
         let [x, y, width, height] = [glyph.left(), glyph.top(), glyph.width(), glyph.height()]
             .map(|texels| texels as usize);
@@ -100,12 +103,14 @@ impl Atlas {
         self.texels.reserve_exact(WIDTH * HEIGHT - self.texels.len());
         self.texels.resize(WIDTH * self.shelf_bottom.next_multiple_of(BLOCK).min(HEIGHT), 0);
 
+        // Grow the region that awaits upload, so that it includes this glyph.
         let [dirty_min, dirty_max] = self.dirty.unwrap_or([min, max]);
         self.dirty = Some([dirty_min.min(min), dirty_max.max(max)]);
         min + margin
     }
 
-    /// Uploads the dirty region, rounded outward to whole blocks.
+    /// Uploads the part of the atlas that has changed since the last upload, if any. Uploads must
+    /// be aligned to squares of [`BLOCK`] texels, so the region is rounded outward to those.
     pub fn upload_changes(&mut self, assets: &mut dyn Assets) -> Result<()> {
         let Some([min, max]) = self.dirty.take() else { return Ok(()) };
         let atlas_size = USizeVec2::new(WIDTH, HEIGHT);

@@ -99,7 +99,12 @@ impl Composer {
         self.timings.push(stats);
     }
 
-    /// Builds the draw list of one frame.
+    /// Builds the draw list of one frame, as `viewer` sees it through `views` (one for each eye, or
+    /// one for a window).
+    ///
+    /// It adds the sky, the entities and the hands. Then it adds what the presenters draw, any
+    /// menu, notice, caption and debug overlay, and lastly the pointing rays. New glyphs are
+    /// uploaded to `assets`.
     pub fn compose(
         &mut self,
         assets: &mut dyn Assets,
@@ -117,6 +122,7 @@ impl Composer {
         self.list.clear();
         self.set_environment(moment, viewer);
         self.collect_styles(moment, effects);
+        // Drawing the entities also lists those that carry text, which is drawn later with the UI.
         let signs = entities::draw(moment, &sight, &self.models, &self.styles, &mut self.list);
         self.props.draw_hands(viewer, self.styles.hands_closed, &mut self.list);
 
@@ -174,7 +180,9 @@ impl Composer {
         }
     }
 
-    /// Draws a notice above the open menu, or at its own anchor if no menu is open.
+    /// Draws a notice, which is a message box such as an error. If a `menu` is open, the notice
+    /// goes in the menu's plane, above its top edge `menu_top`. Otherwise it goes at its own anchor
+    /// in front of the viewer.
     fn draw_notice(
         &mut self,
         notice: Notice<'_>,
@@ -183,6 +191,8 @@ impl Composer {
         menu_top: Option<f32>,
     ) {
         let anchored = self.notice_anchor.place(viewer.head, viewer.immersed);
+        // The "face" is the plane that the notice is drawn on, and "play" is the player's tracked
+        // room.
         let play_from_face = menu.map_or(anchored, |menu| menu.play_from_face);
         let world_from_face = viewer.world_from_play * play_from_face;
         overlays::draw_notice(notice, world_from_face, menu_top, &mut self.ui);
@@ -215,6 +225,7 @@ fn draw_presenters_and_effects(
     let ui_for_floating_text = if is_menu_open { None } else { Some(&mut *frame.ui) };
     effects.draw(moment, &mut frame.lines, ui_for_floating_text, viewer.prompts.messages);
 
+    // A spectator's free camera gets no screen effects and no HUD.
     if viewer.is_the_player {
         frame.list.screen_fade = screen_fade(moment, viewer);
     }
@@ -222,7 +233,8 @@ fn draw_presenters_and_effects(
         for presenter in presenters {
             presenter.draw_hud(frame);
         }
-        // Forget the banner's position, so that the next banner is placed in front of the viewer.
+        // A banner is a HUD message that stays where it first appeared. If none was drawn in this
+        // frame, forget that position, so that the next one appears in front of the viewer.
         if !frame.has_banner {
             *frame.banner = None;
         }

@@ -78,16 +78,20 @@ fn draw_hinges(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
         let (Some(body), Some(Start(start))) = (world.get::<Body>(id), world.get(id)) else {
             continue;
         };
+        // A hinge's axis and anchor are given relative to the body's starting pose.
         let axis = start.rot * hinge.axis();
         let anchor = start.transform(hinge.anchor());
         let middle = start.transform(Vec3::Y * body.size.y / 2.0);
         // The point on the axis that is nearest to the middle of the body.
         let pivot = anchor + (middle - anchor).project_onto_normalized(axis);
+        // The axis is drawn along the whole body, and sticks out a little at each end.
         let half_length = body.size.dot(hinge.axis().abs()) / 2.0 + MIN_ARC_RADIUS;
         let ends = [pivot - axis * half_length, pivot + axis * half_length];
         lines.path(&ends, LINE_RADIANS, JOINT_COLOR);
 
-        // The middle of a wheel is on its axis, so its arc starts in an arbitrary direction.
+        // `arm` goes from the pivot to the point that traces the arc. That is normally the middle
+        // of the body. But a wheel's middle is on its axis, so it gets a short arm in an arbitrary
+        // direction.
         let (direction, radius) = (middle - pivot).normalize_and_length();
         let arm = if radius < MIN_ARC_RADIUS {
             axis.any_orthonormal_vector() * MIN_ARC_RADIUS
@@ -151,7 +155,8 @@ fn draw_arc(
     }
 }
 
-/// Draws a wireframe of a primitive shape. Meshes and convex hulls are skipped.
+/// Draws a wireframe of a primitive shape: its bottom and top outlines, joined by four lines. Every
+/// round shape is drawn as a cylinder. Meshes and convex hulls are skipped.
 fn draw_shape(shape: Shape, size: Vec3, pose: Pose, color: Vec4, lines: &mut LineBatch<'_>) {
     // Maps x and z from -1 to 1, and y from 0 to 1, onto the shape's box in the world.
     let at = |x: f32, y: f32, z: f32| pose.transform(Vec3::new(x / 2.0, y, z / 2.0) * size);
@@ -181,6 +186,7 @@ fn draw_shape(shape: Shape, size: Vec3, pose: Pose, color: Vec4, lines: &mut Lin
     }
 }
 
+/// Repeats the first corner at the end, so that a path through the corners is closed.
 fn closed_loop([a, b, c, d]: [Vec3; 4]) -> [Vec3; 5] {
     [a, b, c, d, a]
 }

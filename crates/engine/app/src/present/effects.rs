@@ -88,11 +88,14 @@ impl Effects {
     /// Yields `(age in seconds, start tick, effect)` for each active effect, oldest first.
     fn with_ages(&self, moment: Moment<'_>) -> impl Iterator<Item = (f32, u64, &Effect)> {
         self.active.iter().map(move |(start_tick, effect)| {
-            (moment.seconds((moment.sim.tick() - start_tick) as u32 + 1), *start_tick, effect)
+            // The tick in which the effect started counts too.
+            let age_ticks = (moment.sim.tick() - start_tick) as u32 + 1;
+            (moment.seconds(age_ticks), *start_tick, effect)
         })
     }
 
-    /// Applies the [`Effect::Flash`] effects to their entities.
+    /// Brightens and squashes each entity that has an active [`Effect::Flash`], by writing to
+    /// `styles`. Both changes fade out over [`FLASH_SECONDS`].
     pub(super) fn style(&self, moment: Moment<'_>, styles: &mut Styles) {
         for (age, _, effect) in self.with_ages(moment) {
             if age < FLASH_SECONDS
@@ -139,6 +142,7 @@ impl Effects {
                     let Some(ui) = ui.as_mut().filter(|_| newer_texts < MAX_TEXTS) else {
                         continue;
                     };
+                    // The text starts 50 points above `at`, and rises by 60 points a second.
                     let rising_position = Pos2::new(0.0, -50.0 - 60.0 * age);
                     let color = to_color32(color).gamma_multiply(text_opacity(moment, at, age));
                     let tag = match *effect {
@@ -185,6 +189,8 @@ impl SparkBurst {
             let random = |draw| cell_random(IVec2::new(spark * 2 + draw, seed), IVec2::MAX);
             let direction = (random(0) - 0.5).normalize_or(Vec3::Y);
             let variation = random(1);
+            // Distances here are fractions of the burst's radius. A spark slows as it flies
+            // outwards, and falls ever faster.
             let range = 0.4 + 0.6 * variation.x;
             let eased_progress = 1.0 - remaining.powi(3);
             let flight = direction * range * eased_progress;
@@ -199,6 +205,8 @@ impl SparkBurst {
 /// Draws a band that is brightest at its outer edge. `progress` runs from 0 to 1 over its lifetime.
 fn draw_ring(centre: Vec3, color: Color, radius: f32, progress: f32, lines: &mut LineBatch<'_>) {
     let remaining = 1.0 - progress;
+    // The ring expands quickly at first and then slows, while it fades. An alpha of 0 makes its
+    // colour additive.
     let outer_radius = radius * (1.0 - remaining.powi(4));
     let outer_color = (linear(color) * remaining * remaining).extend(0.0);
     // Each edge is a radius, a height and a colour. The inner edge is transparent.
@@ -211,6 +219,7 @@ fn draw_ring(centre: Vec3, color: Color, radius: f32, progress: f32, lines: &mut
 /// life, and in the last twelfth of a radian before [`MAX_TEXT_RADIANS`] from the gaze.
 fn text_opacity(moment: Moment<'_>, position: Vec3, age_seconds: f32) -> f32 {
     let radians_from_gaze = moment.head.forward().angle_between(position - moment.head.pos);
+    // Each factor falls through 1 as its fade begins, and reaches 0 at the limit.
     let by_age = (TEXT_SECONDS - age_seconds) * 3.0;
     let by_angle = (MAX_TEXT_RADIANS - radians_from_gaze) * 12.0;
     by_age.min(by_angle).clamp(0.0, 1.0)

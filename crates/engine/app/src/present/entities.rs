@@ -21,6 +21,9 @@ type EntityQuery<'a> = (&'a Id, &'a PrefabId, &'a Pose, Option<&'a Previous>, Op
 const SCALE_PER_SQUASH: Vec3 = Vec3::new(0.5, -1.0, 0.5);
 
 /// Adds the entities' instances and lights to `list`, and returns the entities that carry text.
+///
+/// Entities outside `sight` are culled. Each model is posed by the first of these that applies: a
+/// clip that a scene rule is playing, the entity's activity, its idle clip, or its rest pose.
 pub(super) fn draw(
     moment: Moment<'_>,
     sight: &Frustums,
@@ -95,11 +98,15 @@ pub(super) fn draw(
     entities_with_text
 }
 
-/// Chooses the shadow that an entity casts.
+/// Chooses the kind of shadow that an entity casts. `can_move` is set for a moving or animated
+/// entity.
 ///
-/// A moving or animated entity gets a grounding shadow that is tight at contact and widens with
-/// height. Static scenery shades the floor under it and receives those shadows. A static level
-/// casts only a sun shadow, because its precomputed occlusion does the rest.
+/// - `Moving` is a soft shadow straight below the entity, which is tight at contact and widens with
+///   height.
+/// - `Level` is for a static model of a whole environment. It casts only a sun shadow, because its
+///   other shading is precomputed.
+/// - `Fixed` is for other static scenery, which shades the floor under it and receives the shadows
+///   of moving entities.
 #[inline]
 fn shadow_kind(look: &PrefabLook, can_move: bool) -> Shadow {
     if !look.casts_shadow {

@@ -41,6 +41,7 @@ impl FlatShape {
                 text.ink_bounds().expand2(TAG_MARGIN).expand(text.outline_width())
             }
         };
+        // The distance from the origin to the farthest corner of the bounds.
         bounds.min.to_vec2().abs().max(bounds.max.to_vec2().abs()).length()
     }
 }
@@ -150,6 +151,8 @@ impl ShapeTessellator {
                 self.flush_mesh(sink, color);
             }
             FlatShape::Framed(plate, rim) => {
+                // The rim is a larger rectangle behind the dark plate. 38 and 30 are their corner
+                // radii.
                 self.draw(&FlatShape::Rect(plate.expand(RIM), 38, rim), sink);
                 self.draw(&FlatShape::Rect(plate, 30, LACQUER), sink);
             }

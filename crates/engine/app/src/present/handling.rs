@@ -26,10 +26,10 @@ const GUIDE_COLOR: Vec4 = Vec4::new(0.9, 0.75, 0.35, 0.5);
 
 pub struct Handling;
 
-/// The object that each hand would grab now, for highlighting.
+/// The object that each hand would grab now, for highlighting. The off hand is first.
 ///
-/// A target that was chosen by the head's gaze, rather than by a hand, is left out of replays and
-/// screenshots.
+/// A player without tracked hands picks a target by looking at it (`by_head`). Such a target is
+/// shown only in live play, and not in replays and screenshots.
 fn grab_targets(moment: Moment<'_>) -> [Option<Target>; 2] {
     let hands = moment.sim.world().read::<Hands>(Id::PLAYER);
     [Side::Left, Side::Right].map(|side| {
@@ -39,7 +39,7 @@ fn grab_targets(moment: Moment<'_>) -> [Option<Target>; 2] {
     })
 }
 
-/// The hand mask of a pulse that only `hand` feels.
+/// The value of `Pulse::hands` for a haptic pulse that only `hand` feels.
 fn only_in_hand(hand: Side) -> [bool; 2] {
     [hand == Side::Left, hand == Side::Right]
 }
@@ -49,6 +49,7 @@ impl Presenter for Handling {
     fn sounds(&self, sim: &Sim, sound: &mut Soundscape) {
         let events = sim.events();
         let position_of = |id| Some(sim.world().pose(id).pos);
+        // The last argument of `play` is the pitch, which tells the three uses of `LATCH` apart.
         for Grabbed { id, .. } in events.of() {
             sound.play(TAKE, position_of(id), 1.0);
         }
@@ -75,6 +76,8 @@ impl Presenter for Handling {
 
     /// Vibrates a hand when it grabs something or bumps something. A faster bump is stronger.
     fn pulse(&self, events: &Events) -> Option<Pulse> {
+        // A pulse has a strength from 0 to 1, and a length in milliseconds. A bump that involves no
+        // hand gives no pulse.
         let taken =
             events.of().map(|Grabbed { hand, .. }| Pulse::new(only_in_hand(hand), 0.35, 25));
         let bumps = events.of().filter_map(|Bumped { hand, speed, .. }| {

@@ -16,7 +16,8 @@ const QUAD: [Vec2; 6] = [
     vec2(-1.0, 1.0),
 ];
 
-/// A vertex buffer that a busy frame does not outgrow. Pages that are never written cost no memory.
+/// Creates an empty vertex buffer with enough capacity for a busy frame, so that drawing does not
+/// reallocate. The unused capacity costs no real memory, because its pages are never written.
 pub fn frame_vertex_buffer() -> Vec<OverlayVertex> {
     Vec::with_capacity(1 << 16)
 }

@@ -19,8 +19,9 @@ pub struct Looks {
 }
 
 impl Looks {
-    /// Starts with the engine's own models and presenters. `first` is put at the head of the
-    /// presenters, before those for handling objects and for scene rules.
+    /// Creates the set with only the engine's own models and presenters. The presenter `first` runs
+    /// first. It is followed by the presenter for grabbing and holding objects, and the one for a
+    /// scene's rules.
     pub fn new(first: &'static dyn Presenter) -> Self {
         Self {
             models: Embedded::engine_models(),

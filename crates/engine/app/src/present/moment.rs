@@ -36,12 +36,15 @@ struct HeldObject {
 }
 
 impl<'a> Moment<'a> {
-    /// The world as `viewer` sees it in this frame. It works out where the newest hand poses put
-    /// any held objects.
+    /// Captures the world as `viewer` sees it in this frame.
+    ///
+    /// The hands are tracked more recently than the last tick was simulated. So for each held
+    /// object, this also computes the pose at which the newest hand poses would put it.
     pub(super) fn new(sim: &'a Sim, viewer: &Viewer) -> Self {
         let &Viewer { blend, world_from_play, immersed, .. } = viewer;
         let head = world_from_play * viewer.head;
         let held = [Side::Left, Side::Right].map(|side| {
+            // `live_hands` is `None` in a replay or a screenshot, which draws the simulated pose.
             let hands = viewer.live_hands?.map(|hand| hand.map(|pose| world_from_play * pose));
             let hold = Hold::of(sim.world(), side)?;
             let in_hand = hold.unobstructed_pose(sim.world(), head, hands)?;
@@ -57,7 +60,9 @@ impl<'a> Moment<'a> {
         self.interpolate_pose(id, world.get(id).as_ref(), world.pose(id))
     }
 
-    /// Like [`Self::pose`], for a caller that has already fetched the entity's components.
+    /// The world pose at which the entity `id` is drawn, between its `previous` pose and its pose
+    /// `now`, at the latest tick. This is [`Self::pose`] for a caller that has already fetched
+    /// those components.
     #[inline(always)]
     pub(super) fn interpolate_pose(&self, id: Id, previous: Option<&Previous>, now: Pose) -> Pose {
         let simulated = previous.map_or(now, |Previous(before)| Pose {
@@ -73,7 +78,8 @@ impl<'a> Moment<'a> {
         }
     }
 
-    /// Computes only the position of [`Self::interpolate_pose`], which is cheaper.
+    /// The world position at which the entity `id` is drawn, between its `previous` position and
+    /// `now`. It is a cheaper [`Self::interpolate_pose`] that skips the rotation.
     #[inline(always)]
     pub(super) fn interpolate_position(
         &self,
@@ -83,6 +89,8 @@ impl<'a> Moment<'a> {
     ) -> Vec3 {
         let simulated = previous.map_or(now, |Previous(before)| before.pos.lerp(now, self.blend));
         match self.held_object(id) {
+            // A held object is drawn in the hand while its `freedom` is 1. That falls to 0, which
+            // gives the simulated position, while an obstacle holds the object back.
             Some(held) => held.in_hand.pos.lerp(simulated, 1.0 - held.freedom),
             None => simulated,
         }
@@ -93,8 +101,8 @@ impl<'a> Moment<'a> {
         self.held.iter().flatten().find(|held| held.id == id)
     }
 
-    /// The simulated player's head, in the world. With a free camera, `head` is the spectator's
-    /// instead.
+    /// The world pose of the simulated player's head. This differs from the field `head` when a
+    /// spectator watches with a free camera, because that field is then the spectator's head.
     pub fn player_head(&self) -> Pose {
         world_from_play(self.sim, self.blend) * self.sim.world().player().play_from_head
     }

@@ -31,7 +31,11 @@ pub struct Notice<'a> {
     pub is_error: bool,
 }
 
-/// Draws a notice. If a menu is open, `menu_top` is its top edge, and the notice goes above that.
+/// Draws a notice: a message box with a title above its body. An error has monospace text and a red
+/// rim.
+///
+/// `world_from_face` is the pose of the plane to draw on. If a menu is open in that plane,
+/// `menu_top` is the y of its top edge, in points, and the notice goes above it.
 pub(super) fn draw_notice(
     notice: Notice<'_>,
     world_from_face: Pose,
@@ -61,6 +65,10 @@ pub(super) fn draw_caption(text: &str, head: Pose, ui: &mut Ui) {
 }
 
 /// Draws the menu's open page, and returns the y of its top edge, in points.
+///
+/// From back to front, it draws the background plate, the heading, the highlight of the focused
+/// row, the rows, the `footer` and the pointer's cursor. A point is the unit of 2D layout. The
+/// origin is the centre of the first row, and y runs down.
 pub(super) fn draw_menu(
     menu: &Menu,
     footer: &str,
@@ -126,6 +134,8 @@ fn add_row(
     };
     let label = label.fitted(rect.width() / 2.0 + 20.0).starting_at(rect.left() + 24.0);
 
+    // These are the x positions of the tips of the two arrows, in points. The left arrow is placed
+    // inside the area in which a click decreases the value.
     let left_tip = DECREASE_ARROW_X[0] / Anchor::METRES_PER_POINT + 45.0;
     let right_tip = rect.right() - 22.0;
     let arrow_color = if has_focus { LACQUER } else { ASH.lerp_to_gamma(PAPER, 0.5) };

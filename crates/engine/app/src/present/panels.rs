@@ -51,8 +51,8 @@ pub(super) fn draw(moment: Moment<'_>, viewer: &Viewer, signs: &[Id], ui: &mut U
     }
 }
 
-/// Draws a control panel: its plate, its keys, and a cursor for each pointer. A held key shrinks,
-/// and a hovered key grows.
+/// Draws a control panel, which is a keypad in the world: its plate, its keys, and a cursor for
+/// each hand that points at it. A held key shrinks, and a hovered key grows.
 fn draw_panel(
     &PlacedPanel { panel, keys, world_from_face }: &PlacedPanel,
     moment: Moment<'_>,
@@ -66,6 +66,8 @@ fn draw_panel(
 
     // From behind, only the plate is seen.
     if faces(world_from_face, moment.head) {
+        // Keys and pointers are positioned as fractions of the panel's size. Shapes are laid out in
+        // points.
         let to_points = |fraction: glam::Vec2| plate.lerp_inside(vec2(fraction.x, fraction.y));
         for (index, key) in keys.iter().enumerate() {
             let is_held = panel.pointers.iter().any(|pointer| pointer.held_key() == Some(index));
@@ -109,7 +111,8 @@ fn all_panels(moment: Moment<'_>, viewer: &Viewer) -> impl Iterator<Item = Place
     let keys = moment.sim.scene().registry.keys();
     let [other_hand, main_hand] = &viewer.hands;
     let uses_both_hands = main_hand.is_some() && !viewer.is_one_handed;
-    // The wrist panel follows the off hand only while the player uses both hands.
+    // The wrist panel follows the off hand only while the player uses both hands. Otherwise it is
+    // placed from the head's pose.
     let wrist_hand =
         other_hand.filter(|_| uses_both_hands).map(|hand| moment.world_from_play * hand.aim);
     let wrist_panel = world.get(Id::PLAYER).map(|Wrist(panel)| PlacedPanel {
@@ -126,7 +129,8 @@ fn all_panels(moment: Moment<'_>, viewer: &Viewer) -> impl Iterator<Item = Place
     scene_panels.chain(wrist_panel)
 }
 
-/// Adds a key's arrow, or its translated message.
+/// Adds the label of a panel's `key` to `shapes`, centred in the key's `rect`. The label is an
+/// arrow, or a translated message that is shrunk to fit.
 fn add_key_label(
     key: &Key,
     rect: Rect,
@@ -144,7 +148,8 @@ fn add_key_label(
             return;
         }
         KeyLabel::Message(id) => id,
-        KeyLabel::Varying(id_in) => id_in(world),
+        // This label depends on the state of the world.
+        KeyLabel::Varying(choose_message_id) => choose_message_id(world),
     };
     let style = if rect.width() < NARROW_KEY_POINTS { TextStyle::sized(44.0) } else { BODY };
     let label =

@@ -49,9 +49,10 @@ fn draw_hand_rays(
         None => panels::pointed_at(moment, viewer),
     };
 
-    // The aiming hand is the main one, or the only one that is tracked. Its short ray, which points
-    // at nothing, is hidden while the hand holds an object, unless a menu is open.
+    // An idle ray is the short one that is drawn when the hand points at nothing. It is hidden
+    // while the main hand (`Side::Right`) holds an object, unless a menu is open.
     let shows_idle_ray = menu.is_some() || Hold::of(moment.sim.world(), Side::Right).is_none();
+    // The main ray comes from the main hand, or from the off hand if only that is tracked.
     if let Some(aim) = main_aim.or(other_aim)
         && (shows_idle_ray || main_target.is_some())
     {

@@ -23,6 +23,9 @@ const PHASE_OFFSET_PER_ID: f64 = 0.618;
 ///
 /// A vehicle rolls and steers its wheels, whose joints are added to `list`. Any other model plays
 /// the clip for its state, cross-fading from the clip of its previous state.
+///
+/// `steering` runs from -1 (full left) to 1 (full right). `roles` maps each state to the animation
+/// role, such as walk or fall, that it plays.
 #[inline]
 pub(super) fn activity_posture(
     moment: Moment<'_>,
@@ -37,6 +40,7 @@ pub(super) fn activity_posture(
     // come.
     let metres_travelled =
         activity.travelled - f64::from(activity.last_step * (1.0 - moment.blend));
+    // Strides and wheels are measured in the model's own units.
     let travelled = metres_travelled / f64::from(variant.scale);
     if let Some(wheels) = &variant.rig.wheels {
         let first_joint = list.live_joints.len() as u32;
@@ -95,7 +99,11 @@ impl Animator<'_> {
         entry.map_or(Role::Idle, |&(_, role)| role)
     }
 
-    /// The clip and phase to show after `seconds` in `state`.
+    /// Chooses the animation clip for an entity that has been in `state` for `seconds`, and the
+    /// phase within that clip. Walking and idling loop, and any other clip plays once.
+    ///
+    /// If the model has no clip for the state, the idle clip is used, or else the walk clip.
+    /// Returns `None` if it has neither.
     #[inline]
     fn clip_time(&self, state: State, seconds: f32) -> Option<ClipTime> {
         let rig = &self.variant.rig;
@@ -149,9 +157,11 @@ pub(super) fn rule_clip_posture(
     variant: &ModelVariant,
 ) -> Option<Posture> {
     let Playing { clip, age, loops } = moment.sim.world().get(id)?;
-    // The entry is `None` if the model lacks the clip that the rule names.
+    // `extras` has an entry for each clip that the scene's rules name. An entry is `None` if the
+    // model lacks that clip.
     let entry = *variant.rig.extras.get(usize::from(clip))?;
     let RigClip { clip, seconds, .. } = entry?;
+    // `age` counts the ticks since the clip began. The tick in which it began counts too.
     let progress = moment.seconds(age + 1) / seconds;
     let phase = if loops { loop_phase(progress.into()) } else { progress };
     Some(Posture::Clips { from: None, to: Some(ClipTime { clip, phase }), amount: 1.0 })

@@ -119,10 +119,14 @@ impl Frame<'_> {
         self.ui.add(Sheet::facing(self.moment, at), &[tag]);
     }
 
-    /// Shows `shapes` in front of the viewer. The banner stays fixed in the play space until it is
-    /// out of sight or `key` changes, and is then placed in front of the viewer again.
+    /// Shows `shapes` as a banner: a flat message that appears in front of the viewer, and then
+    /// stays fixed in the player's room instead of following the head.
+    ///
+    /// `key` is any number that identifies the message. The banner is placed in front of the viewer
+    /// again when `key` changes, or when it is out of sight.
     pub fn banner(&mut self, key: u32, shapes: &[FlatShape]) {
-        // Only a frame's first banner can move the anchor. Later ones share its position.
+        // Forget the stored position if the key has changed. Only a frame's first banner does this,
+        // and later ones in the frame share its position.
         if !self.has_banner {
             self.banner.take_if(|(last_key, _)| *last_key != key);
         }

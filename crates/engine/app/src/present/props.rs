@@ -44,8 +44,10 @@ impl PropModels {
         prepared.as_ref().map_err(|failure| failure.clone().into())
     }
 
-    /// Prepares the engine's own models, in the order of [`LEFT_HAND`] and the indices after it,
-    /// and then the game's props.
+    /// Prepares every model that is loaded in all scenes. The engine's four come first: the left
+    /// and right hands, and the ball and the cylinder from which a tracked hand is drawn. That
+    /// order must match the constants from [`LEFT_HAND`] to [`BARE_HAND_BONE`]. The game's props
+    /// follow.
     fn prepare(&self, models: &Embedded) -> std::result::Result<PreparedProps, LoadFailure> {
         let mut props = vec![
             ("hand_left", prepare_hand(models, "hand_left")?),
@@ -129,7 +131,11 @@ impl Props {
         prop
     }
 
-    /// Draws the viewer's hands. `closed` overrides how far the other and the main hand are closed.
+    /// Draws the viewer's hands: a hand model for a controller, and the skeleton for a tracked
+    /// hand.
+    ///
+    /// `closed` has an entry for the off hand and one for the main hand. If it is `Some`, it
+    /// overrides how far that hand is closed, from 0 (open) to 1 (a fist).
     pub fn draw_hands(&self, viewer: &Viewer, closed: [Option<f32>; 2], list: &mut DrawList) {
         let models =
             if viewer.is_left_handed { [RIGHT_HAND, LEFT_HAND] } else { [LEFT_HAND, RIGHT_HAND] };

@@ -82,6 +82,7 @@ impl Presenter for SceneRules {
             let is_gone = entity.is_some_and(|id| sim.prefab(id).is_none());
             let used = scene.section::<Rules>().and_then(|rules| rules.sound(action));
             if let Some(used) = used.filter(|_| !is_gone) {
+                // A loop with no entity plays at the listener's head, and uses 0 as its emitter id.
                 let position = entity.map_or(sound.head, centre_of);
                 sound.loops.push(looping(entity.map_or(0, |id| id.0), used, position));
             }
@@ -95,8 +96,10 @@ impl Presenter for SceneRules {
         if let Some(ending) = progress.ending {
             frame.banner(RESULT_BANNER_KEY, &result_screen(ending, progress.score, rules, frame));
         } else if let Some(newest) = progress.captions.last() {
-            // A banner moves in front of the viewer whenever its key changes. `words` is the index
-            // of the caption's text, so each text gets its own key, just below the result screen's.
+            // A banner is placed in front of the viewer again whenever its key changes, which
+            // should happen for each new caption. `words` is the index of the caption's text.
+            // Subtracting it gives each text a key that differs from the others and from the result
+            // screen's.
             let key = RESULT_BANNER_KEY - 1 - newest.words;
             frame.banner(key, &caption_stack(&progress.captions, rules, frame));
         }
@@ -116,11 +119,13 @@ impl Presenter for SceneRules {
     }
 }
 
-/// Lays out the captions with the newest at the bottom. Each fades in and out.
+/// Lays out the captions (the texts that a scene's rules show) as a column of plates, with the
+/// newest at the bottom. Each fades in and out.
 fn caption_stack(captions: &[Caption], rules: &Rules, frame: &Frame<'_>) -> Scratch<FlatShape> {
     let mut shapes = Scratch::default();
     let mut bottom = CAPTIONS_BOTTOM;
     for &Caption { words, age, length } in captions.iter().rev() {
+        // `age` and `length` are in ticks, and `words` is the index of the caption's text.
         let seconds_shown = frame.moment.seconds(age + 1);
         let seconds_left = frame.moment.seconds(length - age);
         let opacity = (seconds_shown.min(seconds_left) / CAPTION_FADE_SECONDS).min(1.0);
@@ -179,6 +184,7 @@ fn result_screen(
     add_line(&retry_prompt, BODY, if can_retry { GOLD } else { ASH });
 
     let bar = Rect::from_min_size(pos2(-300.0, top - 24.0), vec2(600.0, 14.0));
+    // The bar fills as the player holds the button, and is full when the retry happens.
     let filled_width =
         bar.width() * ending.retry_hold.ticks() as f32 / Ending::RETRY_HOLD_TICKS as f32;
     let plate = lines.iter().fold(bar, |plate, line| plate.union(line.ink_bounds())).expand(56.0);

@@ -68,6 +68,7 @@ impl PrefabLook {
             level_lamps: None,
             casts_shadow: look.shadow,
             is_fixed: prefab.motion == Some(Motion::Fixed),
+            // The ground is anything with its top at about y = 0, except water and triangle meshes.
             is_ground: prefab.category != Category::WATER
                 && prefab.mesh.is_none()
                 && top.abs() < GROUND_TOLERANCE,
@@ -123,6 +124,8 @@ impl SceneModels {
             }
         }
 
+        // Map each of the game's states to the animation role that it plays. States that play the
+        // idle are left out, because that is the default.
         let known_roles = clip_roles(&loaded.scene.registry);
         let states = loaded.scene.registry.states().iter();
         let roles = states.filter_map(|&(state, role)| Some((state, known_roles.named(role)?)));

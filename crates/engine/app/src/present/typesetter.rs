@@ -84,6 +84,7 @@ fn load_fonts() -> Fonts {
     let mut definitions = FontDefinitions::default();
     definitions.font_data.insert(name.clone(), font.into());
     for family in definitions.families.values_mut() {
+        // Index 0 is the family's main font, and the fonts after it are fallbacks.
         family.insert(1, name.clone());
     }
     Fonts::new(options(), definitions)
@@ -118,7 +119,10 @@ impl Typesetter {
         self.fonts.has_glyph(&FontId::proportional(1.0), letter)
     }
 
-    /// Returns the mesh of `text`. The mesh is empty if the text is deferred to a later frame.
+    /// Lays out `text` as a mesh, or returns the cached mesh if it has been laid out before.
+    ///
+    /// Rasterising glyphs is slow, so a frame may have a budget for it. Once that is used up, new
+    /// text gets an empty mesh, and is laid out in a later frame.
     pub fn layout(&mut self, text: impl Display, style: TextStyle) -> Rc<TextMesh> {
         self.text.clear();
         write!(self.text, "{text}").ok();
@@ -140,7 +144,8 @@ impl Typesetter {
     /// Lays out `self.text`, and copies its new glyphs from epaint's atlas into ours.
     fn layout_uncached(&mut self, style: TextStyle) -> TextMesh {
         let [_, epaint_atlas_rows] = self.fonts.font_image_resolution();
-        // Reloading the fonts empties epaint's atlas, which is slow to grow. Ours keeps the glyphs.
+        // epaint's own atlas is slow to grow once it is tall, so it is emptied by reloading the
+        // fonts. Nothing is lost, because `self.atlas` has a copy of every glyph in use.
         if epaint_atlas_rows > MAX_EPAINT_ATLAS_ROWS {
             self.fonts = load_fonts();
         }

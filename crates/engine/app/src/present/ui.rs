@@ -39,8 +39,8 @@ impl Sheet {
     /// The distance from the viewer to menus and banners, in metres.
     pub const READING_DISTANCE: f32 = Anchor::DISTANCE;
 
-    /// A billboard at `at`. It faces the viewer, and has the apparent scale of a menu at any
-    /// distance.
+    /// A sheet at the world position `at` that faces the viewer, like a billboard. It is scaled
+    /// with its distance, so that its text always looks as large as a menu's.
     pub fn facing(moment: Moment<'_>, at: Vec3) -> Self {
         let head = moment.head;
         let (direction, distance) = (at - head.pos).normalize_and_length();
@@ -183,6 +183,8 @@ struct SheetSink<'a> {
 }
 
 impl TriangleSink for SheetSink<'_> {
+    /// Converts triangle corners from the sheet's 2D points to world space, and appends them as
+    /// vertices. A corner with a texel samples the glyph atlas, and any other is plain `color`.
     fn fill(&mut self, color: Color32, corners: impl Iterator<Item = (Pos2, Option<Pos2>)>) {
         let color = Vec4::from(Rgba::from(color).to_array());
         self.out.extend(corners.map(|(at, texel)| {

@@ -48,7 +48,8 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    /// The simulated player at the latest tick, on a flat screen and without hands.
+    /// A viewer who sees through the simulated player's eyes at the latest tick, on a flat screen
+    /// and with no hands. `prompts` names the controls in any on-screen hints.
     pub(crate) fn player(sim: &Sim, prompts: Arc<Prompts>) -> Self {
         let player = sim.world().player();
         Self {
@@ -90,7 +91,8 @@ impl HandPose {
         self.skeleton.is_some()
     }
 
-    /// Derives the grip of a typical controller from `aim`, because a script gives only the aim.
+    /// Builds an open hand from its `aim` pose alone, which is all that a script gives. The grip
+    /// pose is placed where it would be on a typical controller.
     pub(crate) fn from_aim(aim: Pose) -> Self {
         const GRIP_PITCH_RADIANS: f32 = 0.9;
         let aim_from_grip = Pose::new(PALM, 0.0, GRIP_PITCH_RADIANS);

@@ -30,7 +30,9 @@ impl Comparison {
         }
     }
 
-    /// Compares two sides that each have a trace line or a full state.
+    /// Compares two runs field by field, at their current tick. Each side must be a trace or a
+    /// running simulation. A simulation's state is converted to a trace line (one tick as JSON), so
+    /// that both have the same form.
     fn of_lines([a, b]: &[Side; 2]) -> Self {
         let hashes_match = a.hash() == b.hash();
         let has_a_trace = a.sim().is_none() || b.sim().is_none();
@@ -39,9 +41,11 @@ impl Comparison {
             return Self { hashes_match: Some(true), differences: None };
         }
 
-        // Each side is given the other, so that it leaves out the components that a trace lacks.
+        // If one side is a trace, the other leaves out the components that the trace lacks. That is
+        // why each side is passed the other.
         let mut lines = [a.line(b), b.line(a)];
-        // Lines that cover different spans of ticks hold different events.
+        // A line holds all the events since the previous line. If the two previous lines were at
+        // different ticks, the events cannot be compared, so they are removed.
         if a.previous_tick != b.previous_tick {
             for line in &mut lines {
                 line["events"] = Value::Null;

@@ -86,6 +86,9 @@ fn help_for_hash_mismatch(sides: &[Side; 2]) -> &'static str {
 }
 
 /// Advances both sides in step, until a field differs or one side ends.
+///
+/// A difference in hashes or inputs does not stop the comparison. Only the first of each is noted
+/// in the result.
 fn compare(app: &App, sides: &mut [Side; 2]) -> Result<Findings> {
     let mut findings = Findings::default();
     let mut has_more = [sides[0].advance()?, sides[1].advance()?];
@@ -121,13 +124,16 @@ fn compare(app: &App, sides: &mut [Side; 2]) -> Result<Findings> {
     Ok(findings)
 }
 
-/// Describes how the inputs of the latest step differ, if they do.
+/// If the two runs had different inputs in their latest step, returns a table of the keys that
+/// differ. Returns `None` if the inputs are equal, or if either run is a trace, which stores no
+/// inputs.
 fn report_inputs(app: &App, [a, b]: &[Side; 2]) -> Option<String> {
     let inputs = [a.input()?, b.input()?];
     if inputs[0] == inputs[1] {
         return None;
     }
-    // Borrow the report's two-column layout, with a sentence as the heading.
+    // `Difference::report` prints two values side by side under the heading `owner`, which is
+    // normally an entity. Here a sentence takes its place.
     let difference = Difference {
         owner: format!("their inputs first differ at {:.3} s", seconds_at(a.tick - 1)),
         field: String::new(),

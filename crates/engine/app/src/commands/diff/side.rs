@@ -89,7 +89,8 @@ impl Side {
         Ok(Self { name, previous_tick: 0, tick: 0, source })
     }
 
-    /// Moves to the next tick. Returns false if there is none.
+    /// Moves this run on: a trace to its next line, and a script or a recording by simulating one
+    /// tick. Returns false if the run has ended.
     pub fn advance(&mut self) -> Result<bool> {
         let run = match &mut self.source {
             Source::Trace { lines, line } => {
@@ -210,7 +211,8 @@ impl Replayed {
     }
 }
 
-/// The next line that is not blank, with its tick.
+/// Reads the next non-blank line of the trace file `name`, and returns its tick and its JSON.
+/// Returns `None` at the end of the file.
 fn next_line(lines: &mut NumberedLines, name: &str) -> Result<Option<(u64, Value)>> {
     let is_blank =
         |text: &io::Result<String>| text.as_ref().is_ok_and(|text| text.trim().is_empty());

@@ -81,6 +81,7 @@ impl Check {
         text
     }
 
+    /// The check as an object of the `--json` report.
     fn to_json(&self) -> Value {
         json!({
             "name": self.name,
@@ -150,7 +151,10 @@ impl Examiner {
         ]
     }
 
-    /// Collects a probe's findings until it ends or stops answering.
+    /// Runs `probe` on a new thread, and collects the findings that it reports until it ends.
+    ///
+    /// If the probe is silent for [`ANSWER_TIMEOUT`], its driver is taken to have hung. The thread
+    /// is then abandoned, and a last finding reports the timeout.
     fn findings(&mut self, probe: Probe) -> Vec<Finding> {
         let title = self.title;
         let (sender, receiver) = mpsc::channel();

@@ -56,8 +56,10 @@ pub fn run(app: &App, options: &Inspect) -> Result<()> {
     for warning in &model.warnings {
         tracing::warn!("{name}: {}", printable(warning));
     }
+    // The model's clips are given roles, such as walk, as if it were one of the game's characters.
     let rigging = RigOptions { roles: clip_roles(&app.registry), ..Purpose::Character.into() };
-    // The settled model stands upright and faces +Z, as it would in a game.
+    // Settling turns the copy to stand upright and face +Z, as it would in a game. `stance` says
+    // how its orientation was guessed.
     let mut settled = model.clone();
     let stance = settled.settle(&rigging.roles);
 

@@ -21,7 +21,10 @@ const DIAGONAL: f32 = 2.0;
 /// The camera stays at least this far from the model's centre, in metres.
 const MIN_DISTANCE: f32 = 1.1;
 
-/// Draws the model `seconds` into its first clip, if it has one, from `yaw` radians to its left.
+/// Draws `model` alone on a plain backdrop, framed to fill a picture of `size` pixels.
+///
+/// The model is posed `seconds` into its first animation clip, if it has one. The camera looks from
+/// +Z when `yaw` is 0, and a positive `yaw`, in radians, moves it round to the model's left.
 pub fn take(model: &Model, seconds: f32, yaw: f32, size: [u32; 2]) -> Result<RgbaImage> {
     let mut picture = Picture::new(&Gpu::headless()?, size, 1)?;
     // Pose the model in its first clip, or at rest if it has none.
@@ -33,6 +36,7 @@ pub fn take(model: &Model, seconds: f32, yaw: f32, size: [u32; 2]) -> Result<Rgb
     let clip_and_time = clip.is_some().then_some((0, seconds));
     let posed_points = model.points(clip_and_time);
     let (world_from_model, view) = frame_points(&posed_points, yaw, size);
+    // A phase runs from 0 to 1 over the clip. The posture is wholly `to`, with no cross-fade.
     let to = clip.map(|clip| ClipTime { clip: 0, phase: seconds / clip.seconds.max(1e-6) });
     let posture = Posture::Clips { from: None, to, amount: 1.0 };
 
@@ -48,7 +52,9 @@ pub fn take(model: &Model, seconds: f32, yaw: f32, size: [u32; 2]) -> Result<Rgb
     Ok(over_backdrop(&foreground))
 }
 
-/// Returns a transform that centres and scales `points`, and a view that then just contains them.
+/// Frames a model's `points` for a picture of `size` pixels. Returns a transform that centres them
+/// on the origin and scales them to [`DIAGONAL`], and the view of a camera that is just far enough
+/// away to show them all. The camera is `yaw` radians round from +Z, and looks slightly down.
 fn frame_points(points: &[Vec3], yaw: f32, size: [u32; 2]) -> (Affine3A, View) {
     let rotation = Quat::from_euler(EulerRot::YXZ, yaw, -DOWNWARD_PITCH_RADIANS, 0.0);
     // Measure the bounds along the camera's axes, so that the model is centred in the picture.

@@ -95,12 +95,14 @@ impl Report {
         }
     }
 
+    /// Names a clip by its index and its name, as in `clip 2 "Walk"`.
     fn describe_clip(&self, clip: usize) -> String {
         format!("clip {clip} {:?}", self.clips[clip].name)
     }
 }
 
 impl fmt::Display for Report {
+    /// Writes the report in two sections: what was found in the file, and what the engine guessed.
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "found")?;
         row(out, "triangles", format!("{}, on {} vertices", self.triangles, self.vertices))?;

@@ -15,6 +15,9 @@ use crate::stop;
 
 /// Plays a recording or a script up to the tick `end` and checks it. Then writes the requested
 /// outputs, and prints a summary.
+///
+/// `subject` supplies each tick's input, and checks the result against the recorded hashes or the
+/// script's expectations.
 pub fn play(options: &Replay, mut subject: Subject<'_>, mut run: Run, end: u64) -> Result<()> {
     let first_tick = run.sim.tick();
     let debug = options.outputs.debug;
@@ -42,7 +45,9 @@ pub fn play(options: &Replay, mut subject: Subject<'_>, mut run: Run, end: u64) 
     output::report(&options.written_files(), &summary)
 }
 
-/// Steps the run up to the tick `end`, and checks each step.
+/// Steps `run` up to the tick `end`. `subject`, which is a recording or a script, supplies each
+/// input and checks each step. If there is a `writer`, each step is also added to the script of
+/// `--to-script`.
 fn play_until(
     end: u64,
     options: &Replay,

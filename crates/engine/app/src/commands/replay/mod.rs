@@ -106,10 +106,11 @@ fn replay_script(app: &'static App, options: &Replay) -> Result<()> {
         return runtime::watch(options, run, playback);
     }
 
-    // `--at` with an output inspects one moment of a script, which must work for a failing script
-    // too.
+    // With `--at` and an output such as `--shot`, the user wants to see one moment of the script.
+    // That must work for a failing script too, so its expectations are not checked.
     let is_only_inspecting = options.at.is_some() && !options.is_only_verifying();
-    let pictures = Pictures::new(false);
+    let updates_pictures = false;
+    let pictures = Pictures::new(updates_pictures);
     let mut expectations = None;
     if script.expects_anything() && !is_only_inspecting && !options.no_verify {
         run.models = run.models.strict();

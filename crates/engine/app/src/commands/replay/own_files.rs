@@ -65,7 +65,8 @@ impl OwnFiles<'_> {
         complete
     }
 
-    /// The built-in scene or the user's file, if it still loads to exactly `scene`.
+    /// Looks for the built-in scene or the user's file that the recorded `scene` came from. Returns
+    /// a script's reference to it, but only if loading it today gives exactly `scene`.
     fn find_unchanged(&self, scene: &Scene) -> Option<SceneChoice> {
         let sources = match self.app.scenes.get(&scene.origin.name) {
             Some(_) => vec![Source::BuiltIn],
@@ -108,8 +109,11 @@ impl OwnFiles<'_> {
         load_choice(self.app, choice, Path::new(""), &WorldChoice::default(), &mut Vec::new())
     }
 
-    /// A choice that embeds the recording's copy of the scene in the script, with a warning. This
-    /// is the fallback when the scene's file cannot be found.
+    /// Builds a script's reference to `scene` that embeds the recording's copy of its text, and
+    /// logs a warning. This is the fallback when the scene's own file cannot be found.
+    ///
+    /// If no reference loads to exactly `scene`, the result also stores the recorded measurements
+    /// of the built-in models.
     fn copy_from_recording(&self, scene: &Scene) -> SceneChoice {
         tracing::warn!(
             "the test has a copy of {}, since that version of it was not found",
@@ -119,10 +123,12 @@ impl OwnFiles<'_> {
             .unwrap_or_else(|| self.choice(scene, &Source::Recorded, true))
     }
 
-    /// A reference to the scene in `source` that loads to exactly `scene`, if there is one.
+    /// Builds a script's reference to the scene text in `source`. Returns it only if loading it
+    /// gives exactly the recorded `scene`.
     ///
-    /// It first tries today's built-in models. If those give a different scene, it tries again with
-    /// their recorded measurements written into the script ("pinned").
+    /// The first attempt uses the built-in models as they are now. They may have changed since the
+    /// run, so a second attempt "pins" them: it stores their recorded measurements in the
+    /// reference.
     fn matching_choice(&self, scene: &Scene, source: &Source) -> Option<SceneChoice> {
         let gives_the_scene =
             |choice: &SceneChoice| self.load(choice).is_ok_and(|loaded| *loaded == *scene);
@@ -206,15 +212,18 @@ impl OwnFiles<'_> {
 }
 
 impl Source {
-    /// Whether loading the scene from this source would load the model file that the run used.
+    /// Whether a scene that is loaded from this source would find, by itself, the model file that
+    /// the recorded run used. `measured` is the recording's entry for that model, and
+    /// `recorded_scene_name` is the path that the scene had in the run.
     ///
-    /// That needs a scene file with the named model still beside it. It is false if the run
-    /// replaced that model with `--model`.
+    /// Three things must hold. This source is a scene file. The run used the file that the scene
+    /// names, and not a replacement from `--model`. And that file still exists, relative to this
+    /// source.
     fn finds_model(&self, measured: &Measured, recorded_scene_name: &str) -> bool {
         let (Self::File(scene_file), Some(model)) = (self, &measured.model) else { return false };
-        let beside = |scene: &Path| resolve_path(scene.parent().unwrap_or(scene), model);
-        let run_used_the_named_file =
-            beside(Path::new(recorded_scene_name)) == Path::new(&measured.measurements.name);
-        run_used_the_named_file && beside(scene_file).is_file()
+        let model_path_from = |scene: &Path| resolve_path(scene.parent().unwrap_or(scene), model);
+        let run_used_the_named_file = model_path_from(Path::new(recorded_scene_name))
+            == Path::new(&measured.measurements.name);
+        run_used_the_named_file && model_path_from(scene_file).is_file()
     }
 }

@@ -31,7 +31,9 @@ impl Subject<'_> {
         }
     }
 
-    /// Checks the latest step. Call this after each step.
+    /// Checks the step that `run` has just made, against the recorded state or the script's
+    /// expectations. Call this after each step. A mismatch is kept for [`Self::conclude`] to
+    /// report.
     pub fn check_step(&mut self, run: &Run) -> Result<()> {
         match self {
             Self::Recording { recording, verdict: Some(verdict) } => {
@@ -88,8 +90,10 @@ impl Subject<'_> {
 /// Turns the result of verifying a recording into words for the summary. Returns `None` if nothing
 /// was compared.
 ///
-/// A divergence is an error. It is only a warning if the recording was made under other rules and
-/// the user asked for an output.
+/// A replay that diverged from the recording is an error, whose message lists the fields that
+/// differ. The exception is when this build is not expected to reproduce the recording, as after a
+/// change to the simulation, and the user asked for an output. The divergence is then only a
+/// warning.
 fn describe_verdict(
     verdict: &Verdict,
     recording: &OpenRecording,
@@ -106,6 +110,8 @@ fn describe_verdict(
         }
         Verdict::Diverges { tick, sample } => (*tick, sample),
     };
+    // A sample is the partial copy of the state that a recording stores once a second. `sample`
+    // holds the tick and the differences of one that did not match.
     let cause = match sample {
         Some((tick, found)) => format!(
             "it holds its state once a second, and at tick {tick} this differs:\n{}",

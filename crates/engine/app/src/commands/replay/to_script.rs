@@ -25,6 +25,9 @@ pub fn check_output(options: &Replay) -> Result<()> {
 
 /// Writes the script for `run`, which has just been played from `recording` and observed by
 /// `writer`.
+///
+/// Two kinds of file may be written beside the script at `path`: a copy of each scene whose own
+/// file was not found, and a recording that leads up to the script's first tick.
 pub fn write(
     path: &Path,
     writer: &ScriptWriter,

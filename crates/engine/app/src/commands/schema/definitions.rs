@@ -112,8 +112,10 @@ pub(super) fn list_of(item: Value) -> Value {
     json!({ "anyOf": [{ "type": "array", "items": item }, item] })
 }
 
-/// Refers to a definition. Draft 7 ignores the siblings of a `$ref`, such as a description, so it is
-/// wrapped.
+/// A schema that refers to the definition called `name`.
+///
+/// The `$ref` is wrapped in an `allOf`, so that a description can be added beside it. JSON Schema
+/// draft 7 ignores any key that is directly beside a `$ref`.
 pub(super) fn reference(name: &str) -> Value {
     json!({ "allOf": [{ "$ref": format!("#/definitions/{name}") }] })
 }

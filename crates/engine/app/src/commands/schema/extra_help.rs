@@ -6,7 +6,8 @@ use toml_edit::{DocumentMut, Item};
 use super::definitions::{Definitions, array_of, list_of, reference};
 use crate::failure::{Failure, Result};
 
-/// Adds the help and types in `text` to the definitions.
+/// Parses `text`, which is the TOML of `App::keys`, and adds the help and the type of each of its
+/// entries to `definitions`.
 pub(super) fn add(definitions: &mut Definitions, text: &str) -> Result<()> {
     let document: DocumentMut = text
         .parse()
@@ -46,6 +47,9 @@ fn add_entry(definitions: &mut Definitions, table: &str, key: &str, entry: &Item
 }
 
 /// The schema of a type that is written in the notation of `App::keys`.
+///
+/// In that notation, `a|b` is either type, `a...` is a list of `a`, and `a b c` is one of those
+/// words. Any other name is a basic type, or else the name of a table.
 fn type_named(name: &str) -> Value {
     if name.contains('|') {
         return json!({ "anyOf": Vec::from_iter(name.split('|').map(type_named)) });

@@ -35,7 +35,8 @@ pub fn print(app: &App, format: Format) -> Result<()> {
     let game = &app.registry;
     let mut definitions = Definitions::default();
     add_names(&mut definitions, app);
-    // These come first, so that a declared key replaces a control or a field of the same name.
+    // The keys that are generated from the game's controls, events and components are added first.
+    // A key that is declared by hand, below, then replaces a generated one of the same name.
     definitions.add_table(&control_keys(game));
     for table in ["when", "expect"] {
         add_event_fields(&mut definitions, table, game);
@@ -45,6 +46,7 @@ pub fn print(app: &App, format: Format) -> Result<()> {
     {
         definitions.add_table(table);
     }
+    // Unknown top-level keys are allowed only if the game reads keys that it has not declared.
     definitions.table("scene")["additionalProperties"] = game.has_undeclared_sections().into();
     extra_help::add(&mut definitions, app.keys)?;
 
@@ -59,8 +61,11 @@ pub fn print(app: &App, format: Format) -> Result<()> {
     output::report(&[], &format!("{root:#}\n"))
 }
 
-/// Defines the game's sets of names. Built-in models, sounds and scenes are only examples, since a
-/// path can take their place.
+/// Adds a definition for each set of names that a key can choose from, such as the game's entity
+/// kinds and events.
+///
+/// Most sets are closed, and become an `enum`. Built-in models, sounds and scenes are listed only
+/// as `examples`, because a file's path is valid there too.
 fn add_names(Definitions(definitions): &mut Definitions, app: &App) {
     let game = &app.registry;
     let states = Vec::from_iter(game.states().iter().map(|(state, _)| state.to_string()));

@@ -36,10 +36,12 @@ pub fn run(app: &'static App, options: &Simulate) -> Result<()> {
     scripted.check_outputs(&written)?;
 
     let Scripted { script, start, mut files, models, .. } = scripted;
+    // Warn of an input that comes after the script's end, unless `--seconds` sets another end.
     if let Some(late) = script.late_input.as_ref().filter(|_| options.seconds.is_none()) {
         tracing::warn!("{late}");
     }
     let mut bot = start_requested_bot(app, options, &script, start.seed())?;
+    // A bot is given time to play a whole game.
     let default_last_tick = if bot.is_some() {
         script.last_tick_of_a_game(&start)
     } else {
@@ -62,6 +64,8 @@ pub fn run(app: &'static App, options: &Simulate) -> Result<()> {
         }
     };
     if options.stdio {
+        // With `--stdio`, another program supplies the inputs. It may request pictures too, which
+        // must not overwrite any of `files`.
         let first_commands = script.inputs.at(run.sim.tick()).commands;
         files.extend(written.iter().map(|&(path, _)| path.clone()));
         stdio::serve(&mut run, options, first_commands, files, observe)?;
@@ -76,7 +80,7 @@ pub fn run(app: &'static App, options: &Simulate) -> Result<()> {
     report(&written, &summary(app, &run.sim))
 }
 
-/// Starts the bot if `--bot` or the script asks for it.
+/// Starts the game's bot if `--bot` or the script asks for it, and otherwise returns `None`.
 fn start_requested_bot(
     app: &App,
     options: &Simulate,
@@ -96,8 +100,12 @@ fn start_requested_bot(
     start_bot(app, seed, handicap.as_deref(), options.style.as_deref()).map(Some)
 }
 
-/// Steps the run as a display at `fps` would, until `last_tick` or the end of the game. `observe`
-/// is called at the start and after each tick.
+/// Steps `run` until `last_tick`, the end of the game or Ctrl-C, and then completes its output
+/// files. `input` supplies each tick's input, and `observe` is called at the start and after each
+/// tick.
+///
+/// The ticks are grouped into frames as on a display of `fps` frames per second, but nothing waits
+/// for real time.
 pub fn play(
     run: &mut Run,
     mut input: impl FnMut(&Sim) -> Input,

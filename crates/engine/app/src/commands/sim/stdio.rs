@@ -41,10 +41,12 @@ pub fn serve(
     mut observe: impl FnMut(&Sim),
 ) -> Result<()> {
     let lines = spawn_line_reader();
+    // This expands each request into the inputs of the ticks that it asks for.
     let mut lockstep = Lockstep::default();
     let mut camera = None;
     let unwritable = |error| Failure::writing(Path::new("the answer"), error);
-    // The interval is so long that no line is ever due. Each answer is written explicitly below.
+    // A `Trace` normally writes a line every so many ticks. With the largest possible interval it
+    // never does so by itself, and the loop below writes exactly one line for each request.
     let mut answers = Trace::new(io::BufWriter::new(io::stdout()), NonZeroU64::MAX)
         .with(options.outputs.extras(&run.app.registry)?);
     observe(&run.sim);

@@ -49,7 +49,8 @@ impl<'a> Expectations<'a> {
     /// be taken or compared.
     pub fn observe(&mut self, run: &Run) -> Result<()> {
         let mut outcome = Ok(());
-        // The checker's callback can report only a mismatch, so any other failure is kept in
+        // The checker calls back for each expectation that compares a picture with the reference
+        // `file`. The callback can report only a mismatch, so any other failure is kept in
         // `outcome`.
         self.checker.observe(&run.sim, &mut |file, tolerance| {
             let reference =
@@ -72,7 +73,8 @@ impl<'a> Expectations<'a> {
         self.checker.failures.first()
     }
 
-    /// Call this if the run stops before the script's end.
+    /// Tells the checker that the run has stopped before the script's end, as it does with `--at`.
+    /// Call this before [`Self::verdict`].
     pub fn stop_early(&mut self) {
         self.checker.stop_early();
     }

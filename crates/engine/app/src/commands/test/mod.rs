@@ -100,6 +100,8 @@ fn run_in_parallel(app: &'static App, options: &Test, scripts: &[PathBuf]) -> Ve
 }
 
 /// Runs one script unless the user has asked to stop, and measures how long it takes.
+///
+/// `shrinks` is the `--shrink` option, which writes a shorter copy of a script that fails.
 fn run_timed(app: &'static App, script: &Path, pictures: &Pictures, shrinks: bool) -> ScriptResult {
     let started = Instant::now();
     let mut files = Vec::new();
@@ -108,7 +110,8 @@ fn run_timed(app: &'static App, script: &Path, pictures: &Pictures, shrinks: boo
     ScriptResult { script: script.to_owned(), time: started.elapsed(), files, result }
 }
 
-/// The command's result. A script that could not run takes priority over unmet expectations.
+/// Reduces the failures of all the scripts to the one that sets the exit status. A script that
+/// could not run at all takes priority over one that ran and missed an expectation.
 fn overall_result(failures: &[&Failure]) -> Result<()> {
     match failures.iter().find(|failure| !matches!(failure, Failure::Check(_))) {
         Some(Failure::Device(_)) => {
@@ -151,6 +154,9 @@ fn find_scripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 
 /// Runs one script and checks its expectations. The files that it reads are appended to
 /// `files_read`.
+///
+/// With `shrinks`, a script that fails is also reduced to a short one that still fails. That script
+/// is written beside the original, and the failure's message names it.
 fn run_script(
     app: &'static App,
     path: &Path,

@@ -37,13 +37,19 @@ struct History {
 }
 
 impl Pictures {
+    /// `update` is the `--update-pictures` option, which rewrites references that are missing or
+    /// differ.
     pub fn new(update: bool) -> Self {
         Self { update, history: Mutex::default() }
     }
 
-    /// Draws the run at the size of `reference`, and compares the two. `tolerance` is the share of
-    /// pixels that may differ. The inner error describes a mismatch, and the outer one means that
-    /// no comparison could be made.
+    /// Draws the player's view of `run` at the size of the picture file `reference`, and compares
+    /// the two. `tolerance` is the fraction of the pixels that may differ.
+    ///
+    /// - `Ok(Ok(()))`: they match, or `--update-pictures` has rewritten the reference.
+    /// - `Ok(Err(text))`: the reference is missing or differs. If it differs, the actual picture
+    ///   and a picture of the differences are saved beside it.
+    /// - `Err(_)`: no comparison could be made.
     pub(super) fn compare(
         &self,
         run: &Run,
@@ -91,8 +97,9 @@ impl Pictures {
             }
         }
 
-        // Remove the pictures that a failure in an earlier command left behind.
         history.passed.insert(resolve(reference));
+        // Remove the pictures that a failure in an earlier command left behind. Those of a failure
+        // in this command are kept.
         if !history.failed.contains(&resolve(reference)) {
             fs::remove_file(actual_path).ok();
             fs::remove_file(diff_path).ok();
@@ -101,7 +108,7 @@ impl Pictures {
     }
 }
 
-/// Returns `None` if the reference does not exist.
+/// Reads a reference picture. Returns `None` if the file does not exist.
 fn read_reference(path: &Path) -> Result<Option<RgbaImage>> {
     if !path.exists() {
         return Ok(None);
@@ -153,8 +160,9 @@ impl Difference {
                 let grey = 32 + old[0] / 8 + old[1] / 4;
                 return Rgba([grey, grey, grey, 255]);
             }
-            // A lone pixel is a triangle thinner than a pixel, which one driver hits and another
-            // misses.
+            // A real change covers at least two neighbouring pixels (the count includes this one).
+            // A lone pixel comes from a triangle thinner than a pixel, which one driver hits and
+            // another misses.
             let is_a_change = is_off_edges((x, y))
                 && neighbourhood(expected, x, y).filter(|&pixel| is_off_edges(pixel)).count() > 1;
             differing += 1;

@@ -18,10 +18,12 @@ use crate::stop;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(5);
 
-/// Shrinks the failing script at `path`, and writes the result beside it. Returns the text for the
-/// report's `shrunk:` line, which names the new file or says why there is none.
+/// Reduces the failing script at `path` to a short one that still fails, and writes that beside it.
+/// `start` is the state that the script starts from, and `failure` is the expectation that it
+/// missed.
 ///
-/// Ctrl-C ends the search, and the best result so far is written.
+/// Returns the text for the report's `shrunk:` line, which names the new file or says why there is
+/// none. Ctrl-C ends the search, and the best result so far is written.
 pub fn write(
     app: &'static App,
     path: &Path,
@@ -91,7 +93,11 @@ fn write_under_free_name(
     Ok(output_name(original, number, "toml"))
 }
 
-/// The paths and contents of the shrunk script, and of the snapshot that it starts from, if any.
+/// Lists the path and the contents of each file to write for a shrunk script. `number` picks their
+/// names, as in [`output_name`].
+///
+/// The script's own file holds `text`. If the script starts from a `snapshot` of a mid-run state,
+/// that goes into a second file, and a `start` key that names it is put before `text`.
 fn output_files(
     original: &Path,
     number: u32,
@@ -117,7 +123,7 @@ fn output_name(script: &Path, number: u32, extension: &str) -> PathBuf {
     script.with_extension(format!("shrunk{number}.{extension}"))
 }
 
-/// Whether `script` has a name that [`output_name`] could have produced.
+/// Whether `script` is named like a shrunk script, such as `bug.shrunk.toml` or `bug.shrunk2.toml`.
 fn is_an_output(script: &Path) -> bool {
     let suffix = script.file_stem().and_then(|stem| Path::new(stem).extension()?.to_str());
     suffix.is_some_and(|suffix| {
@@ -150,8 +156,11 @@ fn beginning_keys(app: &'static App, script: &Script, start: &Sim, later: Option
     keys.into_iter().map(|key| key + "\n").collect()
 }
 
-/// The keys that choose the scene. A copy of a built-in scene is replaced by its name, which is
-/// shorter.
+/// The TOML entries with which the shrunk script names its scene. These are normally the entries of
+/// `choice`, which is how the original script names it.
+///
+/// However, if `choice` is a recorded copy of a built-in scene that is still the same, the built-in
+/// scene's name is used, because it is shorter.
 fn scene_keys(app: &'static App, choice: &SceneChoice, start: &Sim) -> Vec<String> {
     let scene = start.scene();
     // Only a scene that was copied out of a recording comes with measurements.

@@ -19,6 +19,7 @@ impl Countdown {
         self.remaining = Duration::ZERO;
     }
 
+    /// Subtracts a frame's length from the time that remains, stopping at zero.
     pub fn run_down(&mut self, elapsed: Duration) {
         self.remaining = self.remaining.saturating_sub(elapsed);
     }

@@ -62,7 +62,8 @@ impl Devices {
         self.look = Vec2::ZERO;
     }
 
-    /// Reads the gamepad, and returns it together with the devices in `sample`.
+    /// Reads the gamepad, and returns this frame's three input sources. The first two come from
+    /// `sample`, and are the two controllers, or the keyboard and `None`. The third is the gamepad.
     pub fn read(&mut self, sample: &Sample, sticks: Sticks, bindings: &Bindings) -> Sources {
         let mut gamepad = self.gamepads.read(sticks, bindings);
 
@@ -84,6 +85,8 @@ impl Devices {
     /// Call this before [`Self::merge`], which replaces the state that new presses are found from.
     pub fn menu_input(&self, sources: Sources, sample: &Sample) -> MenuInput {
         let mut pressed = MenuButtons::default();
+        // One bit mask of newly pressed controls for each kind of device, for the menu that rebinds
+        // them.
         let mut pressed_controls = [0; 3];
         if sample.focused {
             pressed = self.merger.menu_pressed(sources);

@@ -55,6 +55,8 @@ pub struct GameLoop {
 impl GameLoop {
     /// Runs one frame up to the point of drawing: devices, menus, the ticks that are due, and their
     /// sound and haptics.
+    ///
+    /// `sample` is what the headset or the window read from its own devices for this frame.
     pub fn advance(&mut self, sample: Sample) -> Result<()> {
         tracing::trace!("a frame starts");
         if self.startup_load.is_some() {
@@ -74,6 +76,8 @@ impl GameLoop {
         let mut input = sample.input;
         let previous_controls = self.devices.previous_controls();
         self.devices.merge(sources, halted, self.sticks().hands.holding, &mut input);
+        // The devices always fill in `game_stick`, because menus use it. A game that has no stick
+        // of its own must not receive it.
         if self.store.settings.bindings.scheme.stick.is_none() {
             input.controls.game_stick = Vec2::ZERO;
         }
@@ -146,7 +150,9 @@ impl GameLoop {
         self.sound.mixer.set_paused(is_silent);
     }
 
-    /// Advances the title demo if it is showing, or else the game unless that is halted.
+    /// Advances whichever simulation is running by `elapsed`. That is the demo behind the title
+    /// screen if that is showing and has input focus. Otherwise it is the game, unless that is
+    /// `halted`, as it is in a menu. While nothing runs, the recordings are flushed to disk.
     fn simulate(
         &mut self,
         elapsed: Duration,
@@ -167,7 +173,13 @@ impl GameLoop {
         }
     }
 
-    /// Runs the game's ticks that are due, and reacts to the events of each.
+    /// Runs the ticks that are due after `elapsed`, and plays the sounds of each.
+    ///
+    /// If a person is playing, `input` drives the game. The ticks may then also cause a haptic
+    /// pulse, save the score or open the pause menu.
+    ///
+    /// In a replay, `input` controls the playback instead. `previous_controls` holds the last
+    /// frame's controls, so that new presses can be detected.
     fn run_ticks(
         &mut self,
         elapsed: Duration,
@@ -220,6 +232,8 @@ impl GameLoop {
     /// replay can switch scenes, by a recorded command or by seeking.
     fn load_assets_if_scene_changed(&mut self) -> Result<()> {
         let scene = self.run.sim.scene();
+        // Comparing pointers is only a shortcut. Two copies of a scene with the same origin (its
+        // name, text and models) use the same assets.
         if !Arc::ptr_eq(scene, &self.loaded.scene) && scene.origin != self.loaded.scene.origin {
             self.loaded = Arc::new(self.run.loaded_scene()?);
         }
@@ -254,7 +268,9 @@ impl GameLoop {
         }
     }
 
-    /// How the devices should interpret their sticks and grips at the moment.
+    /// The settings and game state that the devices need in order to interpret their sticks and
+    /// grips: the dead zone and speed, whether the scene has walking, and which hands hold
+    /// something or are near something.
     pub fn sticks(&self) -> Sticks {
         // In a replay, walking flies the free camera.
         let can_walk = self.is_replay() || self.run.sim.scene().has_walking();
@@ -285,8 +301,9 @@ impl GameLoop {
         self.menus.open.get_or_insert_with(|| Menu::new(&self.run.app.menus, page));
     }
 
-    /// Call this while no frames are running, as when the headset is off. It releases the controls,
-    /// saves and mutes. A scored game resumes with a countdown.
+    /// Puts the game on hold while no frames are running, as when the headset is taken off. It
+    /// releases the controls, saves the score, pauses the sound and flushes the recordings. A
+    /// scored game later resumes with a countdown.
     pub fn stand_by(&mut self) {
         self.devices.release_all(self.sticks(), &self.store.settings.bindings);
         self.save_score();
