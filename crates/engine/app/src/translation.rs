@@ -11,9 +11,9 @@ use crate::language::Language;
 use crate::present::Typesetter;
 
 impl App {
-    /// Lists what is missing from a translation, for use in a test: each message, menu label and
-    /// text of a built-in scene that `language` lacks, and each letter of its messages that the
-    /// font lacks.
+    /// Lists what is missing from the translation into `language`, for use in a test. The list has
+    /// untranslated messages, menu labels and texts of built-in scenes. It also has each letter in
+    /// the messages that the font cannot draw.
     pub fn missing_from(&'static self, language: Language) -> Vec<String> {
         let mut missing = self.unmatched_messages(language);
         missing.extend(self.missing_glyphs(language));
@@ -24,9 +24,9 @@ impl App {
         missing
     }
 
-    /// Lists the English text that the game can show apart from its scenes, for use in a test: its
-    /// messages, which prompts are made of, and the labels of its menus, its panels' keys and its
-    /// OpenXR actions.
+    /// Lists all the English text that the game can show outside its scenes, for use in a test.
+    /// That is every message, and the labels of the menus, of the keys on in-world panels, and of
+    /// the OpenXR actions.
     pub fn english_text(&'static self) -> Vec<String> {
         let messages = self.catalogue.messages(Language::English);
         let ids = self.catalogue.ids(Language::English);
@@ -92,6 +92,7 @@ impl App {
                 loaded.scene.prefabs.iter().filter_map(|prefab| prefab.look.text.as_deref());
             let captions = loaded.scene.section::<Rules>().into_iter().flat_map(Rules::all_words);
             for text in signs.chain(captions) {
+                // Text that has no translation comes back unchanged.
                 if *messages.translate_scene_text(text) == *text {
                     missing.push(format!("`{text}` in {name}"));
                 }

@@ -62,6 +62,7 @@ impl Bank {
         }
 
         let clip = take.clip.clone();
+        // Move this take to the back, so that the next call returns the following one.
         takes.rotate_left(1);
         clip
     }

@@ -105,7 +105,8 @@ impl Clip {
     /// Positions beyond either end are silent, unless the clip loops.
     #[inline]
     pub(crate) fn sample_at(&self, mut position: f64) -> f32 {
-        // An ear's delay can put the position just before the start. In a loop, that is the end.
+        // The ear that is further from a sound reads slightly earlier in the clip, which can be
+        // before its start. In a loop, that position wraps around to the end.
         if position < 0.0 && self.looped {
             position += self.length();
         }
@@ -115,8 +116,8 @@ impl Clip {
         let index = position as usize;
         let Some(window) = self.window(index) else { return 0.0 };
 
-        // `a` to `d` are consecutive samples. The spline runs from `b` at `t` = 0 to `c` at `t` =
-        // 1.
+        // `a` to `d` are four consecutive samples. The spline runs from `b` to `c` as `t` goes from
+        // 0 to 1.
         let [a, b, c, d] = window.map(|sample| f32::from(i16::from_le_bytes(sample)));
         let t = (position - index as f64) as f32;
         // This is the standard Catmull-Rom cubic in `t`, evaluated by Horner's method.

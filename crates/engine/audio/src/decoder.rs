@@ -93,6 +93,7 @@ impl SoundFile {
 /// absurd rate could otherwise allow a huge allocation.
 fn check_length(samples: u64, rate: u32) -> Result<(), Error> {
     let max_samples = LONGEST_MINUTES * 60 * u64::from(rate.clamp(48_000, 192_000));
+    // `explain` words the error for the user, so it needs no text here.
     if samples > max_samples { Err(Error::LimitError("")) } else { Ok(()) }
 }
 

@@ -85,7 +85,8 @@ impl Graph {
 
         let (world_pool, world_cues) = Pool::new();
         let (menu_pool, menu_cues) = Pool::new();
-        // `Pieces` holds one source for each piece of music, and plays only the chosen one.
+        // `Pieces` holds one source for each piece of music, and plays only the chosen one. A piece
+        // has ambient sounds, and instrumental parts that a sequencer plays.
         let ambience = Pieces(pieces.iter().map(|piece| Ambience::new(piece, bank)).collect());
         let parts = Pieces(pieces.iter().map(|piece| Sequencer::new(piece, bank)).collect());
         let sources = [
@@ -106,9 +107,11 @@ impl Graph {
         }
     }
 
-    /// Queues a cue on the menu's track or the world's, according to its rank. A world cue is
-    /// dropped during a pause, because all the queued cues would otherwise play at once when the
-    /// pause ends.
+    /// Queues a cue (a one-shot sound effect) for the audio thread. Menu sounds go to the menu's
+    /// track, and all others to the world's.
+    ///
+    /// A world cue is dropped during a pause, because all the queued cues would otherwise play at
+    /// once when the pause ends.
     pub fn request(&mut self, request: Request, paused: bool) {
         if request.cue.rank == Rank::Menu {
             self.menu_cues.send(request);

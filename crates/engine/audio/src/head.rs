@@ -62,8 +62,11 @@ impl Hearing {
     /// A sound with no direction, which both ears hear unchanged.
     pub const CENTRED: Self = Self([Ear { gain: 1.0, delay: 0.0, brightness: 1.0 }; 2]);
 
-    /// Returns how a sound from `direction`, in the head's local space, is heard. A vector shorter
-    /// than 1 gives a weaker sense of direction.
+    /// Returns each ear's gain, delay and treble for a sound from `direction`, in the head's local
+    /// space. The far ear hears the sound quieter, later and duller, and both ears hear a sound
+    /// from behind as muffled.
+    ///
+    /// A vector shorter than 1 weakens all these effects.
     pub fn from_direction(direction: Vec3) -> Self {
         // Height is halved, so that a sound at foot level is muffled much like one at face level.
         let flattened = Vec3 { y: 0.5 * direction.y, ..direction }.normalize_or_zero();

@@ -74,6 +74,7 @@ impl Voice {
         let smoothing = dt as f32 / SMOOTHING_SECONDS;
         // The coefficient of a one-pole low-pass filter at the shelf's corner frequency.
         let filter_coefficient = 1.0 - (-TAU * SHELF_HERTZ * dt as f32).exp();
+        // A clip that does not loop never wraps around.
         let loop_length = if self.clip.looped { self.clip.length() } else { f64::INFINITY };
         let start = self.hearing;
         let mut progress = 0.0;

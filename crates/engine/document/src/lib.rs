@@ -29,6 +29,7 @@ pub use value::{Value, fold_letter, fold_word, same_word, suggest};
 /// The size of the largest file that is read. A script made from seven hours of headset play is
 /// about this large.
 pub const MAX_BYTES: usize = 1 << 30;
+const BYTES_PER_MIB: usize = 1 << 20;
 
 /// Decodes and parses `bytes`, and calls `reader` with the top-level table. `name` is the file's
 /// name in error messages.
@@ -61,7 +62,8 @@ pub fn text<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Error> {
 /// Refuses a file of more than `max_bytes`.
 pub fn check_size(name: &str, bytes: &[u8], max_bytes: usize) -> Result<(), Error> {
     if bytes.len() > max_bytes {
-        let message = format!("the file is larger than the limit of {} MiB", max_bytes >> 20);
+        let message =
+            format!("the file is larger than the limit of {} MiB", max_bytes / BYTES_PER_MIB);
         return Err(Error::about_file(name, Fault::new(0..0, message)));
     }
     Ok(())

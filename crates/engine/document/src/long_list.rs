@@ -59,14 +59,14 @@ struct Splitter<'t> {
 }
 
 impl<'t> Splitter<'t> {
-    /// Divides `text` into the items of the top-level list `key` (the lifted items), and everything
-    /// else (the rest). The text after the last lifted item is left for the caller to append to the
-    /// rest.
+    /// Splits a TOML file so that the items of its long top-level list, `key`, can be parsed one at
+    /// a time. The items are *lifted* out of `text`, and everything else is copied to `rest`. The
+    /// caller must append the text that follows the last lifted item.
     ///
     /// An item is either an inline table in `key = [ … ]`, or a `[[key]]` section. A section is
-    /// lifted only if the next header is also `[[key]]`. Any other section stays in the rest, so
-    /// that a sub-table such as `[input.head]` finds its parent, and so that the parser still sees
-    /// any clash with the list's key.
+    /// lifted only if the next header is also `[[key]]`. Any other section stays in `rest`, so that
+    /// a sub-table such as `[input.head]` finds its parent, and so that the parser still sees any
+    /// clash with the list's key.
     fn split(text: &'t str, key: &str) -> Self {
         let mut splitter = Self {
             text,
@@ -127,6 +127,9 @@ impl<'t> Splitter<'t> {
 impl<'a> LongList<'a> {
     /// Decodes a file whose long list is the top-level `key`. `name` is the file's name in error
     /// messages.
+    ///
+    /// The list's items are only located here, and are parsed later, one at a time. The rest of the
+    /// file is parsed whole, so this fails if that part is too large.
     pub fn open(name: &'a str, bytes: &'a [u8], key: &'static str) -> Result<Self, Error> {
         let text = crate::text(name, bytes)?;
         let Splitter { lifted, mut rest, pieces, position, .. } = Splitter::split(&text, key);
@@ -162,6 +165,8 @@ impl<'a> LongList<'a> {
 
     /// The line number, counted from 1, of a value that came from [`Self::read`].
     pub fn line(&self, value: Value<'_>) -> usize {
+        // The value was parsed from text that lacks the list's items, so first find its offset in
+        // the whole file. Then count the line breaks before it.
         let offset = self.offset_in_text(value.offset());
         self.line_ends.partition_point(|&end| end < offset) + 1
     }

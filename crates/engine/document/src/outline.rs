@@ -25,6 +25,9 @@ pub(crate) enum Part<'a> {
 }
 
 /// Calls `visit` with each part of the top level, in the file's order.
+///
+/// A part is a table header, a key-value pair that comes before any header, or an inline table in
+/// the list that such a pair holds.
 pub(crate) fn visit<'a>(text: &'a str, mut visit: impl FnMut(Part<'a>)) {
     let source = Source::new(text);
     let mut scanner = Scanner {

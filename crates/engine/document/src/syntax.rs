@@ -50,7 +50,7 @@ fn is_lookalike(character: char) -> bool {
     is_full_width || is_symbol
 }
 
-/// The characters of a line that are outside strings and comments.
+/// The characters of a line that are outside strings and comments. Closing quotes are included.
 fn unquoted(line: &str) -> impl Iterator<Item = char> {
     // The quote character that opened the current string, or `None` outside a string.
     let mut open_quote = None;

@@ -49,6 +49,7 @@ impl<'a> Value<'a> {
     /// Reads a whole number within `range`. It may be written as a float, such as `2.0` or `1e3`.
     pub fn whole(self, range: RangeInclusive<u64>) -> Result<u64, Fault> {
         let help = format!("use a whole number from {} to {}", range.start(), range.end());
+        // A float counts only if it has no fraction, and is too small to have been rounded.
         let parse_whole_float = || {
             let number = self.parse::<f64>()?;
             ((0.0..EXACT_INTEGER_LIMIT).contains(&number) && number.fract() == 0.0)
@@ -67,6 +68,7 @@ impl<'a> Value<'a> {
     pub fn numbers<const N: usize>(self, range: RangeInclusive<f32>) -> Result<[f32; N], Fault> {
         let items = self.value.get_ref().as_array().filter(|items| items.len() == N);
         let items = items.ok_or_else(|| {
+            // The help shows an example of the right length, such as `[1, 1, 1]`.
             self.expected(&format!("a list of {N} numbers"), &format!("write it as {:?}", [1; N]))
         })?;
         let mut numbers = [0.0; N];
@@ -157,7 +159,8 @@ impl<'a> Value<'a> {
         items.iter().map(move |item| Self::new(self.key, item))
     }
 
-    /// Each key of a table and its value, for a reader that cannot know the keys.
+    /// Iterates over the keys and values of a table, for a reader that cannot know the keys in
+    /// advance. Fails if the value is not a table.
     pub fn fields(self) -> Result<impl Iterator<Item = (&'a str, Self)>, Fault> {
         let entries = self.value.get_ref().as_table();
         let entries =
@@ -180,7 +183,8 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// Formats the entries of a table whose keys pass `include` as `a = 1, b = 2`, in the file's order.
+    /// Formats a table's entries as `a = 1, b = 2`, in the file's order. Only the keys for which
+    /// `include` returns true are written. A value that is not a table gives an empty string.
     pub fn inline_entries(self, include: impl Fn(&str) -> bool) -> String {
         let fields = self.fields().into_iter().flatten();
         let mut pairs = Vec::from_iter(fields.filter(|(key, _)| include(key)));
@@ -262,7 +266,8 @@ pub fn fold_word(word: &str) -> String {
     word.to_ascii_lowercase().replace('-', "_")
 }
 
-/// Like [`fold_word`], for one byte.
+/// Normalises one byte of a word for comparison: `-` becomes `_`, and an ASCII letter becomes lower
+/// case.
 pub fn fold_letter(byte: u8) -> u8 {
     if byte == b'-' { b'_' } else { byte.to_ascii_lowercase() }
 }

@@ -63,8 +63,9 @@ impl Buffer {
         // SAFETY: the buffer is new, and is bound once, to memory that meets its requirements.
         unsafe {
             let mut raw = Owned::new(gpu, device.create_buffer(&info, None)?);
+            let is_linear = true;
             let memory =
-                gpu.allocate(device.get_buffer_memory_requirements(*raw), location, true)?;
+                gpu.allocate(device.get_buffer_memory_requirements(*raw), location, is_linear)?;
             let bind_result = device.bind_buffer_memory(*raw, memory.memory(), memory.offset());
             // Store the memory before checking for failure, so that it is freed either way.
             raw.memory = Some(memory);

@@ -47,7 +47,8 @@ struct Bound {
     indices: vk::Buffer,
 }
 
-/// Stores `wanted` in `bound`, and returns whether that changed it.
+/// Stores `wanted` in `bound`, the record of what is currently bound. Returns true if the value
+/// changed, which means that the caller must issue the bind command.
 fn update_if_changed<T: PartialEq + Copy>(bound: &mut T, wanted: T) -> bool {
     std::mem::replace(bound, wanted) != wanted
 }
@@ -63,8 +64,9 @@ impl Commands<'_> {
         self.pass_within(pass, framebuffer, framebuffer.size, draw);
     }
 
-    /// Like [`Self::pass`], but covers only `area` pixels from the top left. The rest of the
-    /// framebuffer is left undefined.
+    /// Begins `pass`, calls `draw` to record its commands, and ends it. The pass covers only a
+    /// rectangle at the top left of `framebuffer`, whose width and height in pixels are `area`. The
+    /// rest of the framebuffer is left undefined.
     ///
     /// # Panics
     /// If an attachment is a swapchain image that is not acquired.
@@ -83,7 +85,7 @@ impl Commands<'_> {
         let area = vk::Rect2D::from(vk::Extent2D { width, height });
         let viewport =
             vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
-        // A multiview pass invalidates all bindings.
+        // Beginning a multiview pass makes Vulkan forget every binding, so forget them here too.
         self.bound = Bound::default();
         // Only the first two attachments, the colour and the depth, are ever cleared. Both clear to
         // zero.

@@ -77,8 +77,11 @@ impl Thumbnail {
         Ok(Self { image: Image::new(gpu, spec)?, buffer, pending: None })
     }
 
-    /// Starts copying the top left `area` of `view`'s first layer, centre-cropped to the
-    /// thumbnail's aspect ratio. Does nothing while an earlier copy is pending.
+    /// Starts making a thumbnail of `view`'s first layer, which [`Self::collect`] later returns.
+    /// Does nothing until the previous thumbnail has been collected.
+    ///
+    /// `area` is the width and height of the part to copy, from the top left corner. That part is
+    /// centre-cropped to the thumbnail's aspect ratio, and scaled to its size.
     ///
     /// `view` must be in `COLOR_ATTACHMENT_OPTIMAL`, and is left in that layout.
     ///

@@ -30,7 +30,9 @@ impl Image {
         Ok(image)
     }
 
-    /// Replaces a rectangle of an image from [`Self::coverage`] with rows of bytes.
+    /// Overwrites a rectangle of a glyph atlas from [`Self::coverage`], in every mip level.
+    /// `texels` holds the rectangle's rows, with one byte for each texel. `corner` and `size` must
+    /// be multiples of [`COVERAGE_BLOCK`], so that the rectangle covers whole texels in each level.
     ///
     /// # Panics
     /// If this is not a coverage image, the rectangle is not made of whole blocks inside the image,

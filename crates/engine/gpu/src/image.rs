@@ -173,10 +173,11 @@ impl Image {
         // SAFETY: the image is new, and is bound once, to memory that meets its requirements.
         unsafe {
             let mut raw = Owned::new(gpu, device.create_image(&info, None)?);
+            let is_linear = false;
             let memory = gpu.allocate(
                 device.get_image_memory_requirements(*raw),
                 MemoryLocation::GpuOnly,
-                false,
+                is_linear,
             )?;
             let bind_result = device.bind_image_memory(*raw, memory.memory(), memory.offset());
             // Store the memory before checking for failure, so that it is freed either way.

@@ -63,6 +63,7 @@ fn downsample<const CHANNELS: usize>(
 ) -> Vec<[u8; CHANNELS]> {
     const ALPHA_CHANNEL: usize = 3;
     let tables = is_srgb.then(|| &*SRGB_TABLES);
+    // Averages the four texels of a block, channel by channel.
     let mean = |block: [[u8; CHANNELS]; 4]| {
         std::array::from_fn(|channel| {
             let values = block.map(|texel| texel[channel]);

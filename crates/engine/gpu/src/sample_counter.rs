@@ -12,7 +12,8 @@ const QUERIES: u32 = 2;
 pub struct SampleCounter(Owned<vk::QueryPool>);
 
 impl SampleCounter {
-    /// Creates a counter. Fails on a GPU without precise occlusion queries.
+    /// Creates an occlusion query that counts the samples which pass the depth test. Fails on a GPU
+    /// without precise occlusion queries.
     pub fn new(gpu: &Gpu) -> Result<Self> {
         if !gpu.0.device.0.counts_samples {
             return Err(Error::Unsupported("precise occlusion queries"));

@@ -33,7 +33,10 @@ impl<const SECTIONS: usize> Stopwatch<SECTIONS> {
         Ok(Some(stopwatch))
     }
 
-    /// Records each section in turn, outside any pass, and times it if there is a stopwatch.
+    /// Calls each of `sections` in turn to record its commands. Call this outside any render pass.
+    ///
+    /// If `stopwatch` is given, a GPU timestamp is written before the first section and after each
+    /// one. [`Self::read`] later returns how long each section took.
     pub fn time<'a>(
         stopwatch: Option<&Self>,
         commands: &mut Commands<'a>,
@@ -51,7 +54,8 @@ impl<const SECTIONS: usize> Stopwatch<SECTIONS> {
         }
     }
 
-    /// Returns the latest times, or `None` if the GPU has not written them all yet. It never waits.
+    /// Returns how long the GPU took for each section, or `None` if it has not written all the
+    /// timestamps yet. It never waits.
     pub fn read(&self) -> Option<[Duration; SECTIONS]> {
         let device = &self.0.gpu.0.device.0;
         let timestamp = |number: u32| {
@@ -71,12 +75,12 @@ impl<const SECTIONS: usize> Stopwatch<SECTIONS> {
 
         // The GPU's counter may have fewer than 64 bits. Masking a difference keeps it right when
         // the counter wraps around.
-        let valid_bits = u64::MAX >> (u64::BITS - device.timestamp_bits);
+        let counter_mask = u64::MAX >> (u64::BITS - device.timestamp_bits);
         let mut times = [Duration::ZERO; SECTIONS];
         let mut start = timestamp(0)?;
         for (section, time) in (0..).zip(&mut times) {
             let end = timestamp(section + 1)?;
-            let ticks = end.wrapping_sub(start) & valid_bits;
+            let ticks = end.wrapping_sub(start) & counter_mask;
             start = end;
             let nanoseconds = ticks as f64 * f64::from(device.properties.limits.timestamp_period);
             *time = Duration::from_nanos(nanoseconds as u64);

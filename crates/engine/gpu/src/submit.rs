@@ -41,6 +41,8 @@ impl Gpu {
     ) -> Result<Submission> {
         let device = self.device();
         let mut queue = lock(&self.0.queue);
+        // Without blocking, reclaim the slots (a command buffer and a fence each) of finished
+        // submissions, so that this one can reuse a slot.
         self.retire_finished(&mut queue, Submission::NONE)?;
         let slot = queue.spare_slot(device)?;
         // Take the number before recording, so that an object dropped during `record` is kept until

@@ -58,9 +58,9 @@ impl WindowSurface {
         )?;
 
         let instance = &gpu.0.instance;
-        // The format is filled in afterwards, so that the surface is destroyed if there is no
-        // suitable one.
-        let mut presenter = Self {
+        // The format is chosen after construction. If no format suits, dropping the new value then
+        // destroys the Vulkan surface.
+        let mut window_surface = Self {
             surfaces: khr::surface::Instance::new(&instance.entry, &instance.raw),
             swapchains: khr::swapchain::Device::new(&instance.raw, gpu.device()),
             // SAFETY: the extensions are enabled, and `_window` outlives the surface.
@@ -75,8 +75,8 @@ impl WindowSurface {
             _window: window,
         };
 
-        presenter.format = presenter.choose_format()?;
-        Ok(presenter)
+        window_surface.format = window_surface.choose_format()?;
+        Ok(window_surface)
     }
 
     /// Returns an sRGB format that the surface supports. Fails if there is none, or if the device's

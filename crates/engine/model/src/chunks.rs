@@ -36,8 +36,9 @@ impl Model {
     pub fn chunked(&self) -> (Self, Vec<Chunk>) {
         let source = &*self.mesh;
         let usages = self.skeleton.joint_usages();
-        // A usage says whether a node is drawn and whether it is sky. A triangle takes the usage of
-        // the joint that has the most weight on its first corner.
+        // Every vertex is bound to joints, and a joint's usage says whether its mesh is drawn and
+        // whether it is sky. A triangle takes the usage of `joints[0]` of its first corner, which
+        // is the joint with the most weight there.
         let usage_of = |first_index: u32| {
             let vertex = &source.vertices[corners(source, first_index)[0] as usize];
             usages[usize::from(vertex.joints[0])]
@@ -142,6 +143,7 @@ fn split(triangles: &mut [Triangle], emit_chunk: &mut impl FnMut(&[Triangle])) {
     }
 
     let [min, max] = bounds(triangles.iter().map(|triangle| triangle.corner_sum));
+    // Each `corner_sum` is three times a triangle's centroid, so it orders triangles by position.
     let axis = (max - min).max_position();
     let half = triangles.len() / 2;
     triangles

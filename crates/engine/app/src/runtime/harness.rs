@@ -47,8 +47,9 @@ impl Harness {
         Ok(Self { game_loop, outputs, picture })
     }
 
-    /// Calls `measure` after each frame that is shown. When it returns a line, the harness prints
-    /// the line, saves any requested picture, and ends the run.
+    /// Sets a callback, `measure`, that runs after each frame that is shown. The callback returns
+    /// `None` to keep going, or a line of results when the benchmark is complete. The harness then
+    /// prints the line, saves any requested picture, and ends the run.
     #[must_use]
     pub fn on_frame(
         mut self,
@@ -110,5 +111,6 @@ fn report_and_save_picture(
     line: &str,
 ) -> Result<()> {
     report(&outputs.files(picture.shot.as_ref()), &format!("{line}\n"))?;
-    LastPicture::new(picture, outputs.debug, false, run)?.save(run)
+    let passthrough = false;
+    LastPicture::new(picture, outputs.debug, passthrough, run)?.save(run)
 }

@@ -71,6 +71,7 @@ impl Headless {
     /// commands in `input`.
     pub fn frame(&mut self, elapsed: Duration, input: Input) -> Result<()> {
         let Self { game_loop, planner, composer, head, .. } = self;
+        // The game loop takes its controls from a device, so pass them on as if from a keyboard.
         let device_input = DeviceInput {
             controls: input.controls,
             device: Device::Keyboard,
@@ -89,6 +90,7 @@ impl Headless {
 
         let (viewer, views) = viewer_and_views(game_loop, *head);
         let list = game_loop.compose(composer, planner, &viewer, &views)?;
+        // The planner does the CPU side of rendering, and sends nothing to a GPU.
         planner.plan(list, &views, EYE_SIZE);
         game_loop.note_shown(None)
     }
@@ -115,7 +117,9 @@ impl Headless {
 
 /// The viewer at `head`, and the cameras for its left and right eyes.
 fn viewer_and_views(game_loop: &mut GameLoop, head: Pose) -> (Viewer, [View; 2]) {
-    let viewer = game_loop.viewer(|player| Viewer { head, immersed: true, ..player });
+    let viewer =
+        game_loop.viewer(|last_tick_viewer| Viewer { head, immersed: true, ..last_tick_viewer });
+    // Each eye is half of the eye separation to one side of the head.
     let views = [-0.5, 0.5].map(|side| {
         let eye = Pose { pos: Vec3::X * side * EYE_SEPARATION, ..Pose::IDENTITY };
         let Pose { pos, rot } = viewer.world_from_play * head * eye;

@@ -34,6 +34,7 @@ pub fn unsaved_game_loop(
     screen: &Screen,
     debug: bool,
 ) -> Result<GameLoop> {
+    // If no recording was asked for, record to a sink that discards the bytes.
     if run.recordings.is_empty() {
         let name = Path::new("the recording");
         let recording_file = RecordingFile::to_writer(std::io::sink(), name, &run.sim);
@@ -62,7 +63,8 @@ pub fn empty_frames(
     headset::submit_empty_frames(headset::connect(app.menus.title, store, false)?, on_frame)
 }
 
-/// Shows a replay, in the headset or a window.
+/// Shows a replay, in the headset or a window. The person watching gets the playback controls
+/// instead of the game's, and no settings are saved.
 pub fn watch(options: &Replay, run: Run, playback: Playback) -> Result<()> {
     let screen = &options.screen;
     let debug = options.outputs.debug;
@@ -77,8 +79,11 @@ pub fn watch(options: &Replay, run: Run, playback: Playback) -> Result<()> {
 }
 
 impl Display {
-    /// Tries the headset and then a window, unless `screen` insists on one of them. Returns `None`
-    /// if neither is available and neither was insisted on.
+    /// Finds somewhere to show the game. It tries the headset and then a window, and returns `None`
+    /// if neither is available.
+    ///
+    /// `screen.xr` allows only the headset, and `screen.desktop` only a window. With either flag, a
+    /// missing display is an error.
     pub fn find(app: &'static App, screen: &Screen, store: &mut Store) -> Result<Option<Self>> {
         app.looks.prepare_props();
         if !screen.desktop {

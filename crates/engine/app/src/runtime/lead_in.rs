@@ -13,11 +13,12 @@ use crate::failure::{Failure, Result};
 use crate::runtime::run::Run;
 use crate::stop;
 
-/// Plays the recording at `path` up to the tick `start_at`, and returns the simulation for a script
-/// to continue from. If `start_at` is `None`, it returns the recording's starting state.
+/// Plays a script's lead-in: the recording at `path`, up to the tick `start_at`. Returns the
+/// simulation for the script to continue from. If `start_at` is `None`, that is the recording's
+/// starting state.
 ///
-/// `own_scene` is the script's own scene, if it names one. It replaces the last scene that the
-/// recording has entered by that tick, so that edits to the user's files affect this playback too.
+/// `own_scene` is the scene that the script names, if any. It replaces the recorded copy of the
+/// scene that is current at `start_at`, so that edits to the user's scene file take effect.
 pub fn play(
     app: &'static App,
     path: &Path,
@@ -36,8 +37,9 @@ pub fn play(
 
     // `own_scene` takes the place of the last scene that the lead-in loads. If it loads none,
     // `own_scene` takes the place of the starting scene.
-    let last_load = recording.loads_before(end)?.pop().map(|(tick, _)| tick);
-    let sim = match own_scene.as_ref().filter(|_| last_load.is_none()) {
+    let last_load_tick = recording.loads_before(end)?.pop().map(|(tick, _)| tick);
+    let new_starting_scene = own_scene.as_ref().filter(|_| last_load_tick.is_none());
+    let sim = match new_starting_scene {
         None => recording.start().sim(),
         Some(scene) => recording.start().sim_in(Arc::clone(scene)).ok_or_else(|| {
             Failure::Input(format!(
@@ -52,7 +54,8 @@ pub fn play(
     for tick in first_tick..end {
         stop::check(|| format!("{name} was played only up to tick {tick}"))?;
         let mut input = recording.input_at(tick)?;
-        if let Some(scene) = own_scene.as_ref().filter(|_| last_load == Some(tick)) {
+        // At the tick of the last scene change, make the recorded command load `own_scene` instead.
+        if let Some(scene) = own_scene.as_ref().filter(|_| last_load_tick == Some(tick)) {
             let mut commands = input.commands.iter_mut();
             if let Some(load) = commands.rfind(|command| matches!(command, Command::Load(_))) {
                 *load = Command::Load(Arc::clone(scene));

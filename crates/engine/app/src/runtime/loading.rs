@@ -63,6 +63,7 @@ impl Loading {
 
     /// A message for the player, with the current stage and the seconds so far.
     pub fn progress(&self, messages: &Messages) -> Arc<str> {
+        // Once the files have been read, what remains is to compute the scene's derived data.
         let stage =
             if self.has_read_files.get().is_none() { "loading-models" } else { "loading-routes" };
         messages.with(stage, &[("seconds", (self.started.elapsed().as_secs() as u32).into())])

@@ -121,6 +121,8 @@ impl Playback {
             self.playing = !self.playing;
         }
 
+        // A flick is the start of a push on the stick. Up selects the next faster speed, and down
+        // the next slower one.
         let speed_change = flick(now.game_stick.y, previous.game_stick.y);
         self.speed_index =
             self.speed_index.saturating_add_signed(speed_change.into()).min(SPEEDS.len() - 1);
@@ -154,7 +156,9 @@ impl Playback {
         }
         let Some(camera) = &mut self.free_camera else { return };
 
-        // Snap turn about the head.
+        // `camera` is the pose of the watcher's play space in the world. A snap turn rotates that
+        // space about the head, so that the head stays where it is. `yaw` is zero unless the turn
+        // stick has just been pushed.
         let head = *camera * watcher.head;
         let yaw = -f32::from(flick(now.turn, previous.turn)) * SNAP_TURN_DEGREES.to_radians();
         let relative_to_head = Pose { pos: camera.pos - head.pos, ..*camera };
@@ -172,14 +176,18 @@ impl Playback {
     /// A window also follows the recorded head, but a headset must always follow the watcher's own.
     pub fn view(&self, run: &Run, watcher: Viewer) -> Viewer {
         let tick = run.sim.tick();
+        // Interpolate between ticks only while playing. A blend of 1 shows the latest tick.
         let blend = if self.playing && tick < self.last_tick { self.pacer.blend() } else { 1.0 };
-        let recorded = world_from_play(&run.sim, blend);
-        let world_from_play = self.free_camera.unwrap_or(recorded);
+        let world_from_recorded_play = world_from_play(&run.sim, blend);
+        let world_from_play = self.free_camera.unwrap_or(world_from_recorded_play);
 
         // The recorded hands are in the recorded play space, so convert them to the watcher's.
         let hands = [run.input.left, run.input.right].map(|hand| {
-            Some(HandPose::from_aim(world_from_play.inverse() * recorded * hand?.pose))
+            Some(HandPose::from_aim(
+                world_from_play.inverse() * world_from_recorded_play * hand?.pose,
+            ))
         });
+        // `immersed` is true in a headset, and false in a window.
         let head = if self.free_camera.is_none() && !watcher.immersed {
             run.sim.world().player().play_from_head
         } else {

@@ -45,8 +45,9 @@ pub struct Player {
 }
 
 impl Player {
-    /// A player of the scene `loaded`. It watches `files`, and loads `source` again when one
-    /// changes.
+    /// Creates the driver for a person who plays the scene `loaded`. It watches `files` for hot
+    /// reloading, and loads the scene from `source` again when one of them changes. `world` holds
+    /// the command line's seed, stage and model overrides.
     pub fn new(
         app: &'static App,
         world: &WorldChoice,
@@ -72,6 +73,9 @@ impl Player {
 
     /// Whether `running` is the built-in scene called `built_in`, played from its first stage. Only
     /// such a game counts towards the best scores.
+    ///
+    /// `running` is the scene that the simulation is in. It differs from `self.loaded` while a
+    /// newly loaded scene is waiting for the next tick.
     pub fn is_playing_from_start(&self, built_in: &str, running: &Arc<LoadedScene>) -> bool {
         Arc::ptr_eq(running, &self.loaded)
             && self.stage.is_none()
@@ -81,7 +85,9 @@ impl Player {
 
     /// The source of the built-in `scene`, or `None` if that scene is already loaded.
     pub fn source_to_load(&self, scene: &str) -> Option<SceneSource> {
-        (self.source.file.is_some() || self.source.name != scene)
+        // A scene that came from a file is not the built-in one, even if it has the same name.
+        let needs_loading = self.source.file.is_some() || self.source.name != scene;
+        needs_loading
             .then(|| SceneSource::new(self.app, scene, Path::new(""), &self.model_overrides))
     }
 

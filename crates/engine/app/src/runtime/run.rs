@@ -85,8 +85,8 @@ impl Run {
             recording.before_step(&input);
         }
 
-        // A snapshot from a file cannot be fully validated, so a panic in a run that began from one
-        // is reported as bad input.
+        // A restored run began from a snapshot file, which cannot be fully validated. A panic in
+        // such a run is therefore caught, and reported as bad input.
         if !self.is_restored {
             self.sim.step(&input);
         } else if catch_unwind(AssertUnwindSafe(|| self.sim.step(&input))).is_err() {
@@ -104,7 +104,8 @@ impl Run {
 
         let Some((trace, path)) = &mut self.trace else { return Ok(()) };
         let traced = trace.tick(&self.sim).map_err(|error| Failure::writing(path, error));
-        // Drop a trace that has failed, because a run that is being verified continues without it.
+        // Stop tracing after a failed write. A caller that is verifying a recording carries on
+        // after this error, and must not meet it again in every tick.
         traced.inspect_err(|_| self.trace = None)
     }
 
@@ -121,7 +122,8 @@ impl Run {
         }
     }
 
-    /// Completes the recordings, and ends the trace with the last tick.
+    /// Completes and closes the recordings, and then the trace. The trace is completed even if a
+    /// recording fails, and the first error is returned.
     pub fn finish(&mut self) -> Result<()> {
         let recorded = self
             .recordings

@@ -35,12 +35,13 @@ impl Scripted {
     /// script's own.
     pub fn load(app: &'static App, path: Option<&Path>, world: &WorldChoice) -> Result<Self> {
         let mut scripted = Self::load_without_running_bot(app, path, world)?;
-        // The script's `bot` holds an optional handicap: a part of the game that the bot may not
-        // use.
+        // `script.bot` is `Some` if the script asks for a bot. The value inside is an optional
+        // handicap, which names a part of the game that the bot may not use.
         if let Some(handicap) = scripted.script.bot.clone() {
             let name = printable(path.unwrap_or(Path::new("")).display());
             let mut bot = start_bot(app, scripted.start.seed(), handicap.as_deref(), None)
                 .map_err(|cause| Failure::Input(format!("{name}: {cause}")))?;
+            // The closure gives the bot's input for each tick, or `None` to stop after Ctrl-C.
             scripted
                 .script
                 .play_with(&scripted.start, |sim| (!stop::requested()).then(|| bot(sim)));
@@ -49,7 +50,11 @@ impl Scripted {
         Ok(scripted)
     }
 
-    /// Like [`Self::load`], but does not run the script's bot.
+    /// Loads the script at `path`, or an empty script for `None`, with its scenes and the
+    /// simulation that it starts from. The command-line options in `world` override the script's
+    /// own.
+    ///
+    /// Unlike [`Self::load`], this does not run the script's bot.
     pub fn load_without_running_bot(
         app: &'static App,
         path: Option<&Path>,
@@ -75,6 +80,8 @@ impl Scripted {
         check_stage(start.scene(), stage)?;
         script.begin_with(&start, world.difficulty.or(script.difficulty), stage);
 
+        // List every file and scene that the script uses, including the recording that it starts
+        // from.
         let ScriptLoader { folder, mut files, cached_scenes, .. } = loader;
         files.extend(script.start.as_ref().map(|recording| resolve_path(folder, recording)));
         let loaded_by_inputs = cached_scenes.into_iter().map(|(_, scene)| scene);
@@ -141,13 +148,16 @@ impl ScriptLoader<'_> {
         let Self { app, world, folder, .. } = *self;
         let seed = world.seed.or(script.seed).unwrap_or(0);
 
-        match (&world.scene, &script.start, &script.scene) {
+        let command_line_scene = &world.scene;
+        let start_recording = &script.start;
+        match (command_line_scene, start_recording, &script.scene) {
             (None, Some(recording), choice) => {
                 let own_scene =
                     choice.as_ref().map(|choice| self.scene(choice, folder)).transpose()?;
                 lead_in::play(app, &resolve_path(folder, recording), script.start_at, own_scene)
             }
             (None, None, Some(choice)) => Ok(Sim::new(self.scene(choice, folder)?, seed)),
+            // The command line's scene, or the default scene if nothing names one.
             (name, ..) => {
                 let choice = SceneChoice::named(name.as_deref().unwrap_or(app.default_scene()));
                 Ok(Sim::new(self.scene(&choice, Path::new(""))?, seed))
@@ -200,6 +210,8 @@ pub fn load_choice(
         None => SceneSource::new(app, &choice.scene, folder, &world.models),
     };
     let file = source.file.clone();
+    // Stand-ins are the script's substitutes for the scene's models: other model files, or recorded
+    // measurements.
     let loaded = source.in_folder(folder).with_stand_ins(choice, folder).load(files);
 
     loaded.map(|loaded| loaded.scene).map_err(|failure| {
@@ -225,6 +237,7 @@ pub fn start_bot(
     style: Option<&str>,
 ) -> Result<InputSource> {
     let bot = app.bot.as_ref().ok_or_else(|| Failure::Input("this game has no bot".into()))?;
+    // Finds the optional `word` among the `known` names. `flag` is the option to blame in an error.
     let look_up = |flag, word: Option<&str>, known: &[&'static str]| {
         let Some(word) = word else { return Ok(None) };
         match one_of(word, known) {

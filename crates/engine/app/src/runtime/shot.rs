@@ -45,12 +45,15 @@ impl Shot {
         Camera::new(*self, run)?.take(run)
     }
 
-    /// The player as of the run's last tick.
+    /// The viewpoint of a screenshot: the player's head and hands at the run's last tick, with
+    /// button prompts in the shot's language.
     fn viewer(self, run: &Run) -> Viewer {
         let hands = [run.input.left, run.input.right]
             .map(|hand| hand.map(|hand| HandPose::from_aim(hand.pose)));
 
-        // A recording does not name its device, so guess one for the prompts.
+        // A recording does not name its input device, so guess one for the prompts. With no tracked
+        // main hand, or when aiming with the head, it is a gamepad. `pointing` marks a device with
+        // too few buttons. Anything else is two controllers, with the usual button labels.
         let device = if run.input.right.is_none() || run.input.aim_with_head {
             Device::Gamepad
         } else if run.input.pointing {

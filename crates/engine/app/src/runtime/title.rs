@@ -22,11 +22,13 @@ pub struct Title {
 }
 
 impl Title {
-    /// Starts the demo behind the title menu, and runs it through its head start. Returns `None`
-    /// for a game that has no title screen.
+    /// Starts the demo behind the title menu, in which a bot plays the scene `loaded`. The first
+    /// `head_start` seconds are simulated at once, so that the demo opens in mid-game. Returns
+    /// `None` for a game that has no title screen.
     pub fn new(app: &'static App, loaded: Arc<LoadedScene>, seed: u64) -> Result<Option<Self>> {
         let Some(screen) = &app.title_screen else { return Ok(None) };
-        let run = Run::without_outputs(app, Sim::new(Arc::new((screen.demo)(&loaded.scene)), seed));
+        let demo_scene = Arc::new((screen.demo)(&loaded.scene));
+        let run = Run::without_outputs(app, Sim::new(demo_scene, seed));
         let bot = app.demo_player(seed);
         let mut title = Self { loaded, run, bot, pacer: Pacer::default(), vantage: screen.vantage };
 

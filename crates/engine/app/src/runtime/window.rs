@@ -125,7 +125,8 @@ impl WindowLoop {
         })?;
 
         if !self.game_loop.menus.is_open() {
-            // The deflection is squared, so that a light push aims finely.
+            // Turn the view with the gamepad's look stick. The deflection is squared, so that a
+            // light push aims finely.
             let look = self.game_loop.devices.look;
             let stick = look * look.length();
             let seconds = elapsed.as_secs_f32().min(MAX_TURN_SECONDS);
@@ -137,7 +138,11 @@ impl WindowLoop {
             std::thread::sleep(HIDDEN_POLL_INTERVAL);
             return Ok(());
         };
-        let viewer = self.game_loop.viewer(|player| Viewer { head, reticle: true, ..player });
+        let viewer = self.game_loop.viewer(|last_tick_viewer| Viewer {
+            head,
+            reticle: true,
+            ..last_tick_viewer
+        });
         let view = flat_view(viewer.world_from_play * viewer.head, frame.view().size());
         let list = self.game_loop.compose(composer, renderer, &viewer, &[view])?;
         renderer.draw(list, &[view], Target::Window(frame))?;
@@ -267,6 +272,8 @@ fn ray_through_pixel(pixel: Vec2, head: Pose, size: [u32; 2]) -> Pose {
     let fov = flat_view(head, size).fov;
     // Each coordinate runs from -1 to 1, with y pointing down.
     let normalised = pixel / Vec2::from(size.map(|side| side.max(1) as f32)) * 2.0 - 1.0;
+    // Project the point onto the image plane one unit ahead (-Z). The tangents of the half-angles
+    // are that plane's half-width and half-height.
     let direction =
         Vec3::new(normalised.x * fov.right.tan(), -normalised.y * fov.up.tan(), -1.0).normalize();
     head * Pose { pos: Vec3::ZERO, rot: Quat::from_rotation_arc(Vec3::NEG_Z, direction) }

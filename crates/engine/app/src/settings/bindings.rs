@@ -58,8 +58,10 @@ pub(super) fn control_called<C: Named>(name: &str) -> Option<C> {
 }
 
 impl<C: Named> DeviceBindings<C> {
-    /// The default bindings of `device`. A job whose default names no control of the device is left
-    /// out, and [`check_default_controls`](super::check_default_controls) reports it as an error.
+    /// The default bindings of `device`, with each control's name resolved to the control itself.
+    ///
+    /// A binding whose name matches no control of the device is left out.
+    /// [`check_default_controls`](super::check_default_controls) reports that as an error.
     fn new(scheme: &ControlScheme, device: BoundDevice) -> Self {
         let resolve = |Binding { job, key, label, control }| {
             Some(Binding { job, key, label, control: control_called(control)? })
@@ -72,13 +74,17 @@ impl<C: Named> DeviceBindings<C> {
         self.all.iter()
     }
 
-    /// The control that does `job`, if this device has one.
+    /// The control that is bound to `job` (something that a control does, such as jumping), if this
+    /// device has one.
     pub fn control(&self, job: Job) -> Option<C> {
         self.iter().find(|binding| binding.job == job).map(|binding| binding.control)
     }
 
-    /// The four controls of a stick made of keys: left, right, back and forward. `job` is
-    /// [`Job::Walk`] or [`Job::PushStick`]. Returns `None` unless all four are bound.
+    /// The four keys that act as a stick, in the order left, right, back and forward. Returns
+    /// `None` unless all four are bound.
+    ///
+    /// `job` chooses the stick. Pass the constructor [`Job::Walk`] or [`Job::PushStick`], which is
+    /// called with each direction's index.
     pub fn direction_keys(&self, job: fn(usize) -> Job) -> Option<[C; 4]> {
         let [left, right, back, forward] =
             [0, 1, 2, 3].map(|direction| self.control(job(direction)));
@@ -92,7 +98,7 @@ impl<C: Named> DeviceBindings<C> {
         buttons.find(|binding| binding.control == control).map(|binding| binding.job)
     }
 
-    /// Whether `control` has any job.
+    /// Whether `control` is bound to anything.
     pub fn is_bound(&self, control: C) -> bool {
         self.iter().any(|binding| binding.control == control)
     }
@@ -121,6 +127,8 @@ impl<C: Named> DeviceBindings<C> {
             // Read the keys that older files used first, so that the current keys override them.
             migration::read_fixed_buttons(table, scheme, &mut self.all)?;
             for Binding { job, key, control, .. } in &mut self.all {
+                // A stick's four keys share one list in the file, and each binding takes the entry
+                // for its own direction. Any other binding is a single control's name.
                 table.update(key, control, |value| match job.direction() {
                     Some(direction) => Ok(read_direction_keys(value)?[direction]),
                     None => value.choice(C::NAMED),

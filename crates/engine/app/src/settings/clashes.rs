@@ -9,11 +9,11 @@ use super::controls::{Control, HandControl, Named, Role};
 use super::jobs::{Binding, BoundDevice, Job, default_bindings};
 use crate::failure::{Failure, Result};
 
-/// Fails if a default control of one of the game's actions, or of its stick, does not exist or is
-/// already taken.
+/// Checks the default controls that a game gives to its actions and its stick. Fails if one does
+/// not exist on its device, or is already bound to something else.
 ///
-/// An action may have a control that grabs, since a game may have nothing to pick up. An empty name
-/// means that the action has no control on that device.
+/// An action may share a control with grabbing, since a game may have nothing to pick up. An empty
+/// name means that the action has no control on that device.
 pub fn check_default_controls(scheme: &ControlScheme) -> Result<()> {
     if let Some(stick) = scheme.stick.filter(|stick| stick.keyboard.contains(&"")) {
         return Err(Failure::Input(format!("the stick `{}` needs four keys", stick.name)));
@@ -35,16 +35,18 @@ struct Defaults<C> {
 }
 
 impl<C: Named> Defaults<C> {
-    /// Sorts the default bindings of `device` into `claims`, which each need a control to
-    /// themselves, and `grabbing`, the controls that grab and that an action may share.
+    /// Sorts the default bindings of `device` into two lists. Each binding in `claims` needs a
+    /// control to itself. `grabbing` holds the controls that pick things up, which an action may
+    /// share.
     ///
-    /// `grips` are the controls that grab without having a binding, as a controller's grips do.
+    /// `grips` are the controls that always grab and so have no binding: a VR controller's grips.
     fn new(scheme: &ControlScheme, device: BoundDevice, grips: &[C]) -> Self {
         let mut claims = Vec::new();
         let mut grabbing = grips.to_vec();
         for binding in default_bindings(scheme, device) {
             let control = control_called::<C>(binding.control);
-            // A grip that borrows the stick also grabs, so an action may have it as well.
+            // `BorrowStick` is the button that, while held, turns the walk stick into the game's
+            // own stick. On a grip it makes no claim, so an action may still share that grip.
             let is_on_a_grip = control.is_some_and(|control| grips.contains(&control));
             match binding.job {
                 Job::Grab => grabbing.extend(control),
@@ -80,7 +82,8 @@ impl<C: Named> Defaults<C> {
         Ok(())
     }
 
-    /// Says why the control called `name` cannot be used along with `others`, if it cannot.
+    /// Says why the control called `name` cannot be used: either it does not exist, or one of the
+    /// bindings in `others` already has it. Returns `None` if the control is free.
     fn problem_with(name: &str, others: &[Binding<&str>]) -> Option<String> {
         let Some(control) = control_called::<C>(name) else {
             let names = Vec::from_iter(C::NAMED.iter().map(|&(name, _)| name));

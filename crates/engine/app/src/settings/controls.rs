@@ -57,6 +57,7 @@ pub trait Named: Copy + PartialEq + 'static {
     /// The English label for menus and prompts. For example, `main_a` becomes "Main A".
     fn label(self) -> String {
         let (first, second) = self.name().split_once('_').unwrap_or((self.name(), ""));
+        // A single letter is the name of a button, so it is a capital. A longer word is unchanged.
         let second = if second.len() == 1 { second.to_uppercase() } else { second.into() };
         format!("{} {second}", capitalised(first)).trim_end().into()
     }

@@ -32,9 +32,10 @@ fn apply_to_table(table: &mut dyn TableLike, before: &dyn TableLike, after: &dyn
 
         // The user may have spelt the key differently, as in `Smooth-Turn`.
         let users_key = table.iter().map(|(name, _)| name).find(|name| same_word(name, key));
-        let written = users_key.unwrap_or(key).to_owned();
-        match (table.get_mut(&written), new) {
+        let key_in_file = users_key.unwrap_or(key).to_owned();
+        match (table.get_mut(&key_in_file), new) {
             (Some(item), Item::Value(new)) => set_value(item, new.clone()),
+            // The new item is a subtable that the file already has.
             (Some(item), _) => {
                 if let (Some(table), Some(old), Some(new)) =
                     (item.as_table_like_mut(), old.as_table_like(), new.as_table_like())
@@ -42,6 +43,7 @@ fn apply_to_table(table: &mut dyn TableLike, before: &dyn TableLike, after: &dyn
                     apply_to_table(table, old, new);
                 }
             }
+            // The file lacks this key, so add it.
             (None, _) => {
                 table.insert(key, new.clone());
             }

@@ -60,6 +60,10 @@ impl<T: Stored> StoredFile<T> {
 
     /// Reads the file, keeping as much of it as is valid. The caller holds the file's lock, if that
     /// could be taken.
+    ///
+    /// A missing or unusable file gives `defaults`. A wholly damaged file is renamed, so that a
+    /// fresh one can be saved. A file that cannot be read, or that a newer game wrote, is left in
+    /// place and never written.
     fn open_locked(path: Option<PathBuf>, defaults: &T) -> Self {
         let Some(path) = path else { return Self::with_defaults(defaults, None, None) };
         let name = printable(path.display());
@@ -73,7 +77,8 @@ impl<T: Stored> StoredFile<T> {
             }
         };
 
-        // Keep as much of the file as is valid.
+        // `salvage` comments out bad lines until the rest parses. A newer game's file is not
+        // salvaged, because its unknown keys are not mistakes.
         let is_from_newer_game = stated_version(&bytes) > T::VERSION;
         let text = onigokko_document::text(&name, &bytes).ok().filter(|_| !is_from_newer_game);
         let parse = |text: &str| defaults.parse(&name, text.as_bytes());

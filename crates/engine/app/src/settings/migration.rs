@@ -6,14 +6,14 @@ use onigokko_world::ControlScheme;
 use super::controls::Named;
 use super::jobs::{Binding, Job};
 
-/// Reads the keys `throw`, `attack`, `recall` and `drive` of a device's table. Release 2822715
-/// wrote those keys for every game.
+/// Updates `bindings` from the legacy keys of a device's table in the settings file. Release
+/// 2822715 wrote the same four keys for every game, and `old_keys` lists them.
 ///
-/// `throw` sets the control of the main hand's select button, and `attack` sets the off hand's.
-/// `recall` and `drive` are accepted and ignored, because the engine has no such buttons.
+/// The first two set the controls of the main hand's and the off hand's select buttons. `recall`
+/// and `drive` are accepted and ignored, because the engine has no such buttons.
 ///
-/// A key that the game uses for a binding of its own is skipped here, and read with the game's
-/// bindings.
+/// If the game uses one of these keys for a binding of its own, the key is skipped here, and read
+/// with the game's bindings.
 pub(super) fn read_fixed_buttons<C: Named>(
     table: &mut Table<'_>,
     scheme: &ControlScheme,
@@ -28,7 +28,8 @@ pub(super) fn read_fixed_buttons<C: Named>(
     ];
 
     for (key, job) in old_keys {
-        // Use `peek`, because a key that is asked for normally is also suggested for misspelt keys.
+        // `peek` does not mark the key as known, so a legacy key is never suggested as the fix for
+        // a typo. `require`, below, marks only the legacy keys that the file really has.
         if table.peek(key).is_none() || bindings.iter().any(|binding| binding.key == key) {
             continue;
         }

@@ -82,6 +82,8 @@ impl Store {
             settings: settings.value,
             scores: scores.value,
             warnings: settings.warning.into_iter().chain(scores.warning).collect(),
+            // Each writable path is kept with the defaults, which a save needs to read the file
+            // again.
             settings_file: settings.path.zip(Some(self.settings.clone())),
             scores_file: scores.path.zip(Some(self.scores.clone())),
             writer: writer.ok().map(|thread| (sender, thread)),
@@ -109,8 +111,11 @@ impl Store {
         }
     }
 
-    /// Queues a change to a file. The writer reads the file again first, because the player or
-    /// another copy of the game may have edited it.
+    /// Queues `change` for the writer thread, which applies it to a file on disk. `file` is that
+    /// file's path and default contents, or `None` if it is not saved.
+    ///
+    /// The writer reads the file again first, because the player or another copy of the game may
+    /// have edited it.
     fn queue_save<T: Stored>(
         &self,
         file: Option<(PathBuf, T)>,

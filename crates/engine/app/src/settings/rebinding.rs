@@ -110,6 +110,7 @@ impl Bindings {
         let current = slot.control_index() as isize;
         let count = slot.control_count() as isize;
 
+        // Every other control's index, starting next to the current one and wrapping around.
         let mut candidates = (1..count)
             .map(|offset| (current + offset * isize::from(direction)).rem_euclid(count) as usize);
         let is_unused =
@@ -128,6 +129,7 @@ impl Bindings {
         let mut before = before.clone();
         let mut after = after.clone();
         for &device in BoundDevice::VARIANTS {
+            // A slot holds the control of one binding. All three lists are in the same order.
             let old_and_new = before.slots(device).into_iter().zip(after.slots(device));
             for ((_, target), ((_, old), (_, new))) in
                 self.slots(device).into_iter().zip(old_and_new)

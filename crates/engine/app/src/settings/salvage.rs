@@ -22,6 +22,7 @@ pub fn salvage<T>(text: &str, parse: impl Fn(&str) -> Result<T, Error>) -> Optio
         let text = lines.concat();
         match parse(&text) {
             Ok(value) => {
+                // A file in which every line had to be commented out counts as wholly damaged.
                 let keeps_anything =
                     mistakes.is_empty() || lines.iter().any(|line| has_content(line));
                 return keeps_anything.then_some(Salvaged { value, text, mistakes });

@@ -58,15 +58,18 @@ pub struct Scores {
 }
 
 impl Scores {
-    /// An empty set of scores for `scenes`. `name` is [`Scoring::name`](crate::Scoring::name): the
-    /// table that held the wins in version 1 of the scores file. An empty `name` means that the
-    /// game keeps no scores.
+    /// Creates an empty set of best scores for `scenes`.
+    ///
+    /// `name` is [`Scoring::name`](crate::Scoring::name). Version 1 of the scores file kept its
+    /// wins in a TOML table of that name, and such files are still read. An empty `name` means that
+    /// the game keeps no scores.
     pub fn new(name: &'static str, scenes: &[&'static str]) -> Self {
         let scenes = scenes.iter().map(|&scene| (scene, Bests::default())).collect();
         Self { version_1_table: name, version: Self::VERSION, earlier: Bests::default(), scenes }
     }
 
-    /// Whether the game keeps scores at all.
+    /// Whether the game keeps scores at all. A game that keeps none passes an empty table name to
+    /// [`Self::new`].
     pub(super) fn are_kept(&self) -> bool {
         !self.version_1_table.is_empty()
     }
@@ -99,6 +102,7 @@ impl Scores {
 
     /// Whether the player has won `scene` at any difficulty, counting wins from a version 1 file.
     pub(crate) fn has_a_win(&self, scene: &str) -> bool {
+        // `won` has the best winning score at each of the three difficulties, or 0 for no win.
         self.bests_in(scene).won != [0; 3] || self.earlier_bests_in(scene).won != [0; 3]
     }
 
@@ -112,7 +116,8 @@ impl Scores {
         let is_new_best = (score.endless || score.is_won) && score.points > *best;
         if is_new_best {
             *best = score.points;
-            // The new score goes in a scene's own table, which an older format does not have.
+            // A version 1 file has no table for each scene, so saving this score upgrades the file
+            // to the current version.
             self.version = Self::VERSION;
         }
         is_new_best
@@ -149,7 +154,8 @@ fn read_bests(table: &mut Table<'_>, won_key: &'static str) -> Result<Bests, Fau
 impl Stored for Scores {
     const VERSION: u64 = 2;
 
-    /// Reads the two tables of each scene, and the top-level tables that version 1 used.
+    /// Reads the scores file. Each scene has two tables, `won` and `endless`. Scores from version 1
+    /// of the format are in top-level tables instead, and are kept apart in `earlier`.
     fn read(&self, table: &mut Table<'_>) -> Result<Self, Fault> {
         let version = table.version(Self::VERSION)?;
         let earlier = read_bests(table, self.version_1_table)?;

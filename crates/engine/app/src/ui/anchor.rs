@@ -33,6 +33,9 @@ impl Anchor {
             return pose;
         }
 
+        // In a headset, the panel ignores the head's roll and stays near eye level. The forward
+        // vector's y is the sine of the head's pitch, which is close to the angle within this
+        // limit.
         let pitch = head.forward().y.clamp(-Self::MAX_PITCH, Self::MAX_PITCH);
         let eye = if immersed { Pose::new(head.pos, head.yaw(), pitch) } else { head };
         let ahead = eye * Pose { pos: Vec3::NEG_Z * Self::DISTANCE, ..Pose::IDENTITY };

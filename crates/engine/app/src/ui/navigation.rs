@@ -116,7 +116,8 @@ impl Menu {
             self.rows_settings = Some(store.settings.clone());
         }
 
-        // Read the stick, the ray and the buttons.
+        // Read the stick and the ray. `flick` is a unit step in the frame in which the stick is
+        // first pushed, and otherwise zero.
         let flick = self.detect_flick(input.stick);
         let last_pointed_row = self.pointer.map(row_at);
         self.pointer = input.ray.and_then(|ray| self.intersect(ray));
@@ -161,7 +162,8 @@ impl Menu {
         self.rows = page.rows(self.menus, store);
     }
 
-    /// Handles a frame in which the menu is waiting for the control to bind to `slot`.
+    /// Handles a frame in which the menu is waiting for the player to press a control to bind.
+    /// `slot` is the index of the binding to change, among those of `device`.
     ///
     /// `new_presses` has a bit set for each of the device's controls that has just gone down. The
     /// first of them is bound, even if it is also a menu button. Any other menu button cancels the
@@ -180,7 +182,8 @@ impl Menu {
             store.change(|settings| settings.bindings.bind(device, slot, control));
         }
 
-        let is_over = new_presses != 0 || pressed != MenuButtons::default();
+        let is_any_menu_button_pressed = pressed != MenuButtons::default();
+        let is_over = new_presses != 0 || is_any_menu_button_pressed;
         if is_over {
             self.rebinding = None;
             // The stick must be centred again before it moves the focus.
@@ -199,7 +202,8 @@ impl Menu {
         input: &MenuInput,
         last_pointed_row: Option<usize>,
     ) -> Option<usize> {
-        // A ray that has just appeared has not moved yet, so measure from where it starts.
+        // Movement is measured from `pointer_rest`, where the pointer last took the focus. A ray
+        // that has just appeared has not moved yet, so it is measured from where it starts.
         if !self.had_ray {
             self.pointer_rest = self.pointer;
         }
@@ -223,7 +227,11 @@ impl Menu {
         }
     }
 
-    /// The action that the input asks for, and the direction (1 or -1) in which to change a value.
+    /// Returns the menu action that this frame's input asks for, if any. With it comes the
+    /// direction in which to change a value: -1 to decrease it, and otherwise 1.
+    ///
+    /// `flick` is a unit step in the frame in which the stick is first pushed, and otherwise zero.
+    /// A sideways flick changes the focused row's value.
     fn chosen_action(&self, input: &MenuInput, flick: Vec2) -> Option<(MenuAction, i8)> {
         const RESUME: MenuAction = MenuAction::Request(Request::Resume);
         let MenuInput { pressed, immersed, .. } = *input;
@@ -278,6 +286,8 @@ impl Menu {
                     }
                 }
             }),
+            // Selecting a binding waits for the player to press its new control. Stepping it left
+            // or right moves to the next unused control instead.
             MenuAction::Bind(device, slot) if is_picked => self.rebinding = Some((device, slot)),
             MenuAction::Bind(device, slot) => {
                 store.change(|settings| settings.bindings.cycle(device, slot, steps))
@@ -308,6 +318,8 @@ impl Menu {
     /// Returns a unit step along one axis in the frame in which the stick is first pushed that way,
     /// and otherwise zero.
     fn detect_flick(&mut self, stick: Vec2) -> Vec2 {
+        // `stick_direction` is the direction that was held in the previous frame, or zero. It is
+        // `None` until the stick has been seen centred.
         let previous = self.stick_direction.unwrap_or_default();
         let push = stick.abs();
         // The held direction lasts until the stick has nearly returned, so that it does not
@@ -331,7 +343,8 @@ impl Menu {
         if direction == previous { Vec2::ZERO } else { direction }
     }
 
-    /// Where `ray` hits the face, if that is on a row.
+    /// Where `ray` hits the menu, if that is on a row. The position is in metres from the middle of
+    /// the first row, with y pointing up.
     fn intersect(&self, ray: Pose) -> Option<Vec2> {
         let hit = ray_on_face(self.play_from_face.inverse() * ray)?.xy();
         let is_on_a_row =
@@ -339,7 +352,8 @@ impl Menu {
         is_on_a_row.then_some(hit)
     }
 
-    /// The pointer's position on the face, if it is on the focused row.
+    /// Where the pointing ray hits the menu, if that is on the focused row. The position is in
+    /// metres from the middle of the first row.
     pub fn pointer_on_focused_row(&self) -> Option<Vec2> {
         let (_, focus) = self.page_and_focus();
         self.pointer.filter(|&pointer| row_at(pointer) == focus)

@@ -157,6 +157,8 @@ impl Page {
             Self::Buttons => "Buttons",
             Self::Bindings(BoundDevice::Controllers, _) => "Controllers",
             Self::Bindings(BoundDevice::Gamepad, _) => "Gamepad",
+            // The number is the index of the page's first binding. The keyboard's first page has
+            // its buttons, and its second page has the keys for moving.
             Self::Bindings(BoundDevice::Keyboard, 0) => "Keyboard and mouse",
             Self::Bindings(BoundDevice::Keyboard, _) => "Moving",
             Self::SettingsGroup(Group::Comfort) => "Comfort",
@@ -242,6 +244,7 @@ fn item_rows(items: &[MenuItem], menus: &Menus, store: &Store) -> Vec<Row> {
         MenuItem::Press(label, action) => Some(Row::request(label, Request::Press(action))),
         MenuItem::Page(label, items) => {
             let page = Page::Custom(label, items);
+            // Every page ends with a Back row. A page that has nothing else is hidden.
             let has_more_than_back = page.rows(menus, store).len() > 1;
             has_more_than_back.then(|| Row::link_to(page))
         }

@@ -58,12 +58,14 @@ impl Ambience {
 }
 
 impl Source for Ambience {
-    /// Mixes in the winds and any calls that are due. Nothing plays until the game sets an
+    /// Mixes the ambience into `out`: the winds, which are endless loops, and the calls, which are
+    /// distant sounds that repeat at an interval. Nothing plays until the game sets the music's
     /// intensity.
     fn add_to(&mut self, out: &mut [Frame], dt: f64, controls: &Controls) {
         let Some(intensity) = controls.intensity else { return };
         self.elapsed_seconds += out.len() as f64 * dt;
 
+        // How the ears hear a sound from the world direction `bearing`, at `level` decibels.
         let hearing_from = |bearing, level| {
             Hearing::from_direction(controls.head.rotation.inverse() * bearing)
                 .scaled(Decibels(level).as_amplitude())
@@ -82,6 +84,7 @@ impl Source for Ambience {
             let hearing = hearing_from(call.bearing, call.level);
             if self.elapsed_seconds >= *next_time {
                 *next_time += call.every;
+                // A call that falls due while the music is intense is skipped.
                 let is_calm = intensity < self.calls_below;
                 *voice = is_calm.then(|| Voice::new(clip.clone(), 1.0, hearing));
             }

@@ -47,8 +47,9 @@ impl Request {
 }
 
 impl Requests {
-    /// Queues a request. Low ranks may only fill part of the queue, so that a flood of them leaves
-    /// room for higher ranks.
+    /// Queues a cue for the audio thread, or drops it if there is no room. A cue's rank is its
+    /// priority. Low ranks may only fill part of the queue, so that a flood of them leaves room for
+    /// higher ranks.
     pub fn send(&mut self, request: Request) {
         let reserved_for_higher_ranks = match request.cue.rank {
             Rank::Texture => QUEUE_CAPACITY / 2,
@@ -157,6 +158,7 @@ impl Source for Pool {
             voice.fraction_remaining() > 0.0
         });
         self.fading.retain_mut(|voice| {
+            // These voices were stolen for other cues. Each eases towards a gain of zero.
             voice.add_to(out, dt, voice.hearing().scaled(0.0));
             voice.hearing().gain() > INAUDIBLE
         });

@@ -36,7 +36,9 @@ impl Loops {
         for &(sound, ref clip) in controls.loops.iter().flatten() {
             let is_playing = self.loops.iter().any(|playing| playing.sound.is_same_loop(&sound));
             if !is_playing && self.loops.len() < MAX_VOICES {
-                // Golden-ratio offsets stop emitters with consecutive ids from playing in unison.
+                // Each loop starts at its own fraction of the clip, so that emitters with the same
+                // sound do not play in unison. Multiples of the golden ratio spread consecutive ids
+                // evenly.
                 let start = (f64::from(sound.id) * INVERSE_GOLDEN_RATIO).fract();
                 let silent = sound.heard_by(&controls.head).scaled(0.0);
                 let voice = Voice::new(clip.clone(), sound.pitch, silent).starting_at(start);
@@ -64,6 +66,8 @@ impl Source for Loops {
 
             voice.set_pitch(sound.pitch);
             voice.add_to(out, dt, sound.heard_by(&controls.head).scaled(fade.max(0.0)));
+            // A voice's gain lags behind its target, so the loop is kept until `fade` is well below
+            // zero.
             *fade > FADE_END
         });
     }

@@ -44,7 +44,9 @@ struct Track {
 }
 
 impl Track {
-    /// Returns `None`, and logs the reason, if the part has no pattern or no sound.
+    /// Prepares one part (instrument) of the music, by looking up its clip and the note for each
+    /// character of its pattern. Returns `None`, and logs the reason, if the pattern is empty or
+    /// the sound is missing.
     fn new(part: Part, notes: &[Note], bank: &mut Bank) -> Option<Self> {
         if part.pattern.is_empty() {
             tracing::error!("the music's part for `{}` has an empty pattern", part.sound);
@@ -71,8 +73,9 @@ impl Sequencer {
         }
     }
 
-    /// Starts a voice for each part that has a note at the next step and has joined the music. Each
-    /// voice is delayed until that step is due.
+    /// Starts the notes of the sequencer's next step. Each part (instrument) plays if its pattern
+    /// has a note there, and if the intensity is above the part's threshold, `joins`. Each voice is
+    /// delayed until the step is due.
     fn play_step(&mut self) {
         let music_gain = self.music.base_gain + self.music.intensity_gain * self.intensity;
         for Track { part, clip, steps } in &self.tracks {

@@ -27,7 +27,8 @@ struct Layout {
 }
 
 impl File<'_> {
-    /// Reads an accessor as finite floats. `fill` supplies the components that the accessor lacks.
+    /// Reads a glTF accessor as elements of `N` floats, and fails if any is not finite. `fill`
+    /// supplies a component that the accessor lacks, such as the alpha of an RGB colour.
     pub(super) fn floats<const N: usize>(
         &self,
         index: Index<Accessor>,

@@ -39,6 +39,7 @@ fn read_clip(
     let (start, end) = spans
         .reduce(|(start, end), (first, last)| (start.min(first), end.max(last)))
         .unwrap_or_default();
+    // Key times are finite, but the difference between two of them can still overflow.
     if !(end - start).is_finite() {
         return fail("its length is not finite");
     }
@@ -92,6 +93,8 @@ fn read_channel(
             let channel_bytes = value_count * size_of::<Vec4>() + size_of::<Channel>();
             file.charge_budget(defaults.len() * channel_bytes)?;
 
+            // The file interleaves the weights of all the node's morph targets. Split them into one
+            // channel for each target, and leave out a target that never leaves its default weight.
             let weights = &weights[..value_count * defaults.len()];
             let mut channels = Vec::new();
             for target in 0..defaults.len() {

@@ -33,14 +33,18 @@ impl FrameControl {
     }
 
     /// Counts a frame that took `elapsed` of real time, and returns the game time that it covers.
+    ///
+    /// The game time is normally `elapsed` itself. In lockstep mode it is exactly one tick.
     pub fn begin_frame(&mut self, elapsed: Duration) -> Duration {
         self.frames_left = self.frames_left.map(|left| left.saturating_sub(1));
         self.has_started = true;
-        // The first frame, and the first after an idle period, cover no time even in lockstep.
+        // `elapsed` is zero for the first frame, and for the first after an idle period. Those
+        // frames cover no game time, even in lockstep.
         if self.lockstep && !elapsed.is_zero() { Pacer::ONE_TICK } else { elapsed }
     }
 
-    /// Calls [`Self::on_shown`], and quits if it says so.
+    /// Calls the [`Self::on_shown`] callback, if there is one. The game quits if the callback
+    /// returns `Break`.
     pub fn note_shown(&mut self, run: &Run) -> Result<()> {
         if let Some(on_shown) = &mut self.on_shown
             && on_shown(run)?.is_break()
@@ -55,10 +59,13 @@ impl FrameControl {
         self.has_started
     }
 
+    /// Asks the frame loop to end, by leaving it no frames to run.
     pub fn quit(&mut self) {
         self.frames_left = Some(0);
     }
 
+    /// Whether the frame loop should end: after Ctrl-C or SIGTERM, a call to [`Self::quit`], or the
+    /// last of a limited number of frames.
     pub fn wants_to_quit(&self) -> bool {
         stop::requested() || self.frames_left == Some(0)
     }

@@ -50,7 +50,8 @@ impl Presentation {
         self.stats.scale = renderer.scale;
     }
 
-    /// The names of the controls on `device`. They are rebuilt only when it or the settings change.
+    /// Returns the button prompts, which tell the player what to press on `device`. They are
+    /// cached, and rebuilt only when the device or the settings change.
     pub fn prompts(
         &mut self,
         app: &'static App,
@@ -62,7 +63,8 @@ impl Presentation {
         let cached = self.prompts.get_or_insert_with(|| {
             let language = settings.language.unwrap_or_else(Language::of_the_system);
             let messages = app.catalogue.messages(language);
-            // A replay's settings hold the watcher's bindings, but its prompts are for the player.
+            // In a replay, `settings` holds the playback controls of the person watching. The
+            // prompts belong to the recorded game, so they use that game's default bindings.
             let prompts = if is_replay {
                 Prompts::new(device, &app.default_settings(), messages)
             } else {
@@ -83,10 +85,10 @@ impl Presentation {
         if let Some((scene, endless)) = menu.scene_in_focus() {
             let scores = &store.scores;
             let difficulty = store.settings.difficulty;
-            // The entries of `bests` are message ids with their points, and zero points hides an
-            // entry. A row that starts an endless game does not show the best win. "Earlier" is a
-            // score from a version 1 scores file.
+            // A row that starts an endless game hides the best win, by giving it zero points.
             let best_win = if endless { 0 } else { scores.best(scene, difficulty, false) };
+            // Each entry is a message id and its points, and an entry with zero points is left out.
+            // "best-earlier" is a score that was carried over from version 1 of the scores file.
             let bests = [
                 ("best", best_win),
                 ("best-endless", scores.best(scene, difficulty, true)),

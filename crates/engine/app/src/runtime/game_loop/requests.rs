@@ -14,8 +14,10 @@ use crate::runtime::title::Title;
 use crate::ui::{Menu, MenuInput, Page, Request};
 
 impl GameLoop {
-    /// Opens the pause menu if its button was pressed, and lets the open menu handle the input. Any
-    /// other input is ignored while the head is not tracked, since the menu is not drawn then.
+    /// Opens the pause menu if the menu button was pressed, and passes `input` to the open menu.
+    ///
+    /// A menu is not drawn while the head is untracked, so it takes no input then. The menu button
+    /// can still open it.
     pub(super) fn update_menu(&mut self, input: MenuInput, is_head_tracked: bool) -> Result<()> {
         if input.pressed.toggle && !self.menus.is_open() {
             self.pause();
@@ -49,7 +51,8 @@ impl GameLoop {
             self.apply_request(request)?;
         }
 
-        // If the request opened another menu, that needs its rows and its pose before it is drawn.
+        // The request may have opened another menu, which has no rows yet. One call to `handle`
+        // builds that menu's rows and places it, so that it can be drawn in this frame.
         if let Some(menu) = &mut self.menus.open
             && menu.rows.is_empty()
         {
@@ -58,7 +61,11 @@ impl GameLoop {
         Ok(())
     }
 
-    /// Carries out a menu request. One that needs another scene is deferred until that has loaded.
+    /// Saves the current score, and carries out what the player chose in a menu. The menu then
+    /// closes, unless the choice was to quit or to open the title menu.
+    ///
+    /// A request that needs another scene only starts loading that scene. This function is called
+    /// again when the scene has loaded.
     pub fn apply_request(&mut self, request: Request) -> Result<()> {
         self.save_score();
         if self.defer_until_loaded(request) {

@@ -16,19 +16,22 @@ use crate::runtime::run::Run;
 use crate::settings::Score;
 
 impl GameLoop {
-    /// Creates a composer for the scene on show, and uploads its models to `assets`.
+    /// Creates a composer, which turns the world into draw lists, for the scene that is being
+    /// shown. The scene's models are uploaded to `assets`.
     pub fn composer(&self, assets: &mut dyn Assets) -> Result<Composer> {
         let (_, loaded) = self.shown();
         let debug = self.presentation.debug;
         let mut composer = Composer::new(&self.run.app.looks, assets, loaded, debug)?;
+        // These frames run in real time, so the composer may spread slow work over several.
         composer.is_live = true;
         Ok(composer)
     }
 
-    /// Describes who is looking at this frame, and from where in the world.
+    /// Builds this frame's [`Viewer`], which says who is looking and from where in the world.
     ///
-    /// `with_poses` takes the player as of the last tick, and fills in what only the caller knows,
-    /// such as the newest head and hand poses.
+    /// It starts from the player's state at the last tick. `with_poses` then fills in what only the
+    /// caller knows, such as the newest head and hand poses. Last, the title demo, the live game or
+    /// the replay places the viewer in the world.
     pub fn viewer(&mut self, with_poses: impl FnOnce(Viewer) -> Viewer) -> Viewer {
         let settings = &self.store.settings;
         let is_replay = self.is_replay();
@@ -52,15 +55,17 @@ impl GameLoop {
     fn player_view(&self, player: &Player, viewer: Viewer) -> Viewer {
         let scores = &self.store.scores;
         let best_in = |scene, score: Score| scores.best(scene, score.difficulty, score.endless);
-        let current = self.score();
-        let bests = current.into_iter().flat_map(|(_, score)| {
+        let scene_and_score = self.score();
+        // Every scene's best score. The list is empty if the current game is not scored.
+        let bests = scene_and_score.into_iter().flat_map(|(_, score)| {
             scores.scenes().map(move |scene| (scene, best_in(scene, score)))
         });
 
+        // How far this frame is between the previous tick (0) and the latest one (1).
         let blend = player.pacer.blend();
         Viewer {
             blend,
-            best: current.map(|(scene, score)| best_in(scene, score)),
+            best: scene_and_score.map(|(scene, score)| best_in(scene, score)),
             bests: bests.collect(),
             live_hands: self.devices.hands,
             world_from_play: world_from_play(&self.run.sim, blend),
@@ -85,15 +90,17 @@ impl GameLoop {
 
         let messages = viewer.prompts.messages;
         let progress = self.loading_progress(messages);
-        let message = OnceCell::new();
+        let notice_text = OnceCell::new();
         let overlays = Overlays {
             menu: self.menus.open.as_ref().map(|menu| (menu, &*self.presentation.footer)),
-            notice: self.notice(progress.as_deref(), messages, &message),
+            notice: self.notice(progress.as_deref(), messages, &notice_text),
         };
         composer.compose(assets, &run.sim, &run.effects, viewer, views, overlays)
     }
 
-    /// Call this after submitting a frame, with the renderer that drew it, if any.
+    /// Records what the frame cost for the debug overlay, and runs the per-frame callback. Call
+    /// this after submitting a frame. `renderer` is the one that drew it, or `None` in a headless
+    /// run.
     pub fn note_shown(&mut self, renderer: Option<&Renderer>) -> Result<()> {
         if let Some(renderer) = renderer {
             self.presentation.record_render_cost(renderer);

@@ -37,10 +37,14 @@ impl Connection {
     }
 
     /// Runs frames until the session ends or fails.
+    ///
+    /// To quit, the game asks the OpenXR runtime to end the session. It then submits frames with no
+    /// picture until the runtime does so, or until `EXIT_TIMEOUT` has passed.
     pub fn run(&mut self, game_loop: &mut GameLoop, mirror: &mut Mirror) -> Result<()> {
         let headset = &mut self.headset;
         tracing::info!("playing in {}, drawn by {}", headset.describe()?, headset.gpu().name());
         let runner = self.runner.insert(FrameRunner::new(headset, game_loop)?);
+        // Keep the game muted, with its controls released, until frames start.
         game_loop.stand_by();
 
         let mut exit_requested_at: Option<Instant> = None;
@@ -109,7 +113,10 @@ fn apply_changed_settings(
 /// every pulse.
 fn vibrate(headset: &Headset, pulse: Pulse, settings: &Settings) {
     let roles = if settings.one_handed { Pulse::MAIN } else { pulse.hands };
-    for (side, vibrates) in [Side::Left, Side::Right].into_iter().zip(by_role(roles, settings)) {
+    // `roles` has a flag for the off hand and one for the main hand. `by_role` swaps the two for a
+    // left-handed player, which puts them in left and right order.
+    let left_and_right = by_role(roles, settings);
+    for (side, vibrates) in [Side::Left, Side::Right].into_iter().zip(left_and_right) {
         if vibrates && let Err(error) = headset.pulse(side, pulse.strength, pulse.length) {
             tracing::debug!("a pulse was dropped: {error}");
         }

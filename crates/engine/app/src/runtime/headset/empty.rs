@@ -20,11 +20,14 @@ pub fn submit_empty_frames(
             Status::Idle => thread::sleep(IDLE_POLL_INTERVAL),
             Status::Running { .. } => {
                 let frame = headset.next_frame()?;
+                // Skip the frame if the head is untracked, the runtime wants no picture, or the
+                // session is ending.
                 let Some(eyes) = frame.eyes()?.filter(|_| frame.should_draw() && !is_exiting)
                 else {
                     frame.skip()?;
                     continue;
                 };
+                // The closure draws nothing, and reports the whole image as drawn.
                 frame.draw(eyes, |color, _| Result::Ok(color.size()))?;
                 if on_frame()?.is_break() {
                     headset.request_exit()?;

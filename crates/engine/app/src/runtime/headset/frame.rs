@@ -72,7 +72,11 @@ impl FrameRunner {
         })
     }
 
-    /// Takes a frame that has begun, and ends it with either a picture or nothing.
+    /// Runs one frame that OpenXR has begun: locates the head and the controllers, advances the
+    /// game, and draws and submits both eyes. The frame ends with no picture if the head is not
+    /// tracked, or if the runtime wants none.
+    ///
+    /// `focused` is whether the game has input focus.
     pub fn run_frame(
         &mut self,
         mut frame: Frame<'_>,
@@ -93,9 +97,12 @@ impl FrameRunner {
         if frame.take_recentring() {
             game_loop.recentre(Command::RuntimeRecentre);
         }
-        // Seated play raises every tracked pose by the same height.
-        let seat = Pose { pos: Vec3::Y * game_loop.store.settings.seated_height, ..Pose::IDENTITY };
-        let sample = self.sample_input(&mut tracking, seat, elapsed, focused, game_loop);
+        // The game's play space is the runtime's tracking space, with every pose raised by the
+        // seated height. That setting lets a seated player see from a standing height.
+        let play_from_tracking =
+            Pose { pos: Vec3::Y * game_loop.store.settings.seated_height, ..Pose::IDENTITY };
+        let sample =
+            self.sample_input(&mut tracking, play_from_tracking, elapsed, focused, game_loop);
         game_loop.advance(sample)?;
 
         // Draw and submit.
@@ -104,8 +111,8 @@ impl FrameRunner {
             return Ok(frame.skip()?);
         };
         let period = frame.period();
-        let viewer = self.viewer(eyes, tracking.controllers, seat, game_loop);
-        let views = eyes.map(|eye| eye_view(eye, viewer.world_from_play * seat));
+        let viewer = self.viewer(eyes, tracking.controllers, play_from_tracking, game_loop);
+        let views = eyes.map(|eye| eye_view(eye, viewer.world_from_play * play_from_tracking));
         self.draw(frame, eyes, &viewer, &views, game_loop)?;
         game_loop.note_shown(Some(&self.renderer))?;
 
@@ -120,18 +127,23 @@ impl FrameRunner {
         last.map_or(Duration::ZERO, |last| display_time.saturating_sub(last))
     }
 
-    /// Converts the tracked devices into the game's input. This also steadies the aim of any bare
-    /// hand in `tracking`, so that the hand is drawn where the game has it.
+    /// Converts the tracked head and controllers into the game's input for this frame.
+    /// `play_from_tracking` raises each tracked pose by the seated-height setting.
+    ///
+    /// This also smooths the aim of any bare (camera-tracked) hand in `tracking`, so that the hand
+    /// is later drawn with the same aim that the game used.
     fn sample_input(
         &mut self,
         tracking: &mut Tracking,
-        seat: Pose,
+        play_from_tracking: Pose,
         elapsed: Duration,
         focused: bool,
         game_loop: &GameLoop,
     ) -> Sample {
         let mut input = Input {
-            head: tracking.eyes.map_or(Input::STANDING_HEAD, |eyes| seat * head_pose(eyes)),
+            head: tracking
+                .eyes
+                .map_or(Input::STANDING_HEAD, |eyes| play_from_tracking * head_pose(eyes)),
             tracked: tracking.eyes.is_some(),
             ..Input::default()
         };
@@ -143,29 +155,36 @@ impl FrameRunner {
             &mut input,
         );
         for hand in [&mut input.left, &mut input.right].into_iter().flatten() {
-            hand.pose.pos += seat.pos;
+            hand.pose.pos += play_from_tracking.pos;
         }
 
+        // `input.right` is the main hand, even for a left-handed player. Its ray points at menus.
         let ray = input.right.map(|hand| hand.pose);
         Sample { elapsed, input, device_input, ray, immersed: true, focused }
     }
 
-    /// Places the head and the hands in the world, for drawing.
+    /// Builds the [`Viewer`], which says where this frame is seen from, with the newest tracked
+    /// poses of the head and the hands.
+    ///
+    /// `play_from_tracking` raises each tracked pose by the seated-height setting, which lets a
+    /// seated player see from a standing height.
     fn viewer(
         &self,
         eyes: [Eye; 2],
         controllers: [Option<Controller>; 2],
-        seat: Pose,
+        play_from_tracking: Pose,
         game_loop: &mut GameLoop,
     ) -> Viewer {
+        // Reorder the controllers from left and right to off hand and main hand.
         let controllers = by_role(controllers, &game_loop.store.settings);
-        let hands = controllers.map(|controller| hand_pose(controller?, seat));
-        game_loop.viewer(|player| Viewer {
-            head: seat * head_pose(eyes),
+        let hands = controllers.map(|controller| hand_pose(controller?, play_from_tracking));
+        // The game loop supplies a viewer as of the last tick, and these fields override it.
+        game_loop.viewer(|last_tick_viewer| Viewer {
+            head: play_from_tracking * head_pose(eyes),
             hands,
             passthrough: self.passthrough,
             immersed: true,
-            ..player
+            ..last_tick_viewer
         })
     }
 
@@ -180,7 +199,8 @@ impl FrameRunner {
     ) -> Result<()> {
         let list = game_loop.compose(&mut self.composer, &mut self.renderer, viewer, views)?;
 
-        // The mask depends on the fields of view, so it is rebuilt whenever they change.
+        // The visibility mask covers the pixels that the lenses hide, so that they are not shaded.
+        // It depends on the fields of view, so it is rebuilt whenever they change.
         let fovs = Some(eyes.map(|eye| eye.fov));
         if let Some(areas) = &self.hidden_areas
             && self.masked_fovs != fovs
@@ -208,8 +228,9 @@ impl FrameRunner {
     fn adapt_resolution(&mut self, period: Duration, game_loop: &GameLoop) {
         // A software driver is late at any resolution, so it stays at full scale. `--least-scale`
         // overrides both that and the player's setting.
-        let setting = if self.is_software { 1.0 } else { game_loop.store.settings.least_scale };
-        let min_scale = game_loop.presentation.least_scale.unwrap_or(setting);
+        let default_min_scale =
+            if self.is_software { 1.0 } else { game_loop.store.settings.least_scale };
+        let min_scale = game_loop.presentation.least_scale.unwrap_or(default_min_scale);
 
         self.renderer.scale = match self.renderer.gpu_times() {
             Some(times) => self.resolution.next_scale(times.total(), period, min_scale),
@@ -219,15 +240,18 @@ impl FrameRunner {
         self.renderer.is_timed = min_scale < 1.0 || self.composer.debug;
     }
 
-    /// Picks up the runtime's visibility mask if that has changed.
+    /// Fetches the runtime's visibility mask (the parts of each eye's image that the lens hides),
+    /// if the mask has changed.
     pub fn fetch_hidden_areas(&mut self, headset: &mut Headset) {
         if let Some(areas) = headset.changed_hidden_areas() {
             self.hidden_areas = Some(areas);
+            // This makes the next draw rebuild the renderer's copy of the mask.
             self.masked_fovs = None;
         }
     }
 
-    /// Hands the latest thumbnail to the mirror window, or hides the window if it is switched off.
+    /// Updates the mirror, a desktop window that shows spectators the headset's view. It is given
+    /// the latest thumbnail of the left eye's image, or is hidden if it is switched off or closed.
     pub fn update_mirror(
         &mut self,
         mirror: &mut Mirror,
@@ -239,6 +263,7 @@ impl FrameRunner {
             mirror.hide();
             return Ok(());
         }
+        // A new thumbnail is empty until the next draw fills it, so there is nothing to show yet.
         let Some(thumbnail) = &mut self.thumbnail else {
             self.thumbnail = Some(Thumbnail::new(headset.gpu(), mirror::SIZE)?);
             return Ok(());
@@ -311,10 +336,11 @@ fn eye_view(eye: Eye, world_from_tracking: Pose) -> View {
     }
 }
 
-/// Where to draw a hand, or `None` if it is not tracked.
-fn hand_pose(controller: Controller, seat: Pose) -> Option<HandPose> {
-    let aim = seat * pose_from_xr(controller.aim?);
-    let mut grip = seat * pose_from_xr(controller.grip?);
+/// Where to draw a hand in the play space, or `None` if its controller is not tracked.
+/// `play_from_tracking` raises each tracked pose by the seated-height setting.
+fn hand_pose(controller: Controller, play_from_tracking: Pose) -> Option<HandPose> {
+    let aim = play_from_tracking * pose_from_xr(controller.aim?);
+    let mut grip = play_from_tracking * pose_from_xr(controller.grip?);
     // Some drivers report the aim rotation for the grip too, which would draw the hand hanging
     // from its wrist.
     if grip.rot.abs_diff_eq(aim.rot, 1e-3) {
@@ -324,7 +350,7 @@ fn hand_pose(controller: Controller, seat: Pose) -> Option<HandPose> {
     let mut skeleton = controller.skeleton;
     if let Some(skeleton) = &mut skeleton {
         for joint in &mut skeleton.0 {
-            joint.position += seat.pos;
+            joint.position += play_from_tracking.pos;
         }
     }
     Some(HandPose { aim, grip, closed: controller.trigger.max(controller.squeeze), skeleton })

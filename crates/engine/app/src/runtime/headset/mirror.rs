@@ -62,18 +62,19 @@ impl Mirror {
         self.post(&[]);
     }
 
-    /// Shows a BGRA picture of [`SIZE`]. The picture is dropped if the window is busy.
+    /// Shows a BGRA picture of [`SIZE`] in the mirror window. The first call starts the window's
+    /// thread. The picture is dropped if the window is busy.
     pub fn show(&mut self, app: &'static App, picture: &[u8]) {
         if matches!(self, Self::Unopened) {
             let shared_picture = Arc::default();
             let shared = Arc::clone(&shared_picture);
-            let run = move || {
+            let run_window = move || {
                 run(app, shared)
                     .unwrap_or_else(|error| tracing::warn!("there is no mirror window: {error}"))
             };
             *self = thread::Builder::new()
                 .name("mirror".into())
-                .spawn(run)
+                .spawn(run_window)
                 .map_or(Self::Closed, |_| Self::Open(shared_picture));
         }
         self.post(picture);
@@ -122,17 +123,18 @@ impl MirrorWindow {
         }
         let surface = match &mut self.surface {
             Some(surface) => surface,
-            empty => {
+            no_surface => {
                 let attributes = crate::runtime::identity::window(
                     self.app.id(),
                     &format!("{} mirror", self.app.menus.title),
                     SIZE,
                 );
                 let window = Rc::new(events.create_window(attributes.with_active(false))?);
-                empty.insert(Surface::new(&Context::new(Rc::clone(&window))?, window)?)
+                no_surface.insert(Surface::new(&Context::new(Rc::clone(&window))?, window)?)
             }
         };
         let size = surface.window().inner_size();
+        // A window with no area, such as a minimised one, cannot be painted.
         let Some((width, height)) = NonZeroU32::new(size.width).zip(NonZeroU32::new(size.height))
         else {
             return Ok(());

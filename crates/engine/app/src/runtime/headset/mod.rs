@@ -87,11 +87,12 @@ pub fn play(mut headset: Headset, mut game_loop: GameLoop) -> Result<()> {
     }
 }
 
-/// Decides whether the game ends along with a session. It returns the game's result, or `None` to
-/// reconnect.
+/// Decides what follows an OpenXR session that ended with the result `ending`. Returns `None` to
+/// reconnect, or the result with which the game ends.
 ///
-/// A device failure leads to reconnecting, unless the player has quit or [`MAX_FAILED_STARTS`]
-/// sessions in a row have shown no frame. `failed_starts` counts those sessions.
+/// Only a device failure leads to reconnecting. Even then, the game ends if the player has quit, or
+/// if `failed_starts` has reached [`MAX_FAILED_STARTS`]. `failed_starts` is the number of sessions
+/// in a row that showed no frame.
 fn final_outcome(
     ending: Result<()>,
     failed_starts: u32,
@@ -119,6 +120,7 @@ fn reconnect(game_loop: &mut GameLoop, passthrough: bool) -> Option<Headset> {
     while !game_loop.wants_to_quit() {
         match connect(game_loop.run.app.menus.title, &mut game_loop.store, passthrough) {
             Ok(headset) => return Some(headset),
+            // The same error is logged only once in a row.
             Err(error) if error.to_string() == last_cause => {}
             Err(error) => {
                 last_cause = error.to_string();

@@ -53,8 +53,9 @@ impl AdaptiveResolution {
         }
 
         self.frames_at_this_scale = self.frames_at_this_scale.saturating_add(1);
-        // Until the lag has passed, `gpu_time` belongs to the previous scale and is ignored.
-        // The load is the GPU time as a fraction of the display's refresh period.
+        // The load is the GPU time as a fraction of the display's refresh period. GPU timings
+        // arrive a few frames late, so just after a change of scale they still describe the old
+        // scale. The load counts as zero until then.
         let load = if self.frames_at_this_scale < TIMING_LAG_FRAMES {
             0.0
         } else {
@@ -91,10 +92,10 @@ impl AdaptiveResolution {
     /// Updates `budget`, the estimate of the display's true refresh period, from the `period` that
     /// the runtime reports.
     ///
-    /// A runtime throttles a late program by reporting a whole multiple of the true period, and
-    /// that extra time must not count as headroom. So a multiple is accepted only if it lasts for
-    /// [`FRAMES_BEFORE_RAISING`] frames that would all have been on time. Any other period is
-    /// accepted at once.
+    /// A new period is normally accepted at once. The exception is a whole multiple of the budget,
+    /// because that is how a runtime throttles a late program, and the extra time must not count as
+    /// headroom. A multiple is accepted only after [`FRAMES_BEFORE_RAISING`] frames in a row that
+    /// fitted the old budget, which shows that lateness is not the cause.
     fn update_budget(&mut self, period: Duration, gpu_time: Duration) {
         let ratio = period.div_duration_f32(self.budget);
         // A multiple is a ratio within 0.05 of 2, 3 or a higher whole number.

@@ -57,6 +57,8 @@ fn watch(orders: &Receiver<Order>) {
                 teardown = Some(Deadline { at: Instant::now() + TEARDOWN_TIMEOUT, exit_status });
             }
             Ok(Order::Disarm) => teardown = None,
+            // The handle was dropped, but the deadlines still apply. `recv_timeout` now returns at
+            // once, so sleep instead.
             Err(RecvTimeoutError::Disconnected) => thread::sleep(CHECK_INTERVAL),
             Err(RecvTimeoutError::Timeout) => {}
         }

@@ -14,8 +14,9 @@ use crate::output::{self, Deferred};
 const RUNS_KEPT: usize = 10;
 
 impl RecordingFile {
-    /// Starts recording to the state folder, and installs a panic hook that prints the file's path.
-    /// Returns `None` if the folder cannot be used.
+    /// Starts the flight recorder, which records every run to the user's state folder. It also
+    /// installs a panic hook that prints the recording's path. Returns `None` if the folder cannot
+    /// be used.
     pub fn flight_recorder(sim: &Sim) -> Option<Self> {
         let program = sim.scene().registry.game;
         let folder = dirs::state_dir().or_else(dirs::data_local_dir)?.join(program);
@@ -40,8 +41,11 @@ impl RecordingFile {
         Some(recording_file)
     }
 
-    /// Starts a recording under a free `latest` name in `folder`, and returns it with its path. The
-    /// previous run of that name is archived only once the new one has something to write.
+    /// Starts a recording in `folder`, and returns its path and the recording. The file is
+    /// `latest.onirec`, or a numbered variant if another running game is using that name.
+    ///
+    /// The file is not opened until there is something to write. An older run with the same name is
+    /// archived at that moment, so an empty run displaces nothing.
     fn latest_in(folder: &Path, sim: &Sim) -> io::Result<(PathBuf, Self)> {
         let (path, lock) = claim_unused_name(folder)?;
         let latest = path.clone();
@@ -77,7 +81,8 @@ fn archive(folder: &Path, latest: &Path) -> io::Result<()> {
     fs::rename(latest, run_path(next_number))?;
     numbers.push(next_number);
 
-    // The run that is starting counts as one of those kept.
+    // Skip the newest runs, and delete the rest. The run that is starting also counts towards
+    // `RUNS_KEPT`, so one fewer is kept here.
     for &old in numbers.iter().rev().skip(RUNS_KEPT - 1) {
         fs::remove_file(run_path(old)).ok();
     }
@@ -92,6 +97,8 @@ fn claim_unused_name(folder: &Path) -> io::Result<(PathBuf, File)> {
     let mut number = 1;
     loop {
         let lock = File::create(path.with_extension("lock"))?;
+        // `WouldBlock` means that another game holds the lock. Any other error means that locking
+        // does not work here, so the name is used anyway.
         if !matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
             return Ok((path, lock));
         }

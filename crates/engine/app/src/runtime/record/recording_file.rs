@@ -42,8 +42,11 @@ impl RecordingFile {
         Self::to_writer(Deferred::new(open), path, sim)
     }
 
-    /// Records to `out`. Nothing is written until the first chunk or [`Self::finish`]. `path` is
+    /// Starts a recording of `sim`, with a background thread that writes it to `out`. `path` is
     /// used only in messages.
+    ///
+    /// The game sends the thread chunks of ticks, and the thread sends each buffer back for reuse.
+    /// Nothing is written until the first chunk or [`Self::finish`].
     pub fn to_writer(
         mut out: impl Write + Send + 'static,
         path: &Path,
@@ -113,6 +116,7 @@ impl RecordingFile {
     /// A recording that the user asked for is written even if it has no ticks, and a failure to
     /// write it is an error. The flight recorder skips an empty run, and ignores failures.
     pub fn finish(&mut self, sim: &Sim) -> Result<()> {
+        // The flight recorder is the automatic recording of every run. Only it holds a file lock.
         let is_flight_recorder = self.lock.is_some();
         if !is_flight_recorder || self.has_ticks {
             // End with a sample of the final state. The chunk is sent even if it is empty, because
@@ -130,6 +134,7 @@ impl RecordingFile {
             self.close().ok();
             return Ok(());
         }
+        // A closed pipe, as when the reading program has exited, is not an error.
         self.close().or_else(Failure::unless_reader_left)
     }
 
