@@ -86,8 +86,9 @@ impl Lods {
             if !max_error.is_normal() {
                 break;
             }
-            // Each level is simplified from the previous one, which already deviates by `error`.
-            // Independent errors add as squares, so this is how much this step may add.
+            // Each level is simplified from the previous one, which already deviates from the full
+            // mesh by `error`. Independent errors add as squares, so this step may add
+            // `remaining_error`, where error² + remaining_error² = max_error².
             let remaining_error = (max_error * max_error - error * error).max(0.0).sqrt();
             let mut worst_part_error = 0.0_f32;
             for part in &mut parts {
@@ -95,6 +96,8 @@ impl Lods {
             }
             error = error.hypot(worst_part_error);
 
+            // Keep this level only if it has clearly fewer triangles than the last one that was
+            // kept.
             let index_count: usize = parts.iter().map(Vec::len).sum();
             let previous_count = lods.levels[lods.levels.len() - 1].indices.len();
             let saves_enough = index_count as f32 <= previous_count as f32 * MAX_TRIANGLE_RATIO;
@@ -134,12 +137,16 @@ impl Simplifier {
             let [r, g, b, _] = vertex.color.to_array();
             [x, y, z, r, g, b, vertex.uv.x, vertex.uv.y]
         });
-        // A straight limb must keep some vertices along its length, so that it can bend.
+        // A skinned model asks for evenly sized triangles. Otherwise a straight limb would lose the
+        // vertices along its length, and could not bend.
         let regularize = if model.largest_skin > 1 { SIMPLIFY_REGULARIZE_LIGHT } else { 0 };
         Self {
             points: points.iter().map(Vec3::to_array).collect(),
             attributes: attributes.collect(),
             locks: lock_seams(&model.mesh, points),
+            // In order, these mean that a part uses only some of the vertices, that errors are in
+            // model units, that unprotected seams may collapse, and that small disconnected pieces
+            // may be removed.
             options: SIMPLIFY_SPARSE
                 | SIMPLIFY_ERROR_ABSOLUTE
                 | SIMPLIFY_PERMISSIVE

@@ -22,10 +22,11 @@ const SEPARATORS: [char; 3] = ['-', '_', '$'];
 /// recognises Godot's suffixes, the `_collider` suffix and its relatives, Unreal's collider
 /// prefixes, and names for the sky.
 fn usage_from_name(name: &str) -> Option<NodeUsage> {
-    // Tools number copies, as in `Wall-colonly.001`, `Wall_collider_2` and `Wall_collider (1)`.
-    let is_in_number = |c: char| c.is_ascii_digit() || ". _-()".contains(c);
+    // Tools number the copies of a node, as in `Wall-colonly.001`, `Wall_collider_2` and
+    // `Wall_collider (1)`. That number is trimmed off, to expose the suffix.
+    let is_in_copy_number = |c: char| c.is_ascii_digit() || ". _-()".contains(c);
     let full_name = name.to_lowercase();
-    let name = full_name.trim_end_matches(is_in_number);
+    let name = full_name.trim_end_matches(is_in_copy_number);
     let without_separators = name.replace([' ', '_', '-'], "");
     let is_sky = matches!(&*without_separators, "sky" | "skybox" | "skydome" | "skysphere");
     let is_unreal_collider =
@@ -50,8 +51,11 @@ fn usage_from_name(name: &str) -> Option<NodeUsage> {
 }
 
 impl Skeleton {
-    /// Returns, for each joint, whether its mesh is drawn, solid or sky. A node whose name says
-    /// nothing inherits from its parent, and the default is drawn and solid.
+    /// Returns, for each joint, whether the mesh that it moves is drawn, has collision, or is the
+    /// sky.
+    ///
+    /// The name of the joint's node decides, through conventions such as the suffix `_collider`. A
+    /// node with no such name inherits from its parent. The default is drawn, with collision.
     pub(crate) fn joint_usages(&self) -> Vec<NodeUsage> {
         let mut node_usages = Vec::<NodeUsage>::with_capacity(self.nodes.len());
         for node in &self.nodes {

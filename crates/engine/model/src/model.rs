@@ -92,7 +92,8 @@ impl Model {
         self.skeleton.pose(self.clips.get(clip).map(|clip| (clip, seconds)))
     }
 
-    /// An estimate of the number of operations that [`Model::pose`] takes for a clip.
+    /// Estimates the work of computing one pose of the clip at index `clip`, as the length of the
+    /// longest loop in [`Model::pose`]. The renderer bakes fewer frames of a costly clip.
     pub fn cost_of_posing(&self, clip: usize) -> usize {
         let Skeleton { nodes, joints, weight_count } = &self.skeleton;
         // Posing makes one pass over the nodes, one over the joints and morph weights, and one over
@@ -103,8 +104,9 @@ impl Model {
         nodes.len().max(joint_slots).max(animated_nodes)
     }
 
-    /// The morph weights at rest, or at a time in a clip. At rest they are all 0, because the
-    /// file's default weights are already applied to the vertices.
+    /// The weight of each animated morph target. `time` is a clip's index and a time in seconds, or
+    /// `None` for the rest pose. At rest every weight is 0, because the file's default weights are
+    /// already applied to the vertices.
     pub fn morph_weights(&self, time: Option<(usize, f32)>) -> Vec<f32> {
         let mut weights = vec![0.0; self.skeleton.weight_count];
         if let Some((clip, seconds)) = time {

@@ -41,7 +41,8 @@ impl Skeleton {
     /// The root's only child, which rotates the file's nodes to face +Z.
     pub(crate) const FACING_ROOT: usize = 1;
 
-    /// A skeleton with only the two root nodes, and no joints.
+    /// A skeleton with no joints, and only the two built-in nodes that sit above a file's own:
+    /// `MOTION_ROOT` and its child `FACING_ROOT`.
     pub(crate) fn empty() -> Self {
         let rest =
             Transform { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };

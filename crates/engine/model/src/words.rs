@@ -32,8 +32,8 @@ impl Words {
         if stem.len() < 4 || stem == "dead" {
             return self.0.iter().any(|word| word.starts_with(stem));
         }
-        let spans = |pair: &[String]| pair.concat().starts_with(stem);
-        self.0.iter().any(|word| word.contains(stem)) || self.0.windows(2).any(spans)
+        let spans_two_words = |pair: &[String]| pair.concat().starts_with(stem);
+        self.0.iter().any(|word| word.contains(stem)) || self.0.windows(2).any(spans_two_words)
     }
 
     /// Whether [`Self::has_stem`] holds for one of `stems`.

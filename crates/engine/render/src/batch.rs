@@ -27,8 +27,9 @@ pub(crate) struct Runs {
 }
 
 impl Runs {
-    /// The run of instances that are posed from live joints if `is_live`, and otherwise from baked
-    /// clips.
+    /// The range of this model's instances that one compute dispatch poses. With `is_live`, those
+    /// are the instances whose joints the CPU supplies each frame. Otherwise they are the instances
+    /// that play pre-sampled (baked) clips.
     #[inline]
     pub fn posed_mut(&mut self, is_live: bool) -> &mut Range<u32> {
         if is_live { &mut self.live } else { &mut self.baked }
@@ -63,7 +64,8 @@ impl<'a> Batch<'a> {
         self.runs_by_lod(FIRST_VISIBLE_RUN)
     }
 
-    /// The instances that cast grounding shadows, at each level of detail that has any.
+    /// The instances that cast grounding shadows, which fall straight down. Yields each level of
+    /// detail that is in use, with its range of instances.
     pub fn casters(self) -> impl Iterator<Item = (&'a Lod, Range<u32>)> {
         self.runs_by_lod(FIRST_CASTER_RUN)
     }
@@ -73,10 +75,12 @@ impl<'a> Batch<'a> {
         self.runs.drawn[SUN_RUN].clone()
     }
 
-    /// The ranges of the index buffer to draw for one part of the mesh.
+    /// The ranges of the index buffer to draw for one part of the mesh, which is the triangles of
+    /// one material.
     ///
-    /// A level's mesh is split into chunks that are culled separately, so it gives the ranges of
-    /// the part's visible chunks. Any other model gives one range: the whole part at `lod`.
+    /// An ordinary model gives one range: the whole part at the level of detail `lod`. A game
+    /// level's mesh is split into chunks that are culled separately, so it gives the ranges of the
+    /// part's visible chunks.
     pub fn visible_indices(
         self,
         lod: &Lod,

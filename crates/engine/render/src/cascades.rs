@@ -54,6 +54,7 @@ pub(crate) fn place(head: Vec3, gaze: Vec3) -> [Cascade; 2] {
             centre_x: centre.x,
             centre_z: centre.y,
             scale: 2.0 / width,
+            // The middle of the range of heights that the map can store.
             middle_height: (head.y / HEIGHT_STEP_METRES).round() * HEIGHT_STEP_METRES,
         }
     })
@@ -95,8 +96,12 @@ impl CasterExtents {
         }
     }
 
-    /// Converts the extents to clip space, pads them for the blur, and rounds them outward to whole
-    /// texels of every mip level. A cascade with no casters gets a rectangle with no area.
+    /// Returns the rectangle of each shadow cascade that can contain shadows, in clip space. Only
+    /// that area needs to be blurred and read.
+    ///
+    /// It is the rectangle around the cascade's casters, rounded outward to whole texels of the
+    /// coarsest mip level, and padded for the blur. A cascade with no casters gets a rectangle with
+    /// no area.
     pub fn bounds(self, cascades: &[Cascade; 2]) -> ShadowBounds {
         // The width of the coarsest texel in clip space, which is 2 units wide.
         let texel = 2.0 / COARSEST_MIP_SIZE as f32;

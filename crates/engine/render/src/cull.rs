@@ -54,13 +54,16 @@ impl Frustums {
         Self { planes: planes.map(f32x8::from_array), shadow_margins: shadow_margins.into() }
     }
 
-    /// Returns false only if neither the sphere nor its grounding shadow can be visible.
+    /// Whether a bounding sphere, or the shadow that it casts straight down, may be in either eye's
+    /// view. The test is conservative: `false` means that both are certainly out of view.
     #[inline]
     pub fn may_be_visible(&self, centre: Vec3, radius: f32) -> bool {
         self.contains(centre, self.shadow_margins + radius)
     }
 
-    /// Whether a point is inside either eye's frustum, once each plane is moved out by its margin.
+    /// Whether a point is inside either eye's frustum, once each plane is moved outward by its
+    /// margin in metres. The eight SIMD lanes are the four side planes of the first eye, and then
+    /// those of the second.
     #[inline]
     fn contains(&self, point: Vec3, margins: f32x8) -> bool {
         let [x, y, z, offset] = self.planes;
@@ -106,8 +109,9 @@ impl Culler {
         }
     }
 
-    /// Returns the largest geometric error, in metres, that would not be noticed on an object
-    /// within this sphere, or `None` if the sphere is out of view.
+    /// Culls a bounding sphere, and returns `None` if it is out of view. Otherwise returns how many
+    /// metres a simplified mesh inside the sphere may deviate from the full mesh without being
+    /// noticed. The caller chooses a level of detail from that.
     #[inline(always)]
     pub fn allowed_error_if_visible(&self, Sphere { centre, radius }: Sphere) -> Option<f32> {
         if !self.frustums.contains(centre, radius.into()) {
@@ -134,8 +138,9 @@ impl Culler {
         self.frustums.contains(centre, reach(0) + reach(1) + reach(2))
     }
 
-    /// Returns the finest cascade that overlaps the sphere's grounding shadow, or `None` if the
-    /// shadow cannot be visible. The shadow may lie anywhere straight below the sphere.
+    /// Returns the index of the finest shadow cascade that the sphere's grounding shadow overlaps.
+    /// A grounding shadow falls straight down, to any depth below the sphere. Returns `None` if the
+    /// shadow is outside every cascade, or cannot be in view.
     #[inline(always)]
     pub fn shadow_cascade(&self, Sphere { centre, radius }: Sphere) -> Option<usize> {
         let overlaps = |cascade: &Cascade| {
@@ -149,7 +154,8 @@ impl Culler {
         self.frustums.may_be_visible(centre, radius).then_some(finest)
     }
 
-    /// The largest geometric error, in metres, that would not be noticed in a cascade.
+    /// How many metres a simplified mesh may deviate from the full mesh, without a noticeable
+    /// change to its shadow in the cascade at index `cascade`.
     pub fn allowed_shadow_error(&self, cascade: usize) -> f32 {
         // The map is 2 units wide in clip space, and `scale` is in those units per metre.
         let clip_error = MAX_SHADOW_ERROR_TEXELS * 2.0 / MAP_SIZE as f32;

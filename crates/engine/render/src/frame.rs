@@ -154,7 +154,8 @@ impl FrameBuffers {
         })
     }
 
-    /// Copies a planned frame into the buffers. The GPU must have finished `submission`.
+    /// Copies a planned frame into the buffers. The GPU must have finished `self.submission`, which
+    /// is the last frame that read them.
     pub fn write(&mut self, plan: &Planner, list: &DrawList) {
         self.frame.write(plan.frame.as_slice());
         self.poses.write(&plan.poses);

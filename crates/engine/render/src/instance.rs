@@ -20,8 +20,11 @@ pub(crate) struct SelectedLods {
     pub shadow: Option<u8>,
 }
 
-/// Culls an instance and selects its levels of detail. If it casts a grounding shadow, its bounds
-/// are added to `caster_extents`.
+/// Culls an instance, and selects two levels of detail for it: one for the views, and one for its
+/// grounding shadow, which falls straight down.
+///
+/// If that shadow may be visible, the instance's bounds are added to `caster_extents`, which tracks
+/// the area of the shadow map that is in use.
 #[inline]
 pub(crate) fn select_lods(
     instance: &Instance,
@@ -54,6 +57,8 @@ pub(crate) fn select_lods(
         shadow = Some(lod_for_error(culler.allowed_shadow_error(cascade)));
     }
 
+    // Only moving objects have `Shadow::Moving`. Everything else counts as static, and is allowed
+    // less error, because players look at it for longer.
     let error_scale = if instance.shadow == Shadow::Moving { 1.0 } else { STATIC_ERROR_SCALE };
     let visible =
         culler.allowed_error_if_visible(sphere).map(|metres| lod_for_error(metres * error_scale));
@@ -73,9 +78,10 @@ pub(crate) fn pack_pose(
     first_joint: u32,
 ) -> layout::InstancePose {
     let (poses, blends) = match instance.posture {
-        // The rest pose is the first of the baked frames. Zero blend factors select only the first
-        // pose.
+        // The rest pose is stored first, at index 0. Blend factors of zero select only the first of
+        // the four poses.
         Posture::Rest => ([0; 4], [0.0; 3]),
+        // The CPU supplies these joints, starting at index `first`, so there is nothing to blend.
         Posture::Live(first) => ([first; 4], [0.0; 3]),
         Posture::Clips { from, to, amount } => {
             // The shader skips the second clip when its weight is zero. Outside a transition only
@@ -94,7 +100,11 @@ pub(crate) fn pack_pose(
     }
 }
 
-/// Builds the per-instance vertex attributes.
+/// Builds the per-instance vertex attributes. `first_joint` is the index of the instance's first
+/// joint in the buffer of posed joints.
+///
+/// In `passthrough`, the real room is visible. An instance that stands in for the real floor is
+/// then flagged as a shadow catcher, so that only the shadows on it are drawn.
 #[inline]
 pub(crate) fn pack_attributes(
     instance: &Instance,

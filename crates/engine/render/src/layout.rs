@@ -224,8 +224,10 @@ pub struct Material {
 }
 
 impl From<&model::Material> for Material {
+    /// Packs a material into the mesh shaders' push constants.
     fn from(material: &model::Material) -> Self {
-        // The bits are in the order of the flag constants in `mesh.wgsl`.
+        // Bits 0 to 4 of `flags` say which of the five maps the material has, and bits 5 to 8 are
+        // the four `options`. The order must match the flag constants in `mesh.wgsl`.
         let has_map = material.maps().map(|map| map.is_some());
         let options =
             [material.unlit, material.takes_tint, material.alpha == Alpha::Blend, material.faceted];
@@ -287,6 +289,7 @@ pub struct ExtraAttributes {
 }
 
 impl ExtraAttributes {
+    /// Packs one vertex's second UV and its tangent, which is quantised to 16 bits per component.
     pub fn new(second_uv: Vec2, tangent: Vec4) -> Self {
         Self { second_uv: second_uv.into(), tangent: tangent.to_array().map(to_snorm16) }
     }
@@ -334,6 +337,7 @@ impl Morph {
     /// The shader finds the target's weight by counting floats from an instance's first joint. The
     /// weights are stored after the instance's `joint_count` joints.
     pub fn new(morph: &model::Morph, joint_count: usize) -> Self {
+        // A morph weight is one float, so a joint's slot has as many floats as it can hold weights.
         let floats_per_joint = WEIGHTS_PER_JOINT;
         let first_weight_index = (joint_count * floats_per_joint) as u32;
         Self {

@@ -45,6 +45,7 @@ impl LightGrid {
     fn select_nearest_in_view(&mut self, lights: &[Light], culler: &Culler) {
         let is_in_view = |light: &&Light| {
             let range = Sphere { centre: light.position, radius: light.range };
+            // This serves only as a frustum test: it gives `None` for a sphere that is out of view.
             culler.allowed_error_if_visible(range).is_some()
         };
         // Reserve capacity for every light, so that turning the head does not allocate.
@@ -96,6 +97,8 @@ impl LightGrid {
             for cell in cells_in_range(light, head) {
                 if free_slots[cell] > 0 {
                     let list_end = self.indices[cell + 1];
+                    // The free slots are the last ones of the cell's list, so this is the first of
+                    // them.
                     let slot = list_end - free_slots[cell];
                     self.indices[slot as usize] = light_index;
                     free_slots[cell] -= 1;
@@ -113,12 +116,14 @@ fn cells_in_range(light: &Light, head: Vec3) -> impl Iterator<Item = usize> + us
     (min.y..=max.y).flat_map(move |z| (min.x..=max.x).map(move |x| (z * GRID_SIZE + x) as usize))
 }
 
-/// The coordinates of the cell at a horizontal offset from the head, in metres.
+/// The column and row of the light grid's cell at a horizontal `offset` from the head, in metres.
+/// The head is at the centre of the grid.
 fn cell_at(offset: Vec2) -> UVec2 {
     // The square root makes cells grow with their distance from the head.
     let from_centre = offset.signum() * offset.abs().map(f32::sqrt) * CELLS_PER_ROOT_METRE;
     let cell = from_centre + (GRID_SIZE / 2) as f32;
-    // The cast turns negative coordinates into 0, so the outermost cells are unbounded.
+    // Clamp to the grid, so that the outermost cells take everything beyond it. The cast turns
+    // negative coordinates into 0.
     cell.as_uvec2().min(UVec2::splat(GRID_SIZE - 1))
 }
 

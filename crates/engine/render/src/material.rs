@@ -62,8 +62,9 @@ impl<'a> MaterialBinder<'a> {
         Ok(Self { gpu, layouts, textures, samplers })
     }
 
-    /// Creates the bind group for a material's maps. A white texture stands in for each missing
-    /// map.
+    /// Creates the bind group for a material's texture maps. The plain shader variant gets only the
+    /// colour map. The rich variant gets all five maps, and their UV transforms. A white texture
+    /// stands in for each missing map.
     pub fn bind(&mut self, material: &Material, variant: ShaderVariant) -> Result<BindGroup> {
         let maps = material.maps();
         // Create any sampler that no earlier material has needed.

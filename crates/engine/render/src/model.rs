@@ -52,6 +52,8 @@ impl GpuModel {
             // Only the rich shader applies morph targets.
             let variant =
                 if has_morphs { ShaderVariant::Rich } else { shader_variant(&part.material) };
+            // A material is usually drawn in one layer. A blended one may get an extra layer for
+            // its opaque texels, and each layer becomes a `GpuPart`.
             for material in layers(&part.material) {
                 parts.push(GpuPart::new(&mut binder, mesh_part, &material, variant, has_morphs)?);
             }
@@ -86,8 +88,9 @@ impl GpuPart {
             Alpha::Mask(_) => AlphaMode::Masked,
             Alpha::Blend => AlphaMode::Blended,
         };
-        // The shader that casts shadows with holes supports neither a second UV set nor morph
-        // targets.
+        // An alpha-masked material, such as foliage, casts a shadow with holes: a cutout. The
+        // shader for that supports neither a second UV set nor morph targets, so a part with either
+        // casts a solid shadow.
         let cutout = match (material.alpha, material.color_map) {
             (Alpha::Mask(cutoff), Some(map)) if !map.reads_second_uvs && !has_morphs => {
                 Some(Cutout {
@@ -110,8 +113,9 @@ impl GpuPart {
     }
 }
 
-/// Uploads the morph targets, second UVs and tangents that the rich shader reads. A shader's array
-/// cannot be empty, so each buffer gets at least one element.
+/// Uploads the vertex data that only the full-featured (rich) mesh shader reads: morph targets,
+/// second UVs and tangents. Returns their bind group. A shader's array cannot be empty, so each
+/// buffer gets at least one element.
 fn upload_extras(
     gpu: &Gpu,
     layouts: &Layouts,

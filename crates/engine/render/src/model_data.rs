@@ -25,16 +25,17 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    /// Prepares a model. `clips` lists the indices of the clips that its instances will play.
-    /// Nodes that are marked as not drawn are left out.
+    /// Does the slow work of adding a model: it samples (bakes) clips into frames of joints, and
+    /// builds levels of detail. `clips` lists the indices of the clips that its instances will
+    /// play. Nodes that are marked as not drawn are left out.
     pub fn new(mut model: Model, clips: &[usize]) -> Self {
         model.remove_hidden_triangles();
         let (model_data, baked) = ModelData::new(&model, clips, Lods::new(&model));
         Self { model, model_data, baked }
     }
 
-    /// Prepares a level, which stays in its rest pose and is culled chunk by chunk. Returns `None`
-    /// if all its nodes are marked as not drawn.
+    /// Prepares a model as a game level's scenery. It stays in its rest pose, and is split into
+    /// chunks that are culled separately. Returns `None` if all its nodes are marked as not drawn.
     pub fn level(model: &Model) -> Option<Self> {
         let (model, chunks) = model.chunked();
         if chunks.is_empty() {
@@ -147,6 +148,7 @@ impl ModelData {
         let Some(time) = time else { return REST_POSE };
         let Some(frames) = self.clips.get(time.clip) else { return REST_POSE };
 
+        // `phase` runs from 0 to 1 over the clip. `position` is the same time, counted in frames.
         let position = time.phase.clamp(0.0, 1.0) * (frames.len() - 1) as f32;
         let whole_frames = position as u32;
         let before = frames.start + whole_frames;
@@ -195,8 +197,9 @@ impl<'a> ClipBaker<'a> {
         Self { model, joint_bounds, max_displacements, joints: Vec::new(), bounds: EMPTY_BOUNDS }
     }
 
-    /// Appends one frame, which is the joints followed by the morph weights, and grows the bounds
-    /// to contain it. `time` is a clip and a time in seconds, or `None` for the rest pose.
+    /// Samples the model at `time`, which is a clip's index and a time in seconds, or `None` for
+    /// the rest pose. Appends the joints' transforms and then the morph weights to `self.joints`,
+    /// as one frame. Also grows `self.bounds` to contain the model in that pose.
     fn bake(&mut self, time: Option<(usize, f32)>) {
         let Model { skeleton, clips, .. } = self.model;
         let joints = skeleton.pose(time.map(|(clip, seconds)| (&clips[clip], seconds)));

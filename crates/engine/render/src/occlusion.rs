@@ -39,8 +39,9 @@ pub(crate) struct Volume {
 }
 
 impl Volume {
-    /// Chooses the finest grid that covers the triangles within the size limits. If no grid does,
-    /// the covered area shrinks toward `start` until one fits.
+    /// Chooses the finest voxel grid that covers a level's `triangles`, within the limits on the
+    /// grid's size. If no grid can cover them all, the covered area shrinks toward the point
+    /// `start` until a grid fits.
     fn around(triangles: impl Iterator<Item = [Vec3; 3]> + Clone, start: Vec3) -> Self {
         const SHRINK_FACTOR: f32 = 0.9;
         /// The last attempt reaches 4 m from `start`, and a grid for that always fits.
@@ -70,7 +71,8 @@ impl Volume {
 
         let mut voxel_metres = MIN_VOXEL_METRES;
         while voxel_metres <= MAX_VOXEL_METRES {
-            // Each side has a margin of `MAX_DISTANCE_VOXELS`, plus half a voxel.
+            // The grid extends `MAX_DISTANCE_VOXELS + 0.5` voxels past the bounds at both ends of
+            // each axis.
             let size = ((max - min) / voxel_metres + 2.0 * MAX_DISTANCE_VOXELS + 1.0).ceil();
             if size.element_product() <= MAX_VOXELS && size.max_element() <= MAX_SIDE_VOXELS {
                 let origin = min - (MAX_DISTANCE_VOXELS + 0.5) * voxel_metres;
@@ -81,7 +83,8 @@ impl Volume {
         None
     }
 
-    /// How many of the volume's horizontal layers lie side by side in its 2D image.
+    /// The voxel volume is stored as a 2D image, with one tile for each horizontal layer. Returns
+    /// how many tiles lie side by side in one row of that image.
     fn layers_per_row(self) -> usize {
         (MAX_IMAGE_WIDTH / self.size.x as usize).min(self.size.y as usize)
     }
@@ -96,12 +99,14 @@ impl Volume {
     }
 }
 
-/// Returns one bounding box for each of `reaches`, which are distances from `start` along each
-/// axis, in descending order. Each box holds `start` and the triangles that come within the reach,
-/// and is cut off at the reach.
+/// Returns a bounding box of the geometry near `start`, for each of several distances from `start`.
 ///
-/// A triangle that is wholly out of reach has no effect. So a level under a distant sky dome gets
-/// the same fine grid as it would without the dome.
+/// `reaches` lists those distances in descending order. Each one defines a cube centred on `start`.
+/// Its bounding box encloses `start` and the triangles that come into the cube, and is clipped to
+/// the cube.
+///
+/// A triangle that is wholly outside the cube has no effect. So a level under a distant sky dome
+/// gets the same fine grid as it would without the dome.
 fn bounds_within(
     reaches: &[f32],
     start: Vec3,
@@ -132,8 +137,11 @@ fn bounds_within(
 }
 
 impl Occlusion {
-    /// Builds the occlusion from the world-space `triangles` that block light. If the level is too
-    /// large to cover, only the area around `start` is covered.
+    /// Builds a level's ambient occlusion from the world-space `triangles` that block light. The
+    /// result is a voxel grid. Each voxel holds its distance to the nearest surface, and how much
+    /// of the sky it sees.
+    ///
+    /// If the level is too large for one grid, only the area around the point `start` is covered.
     pub fn new(triangles: impl Iterator<Item = [Vec3; 3]> + Clone, start: Vec3) -> Self {
         let volume = Volume::around(triangles.clone(), start);
 
@@ -143,7 +151,8 @@ impl Occlusion {
                 triangle.map(|corner| (corner - volume.origin) / volume.voxel_metres),
             );
         }
-        // The sky comes first, because propagating loses track of which voxels contain a surface.
+        // Sky visibility needs to know which voxels contain a surface. It must therefore be
+        // computed before `propagate`, which gives the empty voxels a nearest surface too.
         let sky = field.sky_visibility();
         field.propagate();
 
@@ -225,6 +234,7 @@ impl DistanceField {
             return;
         }
 
+        // The rows run from the edge `a`–`b` up to the opposite corner, `apex`.
         let altitude = (apex - a).reject_from(b - a).length();
         let rows = (altitude / SAMPLE_SPACING).ceil().max(1.0);
         for row in 0..=rows as u32 {
@@ -243,15 +253,18 @@ impl DistanceField {
     fn add_point(&mut self, point: Vec3) {
         if point.min_element() >= 0.0 && point.cmplt(self.size.as_vec3()).all() {
             let voxel = point.as_uvec3();
+            // Voxels are stored in rows along X, which form horizontal layers, from the bottom up.
             let index = (voxel.y * self.size.z + voxel.z) * self.size.x + voxel.x;
             let from_voxel_centre = point - voxel.as_vec3() - 0.5;
             keep_nearer(&mut self.offsets[index as usize], from_voxel_centre);
         }
     }
 
-    /// Tells the empty voxels where their nearest surface is. Each voxel adopts its neighbour's
-    /// nearest point if that is nearer than its own, in a forward and a backward sweep along each
-    /// axis.
+    /// Completes the distance field. Beforehand, only the voxels that contain a surface know the
+    /// offset to their nearest surface point. This spreads that knowledge to the empty voxels.
+    ///
+    /// The grid is swept forward and backward along each axis. Each voxel adopts its neighbour's
+    /// nearest point if that is nearer than its own.
     fn propagate(&mut self) {
         let [width, height, depth] = self.size.to_array().map(|side| side as usize);
         // Along each axis there are `count` voxels, and neighbours are `stride` entries apart.
@@ -276,9 +289,13 @@ impl DistanceField {
 
     /// Returns how much of the sky each voxel sees, from 0 to 255.
     ///
-    /// Beams of light from nine directions descend one layer at a time, and are blurred at each
-    /// layer. Call this before [`Self::propagate`], while only the voxels that contain a surface
-    /// have a nearby point.
+    /// Light descends through the grid one horizontal layer at a time, in nine beams: one vertical
+    /// and eight slanted. At each layer, a beam moves sideways by its slant, is stopped by the
+    /// voxels that contain a surface, and is blurred. A voxel's result comes from the mean of the
+    /// nine beams.
+    ///
+    /// Call this before [`Self::propagate`], while empty voxels can still be recognised by their
+    /// huge offset to the nearest surface.
     fn sky_visibility(&self) -> Vec<u8> {
         const BEAMS: usize = 9;
 
@@ -330,9 +347,12 @@ impl DistanceField {
     }
 }
 
-/// Averages each voxel's light with that of its four horizontal neighbours, and multiplies the
-/// result by `open`. `padded` is a layer of rows of `width` voxels, with `width + 1` extra entries
-/// at each end so that every voxel has neighbours.
+/// Blurs the light in one horizontal layer of voxels, and writes the result to `blurred`. Each
+/// voxel is averaged with its four neighbours. It is then multiplied by its entry in `open`, which
+/// is 1 for an empty voxel and 0 for one that contains a surface.
+///
+/// `padded` holds the layer's light in rows of `width` voxels. It has `width + 1` extra entries at
+/// each end, so that every voxel has neighbours.
 fn blur_layer(padded: &[f32], width: usize, open: &[f32], blurred: &mut [f32]) {
     // All the slices are given the same length, so that the loop needs no bounds checks.
     let area = blurred.len();
@@ -345,6 +365,7 @@ fn blur_layer(padded: &[f32], width: usize, open: &[f32], blurred: &mut [f32]) {
     let front = layer_from(margin + width);
     let open = &open[..area];
     for i in 0..area {
+        // Multiplying by 0.2 takes the mean of the five voxels.
         blurred[i] = (own[i] + left[i] + right[i] + back[i] + front[i]) * 0.2 * open[i];
     }
 }

@@ -45,13 +45,17 @@ pub(crate) struct Passes<'a> {
 }
 
 impl Passes<'_> {
-    /// Records the compute pass that poses every instance's joints in world space. Each model takes
-    /// up to two dispatches: one for the instances that play baked clips, and one for those with
-    /// live joints.
+    /// Records the compute pass that poses every instance's joints in world space.
+    ///
+    /// Each model takes up to two dispatches. One is for the instances that play baked clips, whose
+    /// frames are already on the GPU. The other is for instances with live joints, which the CPU
+    /// supplies in each frame.
     pub fn pose_joints(&self, commands: &mut Commands<'_>) {
         let pipeline = &self.pipelines.pose;
         for (batch, model) in self.with_models(self.plan.batches()) {
             let &ModelData { joint_count, first_weight_slot, .. } = batch.model_data;
+            // Poses the instances in `run`. `source` binds the stored poses to read, each of which
+            // has `source_joint_count` slots.
             let mut dispatch = |run: &Range<u32>, source: &BindGroup, source_joint_count| {
                 if run.is_empty() {
                     return;
@@ -77,13 +81,16 @@ impl Passes<'_> {
                 ]);
             };
             dispatch(&batch.runs.baked, &model.baked, joint_count);
-            // Live joints have no morph weights.
+            // A baked pose has slots for its joints and then for its morph weights. A live pose has
+            // only the joints, and their number is `first_weight_slot`.
             dispatch(&batch.runs.live, &self.frame.live_group, first_weight_slot);
         }
+        // A barrier lets the later passes read the posed joints.
         commands.publish_compute();
     }
 
-    /// Draws the instances that cast grounding shadows, from above, into the grounding shadow map.
+    /// Draws instances from above into the map of grounding shadows, which are the soft shadows
+    /// that fall straight down from objects.
     pub fn draw_casters(&self, commands: &mut Commands<'_, InPass>) {
         commands.bind_instances(&self.frame.instances);
         let frame = &self.frame.prepass_group;
@@ -102,7 +109,8 @@ impl Passes<'_> {
                 continue;
             }
 
-            // The morph targets are in the model's `extras` bind group.
+            // A model with morph targets needs a pipeline that applies them. It reads them from the
+            // model's `extras` bind group.
             let morph_group = model.extras.as_ref().filter(|_| model.has_morphs);
             match morph_group {
                 Some(extras) => commands.bind(&pipelines.morphed_caster, &[frame, extras]),

@@ -55,7 +55,8 @@ impl Picture {
 
         let shaded_samples = counter.map_or(Ok(0), |counter| counter.read())?;
         let pixels_per_view = self.size[0] * self.size[1];
-        // The value of a sample count flag is the count itself.
+        // The pass is multisampled, and the counter counts samples. The raw value of Vulkan's
+        // sample count flag is the number of samples in a pixel.
         let samples_per_pixel = self.renderer.pass.spec.samples().as_raw();
         let samples_in_all_views = samples_per_pixel * views.len() as u32;
         Ok(shaded_samples as f64 / f64::from(pixels_per_view) / f64::from(samples_in_all_views))

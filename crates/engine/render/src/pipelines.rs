@@ -119,7 +119,9 @@ pub(crate) struct CasterPipelines {
 }
 
 impl CasterPipelines {
-    /// Compiles `spec` twice: as it is, and with the fragment shader that applies an alpha mask.
+    /// Compiles the two pipelines that draw shadow casters into one map. `solid` uses `spec` as it
+    /// is. `cutout` uses a fragment shader that applies an alpha mask, which makes holes in the
+    /// shadow.
     fn new(gpu: &Gpu, layouts: &Layouts, pass: &Pass, spec: DrawSpec<'_>) -> Result<Self> {
         let cutout_layout =
             PipelineLayout::new::<AlphaMask>(gpu, &[&layouts.prepass_frame, &layouts.one_texture])?;
@@ -215,7 +217,9 @@ impl Pipelines {
         })
     }
 
-    /// Compiles the mesh pipeline for a style, unless it already exists.
+    /// Compiles the mesh pipeline for a material's `style`, unless it already exists. `in_level`
+    /// means that the scene has a level, and selects the shader that adds sun shadows and ambient
+    /// occlusion.
     pub fn prepare(&mut self, style: MeshStyle, in_level: bool, color_pass: &Pass) -> Result<()> {
         if let Entry::Vacant(slot) = self.meshes.entry((style, in_level)) {
             let shaders = match style.variant {

@@ -189,12 +189,16 @@ impl Planner {
             runs: &self.runs[model.0],
             visible_chunks: &self.visible_chunks[model.0],
         };
+        // Every instance is posed either from baked clips or from live joints.
         let is_empty = batch.runs.baked.is_empty() && batch.runs.live.is_empty();
         (!is_empty).then_some(batch)
     }
 
-    /// Fills `poses` and `packed` with the instances that are visible or cast a shadow. It also
-    /// sets the capacities that the GPU buffers need, and `shadow_bounds`.
+    /// Culls the draw list, and converts each remaining instance to the GPU's formats, in `poses`
+    /// and `packed`. An instance remains if it is visible or casts a shadow.
+    ///
+    /// This also sets the capacities that the GPU buffers need, and `shadow_bounds`, which is the
+    /// area of the grounding shadow map that casters cover.
     fn cull_and_pack(&mut self, list: &DrawList, culler: &Culler) {
         // The capacities include culled instances, so that turning the head does not allocate.
         let joint_count_of = |model: &ModelId| {
@@ -219,13 +223,15 @@ impl Planner {
 
             let lods = select_lods(instance, model_data, culler, &mut caster_extents);
             let is_in_sun_pass = self.redraws_sun_map && blocks_sun(instance);
-            // A run is a group of one model's instances that are drawn together. These are the
-            // indices in `Runs::drawn` of this instance's runs: for the views, the grounding shadow
-            // map and the sun's map. A visible run's index is its level of detail. `None` means
-            // that the instance is not drawn there.
+            // A model's instances are drawn in groups, called runs. An instance joins up to three
+            // runs, each given by its index in `Runs::drawn`. `None` means that it is not drawn in
+            // that pass.
             let drawn_runs = [
+                // The views have a run for each level of detail, starting at index 0.
                 lods.visible,
+                // So does the grounding shadow map, starting at `FIRST_CASTER_RUN`.
                 lods.shadow.map(|lod| FIRST_CASTER_RUN as u8 + lod),
+                // The sun's shadow map has a single run.
                 is_in_sun_pass.then_some(SUN_RUN as u8),
             ];
             let is_culled = drawn_runs == [None; MAX_RUNS_PER_INSTANCE];
@@ -262,7 +268,8 @@ impl Planner {
             }
         }
 
-        // Turn each count into an empty range at the run's start.
+        // Give each run its place in `sorted_indices`. Its count is replaced by an empty range at
+        // that place, which the last loop grows.
         let mut posed_total = 0;
         let mut drawn_total = 0;
         for runs in &mut self.runs {
@@ -386,7 +393,9 @@ fn blocks_sun(instance: &Instance) -> bool {
     matches!(instance.shadow, Shadow::Fixed | Shadow::Level)
 }
 
-/// Hashes everything that determines the contents of the sun's shadow map.
+/// Hashes everything that determines the contents of the sun's shadow map: the cascades'
+/// transforms, and the model and transform of each caster. The map is redrawn only when this hash
+/// changes.
 fn hash_sun_map(list: &DrawList, cascades: &[Rows; 2]) -> u64 {
     let mut hasher = DefaultHasher::new();
     hasher.write(bytemuck::bytes_of(cascades));

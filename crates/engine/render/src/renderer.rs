@@ -256,7 +256,8 @@ impl Renderer {
             color.size().map(|side| ((side as f32 * self.scale).round() as u32).clamp(1, side));
         let padded_area = [0, 1].map(|axis| (area[axis] + BORDER_PIXELS).min(color.size()[axis]));
         let widen = |view: View| View { fov: view.fov.extended(area, padded_area), ..view };
-        // There are at most two views, so an array holds them without allocating.
+        // There are one or two views, so an array holds them without allocating. A single view
+        // fills both slots, and the slice below drops the copy.
         let padded_views = [views[0], views[views.len() - 1]].map(widen);
         let views = if padded_area == area { views } else { &padded_views[..views.len()] };
 
@@ -308,8 +309,9 @@ impl Renderer {
         self.targets.clear();
     }
 
-    /// Waits for the oldest frame, reads its timings, and refills its buffers with the planned
-    /// frame.
+    /// Copies the planned frame into the GPU buffers of the oldest frame in flight. It first waits
+    /// for that old frame to finish and reads its GPU timings. If the buffers are too small, they
+    /// are replaced with larger ones.
     fn upload(&mut self, list: &DrawList) -> Result<()> {
         self.wait_for_frame_slot()?;
         let frame = &mut self.frames[0];

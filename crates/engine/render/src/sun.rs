@@ -38,6 +38,7 @@ pub(crate) fn cascades(head: Vec3, to_sun: Vec3) -> [Rows; 2] {
     CASCADE_METRES.map(|width| {
         let step = width / 8.0;
         let centre = (light_from_world * head / step).round() * step;
+        // Scale the cascade's width to the 2 units from −1 to 1, and its depth to 1 unit.
         let scale = Vec3::new(2.0 / width, 2.0 / width, 1.0 / DEPTH_METRES);
         // The cascade's centre maps to (0, 0, 0.5).
         let translation = Vec3::Z / 2.0 - centre * scale;

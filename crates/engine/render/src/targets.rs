@@ -45,8 +45,8 @@ impl Targets {
             return Ok(&self.cached[index].framebuffer);
         }
 
-        // The multisampled attachments are reused, unless the size has changed or the cache is
-        // full.
+        // All the framebuffers share one pair of multisampled attachments. If the target's size has
+        // changed or the cache is full, the cache is emptied and a new pair is created.
         let is_full = self.cached.len() >= MAX_TARGETS;
         let [color, depth] = match self.attachments.take() {
             Some([color, depth]) if color.size() == target.size() && !is_full => [color, depth],

@@ -38,7 +38,9 @@ impl Fov {
     /// Widens the view to the right and downward, so that an image of `from` pixels grows to `to`
     /// pixels without moving the pixels that it already has.
     pub(crate) fn extended(self, from: [u32; 2], to: [u32; 2]) -> Self {
-        // Pixels are evenly spaced in the tangent of the angle, so that is what gets scaled.
+        // Returns the new angle of one edge, while the opposite edge stays at `fixed_angle`. `axis`
+        // is 0 for the width and 1 for the height. Pixels are evenly spaced in the tangent of the
+        // angle, so the span between the tangents is what gets scaled.
         let extend_edge = |fixed_angle: f32, moved_angle: f32, axis: usize| {
             let old_span = moved_angle.tan() - fixed_angle.tan();
             let new_span = old_span * to[axis] as f32 / from[axis] as f32;

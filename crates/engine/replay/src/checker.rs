@@ -114,9 +114,11 @@ impl SceneBinder {
         binders
     }
 
-    /// Resolves a selector's word, which is an entity's name or kind, to this scene's prefabs.
+    /// Resolves a selector, which is an entity's name or kind, to the matching prefabs of this
+    /// scene. A prefab is the scene's definition from which an entity is spawned.
     fn bind_selector(&self, selector: &mut Selector) {
-        // Names are looked up from the scene's main file, whose scope is empty.
+        // The last argument is the scope in which to look the name up. The empty scope is the
+        // scene's main file, as opposed to a file that it includes.
         *selector = Selector::new(&selector.word, self.scene.names(), "");
     }
 
@@ -136,7 +138,9 @@ impl SceneBinder {
 }
 
 impl<'a> Checker<'a> {
-    /// Creates a checker for the run of `script` that begins at `start`.
+    /// Creates a checker for the run of `script` that begins at `start`. Each `[[expect]]` table
+    /// becomes a case, which waits until its first tick. Fails if an expectation lies before the
+    /// run, or could never fail.
     pub fn new(script: &'a Script, start: &Sim) -> Result<Self, InvalidExpectation> {
         let run = start.tick()..=script.last_tick(start.tick());
         let mut binders = SceneBinder::for_each_scene(script, start);
@@ -152,6 +156,8 @@ impl<'a> Checker<'a> {
             );
             validate_time(expectation, &run)?;
             validate_condition(expectation, &condition_per_scene, &binders)?;
+            // A selector is an entity's name or kind. One that no scene has is kept, to be reported
+            // as a failure when the case is checked.
             let unknown_selector = find_unknown_selector(&mut condition_per_scene);
 
             // The first scene is the one in which the run starts.
@@ -194,7 +200,8 @@ impl<'a> Checker<'a> {
     pub fn stop_early(&mut self) {
         for case in self.open.iter().chain(self.waiting.iter().rev()) {
             let Some((events, counted)) = case.counted_events(&self.counters) else { continue };
-            // The event at the index `max` is the first one too many.
+            // `counted` holds the tick of each matching event. At most `max` events are allowed, so
+            // the one at index `max` is the first too many.
             if let Some(&tick) = counted.get(events.count.max as usize) {
                 self.failures.push(Failure {
                     index: case.index,
@@ -221,6 +228,8 @@ impl<'a> Checker<'a> {
         self.count_events(sim);
 
         let tick = sim.tick();
+        // Open the expectations whose time has come. Each is then checked in every tick, until it
+        // fails or its time is over.
         while let Some(case) = self.waiting.pop_if(|case| *case.ticks.start() <= tick) {
             self.open.push(case);
         }
@@ -250,9 +259,11 @@ impl<'a> Checker<'a> {
         self.counters_by_event = index_by_event(&self.counters);
     }
 
-    /// Adds the current tick's events to the counters that they match.
+    /// Notes the current tick in each counter whose filter matches one of this tick's events.
     fn count_events(&mut self, sim: &Sim) {
         let world = sim.world();
+        // An event may name an entity that no longer exists. Filters recognise an entity by its
+        // prefab, so the prefabs of despawned entities are remembered.
         self.despawned.extend(world.despawned().iter().copied());
         let despawned_prefab = &|id| self.despawned.get(&id).copied();
 
@@ -324,8 +335,10 @@ impl Case<'_> {
         let scene: &Scene = sim.scene();
         let tick = sim.tick();
         let is_last_tick = tick >= *self.ticks.end();
+        // A `between` expectation passes if its condition holds at any one tick of its span. Any
+        // other expectation must hold at every tick at which it is checked.
         let is_between = matches!(self.expectation.when, When::Between(_));
-        // A `between` passes if its condition holds at any tick, so remember whether it has.
+        // Only a `between` remembers that its condition has held.
         self.has_held = is_between && (self.has_held || self.condition.holds(world, scene));
 
         if let Some(selector) = &self.unknown_selector {
@@ -335,7 +348,7 @@ impl Case<'_> {
                 actual: format!("no such name or kind; {}", scene.names().suggest(&selector.word)),
             });
         }
-        // A `between` needs to hold only once, so it cannot fail before its last tick.
+        // A `between` may still come true later, so it cannot fail before its last tick.
         if is_between && !is_last_tick {
             return None;
         }
@@ -360,8 +373,11 @@ impl Case<'_> {
         if is_last_tick { self.event_count_mismatch(counters, tick) } else { None }
     }
 
-    /// Checks the final event count. Too many events are reported at the tick of the first extra
-    /// one, and too few at `last_tick`.
+    /// Compares the number of matching events with the number that this expectation allows. Returns
+    /// `None` if it is in range, or if the expectation counts no events.
+    ///
+    /// Too many events are reported at the tick of the first extra one. Too few are reported at
+    /// `last_tick`.
     fn event_count_mismatch(&self, counters: &[Counter], last_tick: u64) -> Option<Mismatch> {
         let (EventCount { filter, count }, counted) = self.counted_events(counters)?;
         if count.contains(counted.len() as f32) {
@@ -443,10 +459,11 @@ fn validate_condition(
         }
 
         let SceneBinder { scene, event_sources, .. } = binder;
+        // Returns a problem if the condition counts an event that this scene can never produce.
         let why_no_event_can_match = || {
-            // If the event cannot happen, a count that allows zero always passes, so it tests
-            // nothing and is refused. A count that requires the event is accepted, and then fails.
-            // That is the right result for a scene that has stopped producing the event.
+            // Such a count is refused only if it allows zero, because it would then always pass. A
+            // count that requires the event is accepted, and fails during the run. `may_be_vacuous`
+            // exempts the tests that an earlier release generated.
             let events = condition.events.as_ref()?;
             if !events.count.contains(0.0) || expectation.may_be_vacuous {
                 return None;

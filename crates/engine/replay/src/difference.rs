@@ -49,6 +49,7 @@ pub(crate) fn differences_within(
     let all_ids = BTreeSet::from_iter(entities.iter().flat_map(BTreeMap::keys));
     for id in all_ids {
         let sides = entities.each_ref().map(|side| side.get(id).copied());
+        // The id is only used in the report, where an entity with no valid id is shown as 0.
         comparison.compare_entity(id.unwrap_or(0), sides);
     }
 
@@ -64,7 +65,8 @@ fn entities_by_id(line: &Value) -> BTreeMap<Option<u64>, &Value> {
     entities.map(|entity| (entity["id"].as_u64(), entity)).collect()
 }
 
-/// The keys of either object, or with `only_shared` the keys that both have.
+/// The keys of two JSON objects, in sorted order and without duplicates. With `only_shared`, a key
+/// is included only if both objects have it.
 fn sorted_keys(objects: [&Value; 2], only_shared: bool) -> impl Iterator<Item = &str> {
     let maps = objects.into_iter().filter_map(Value::as_object);
     let all_keys = BTreeSet::from_iter(maps.flat_map(|map| map.keys().map(String::as_str)));

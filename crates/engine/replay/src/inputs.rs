@@ -16,7 +16,8 @@ impl Inputs {
         Self { changes: Vec::with_capacity(capacity) }
     }
 
-    /// Returns the input for the step that starts at `tick`.
+    /// Returns the input for the step that starts at `tick`. Only changes are stored, so this is
+    /// the latest stored input at or before `tick`, or the default input if there is none.
     pub fn at(&self, tick: u64) -> Input {
         let count_so_far = self.changes.partition_point(|&(from, _)| from <= tick);
         match self.changes[..count_so_far].last() {
@@ -29,7 +30,8 @@ impl Inputs {
 
     /// Appends an input. `tick` must not be earlier than the last tick that was pushed.
     ///
-    /// A second input for the same tick replaces the first, but keeps its commands and interruption.
+    /// If that tick already has an input, the two are merged. The new input's controls win, the
+    /// earlier input's commands run first, and the tick is interrupted if either input is.
     pub(crate) fn push(&mut self, tick: u64, mut input: Input) {
         if let Some((_, mut earlier)) = self.changes.pop_if(|(from, _)| *from == tick) {
             earlier.commands.append(&mut input.commands);

@@ -52,8 +52,9 @@ impl Plot {
                 last_spot: spot,
             });
 
-            // After ordinary movement, the entity's previous pose is the spot seen on the last
-            // call. A teleport overwrites the previous pose too, so a mismatch starts a new stroke.
+            // A trail is drawn as separate strokes, so that a teleport leaves a gap. After ordinary
+            // movement, the entity's previous pose is at the position seen on the last call. A
+            // teleport overwrites the previous pose too, so the two then differ.
             let is_continuous = previous_pose.spot() == trail.last_spot;
             if is_continuous && let Some(stroke) = trail.strokes.last_mut() {
                 let is_near =
@@ -105,6 +106,7 @@ impl Viewport {
         Self { min, metres_per_pixel, size_pixels: size_metres / metres_per_pixel }
     }
 
+    /// Converts a position on the ground, in metres, to a position in the picture.
     fn pixel_at(&self, point: Vec2) -> Vec2 {
         (point - self.min) / self.metres_per_pixel
     }

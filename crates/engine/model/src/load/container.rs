@@ -130,8 +130,9 @@ fn array_items<'a>(
     json.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten()
 }
 
-/// Removes `extras`, which may hold any value, and the `null`s that some exporters write for absent
-/// fields.
+/// Removes two kinds of field from every object in `json`, at any depth. One is `extras`, glTF's
+/// field for arbitrary application data. The other is any field that is `null`, which some
+/// exporters write instead of leaving the field out.
 fn drop_extras(json: &mut Value) {
     match json {
         Value::Array(items) => {

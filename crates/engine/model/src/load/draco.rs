@@ -58,8 +58,12 @@ impl Draco {
         self.mesh.faces().as_flattened().iter().map(|point| point.0).collect()
     }
 
-    /// Reads the attribute called `name` as finite floats. `fill` supplies the components that it
-    /// lacks. Returns `None` for an attribute that is stored outside the Draco data.
+    /// Reads the vertex attribute called `name`, such as `POSITION`, as `N` finite floats for each
+    /// vertex. Returns `None` if the attribute is stored outside the Draco data.
+    ///
+    /// If the attribute has fewer than `N` components, the rest are taken from `fill`. `normalized`
+    /// is the glTF accessor's flag, which means that integers stand for fractions of their type's
+    /// maximum.
     pub fn floats<const N: usize>(
         &self,
         file: &File<'_>,

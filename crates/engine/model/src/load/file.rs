@@ -56,8 +56,9 @@ impl<'a> File<'a> {
         let mut file =
             Self { root, stored_bytes, buffers, decompressed: HashMap::new(), bytes_left };
         for (index, view) in root.buffer_views.iter().enumerate() {
-            let stream = |buffer, start, length| file.bytes(buffer, start, length);
-            let decompressed = meshopt::unpack(view, stream, |bytes| file.charge_budget(bytes));
+            let read_buffer = |buffer, start, length| file.bytes(buffer, start, length);
+            let decompressed =
+                meshopt::unpack(view, read_buffer, |bytes| file.charge_budget(bytes));
             if let Some(bytes) = decompressed.within("buffer view", index)? {
                 file.decompressed.insert(index, bytes);
             }
@@ -94,7 +95,8 @@ impl<'a> File<'a> {
         })
     }
 
-    /// Deducts from the budget for decoded data. Call this before allocating the bytes.
+    /// Deducts `bytes` from the memory that decoding this file may still use, or fails if too
+    /// little is left. Call this before allocating the bytes.
     pub fn charge_budget(&self, bytes: usize) -> Result<()> {
         let Some(left) = self.bytes_left.get().checked_sub(bytes) else {
             let limit = limits::unpacked_bytes(self.stored_bytes) / limits::MIB;

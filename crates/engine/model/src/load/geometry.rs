@@ -28,13 +28,15 @@ struct MeshBuilder<'f, 'a> {
     parts: BTreeMap<(Option<Index<json::Material>>, bool), Vec<u32>>,
 }
 
-/// Reads the meshes of all the shown nodes, and merges every copy of them into one mesh.
+/// Merges the meshes of all the nodes in the file's default scene into one mesh. A glTF mesh is
+/// copied once for each node that uses it, or several times if that node is instanced.
 pub(super) fn read<'a>(
     file: &File<'a>,
     hierarchy: &mut Hierarchy<'a>,
     materials: &mut Materials<'_, '_>,
 ) -> Result<Mesh> {
-    // Count everything before copying anything, because instancing can multiply a small file.
+    // First decode each glTF mesh once, and total the size of all its copies. Instancing can make a
+    // small file huge, so the limits are checked before anything is copied.
     let mut meshes = HashMap::new();
     let mut mesh_nodes = Vec::new();
     let mut vertex_count = 0;
@@ -66,6 +68,7 @@ pub(super) fn read<'a>(
         vertex_count * size_of::<Vertex>() + triangle_count * size_of::<[u32; 3]>(),
     )?;
 
+    // Then append every copy to the merged mesh.
     let mut builder = MeshBuilder {
         file,
         model_from_nodes: hierarchy.skeleton.model_from_nodes(None),
@@ -119,7 +122,8 @@ impl MeshBuilder<'_, '_> {
     ) -> Result<()> {
         let skin = node.skin.map(|skin| self.hierarchy.skin(self.file, skin)).transpose()?;
         let weights = default_weights(self.file, node)?;
-        // The unskinned primitives share one joint, which is created when the first one needs it.
+        // Every vertex needs a joint. Primitives with no skin share one rigid joint, which follows
+        // the node. It is created when the first such primitive needs it.
         let mut rigid_joint = None;
         for (number, primitive) in primitives {
             let source = &self.file.get("mesh", index)?.primitives[*number];
@@ -153,14 +157,14 @@ impl MeshBuilder<'_, '_> {
     ) {
         // Find the primitive's transform, to see whether it mirrors. A skinned primitive has many,
         // so the joint with the most weight on its first vertex stands for them all.
-        let joint = self.mesh.vertices[first_vertex].joints[0];
-        let joint = self.hierarchy.skeleton.joints[usize::from(joint)];
+        let heaviest_joint = self.mesh.vertices[first_vertex].joints[0];
+        let joint = self.hierarchy.skeleton.joints[usize::from(heaviest_joint)];
         let model_from_mesh = self.model_from_nodes[joint.node] * joint.node_from_mesh;
 
         // A mirroring transform reverses the winding, so two corners are swapped to restore it.
         let is_mirrored = model_from_mesh.matrix3.determinant() < 0.0;
-        let rewind = |&[a, b, c]: &[u32; 3]| if is_mirrored { [a, c, b] } else { [a, b, c] };
-        let indices = primitive.triangles.iter().flat_map(rewind);
+        let fix_winding = |&[a, b, c]: &[u32; 3]| if is_mirrored { [a, c, b] } else { [a, b, c] };
+        let indices = primitive.triangles.iter().flat_map(fix_winding);
 
         // glTF requires flat shading for a primitive that has no normals.
         let is_faceted = !primitive.has_normals;
@@ -168,12 +172,14 @@ impl MeshBuilder<'_, '_> {
         part.extend(indices.map(|index| first_vertex as u32 + index));
     }
 
-    /// Appends a primitive's vertices, and converts their joint indices to the skeleton's.
+    /// Appends a primitive's vertices to the merged mesh. Their joint indices count from the start
+    /// of their skin, and are converted to indices into the whole skeleton.
     ///
     /// If `is_skin` is set, `joints` is the skin's range of the skeleton's joints. Otherwise it is
     /// the single joint that moves the whole primitive.
     fn add_vertices(&mut self, primitive: &Primitive, joints: Joints, is_skin: bool) -> Result<()> {
-        // Earlier primitives may lack an optional attribute, so it is padded with zeros up to this
+        // Second UVs and tangents are optional, and are kept in lists parallel to the vertices.
+        // Earlier primitives may have had none, so each list is first padded with zeros up to this
         // primitive's first vertex.
         if !primitive.second_uvs.is_empty() {
             self.mesh.second_uvs.resize(self.mesh.vertices.len(), Vec2::ZERO);
@@ -239,7 +245,8 @@ impl MeshBuilder<'_, '_> {
         Ok(())
     }
 
-    /// Pads the optional attributes to every vertex, and builds a part for each material.
+    /// Completes the merged mesh. Second UVs and tangents are padded to one for each vertex, the
+    /// morphs are sorted by vertex, and each material's triangles become one part.
     fn finish(self, materials: &mut Materials<'_, '_>) -> Result<Mesh> {
         let mut mesh = self.mesh;
         if !mesh.second_uvs.is_empty() {

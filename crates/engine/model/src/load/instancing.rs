@@ -37,7 +37,8 @@ pub(super) fn copies(file: &File<'_>, node: &Node) -> Result<Vec<Affine3A>> {
     let rotations = read(attributes.rotation)?;
     let scales = read(attributes.scale)?;
 
-    // Any of the three lists may be absent. Each copy needs a joint, so it has the joints' limit.
+    // Any of the three lists may be absent, so the longest gives the number of copies. Each copy
+    // will get a joint of its own, so the limit on joints applies.
     let count = translations.len().max(rotations.len()).max(scales.len()).max(1);
     if count > limits::JOINTS {
         return fail(format!("it has more than {} instances", limits::JOINTS));

@@ -72,7 +72,8 @@ struct Transmission {
 }
 
 impl Transmission {
-    /// Approximates the transmission of light through glass, by making `material` blended.
+    /// Makes `material` look like glass by alpha blending, because the renderer has no true
+    /// transmission. The more light the material transmits, the lower its alpha becomes.
     fn approximate_in(self, material: &mut Material) {
         if self.transmission_factor >= MIN_TRANSMISSION {
             let transmission = self.transmission_factor.min(1.0);
@@ -183,9 +184,9 @@ impl<'f, 'r> Materials<'f, 'r> {
         if let Some(old) =
             extension::<SpecularGlossiness>(others, "KHR_materials_pbrSpecularGlossiness")?
         {
-            // Roughness is approximated as 1 minus a fraction of the glossiness factor. The
-            // glossiness map is not read, but it could only lower the glossiness, so a material
-            // that has one gets a smaller fraction.
+            // This older model has glossiness, the opposite of roughness. Roughness is approximated
+            // as `1 - glossiness * gloss_scale`. A glossiness map is not read. Such a map can only
+            // lower the glossiness, so a material that has one gets a smaller scale.
             let gloss_scale = if old.specular_glossiness_texture.is_some() { 0.4 } else { 0.8 };
             material.color = old.diffuse_factor.map_or(Vec4::ONE, Vec4::from);
             material.color_map =

@@ -121,7 +121,9 @@ fn decode_indices(stream: &[u8], count: usize, stride: usize, mode: Mode) -> Res
     Ok(indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(stride)).collect())
 }
 
-/// Reverses `filter` on decompressed elements of `stride` bytes each.
+/// Undoes a meshopt filter: an extra encoding that packs normals, rotations, floats or colours
+/// before they are compressed. `bytes` holds the decompressed elements, of `stride` bytes each.
+/// Fails if the filter does not allow that stride.
 fn unfilter(filter: Filter, stride: usize, bytes: Vec<u8>) -> Result<Vec<u8>> {
     /// Runs `decode` on `bytes`, viewed as `Number`s. It works on a copy, because the bytes may not
     /// be aligned for `Number`.

@@ -44,6 +44,8 @@ const COSMETIC_EXTENSION_PATTERNS: [&str; 5] =
 /// and images that it refers to.
 pub fn load(bytes: &[u8], resources: Resources<'_>) -> std::result::Result<Model, Error> {
     let (root, blob) = container::open(bytes)?;
+    // Refuse a file that requires an unsupported extension, unless ignoring that extension would
+    // only make the model look plainer.
     let is_unknown = |name: &&String| {
         !SUPPORTED_EXTENSIONS.contains(&name.as_str())
             && !COSMETIC_EXTENSION_PATTERNS.iter().any(|part| name.contains(part))

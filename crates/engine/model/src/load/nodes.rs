@@ -59,7 +59,8 @@ impl<'a> Hierarchy<'a> {
         };
         // A depth-first traversal puts parents before their children. Each entry of the stack is a
         // node's index in the file, its parent's index in the skeleton, and whether that parent is
-        // shown. Nodes are pushed in reverse, so that they are popped in the file's order.
+        // shown. The file's root nodes become children of the skeleton's built-in `FACING_ROOT`.
+        // Nodes are pushed in reverse, so that they are popped in the file's order.
         let mut pending: Vec<_> = (0..nodes.len())
             .rev()
             .filter(|&index| !has_parent[index])
@@ -101,8 +102,9 @@ impl<'a> Hierarchy<'a> {
             .ok_or_else(|| Error(format!("there is no node {node}")))
     }
 
-    /// Adds a joint for an unskinned mesh, which moves with the node at `skeleton_index`. Returns a
-    /// range that holds only the new joint.
+    /// Adds a joint for a mesh that has no skin, so that the mesh can be drawn like a skinned one.
+    /// The joint follows the node at `skeleton_index`. Returns a range that holds only the new
+    /// joint.
     pub fn rigid_joint(
         &mut self,
         skeleton_index: usize,
@@ -200,11 +202,12 @@ fn find_scene_roots(file: &File<'_>) -> Result<Vec<bool>> {
 pub(super) fn default_weights(file: &File<'_>, node: &json::Node) -> Result<Vec<f32>> {
     let Some(mesh) = node.mesh else { return Ok(Vec::new()) };
     let mesh = file.get("mesh", mesh)?;
-    let counts =
+    let target_counts =
         mesh.primitives.iter().map(|primitive| primitive.targets.as_ref().map_or(0, Vec::len));
-    let count = counts.max().unwrap_or(0);
-    // The budget limits work as well as memory. Every node that uses the mesh scans its primitives
-    // again, so each primitive is charged like one more weight.
+    let count = target_counts.max().unwrap_or(0);
+    // Charge the file's decoding budget for the `count` weights. Also charge one float for each
+    // primitive scanned above. That scan is repeated for every node that uses the mesh, so the
+    // budget must limit it too.
     file.charge_budget(size_of::<f32>() * (count + mesh.primitives.len()))?;
     // A node's weights override its mesh's. Any that are missing are zero.
     let given = node.weights.as_ref().or(mesh.weights.as_ref()).into_iter().flatten();

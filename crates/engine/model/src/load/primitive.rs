@@ -31,8 +31,11 @@ struct Attributes<'a> {
 }
 
 impl Attributes<'_> {
-    /// Reads one attribute, or returns `None` if the primitive lacks it. `fill` supplies missing
-    /// components, and fewer than `min_count` values are an error.
+    /// Reads one vertex attribute as `N` floats for each vertex, from the Draco data if it is
+    /// there, and otherwise from its accessor. Returns `None` if the primitive lacks the attribute.
+    ///
+    /// If the attribute has fewer than `N` components, the rest are taken from `fill`. It is an
+    /// error if the attribute has fewer than `min_count` values.
     fn read<const N: usize>(
         &self,
         semantic: Semantic,
@@ -115,6 +118,8 @@ impl Primitive {
             return Ok(Self::default());
         };
         let count = positions.len();
+        // Keep only the vertices that the triangles use. Each starts with an upward normal, and the
+        // optional attributes are filled in below.
         let mut primitive = Self { triangles: attributes.triangles(count)?, ..Self::default() };
 
         primitive.renumber_used_vertices(count);
@@ -163,6 +168,7 @@ impl Primitive {
         let mut new_indices = vec![None; accessor_length];
         for index in self.triangles.as_flattened_mut() {
             let source_index = *index as usize;
+            // A vertex gets the next new index the first time that a triangle uses it.
             *index = *new_indices[source_index].get_or_insert_with(|| {
                 self.source_indices.push(source_index);
                 self.source_indices.len() as u32 - 1

@@ -72,8 +72,12 @@ impl<'f, 'r> Textures<'f, 'r> {
         self.read_texture(texture, index, srgb).within("texture", index.value())
     }
 
-    /// Does the work of [`Self::read`], for the texture at `index`. A PNG or JPEG image is
-    /// preferred, then WebP, and then KTX2.
+    /// Chooses a texture's image, loads it, and returns its index in `images` with the texture's
+    /// sampler. Returns `None`, with a warning, if there is no usable image. `index` is used only
+    /// in that warning.
+    ///
+    /// Extensions can offer the image in several formats. PNG or JPEG is preferred, then WebP, and
+    /// then KTX2 (Basis Universal).
     fn read_texture(
         &mut self,
         texture: &json::Texture,
@@ -138,6 +142,7 @@ impl<'f, 'r> Textures<'f, 'r> {
             let size = self.charge_pixels(texture.base_dimensions())?;
             let pixels =
                 texture.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(to_error)?;
+            // RGBA takes four bytes for each pixel.
             if pixels.len() != 4 * (size[0] * size[1]) as usize {
                 return fail("its pixels are not as many as its size says");
             }

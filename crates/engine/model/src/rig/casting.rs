@@ -80,8 +80,9 @@ fn source_clips(
 
 /// Guesses which clip is the walk, in a model where no clip's name says so.
 ///
-/// The candidates are the clips whose names suggest no role, and that `options` does not assign to
-/// one. The first candidate that covers ground wins, or else the first candidate.
+/// A clip is a candidate if it is longer than a single pose, its name suggests no role, and
+/// `options` does not assign it to a role. The first candidate with a measurable stride is chosen.
+/// If none has a stride, the first candidate is chosen.
 fn unnamed_walk(
     model: &Model,
     names: &ClipNames<'_>,
@@ -117,11 +118,14 @@ struct RigBuilder<'a> {
 }
 
 impl RigBuilder<'_> {
-    /// Makes `clip` the one that `role` plays. `source` is the index of the file's clip that it
-    /// came from, and `travel` is the distance of the root motion that was removed from it.
+    /// Makes `clip` the animation for `role`, such as idle or walk.
+    ///
+    /// `source` is the index of the file's clip that it came from, or `None` if it was generated.
+    /// `travel` is the distance of the root motion that was removed from it.
     fn add(&mut self, role: Role, clip: Clip, source: Option<usize>, travel: f32) {
         let seconds = match role {
-            // Every lead-in is stretched to the same length.
+            // A lead-in is the wind-up before an attack. Every lead-in is played in the same time,
+            // however long its clip is.
             Role::LeadIn(_) => LEAD_IN_SECONDS,
             // A clip that is a single pose still gets a playing time above zero.
             _ => clip.seconds.max(1e-3),
@@ -131,7 +135,9 @@ impl RigBuilder<'_> {
         self.clips.push(clip);
     }
 
-    /// Returns a copy of a clip without its root motion, and the distance that was removed.
+    /// Returns a copy of the file's clip at index `source`, with its root motion cancelled so that
+    /// it plays in place. Also returns the distance that was cancelled. If the options keep root
+    /// motion, the copy is unchanged and the distance is 0.
     fn without_root_motion(&self, source: usize) -> (Clip, f32) {
         let mut clip = self.model.clips[source].clone();
         if self.options.keeps_root_motion {
@@ -141,23 +147,26 @@ impl RigBuilder<'_> {
         (clip, travel)
     }
 
-    /// Gives the whole of the file's clip at index `source` to `role`.
+    /// Uses the file's clip at index `source`, uncut, as the animation for `role`. An idle, a walk
+    /// or a stagger has its root motion removed, so that it plays in place.
     fn add_whole(&mut self, role: Role, source: usize) {
         let (clip, travel) = match role {
             Role::Idle | Role::Walk | Role::Stagger => self.without_root_motion(source),
-            // These keep their root motion. A fall never returns to the start, and a blow begins
-            // wherever its lead-in left the body.
+            // Falls and attacks keep their root motion. A fall never returns to where it started,
+            // and an attack's blow begins wherever its wind-up left the body.
             _ => (self.model.clips[source].clone(), 0.0),
         };
         self.add(role, clip, Some(source), travel);
     }
 
-    /// Cuts one attack clip in two, just before its blow lands, so that the animation hits when the
-    /// game's attack does. The first part plays the role `lead_in`, and the rest plays `blow`.
+    /// Cuts the file's attack clip at index `source` into two clips. The first is the wind-up, and
+    /// plays the role `lead_in`. The second is the strike, and plays the role `blow`.
+    ///
+    /// The cut is placed so that the animation hits at the same moment as the game's attack.
     fn add_halves(&mut self, [lead_in, blow]: [Role; 2], source: usize) {
         let (clip, travel) = self.without_root_motion(source);
-        // In the game, a blow lands `IMPACT_SECONDS` after its lead-in ends, so cut that much
-        // earlier.
+        // In the game, a blow lands `IMPACT_SECONDS` after its wind-up ends. So the cut is that
+        // long before the moment of impact in the clip.
         let cut = (self.probe.impact_time(&clip) - IMPACT_SECONDS).max(0.0);
         self.add(lead_in, Clip { seconds: cut, ..clip.clone() }, Some(source), travel);
         let rest = Clip { start: clip.start + cut, seconds: clip.seconds - cut, ..clip };

@@ -31,6 +31,7 @@ impl Extent {
         parts.iter().fold(Self::EMPTY, |whole, &part| whole.union(part))
     }
 
+    /// The smallest box that contains both boxes.
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }

@@ -31,8 +31,9 @@ impl Key {
     }
 }
 
-/// The keyframes of the generated clip for `role`. Each has a time in seconds, and a forward and a
-/// rightward lean in degrees.
+/// The keyframes of the clip that is generated for `role` when a model has none of its own. The
+/// clip tilts the whole model. The arguments of `Key::lean` are a time in seconds, a forward lean
+/// in degrees, and a rightward lean in degrees.
 fn keyframes(role: Role, roles: &Roles) -> Vec<Key> {
     let start = Key::upright(0.0);
     match role {
@@ -42,6 +43,8 @@ fn keyframes(role: Role, roles: &Roles) -> Vec<Key> {
         }
         Role::Stagger => vec![start, Key::lean(0.12, -18.0, 4.0), Key::upright(0.6)],
         Role::Fall => vec![start, Key::lean(0.25, -20.0, 0.0), Key::lean(0.6, -90.0, 0.0)],
+        // An attack winds up to its `poised` pose. Its blow then swings to the `impact` pose, and
+        // returns upright.
         Role::LeadIn(attack) => {
             vec![start, Key { seconds: LEAD_IN_SECONDS, pose: roles.attack(attack).poised }]
         }
@@ -68,10 +71,11 @@ fn lean_at(keys: &[Key], time: f32) -> Lean {
     }
 }
 
-/// Generates the clip for `role`, in which the whole model leans about its feet as one rigid piece.
+/// Generates an animation for `role`, such as a walk, for a model that lacks one. The whole model
+/// leans about its feet as one rigid piece.
 ///
-/// The model holds the first frame of `stance` throughout, and `body` is a sample of its vertices
-/// in that pose.
+/// The limbs do not move: they hold the first frame of the clip `stance`, or the rest pose if that
+/// is `None`. `body` is a sample of the model's vertices in that pose.
 pub(super) fn improvise(role: Role, roles: &Roles, stance: Option<&Clip>, body: &[Vec3]) -> Clip {
     let [min, max] = crate::bounds(body.iter().copied());
     let keys = keyframes(role, roles);
@@ -79,6 +83,7 @@ pub(super) fn improvise(role: Role, roles: &Roles, stance: Option<&Clip>, body: 
     let feet = (body.iter().sum::<Vec3>() / body.len() as f32).with_y(min.y);
     let seconds = keys[keys.len() - 1].seconds;
 
+    // The time of one sample of the clip, and the whole model's rotation and translation then.
     let root_transform = |step: usize| {
         let time = seconds * step as f32 / STEPS as f32;
         let Lean { forward, right, lift } = lean_at(&keys, time);
@@ -98,8 +103,9 @@ pub(super) fn improvise(role: Role, roles: &Roles, stance: Option<&Clip>, body: 
     let translations =
         transforms.iter().map(|&(time, _, translation)| (time, translation.extend(0.0)));
 
-    // The stance may have a channel on `MOTION_ROOT` that cancels its root motion. The lean needs
-    // that node, so the channel moves to the node's child, `FACING_ROOT`.
+    // The skeleton has two built-in nodes above the file's own: `MOTION_ROOT`, and its child
+    // `FACING_ROOT`. The lean animates `MOTION_ROOT`. If the stance already has a channel there, to
+    // cancel its root motion, that channel moves down to `FACING_ROOT`.
     let stance_channels = stance.into_iter().flat_map(Clip::first_frame).map(|mut channel| {
         if channel.node == Skeleton::MOTION_ROOT {
             channel.node = Skeleton::FACING_ROOT;

@@ -19,11 +19,13 @@ pub use wheels::{Wheel, Wheels};
 use crate::Model;
 
 impl Rig {
-    /// Builds the rig of a model that faces +Z. Also returns a copy of the model that has only the
-    /// clips that the rig plays.
+    /// Builds the rig of a model that faces +Z. A rig says which clip plays for each role, such as
+    /// idle or walk, or else which parts roll as wheels. Also returns a copy of the model that has
+    /// only the clips that the rig plays.
     pub fn new(model: &Model, options: &RigOptions) -> (Self, Model) {
         let (mut rig, mut rigged) = Self::for_roles(model, options);
-        // Extra clips play no role, and are kept unchanged.
+        // The options can name extra clips, which play no role and are kept unchanged. A name that
+        // the model lacks gives `None`.
         let add_extra = |name: &String| {
             let source = model.clip_called(name)?;
             let clip = model.clips[source].clone();

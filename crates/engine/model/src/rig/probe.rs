@@ -66,6 +66,7 @@ impl<'a> Probe<'a> {
         self.bounds[1].y - self.bounds[0].y
     }
 
+    /// The positions of the tracked vertices in the rest pose.
     pub fn at_rest(&self) -> Frame {
         self.frame(None)
     }
@@ -103,8 +104,11 @@ impl<'a> Probe<'a> {
         }
     }
 
-    /// How far the planted foot slides backward in one loop, in X and Z. Returns `None` if it does not
-    /// keep to one direction, as with legs that swing like pendulums.
+    /// Measures the stride of a clip that walks in place, from its sampled `frames`. The stride is
+    /// how far the foot on the ground slides backward in one loop, in X and Z.
+    ///
+    /// Returns `None` if that foot does not keep to one direction, as with legs that swing like
+    /// pendulums.
     fn steady_foot_slide(frames: &[Frame]) -> Option<Vec2> {
         // Between each two frames, the lowest sole vertex is the one on the ground. Multiplying its
         // backward slide by `STEPS` gives the slide of a whole loop at that speed.
@@ -117,6 +121,8 @@ impl<'a> Probe<'a> {
             }
         }
 
+        // The typical slide is the median on each axis. There is one slide for each of the `STEPS`
+        // intervals, or none at all if no sole vertices are tracked.
         let median = |axis: usize| {
             let mut components: Vec<_> = slides.iter().map(|slide| slide[axis]).collect();
             components.sort_by(f32::total_cmp);
@@ -141,7 +147,7 @@ impl<'a> Probe<'a> {
         // The motion of the body's centre is split into three parts. The first is a steady drift
         // from the start of the clip to its end.
         let travel = frames[STEPS].centre() - frames[0].centre();
-        // A loop that ends close to its start is only imprecise, and has no drift.
+        // A loop that ends close to its start is only imprecise, so its drift is scaled to zero.
         let drift_scale: f32 = if travel.length() > self.height() * MIN_TRAVEL { 1.0 } else { 0.0 };
         let drift = |step: usize| travel * drift_scale * step as f32 / STEPS as f32;
 
@@ -160,6 +166,7 @@ impl<'a> Probe<'a> {
 
         let furthest = (0..=STEPS).map(|step| root_motion(step).length()).fold(0.0, f32::max);
         if furthest > 0.0 && furthest.is_finite() {
+            // Each keyframe moves the model back by the root motion at that time.
             let key = |step: usize| {
                 let back = -root_motion(step);
                 (clip.start + frames[step].seconds, Vec3::new(back.x, 0.0, back.y).extend(0.0))
@@ -170,10 +177,11 @@ impl<'a> Probe<'a> {
         furthest
     }
 
-    /// Returns the time in seconds at which a blow lands: the end of the clip's fastest move
-    /// forward or down.
+    /// Estimates when the blow of an attack clip lands, in seconds. That is the end of the clip's
+    /// fastest move forward or down.
     pub fn impact_time(&self, clip: &Clip) -> f32 {
         let frames = self.sample_clip(clip);
+        // Scores how fast the model strikes between two consecutive frames.
         let speed = |pair: &[Frame]| {
             let moves = pair[0].body.iter().zip(&pair[1].body).map(|(from, to)| to - from);
             // Each vertex scores the distance that it moves, plus its movement forward (+Z) or down
@@ -185,6 +193,7 @@ impl<'a> Probe<'a> {
         let fastest = (0..STEPS).max_by(|&a, &b| speeds[a].total_cmp(&speeds[b])).unwrap_or(0);
         // The blow has landed once the speed falls below half of its peak.
         let slowed = (fastest..STEPS).find(|&step| speeds[step] < speeds[fastest] / 2.0);
+        // If the move never slows down, use the end of its fastest interval.
         frames[slowed.unwrap_or(fastest + 1)].seconds
     }
 }

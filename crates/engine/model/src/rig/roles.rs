@@ -59,7 +59,8 @@ impl Role {
     /// The roles that are no part of an attack.
     pub(super) const PLAIN: [Self; 4] = [Self::Idle, Self::Walk, Self::Stagger, Self::Fall];
 
-    /// The role that leads straight into this one.
+    /// If this role is an attack's blow, returns the role of the wind-up that comes before it. Any
+    /// other role gives `None`.
     pub fn lead_in(self) -> Option<Self> {
         match self {
             Self::Blow(attack) => Some(Self::LeadIn(attack)),
@@ -67,8 +68,8 @@ impl Role {
         }
     }
 
-    /// The role's position in [`Roles::all`]: first the four plain roles, and then the lead-in and
-    /// the blow of each attack.
+    /// The role's position in [`Roles::all`]. Idle, walk, stagger and fall come first. Each attack
+    /// then takes two places: one for its lead-in (the wind-up), and one for its blow.
     #[inline]
     pub(super) fn index(self) -> usize {
         match self {
@@ -134,7 +135,7 @@ impl Roles {
         Self { attacks: [STRIKE].into_iter().chain(attacks).collect() }
     }
 
-    /// Each role, in order.
+    /// Every role: idle, walk, stagger and fall, and then the wind-up and the blow of each attack.
     pub fn all(&self) -> impl Iterator<Item = Role> {
         Role::PLAIN.into_iter().chain(self.attack_pairs().flatten())
     }
@@ -160,12 +161,12 @@ impl Roles {
         &self.attacks[usize::from(index)]
     }
 
-    /// The lead-in and the blow of each attack.
+    /// The two roles of each attack: its lead-in (the wind-up), and then its blow.
     pub(super) fn attack_pairs(&self) -> impl DoubleEndedIterator<Item = [Role; 2]> {
         (0..self.attacks.len() as u16).map(|attack| [Role::LeadIn(attack), Role::Blow(attack)])
     }
 
-    /// The stems of clip names for `role`, most reliable first.
+    /// The word stems that suggest `role` when they appear in a clip's name, most reliable first.
     fn stems(&self, role: Role) -> &[&'static str] {
         match role {
             Role::Idle => &["idle", "stand", "survey", "breath", "wait"],
@@ -205,6 +206,7 @@ impl Roles {
 /// There must be at least two clips, and all must share their first word. That word must not be the
 /// name of a role, and at least one clip must still suggest a role without it.
 fn start_with_a_character_name(names: &[Words], roles: &Roles) -> bool {
+    // This pattern fails if there are fewer than two clips.
     let [Words(first_name), _, ..] = names else { return false };
     let Some(prefix) = first_name.first() else { return false };
     let all_share_it = names.iter().all(|Words(words)| words.len() > 1 && words[0] == *prefix);

@@ -61,11 +61,14 @@ impl Facing {
 }
 
 impl Model {
-    /// Changes the rest pose so that the model stands upright and faces +Z. Call this once, before
-    /// [`Model::bounds`]. `roles` tells the idle and the walk from the other clips.
+    /// Changes the rest pose so that the model stands upright and faces +Z, and returns what was
+    /// guessed about it. Call this once, before [`Model::bounds`]. `roles` is used to recognise the
+    /// idle and walk clips by their names.
     pub fn settle(&mut self, roles: &Roles) -> Stance {
         let names = ClipNames::new(&self.clips, roles);
         let clip = self.fix_rest_pose(&names);
+        // Each clue is a guess at the direction that the model faces in its file, with a
+        // description of the evidence. A clue is `None` if the model has no such evidence.
         let clues = [
             self.is_old_vrm.then_some((Facing::MinusZ, "the convention of VRM 0.x")),
             self.facing_of_walk(&names).zip(Some("the way it walks")),
@@ -76,8 +79,9 @@ impl Model {
         // The first clue normally wins. But limbs can be misnamed and walks mismeasured, so if any
         // clue gives glTF's standard facing of +Z, that one wins instead.
         let mut clues = clues.into_iter().flatten();
-        let usual = clues.clone().find(|&(facing, _)| facing == Facing::PlusZ);
-        let (facing, clue) = usual.or(clues.next()).unwrap_or((Facing::PlusZ, "glTF's convention"));
+        let plus_z_clue = clues.clone().find(|&(facing, _)| facing == Facing::PlusZ);
+        let (facing, clue) =
+            plus_z_clue.or(clues.next()).unwrap_or((Facing::PlusZ, "glTF's convention"));
         let quarter_turns_from_plus_z = f32::from(facing as u8);
         self.turn(-quarter_turns_from_plus_z * FRAC_PI_2);
         Stance { clip, facing, clue }
@@ -105,14 +109,15 @@ impl Model {
             let [min, max] = bounds(frame.body.iter().copied());
             max.y - min.y
         };
-        // A frame resembles the rest pose if it is about as tall, and its feet are at about the
-        // same level.
+        // A frame resembles the rest pose if it is 0.67 to 1.5 times as tall, and its feet are at
+        // the same level to within 6% of the model's height.
         let is_like_rest = |frame: &Frame| {
             (0.67..1.5).contains(&(height(frame) / height(&rest)))
                 && (floor(frame) - floor(&rest)).abs() < height(&rest) * 0.06
         };
 
-        // Among the frames that stand nearly at full height, take the one whose feet are lowest.
+        // Choose the replacement pose. Among the frames with at least 90% of the greatest height,
+        // it is the one whose feet are lowest.
         let tallest = frames.iter().map(height).fold(0.0, f32::max);
         let upright = frames.iter().filter(|frame| height(frame) >= tallest * 0.9);
         let planted = upright.min_by(|a, b| floor(a).total_cmp(&floor(b)))?;
@@ -123,6 +128,7 @@ impl Model {
             return None;
         }
 
+        // Make the chosen frame the new rest pose.
         let mut locals: Vec<_> = self.skeleton.nodes.iter().map(|node| node.rest).collect();
         clip.apply(planted.seconds, &mut locals);
         for (node, local) in self.skeleton.nodes.iter_mut().zip(locals) {
@@ -131,8 +137,9 @@ impl Model {
         Some(index)
     }
 
-    /// Returns the clip named as a walk, or else the first unrecognised clip of a skinned model.
-    /// Without a skin, such a clip is more likely to move a door or a wheel.
+    /// Returns the index of the clip that is named as a walk. If there is none, a skinned model
+    /// uses its first clip that moves and whose name suggests no other role. A model with no skin
+    /// does not, because such a clip is more likely to move a door or a wheel.
     fn likely_walk(&self, names: &ClipNames<'_>) -> Option<usize> {
         let moves = |&clip: &usize| self.clips[clip].seconds >= MIN_MOTION_SECONDS;
         match names.clip_for(Role::Walk) {
@@ -147,7 +154,9 @@ impl Model {
         Facing::along(Probe::new(self).stride(walk)?)
     }
 
-    /// The direction implied by the positions of the nodes that are named as left and right limbs.
+    /// Guesses which way the model faces, from the positions of the nodes that are named as left
+    /// and right limbs. Returns `None` if a side has no such node, or the result is not close to an
+    /// axis.
     fn facing_of_limbs(&self) -> Option<Facing> {
         let positions = self.skeleton.model_from_nodes(None);
         let limbs = self.skeleton.nodes.iter().zip(positions).filter_map(|(node, position)| {
@@ -168,7 +177,8 @@ impl Model {
         // Wheels are found only if they roll along Z, so a turned copy tests the X axis.
         let mut turned = self.with_clips(Vec::new());
         turned.turn(FRAC_PI_2);
-        // Horizontal directions are `Vec2`s of X and Z, so `Vec2::Y` is the Z axis.
+        // The counts are of the wheels that roll along Z, and of those that roll along X.
+        // Horizontal directions are `Vec2`s of X and Z, so `Vec2::Y` stands for the Z axis.
         let axis = match (count(self), count(&turned)) {
             (0, 0) => return None,
             (along_z, along_x) if along_x > along_z => Vec2::X,
@@ -184,6 +194,8 @@ impl Model {
                 skeleton.ancestry(joint.node).take(2).map(|node| &skeleton.nodes[node].name);
             (Words(names.flat_map(|name| Words::of(name).0).collect()), extent.centre().xz())
         });
+        // The vehicle faces the negative direction if going from its rear parts to its front parts
+        // goes against `axis`.
         let is_reversed =
             offset_between(parts, &FRONT, &REAR).is_some_and(|direction| direction.dot(axis) < 0.0);
         Facing::along(if is_reversed { -axis } else { axis })

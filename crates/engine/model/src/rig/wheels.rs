@@ -31,9 +31,12 @@ pub struct Wheel {
 }
 
 impl Wheels {
-    /// Finds wheels by their shape. A tyre is a part that is round from the side and touches the
-    /// ground, and its wheel includes every part that shares its hub. Node names are often as
-    /// unhelpful as `Cylinder.003`, so they only settle doubtful cases.
+    /// Finds a vehicle's wheels by their shape, or returns `None` if it seems to have none.
+    ///
+    /// The model is examined part by part, where a part is the vertices that one joint moves. A
+    /// tyre is a part that is round from the side and touches the ground. A wheel is a tyre and
+    /// every part that shares its hub. Node names are often as unhelpful as `Cylinder.003`, so they
+    /// only settle doubtful cases.
     pub fn find(model: &Model) -> Option<Self> {
         let rest = model.skeleton.pose(None);
         let search = WheelSearch::new(model, &rest);
@@ -46,8 +49,8 @@ impl Wheels {
 
         let mut found = Self::without_wheels(rest);
         for tyre in tyres {
-            let (_, wheel) = found.joints[tyre];
-            if wheel.is_some() || found.wheels.len() == MAX_WHEELS {
+            let (_, owning_wheel) = found.joints[tyre];
+            if owning_wheel.is_some() || found.wheels.len() == MAX_WHEELS {
                 continue;
             }
             let node = search.node_named_as_wheel(tyre).unwrap_or(search.node_of(tyre));
@@ -58,7 +61,8 @@ impl Wheels {
         (any_is_named || found.wheels.len() > 1).then_some(found)
     }
 
-    /// Makes a wheel of each node that has one of these names, together with its descendants.
+    /// Builds wheels from the nodes that have these `names`. Each wheel is one such node together
+    /// with its descendants. Returns `None` if no named node has vertices to roll.
     pub fn named(model: &Model, names: &[String]) -> Option<Self> {
         let skeleton = &model.skeleton;
         let rest = skeleton.pose(None);
@@ -80,6 +84,7 @@ impl Wheels {
             }
         }
 
+        // Grow each wheel's bounding box around the vertices of all its joints.
         let wheel_of = |joint: usize| wheel_of_node[skeleton.joints[joint].node];
         for (joint, &part) in parts.iter().enumerate() {
             if let Some(wheel) = wheel_of(joint) {
@@ -129,8 +134,9 @@ impl Wheels {
         &self.wheels
     }
 
-    /// The joints after rolling `distance`, in the model's units, with the front wheels turned
-    /// `yaw` radians to the left.
+    /// Returns each joint's transform after the vehicle has rolled `distance`, in the model's
+    /// units, with its front wheels steered `yaw` radians to the left. A joint that is in no wheel
+    /// keeps its rest transform.
     pub fn pose(&self, distance: f64, yaw: f32) -> impl Iterator<Item = Affine3A> {
         self.joints.iter().map(move |&(rest, wheel)| {
             let Some(wheel) = wheel else { return rest };
@@ -204,8 +210,10 @@ impl<'a> WheelSearch<'a> {
     }
 
     /// Whether the part at `joint`, such as a hub cap, belongs to the same wheel as the part at the
-    /// joint `tyre`. The part must lie inside the tyre. It must also be centred on the hub, or be
-    /// at most three levels below the tyre's node.
+    /// joint `tyre`. A part is the vertices that one joint moves.
+    ///
+    /// The part must lie inside the tyre. It must also be centred on the hub, or else be attached
+    /// to the tyre's node or to a node at most three levels below it.
     fn turns_with(&self, joint: usize, tyre: usize) -> bool {
         let part = self.parts[joint];
         let tyre_size = self.parts[tyre].size();
@@ -213,8 +221,11 @@ impl<'a> WheelSearch<'a> {
 
         // Seen from the side, this is the smallest box about the hub that holds the part.
         let side_size_about_hub = (offset * 2.0 + part.size()).yz();
-        let is_inside =
-            offset.x <= tyre_size.x && side_size_about_hub.cmple(tyre_size.yz() * 1.01).all();
+        // The part may be up to 1% larger than the tyre. The axle runs along X.
+        let fits_from_the_side = side_size_about_hub.cmple(tyre_size.yz() * 1.01).all();
+        let is_near_along_axle = offset.x <= tyre_size.x;
+        let is_inside = is_near_along_axle && fits_from_the_side;
+        // Centred means within a twentieth of the tyre's diameter.
         let is_centred = offset.yz().length() < tyre_size.y / 20.0;
         let is_descendant = || {
             let mut ancestors = self.skeleton.ancestry(self.node_of(joint)).take(4);

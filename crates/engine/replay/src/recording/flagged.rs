@@ -7,7 +7,9 @@ use onigokko_world::{Action, Actions, Registry};
 pub struct FlaggedActions([Option<Action>; 2]);
 
 impl FlaggedActions {
-    /// The two actions that `game` stores as flag bits in each tick of a recording.
+    /// Returns the two buttons (actions) that a recording of `game` stores as flag bits in each
+    /// tick. They are the off hand's select button, and one action that the game may choose. A
+    /// change to any other action is stored as a command.
     pub fn of(game: &Registry) -> Self {
         Self([Some(game.controls().off_hand_select.action), game.flagged_action()])
     }
@@ -25,11 +27,14 @@ impl FlaggedActions {
         self.set_where(flags, remaining, true)
     }
 
-    /// Returns `actions` with some of the two flagged actions changed. Each one whose entry in
-    /// `flags` is true is pressed if `is_down` is set, and released otherwise.
-    fn set_where(self, flags: [bool; 2], mut actions: Actions, is_down: bool) -> Actions {
-        for (action, flag) in self.0.into_iter().zip(flags) {
-            if let Some(action) = action.filter(|_| flag) {
+    /// Presses or releases some of the two actions that a recording stores as flag bits, and
+    /// returns the updated set of held `actions`.
+    ///
+    /// `selected` says which of the two to change. They are pressed if `is_down` is set, and
+    /// released otherwise.
+    fn set_where(self, selected: [bool; 2], mut actions: Actions, is_down: bool) -> Actions {
+        for (action, is_selected) in self.0.into_iter().zip(selected) {
+            if let Some(action) = action.filter(|_| is_selected) {
                 actions.set(action, is_down);
             }
         }

@@ -33,6 +33,7 @@ pub struct KnownGeometry {
 }
 
 impl KnownGeometry {
+    /// The number of models whose triangles have been stored so far.
     pub fn count(&self) -> usize {
         self.models.len()
     }
@@ -42,7 +43,9 @@ impl KnownGeometry {
         Self { models: self.models[..count].to_vec() }
     }
 
-    /// Adds the models of a scene whose triangles are new or have changed, and returns those models.
+    /// Notes the collision triangles of a scene's models as stored. Returns the models whose
+    /// triangles are new or have changed, which the caller must write to the recording. `origin` is
+    /// the data from which the scene was built.
     pub fn add_scene(&mut self, origin: &Origin) -> &[Measured] {
         let first_new = self.models.len();
         for model in &origin.models {

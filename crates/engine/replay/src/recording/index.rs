@@ -93,9 +93,11 @@ impl<'a, R: Read + Seek> Scanner<'a, R> {
         }
     }
 
-    /// Scans the remaining chunks, and records where each batch of ticks and each sample is.
+    /// Scans the remaining chunks of a recording, and notes where each one is in the file. A chunk
+    /// is either a batch of ticks, or a sample, which is a partial copy of the state.
+    ///
     /// `first_tick` is the tick at which the run starts. Scanning stops once the batches reach past
-    /// `wanted_tick`, or at the first bad chunk.
+    /// `wanted_tick`, at the end of the file, or at the first bad chunk.
     pub fn index(mut self, first_tick: u64, wanted_tick: u64) -> io::Result<Index> {
         let mut index = Index { last_tick: first_tick, ..Index::default() };
         while index.last_tick <= wanted_tick {

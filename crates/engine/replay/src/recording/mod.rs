@@ -46,8 +46,11 @@ pub struct Recorder {
     sample: Vec<u8>,
 }
 
-/// Encodes the start of a recording whose run continues from `sim`. After tick 0, this includes a
-/// snapshot of the state.
+/// Encodes the start of a recording file, for a run that continues from `sim`: the magic word, the
+/// version and the header chunk.
+///
+/// If `sim` is past tick 0, the header also holds its state in two forms. The snapshot is exact.
+/// The description is approximate, but can be read by other versions of the simulation.
 pub fn beginning(sim: &Sim) -> Vec<u8> {
     let scene = sim.scene();
     let is_midway = sim.tick() > 0;
@@ -89,10 +92,15 @@ impl Recorder {
         ));
     }
 
-    /// Records the hashes of the state, and once a second a sample. Call this after the step.
+    /// Records the result of the step whose input was last passed to [`Self::input`]. Call this
+    /// after the step.
+    ///
+    /// Every tick gets a quick hash of the state. Once a second, it also gets a hash of the
+    /// physics, and a sample, which is a partial copy of the state.
     pub fn outcome(&mut self, sim: &Sim) {
-        // The first call sets the recorder up from the scene. The file's header already holds that
-        // scene's collision triangles, so they are marked as stored.
+        // The first call sets the recorder up. The file's header already holds the scene's
+        // collision triangles, so they are marked as stored. The game also decides which two
+        // buttons are stored as flag bits.
         if self.geometry.is_none() {
             self.geometry.insert(KnownGeometry::default()).add_scene(&sim.scene().origin);
             self.flagged_actions = FlaggedActions::of(&sim.scene().registry);
@@ -120,10 +128,11 @@ impl Recorder {
         self.ticks.len()
     }
 
-    /// Appends the waiting sample, if any, and then the waiting ticks as one chunk.
+    /// Encodes everything that was recorded since the last call, and appends it to `bytes`. That is
+    /// the latest sample of the state, if there is one, and then the ticks as one chunk.
     pub fn drain_into(&mut self, bytes: &mut Vec<u8>) {
-        // The sample goes first, so that the file ends with ticks. A file that is cut short in its
-        // last chunk then always shows the loss as a shorter run.
+        // The sample goes first, so that the file ends with ticks. If the file's last chunk is cut
+        // short, the loss is then visible as a shorter run.
         self.drain_sample_into(bytes);
         self.drain_ticks_into(bytes);
     }

@@ -133,9 +133,9 @@ impl<R: Read + Seek> RecordingReader<R> {
         if self.current_chunk.get(number).is_none() {
             // The last chunk that starts at or before the tick holds it.
             let wanted = self.index.ticks.partition_point(|&(first, _)| first <= number) - 1;
-            // A chunk may load a scene whose collision triangles are in any earlier chunk, so every
-            // unread chunk before the wanted one is decoded first. `geometry_counts` has an entry
-            // for each chunk that has been read, and one more.
+            // A chunk may load a scene whose collision triangles are stored in any earlier chunk.
+            // So any earlier chunks that have never been read are decoded first, in order.
+            // `geometry_counts` has one entry more than the number of chunks read so far.
             let first_unread = self.geometry_counts.len() - 1;
             for chunk in first_unread.min(wanted)..=wanted {
                 self.read_ticks(chunk)?;
@@ -188,8 +188,8 @@ impl<R: Read + Seek> RecordingReader<R> {
             return Err(damaged_at(first));
         };
 
-        // Decode with only the level triangles that were stored before this chunk, even after
-        // seeking backwards.
+        // `self.geometry` lists the collision triangles of every chunk read so far, which may
+        // include later chunks. Decode with only the entries that were stored before this chunk.
         let mut geometry = self.geometry.truncated(self.geometry_counts[chunk]);
         let mut previous_input = PreviousInput::default();
         let mut decoded = Vec::with_capacity(ticks.len());
@@ -201,7 +201,8 @@ impl<R: Read + Seek> RecordingReader<R> {
             decoded.push(RecordedTick { input, hashes });
         }
 
-        // The first time that a chunk is read, keep the triangles that it added, for later chunks.
+        // If this chunk has never been read before, keep the triangles that it added, and note how
+        // many entries the next chunk starts with.
         let is_first_read = chunk == self.geometry_counts.len() - 1;
         if is_first_read {
             self.geometry_counts.push(geometry.count());

@@ -11,7 +11,7 @@ use crate::difference::{Difference, differences_within};
 /// this is one centimetre.
 pub const SAMPLE_TOLERANCE: f64 = 0.01;
 
-/// Takes a sample of the current state of `sim`.
+/// Encodes a sample of `sim`: the partial copy of its state that a recording stores once a second.
 pub fn sample_of(sim: &Sim) -> Vec<u8> {
     let mut bytes = Vec::new();
     sim.write_sample(&mut bytes);
@@ -30,6 +30,7 @@ pub fn sample_differences(
     sim: &Sim,
     have_the_same_rules: bool,
 ) -> Option<Vec<Difference>> {
+    // For each sample, the encoded size of each type of component.
     let [first_sizes, second_sizes] = samples.map(Sim::component_sizes_in_sample);
     let [first, second] = samples.map(|bytes| sim.read_sample(bytes));
     let mut samples = [first?, second?];
@@ -46,9 +47,12 @@ pub fn sample_differences(
         return Some(differences_within(samples.each_ref(), is_partial, 0.0));
     }
 
-    // A sample does not name a component's fields. If they have changed, the old bytes may still
-    // decode by chance, as nonsense. A different size gives that away. Poses are compared even
-    // then: their fields never change, so a different size means a different number of entities.
+    // Between versions, a component's fields may have changed, and its old bytes may still decode
+    // by chance, as nonsense. So a component is compared only if it has the same encoded size in
+    // both samples.
+    //
+    // Poses are always compared. Their fields never change, so a different size means a different
+    // number of entities.
     let [first_sizes, second_sizes] = [first_sizes?, second_sizes?];
     shared.retain(|name| name == "pose" || first_sizes.get(&**name) == second_sizes.get(&**name));
     for sample in &mut samples {
@@ -57,8 +61,13 @@ pub fn sample_differences(
     Some(differences_within(samples.each_ref(), is_partial, SAMPLE_TOLERANCE))
 }
 
-/// Like [`sample_differences`], but compares a sample with a trace line. The only data that the two
-/// formats share is the positions of some entities.
+/// Lists the differences between a recording's `sample`, which is a partial copy of the state, and
+/// the `line` of a JSON trace for the same tick. Only the positions of the sample's entities are
+/// compared, because the two formats share nothing else.
+///
+/// Unless `have_the_same_rules` is set, the two come from different versions of the simulation, and
+/// positions may differ by [`SAMPLE_TOLERANCE`]. Returns `None` if either cannot be read, or if the
+/// sample has no positions.
 pub fn sample_differences_from_trace(
     sample: &[u8],
     line: &Value,
@@ -91,11 +100,13 @@ pub fn sample_differences_from_trace(
     Some(differences_within(lines.each_ref(), is_partial, tolerance))
 }
 
-/// The names of the components and resources that could be read from a sample, plus `id` and `name`.
+/// The names of the components and resources that this build could decode in a recorded `sample` of
+/// the state. The set also has the keys `id` and `name`, which identify entities.
 fn readable_types(sample: &Value) -> BTreeSet<String> {
     let entities = sample["entities"].as_array().into_iter().flatten();
     let tables = entities.chain([&sample["resources"]]).filter_map(Value::as_object);
-    // A type that this build cannot read is null. `name` is kept even when it is null.
+    // A type that this build cannot decode has the value null. `name` is not a type, so it is kept
+    // even when it is null.
     let readable = tables.flatten().filter(|(key, value)| *key == "name" || !value.is_null());
     readable.map(|(key, _)| key.clone()).collect()
 }

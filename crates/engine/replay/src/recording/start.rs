@@ -64,6 +64,7 @@ impl Start {
         }
         let scene = header.scene.build(registry, known_geometry)?;
         let rules = RulesVersion { game: header.rules, engine: header.engine_rules };
+        // The reason why this build may not reproduce the recorded hashes, if there is one.
         let mut why_inexact = rules.difference_from(registry);
 
         // A run that starts after tick 0 stores its state in two forms. The snapshot is exact, but
@@ -110,7 +111,8 @@ impl Start {
 }
 
 impl RulesVersion {
-    /// Describes how these versions differ from this build's, if they do.
+    /// Compares the recorded version numbers of the game's and the engine's simulation with this
+    /// build's. Returns a message about the first that differs, or `None` if both match.
     fn difference_from(self, registry: &Registry) -> Option<String> {
         let pairs = [("game", self.game, registry.rules), ("engine", self.engine, ENGINE_RULES)];
         let (owner, recorded, current) =

@@ -104,6 +104,8 @@ impl Tick {
         }
         let commands = decode_commands(self.commands, previous, known_geometry, registry)?;
 
+        // `previous` now describes this tick: its numbers were updated above, and `decode_commands`
+        // has updated its grips and actions.
         let [head, left, right, axes] = &previous.groups;
         let [
             jump,
@@ -200,7 +202,10 @@ fn decode_hand(numbers: &[f32]) -> Option<Hand> {
     Some(Hand { pose: decode_pose(numbers), velocity: Vec3::from_slice(&numbers[POSE_NUMBERS..]) })
 }
 
-/// Appends the stored commands that represent one of the simulation's commands.
+/// Converts one of the simulation's commands to the recording's format, and appends it to `out`.
+///
+/// Two commands can take several entries. A `Load` is preceded by any collision triangles that the
+/// recording does not yet hold. A `Begin` is followed by its starting stage, if it has one.
 fn encode_command(
     command: &sim::Command,
     known_geometry: &mut KnownGeometry,

@@ -28,7 +28,11 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// Updates the verdict with the step of `recording` that `sim` has just run.
+    /// Compares `sim` with `recording` after one step of a replay, and updates the verdict.
+    ///
+    /// If this build should reproduce the recording exactly, the state's hashes are compared.
+    /// Otherwise the recording's samples are compared, which are partial copies of the state taken
+    /// once a second.
     pub fn observe(
         &mut self,
         recording: &mut RecordingReader<impl Read + Seek>,
@@ -46,8 +50,8 @@ impl Verdict {
             }
         }
 
-        // A sample (a partial copy of the state) either shows what differs after a divergence, or
-        // stands in for hashes that cannot be compared.
+        // A sample is needed in two cases. After a divergence, the first sample that differs shows
+        // which fields are wrong. Before one, samples stand in for hashes that cannot be compared.
         let needs_a_sample = match self {
             Self::Diverges { sample, .. } => sample.is_none(),
             _ => !is_exact,

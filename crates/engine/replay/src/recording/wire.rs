@@ -160,14 +160,16 @@ impl Chunk {
         postcard::to_io(self, &mut *bytes).expect("a chunk is plain data");
 
         let (header, body) = bytes[start..].split_at_mut(CHUNK_HEADER_BYTES);
+        // The header is the body's length as a `u32`, and then its checksum as a `u64`.
         header[..4].copy_from_slice(&(body.len() as u32).to_le_bytes());
         header[4..].copy_from_slice(&xxh3_64(body).to_le_bytes());
     }
 
-    /// Whether `body` is a valid but incomplete chunk, as left by a process that was killed.
+    /// Whether `body` is the valid start of a chunk whose end is missing, as left by a process that
+    /// was killed.
     ///
-    /// This tells a truncated file from a corrupt length. Both reach past the end of the file, but the
-    /// body that follows a corrupt length is complete.
+    /// The caller uses this when a chunk's stated length reaches past the end of the file. If the
+    /// body is unfinished, the file was truncated. Otherwise the chunk is corrupt.
     pub fn is_unfinished(body: &[u8]) -> bool {
         matches!(postcard::from_bytes::<Self>(body), Err(postcard::Error::DeserializeUnexpectedEnd))
     }

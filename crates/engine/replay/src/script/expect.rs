@@ -36,6 +36,8 @@ pub(super) fn read(
     run_ticks: Option<u64>,
     registry: &Registry,
 ) -> Result<Expectation, Fault> {
+    // Keep the table's text without its time, so that the script shrinker can write the same
+    // expectation for another time.
     let is_time_key = |key: &str| When::KEYS.iter().any(|time_key| same_word(key, time_key));
     let untimed_toml = value.inline_entries(|key| !is_time_key(key));
     let expectation = value.table(|table| {

@@ -98,7 +98,8 @@ impl Change {
     /// Reads one `[[input]]` table. `reload` loads the scene that it switches to, if it names one.
     pub fn read(table: &mut Table<'_>, reload: Reload<'_>, game: &Registry) -> Result<Self, Fault> {
         let controls = game.controls();
-        // Older scripts have other names for the select buttons.
+        // Select is the button that acts on whatever a hand points at, and each hand has one.
+        // Scripts for older releases set these two buttons with fixed keys, which are still read.
         let old_buttons = migration::read_fixed_buttons(table, controls)?;
         let off_hand_select =
             old_buttons.off_hand_select.map(|is_down| (controls.off_hand_select.action, is_down));
@@ -218,10 +219,12 @@ fn read_commands(
     Ok(commands)
 }
 
-/// Returns the seed of the table's reset command, or `None` if it has no such command.
+/// Reads the `reset` key of an `[[input]]`. Returns the seed of the reset command, which is 0 by
+/// default, or `None` if there is no such command.
 ///
-/// The command's value is a table. A game may also have an action called `reset`, whose value is a
-/// boolean.
+/// The command is written as a table, such as `reset = { seed = 7 }`. Any other value is an error,
+/// unless the game has a button (an action) called `reset`. The key then sets that button, and is
+/// read elsewhere.
 fn read_reset_seed(table: &mut Table<'_>, game: &Registry) -> Result<Option<u64>, Fault> {
     let Some(value) = INPUT.reset.get(table) else { return Ok(None) };
     if value.is_table() {
@@ -234,7 +237,9 @@ fn read_reset_seed(table: &mut Table<'_>, game: &Registry) -> Result<Option<u64>
     }
 }
 
-/// Reads the stage at which a game starts. Each game chooses this key's name, such as `watch`.
+/// Reads the number of the stage at which a game starts, such as a round of combat. Each game
+/// chooses this key's name, such as `watch`. Returns `None` if the key is absent, or if the game
+/// has no stages.
 pub(super) fn read_stage(table: &mut Table<'_>, game: &Registry) -> Result<Option<u32>, Fault> {
     let Some(stages) = game.stages() else { return Ok(None) };
     table.optional(stages.name, |value| STAGE.read(value))

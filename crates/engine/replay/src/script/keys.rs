@@ -25,29 +25,29 @@ const TRACKED_HAND: Raw = Raw(|| Schema::Flag.or(with_rotation(HAND.schema())));
 key_table! {
     /// The top level of a script, apart from the keys that choose its scene.
     pub(super) const SCRIPT: ScriptKeys = "script" {
-        /// The version of the format, which is 1
+        /// The version of the script format, which is 1
         version: u64 = Whole(1..=VERSION),
-        /// A recording whose beginning stands in for the seed, and for the scene unless there is one
+        /// A recording to start from. It gives the seed, and the scene unless the script names one
         start: String = Text,
-        /// Seconds up to which the inputs of `start` are played first
+        /// The `start` recording's own inputs are played up to this time, in seconds
         start_at: u64 = Time,
-        /// How long it runs
+        /// The time at which the run ends, in seconds
         seconds: u64 = Time,
-        /// Of all chance in the world
+        /// The seed for all randomness in the simulation
         seed: u64 = SEED,
-        /// That of its game
+        /// The difficulty at which the game is played
         difficulty: Difficulty = Variant,
-        /// The bot plays it, until the game ends
+        /// Lets the bot play until the game ends
         bot: Raw = Raw(|| Schema::Flag.or(BOT.schema())),
         /// What the player does. Each value holds until it is set again
         input: Raw = Raw(|| Schema::list(with_scene_choice(INPUT.schema()))),
-        /// What must come of it
+        /// The checks that the run must pass
         expect: Raw = Raw(|| Schema::list(EXPECT.schema().with(condition_keys()))),
     }
 
     /// The table form of `bot`.
     pub(super) const BOT: BotKeys = "bot" {
-        /// A part of the game that it leaves alone
+        /// Something that the bot never does, as a handicap
         never: String = Text,
     }
 
@@ -59,121 +59,121 @@ key_table! {
 
     /// The keys that choose a scene, at the top level or in an `[[input]]`.
     pub(super) const SCENE_CHOICE: SceneChoiceKeys = "scene_choice" {
-        /// A built-in name, or a path from this file's folder. An input loads it as a hot reload does
+        /// A built-in scene's name, or a path from this file's folder. An input hot-reloads it
         scene: Raw = Raw(|| Schema::Named("scene_name")),
-        /// A scene itself, in place of `scene`
+        /// The full text of a scene, to use instead of `scene`
         scene_text: String = Text,
-        /// Boxes that stand in for the scene's model files
+        /// Bounding boxes that stand in for the scene's model files
         measurements: Raw = Raw(|| Schema::list(MEASUREMENT.schema())),
-        /// Other model files than the scene names
+        /// Model files to use instead of the ones that the scene names
         models: Raw = Raw(|| Schema::list(MODEL_FILE.schema())),
     }
 
     /// One table of `models`.
     pub(super) const MODEL_FILE: ModelFileKeys = "model_file" {
-        /// Of the entities that get the model
+        /// The kind of the entities whose model is replaced
         kind: String = Required(Text),
-        /// As the scene names it
+        /// The `model` key that those entities have in the scene
         model: String = Text,
-        /// The model to read instead, from this file's folder
+        /// The model file to read instead, as a path from this file's folder
         file: String = Required(Text),
     }
 
     /// One table of `measurements`.
     pub(super) const MEASUREMENT: MeasurementKeys = "measurement" {
-        /// Of the entities that have the model
+        /// The kind of the entities that use the model
         kind: String = Required(Text),
-        /// As the scene names it
+        /// The `model` key that those entities have in the scene
         model: String = Text,
-        /// Its path, from this file's folder
+        /// The path of the model file, from this file's folder
         name: String = Required(Text),
-        /// The least corner of its box
+        /// The minimum corner of the model's bounding box
         min: Vec3 = Required(CORNER),
-        /// The greatest corner of its box
+        /// The maximum corner of the model's bounding box
         max: Vec3 = Required(CORNER),
-        /// Those of a level, compressed
+        /// A level's collision triangles, compressed and encoded as Base64
         triangles: String = Text,
     }
 
     /// An `[[input]]`, apart from the game's own controls and the keys that choose a scene.
     pub(super) const INPUT: InputKeys = "input" {
-        /// When, in seconds
+        /// The time at which this input applies, in seconds
         at: u64 = Time,
         /// The head's pose, in the play space
         head: Raw = Raw(|| with_rotation(HEAD.schema()).into()),
         /// Whether the head is tracked
         tracked: bool = Flag,
-        /// The other hand, or false for none
+        /// The off hand's pose, or false for no hand
         left: Raw = TRACKED_HAND,
-        /// The main hand, or false for none
+        /// The main hand's pose, or false for no hand
         right: Raw = TRACKED_HAND,
-        /// Right and forward, each from -1 to 1
+        /// The walk stick's position as [right, forward], each from -1 to 1
         walk: Vec2 = AXES,
-        /// From -1 to 1, right positive
+        /// The turn stick's position, from -1 (left) to 1 (right)
         turn: f32 = Number(-1.0..=1.0),
-        /// Jumps when pressed
+        /// Whether the jump button is down. The player jumps when it is pressed
         jump: bool = Flag,
-        /// The other hand's grip
+        /// Whether the off hand's grip is closed
         grab_left: bool = Flag,
-        /// The main hand's grip
+        /// Whether the main hand's grip is closed
         grab_right: bool = Flag,
-        /// What aims
+        /// Whether the player aims with the head or with the hand
         aim: bool = Choice(&[("head", true), ("hand", false)]),
-        /// Pointing mode
+        /// Whether pointing mode is on
         pointing: bool = Flag,
         /// For this tick, letting go of a button has no effect
         interrupted: bool = Flag,
-        /// What the turn stick does
+        /// Whether the turn stick turns by fixed angles or smoothly
         turning: Turning = Variant,
-        /// What the walk stick does
+        /// Whether the walk stick walks or teleports
         movement: Movement = Variant,
         /// Whether the view narrows while moving
         vignette: bool = Flag,
         /// Whether aim assist is on
         aim_help: bool = Flag,
-        /// Once: starts the scene afresh
+        /// Restarts the scene. This happens once
         begin: Raw = Raw(|| BEGIN.schema().into()),
-        /// Once: goes on as a new run would, with every input back at its default
+        /// Starts over as a new run would, with every input at its default. This happens once
         reset: Raw = Raw(|| Schema::Flag.or(RESET.schema())),
-        /// Once: puts the player back at the start
+        /// Puts the player back at the start. This happens once
         recentre: bool = Flag,
-        /// Once: the runtime has recentred
+        /// Imitates recentring in the OpenXR runtime. This happens once
         runtime_recentre: bool = Flag,
     }
 
     /// An input's `begin`, apart from its stage.
     pub(super) const BEGIN: BeginKeys = "begin" {
-        /// Of all chance in the world
+        /// The seed for all randomness in the simulation
         seed: u64 = SEED,
-        /// That of the game
+        /// The difficulty of the new game
         difficulty: Difficulty = Variant,
-        /// The endless mode
+        /// Whether the new game is in endless mode
         endless: bool = Flag,
     }
 
     /// An input's `reset`.
     pub(super) const RESET: ResetKeys = "reset" {
-        /// Of all chance in the world
+        /// The seed for all randomness in the simulation
         seed: u64 = SEED,
     }
 
     /// An input's `head`, apart from its rotation.
     pub(super) const HEAD: HeadKeys = "pose" {
-        /// In metres
+        /// The head's position, in metres
         pos: Vec3 = POSITION,
     }
 
     /// An input's `left` or `right`, apart from its rotation.
     pub(super) const HAND: HandKeys = "hand" {
-        /// Of its fingertip, in metres
+        /// The position of the hand's fingertip, in metres
         pos: Vec3 = POSITION,
-        /// Metres a second, for whatever the hand lets go of
+        /// The hand's velocity in metres per second, which is given to whatever it lets go of
         velocity: Vec3 = Numbers(-MAX_HAND_SPEED..=MAX_HAND_SPEED),
     }
 
     /// The key that can replace the angles of a head or a hand.
     pub(super) const ROTATION: RotationKeys = "rotation" {
-        /// `[x, y, z, w]`, in place of the angles
+        /// The rotation as a quaternion `[x, y, z, w]`, to use instead of the angles
         quat: Quat = Rotation,
     }
 }

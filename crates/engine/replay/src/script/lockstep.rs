@@ -61,6 +61,7 @@ fn line_to_toml(line: &[u8]) -> Result<String, String> {
     fields.iter().map(|(key, value)| Ok(toml_entry(key, value)? + "\n")).collect()
 }
 
+/// Converts one field of a JSON object to a TOML `key = value` entry.
 fn toml_entry(key: &str, value: &Json) -> Result<String, String> {
     Ok(format!("{} = {}", quoted(key), toml_value(key, value)?))
 }
@@ -104,7 +105,8 @@ impl Lockstep {
             if elapsed == total_ticks {
                 return None;
             }
-            // Commands apply once, so the tick after this one starts from the held values.
+            // Yield the pending input. The next tick gets only the held values, because commands
+            // apply once.
             Some(std::mem::replace(&mut self.next_input, self.held_input.clone()))
         })
     }

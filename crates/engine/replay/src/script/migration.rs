@@ -8,11 +8,11 @@ use super::expect::Expectation;
 /// Every test that release 2822715 generated counts each of these events, whatever its scene contains.
 const ALWAYS_COUNTED: [&str; 4] = ["contact", "fired", "sounded", "spawned"];
 
-/// Keeps tests that release 2822715 generated from recordings valid.
+/// Stops the checker from refusing the tests that release 2822715 generated from recordings.
 ///
-/// Such a test is recognised because it counts every event in [`ALWAYS_COUNTED`]. It expects zero
-/// `contact` events even if nothing in its scene reports contacts. An expectation that cannot fail
-/// is normally refused, so this marks that one as exempt.
+/// Those tests expect zero `contact` events even if nothing in their scene reports contacts. Such
+/// an expectation cannot fail, and is normally refused, so this marks it as exempt. A script is
+/// taken to be one of those tests if it counts every event in [`ALWAYS_COUNTED`].
 pub(super) fn allow_generated_contact_counts(expectations: &mut [Expectation]) {
     let is_counted = |name| expectations.iter().any(|expectation| counts_every(expectation, name));
     let is_generated = ALWAYS_COUNTED.into_iter().all(is_counted);
@@ -37,11 +37,14 @@ pub(super) struct FixedButtons {
     pub off_hand_select: Option<bool>,
 }
 
-/// Reads the keys `throw`, `attack`, `recall` and `drive`, which every game had in release 2822715.
+/// Reads the input keys that every game had in release 2822715, so that old scripts stay valid.
 ///
-/// `throw` is the main hand's select button, and `attack` is the off hand's. The engine itself did
-/// nothing with the other two, so they are only validated. If the game has a control under one of
-/// these keys, the key is skipped here and read with the game's controls.
+/// The key `throw` sets the main hand's select button, and `attack` sets the off hand's. The keys
+/// `recall` and `drive` are validated and then ignored, because the engine itself did nothing with
+/// them.
+///
+/// If the game has a control of its own under one of these four keys, that key is skipped here, and
+/// is read with the game's controls.
 pub(super) fn read_fixed_buttons(
     table: &mut Table<'_>,
     controls: &ControlScheme,
@@ -53,8 +56,8 @@ pub(super) fn read_fixed_buttons(
                 || controls.stick.is_some_and(|stick| stick.name == key)
                 || controls.all_actions().any(|options| options.action.name == key)
         };
-        // `get` would mark even an absent key as known, and it would then be suggested for typos.
-        // So `peek` checks first.
+        // `peek` has no side effect. `get` registers the key as valid, even if it is absent, and
+        // error messages would then suggest this old key as a fix for typos.
         if table.peek(key).is_none() || is_registered() { None } else { table.get(key) }
     };
     take("recall").map(Value::flag).transpose()?;

@@ -145,6 +145,8 @@ impl Script {
             end_tick,
         };
 
+        // `start` names a recording to start from. It supplies the seed, so it conflicts with
+        // `seed`. `start_at` is a time in that recording, so it needs `start`.
         match (SCRIPT.start.get(table), SCRIPT.seed.get(table), SCRIPT.start_at.get(table)) {
             (Some(_), Some(seed), _) => {
                 Err(seed.fault("`start` gives the seed").help("remove `seed`, or else `start`"))
@@ -206,13 +208,16 @@ impl Script {
         }
         let second = u64::from(TICKS_PER_SECOND);
         let default_end = first_tick + DEFAULT_RUN_SECONDS * second;
+        // The run continues for one second after its last input.
         let after_inputs = self.inputs.last_change().map_or(0, |last| last + second);
         default_end.max(after_inputs).max(self.last_expected_tick())
     }
 
-    /// The tick by which a run from `start` must end, if it is meant to play a whole game.
+    /// The latest tick at which a run from `start` may end, if the run is meant to play a whole
+    /// game.
     ///
-    /// A game with no `seconds` key gets an hour. Any other script ends at [`Self::last_tick`].
+    /// If the scene is a game and the script has no `seconds` key, the limit is an hour after
+    /// `start`. Otherwise it is [`Self::last_tick`].
     pub fn last_tick_of_a_game(&self, start: &Sim) -> u64 {
         // A scene is a game if it has any status field, such as a score.
         let is_game = start.status().next().is_some();
@@ -225,15 +230,18 @@ impl Script {
 
     /// The latest tick that any expectation names explicitly.
     fn last_expected_tick(&self) -> u64 {
-        // Given a run of no length, a time such as "at the end" becomes 0, so only explicit times
-        // count.
+        // `ticks` resolves a time against the run's range of ticks. With the range `0..=0`, a
+        // relative time such as "at the end" becomes 0, so only explicit times affect the maximum.
         let last_tick = |expectation: &Expectation| *expectation.when.ticks(0..=0).end();
         self.expectations.iter().map(last_tick).max().unwrap_or(0)
     }
 }
 
-/// Reads the `bot` key. It returns `None` for `false`, which means no bot. Otherwise the inner
-/// value is the bot's handicap: the `never` key of a table, or `None` for a plain `true`.
+/// Reads a script's `bot` key, which lets a program play the game:
+///
+/// - `false` gives `None`: no bot plays.
+/// - `true` gives `Some(None)`: the bot plays with no handicap.
+/// - `{ never = "moves" }` gives `Some(Some("moves"))`: the bot plays, but never does that.
 fn read_bot(value: Value<'_>) -> Result<Option<Option<String>>, Fault> {
     if value.is_table() {
         let handicap = value.table(|table| BOT.never.read(table))?;

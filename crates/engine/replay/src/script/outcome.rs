@@ -27,7 +27,8 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// Counts the current tick's events. Call this after each step.
+    /// Counts the current tick's events, and the firings of the scene's rules. If a game has just
+    /// ended, this also writes an `[[expect]]` table for its result. Call this after each step.
     pub fn observe(&mut self, sim: &Sim) {
         for event in sim.events().iter() {
             *self.event_counts.entry(event.name).or_default() += 1;
@@ -55,7 +56,8 @@ impl Outcome {
         text
     }
 
-    /// Expects each named rule to fire as often as it did.
+    /// Writes an `[[expect]]` table for each named `[[rule]]` of the final scene, which expects the
+    /// rule to fire as often as it did in this run.
     fn rule_expectations(&self, end: &Sim) -> String {
         let rules = end.scene().section::<Rules>().into_iter().flat_map(|rules| &rules.all);
         let mut seen = BTreeSet::new();
@@ -63,8 +65,8 @@ impl Outcome {
         for rule in rules.filter(|rule| rule.is_named) {
             let folded = fold_word(&rule.name);
             let count = self.rule_firings.get(&folded).unwrap_or(&0);
-            // Rules whose names differ only in spelling share one count, so they get one
-            // expectation.
+            // `fold_word` reduces the spellings of a name to one form. Rules with the same folded
+            // name share one count, so they get one expectation.
             if seen.insert(folded) {
                 let name = quoted(&rule.name);
                 text +=
@@ -74,7 +76,9 @@ impl Outcome {
         text
     }
 
-    /// Expects the same count of each event that occurred, or that the scene could have produced.
+    /// Writes an `[[expect]]` table for each type of event, which expects as many events as this
+    /// run had. An event that never occurred gets a count of 0, but only if the final scene could
+    /// produce it.
     fn event_expectations(&self, end: &Sim) -> String {
         let registry = &end.scene().registry;
         let mut text = String::new();
@@ -121,6 +125,7 @@ fn entity_expectations(end: &Sim) -> String {
 
     let mut text = String::new();
     for name in BTreeSet::from_iter(traced.iter().map(|entity| entity.name)) {
+        // The id and pose of each entity with this name. The empty scope is the scene's main file.
         let found = Vec::from_iter(Selector::new(name, end.scene().names(), "").find(world));
         let mut keys = vec![format!("entity = {}", quoted(name))];
         match found[..] {
@@ -141,7 +146,8 @@ fn entity_expectations(end: &Sim) -> String {
     text
 }
 
-/// Formats a key that expects the full rotation of an entity that can tilt, or else only the yaw.
+/// Formats the key of an expectation that checks an entity's rotation. It is `quat` if the entity
+/// can tilt, and otherwise `yaw`. A number that rounds to negative zero loses its sign.
 fn rotation_key(pose: Pose, can_tilt: bool) -> String {
     if can_tilt {
         format!("quat = {:.4}", pose.rot).replace("-0.0000", "0.0000")
@@ -150,9 +156,11 @@ fn rotation_key(pose: Pose, can_tilt: bool) -> String {
     }
 }
 
-/// Formats a `hinge` key for an expectation if all of `ids` are hinges, and a `slider` key if all
-/// are sliders. The key expects a position between the lowest and the highest of theirs, plus a
-/// margin.
+/// Formats the keys of an expectation that check the joint positions of the entities `ids`.
+///
+/// There is a `hinge` key if all the entities have hinges, and a `slider` key if all have sliders.
+/// Each key accepts the range from the lowest of their current positions to the highest, widened by
+/// a margin.
 fn joint_keys(world: &World, ids: &[Id]) -> impl Iterator<Item = String> {
     // `position` reads one entity's joint position. If any entity lacks that joint, there is no
     // key.

@@ -86,6 +86,7 @@ impl SceneChoice {
             return Err(fault.help("keep one of them"));
         }
         if scene.is_none() && text.is_none() {
+            // These two keys modify a scene, so they are errors without one.
             for key in [SCENE_CHOICE.measurements.name, SCENE_CHOICE.models.name] {
                 if let Some(value) = table.peek(key) {
                     return Err(value
@@ -123,7 +124,8 @@ fn table_array(key: &str, tables: impl Iterator<Item = Vec<String>>) -> String {
     format!("{key} = [\n{}]", String::from_iter(lines))
 }
 
-/// The `key = value` entries that identify the entities to which a model or a measurement applies.
+/// Formats the `kind` entry, and the `model` entry if there is one, for a table in a script's
+/// `models` or `measurements`. Together they select the entities to which the table applies.
 fn model_id_entries(kind: &str, model: Option<&str>) -> Vec<String> {
     let mut entries = vec![format!("kind = {}", quoted(kind))];
     if let Some(model) = model {

@@ -92,7 +92,8 @@ impl Setting {
     /// head's pose or a button. The order is always the same, so two results can be compared item
     /// by item.
     fn all_held(input: &Input, controls: &ControlScheme) -> Vec<Self> {
-        // The field accessors need mutable access, so they work on a copy.
+        // `HANDS` and `FLAGS` pair script keys with accessors for fields of an `Input`. The
+        // accessors take `&mut`, so they are given a copy.
         let copy = &mut Input { commands: Vec::new(), ..*input };
 
         let mut settings = vec![Self::Head(input.head)];
@@ -127,6 +128,8 @@ impl Setting {
             Self::Action(action, down) => input.controls.buttons.actions.set(action, down),
             Self::Interrupted => input.interrupted = true,
             Self::Command(ref command) => {
+                // A reset returns every control to its default, but keeps the tick's earlier
+                // commands.
                 if matches!(command, Command::Reset(_)) {
                     let commands = std::mem::take(&mut input.commands);
                     *input = Input { commands, ..Input::default() };
@@ -136,7 +139,9 @@ impl Setting {
         }
     }
 
-    /// The script key of a held setting. Commands and interruptions are not held, and give `None`.
+    /// The key under which a script sets this value, such as `head` or `jump`. Only values that
+    /// hold from tick to tick have one here. Commands and interruptions last one tick, and give
+    /// `None`.
     pub fn key(&self) -> Option<&'static str> {
         Some(match *self {
             Self::Head(_) => "head",
@@ -168,7 +173,8 @@ impl Setting {
         }
     }
 
-    /// Versions of this setting with rounder numbers, simplest first, for the shrinker to try.
+    /// Versions of this setting with rounder numbers, simplest first. The script shrinker tries
+    /// them in turn, to make a failing script easier to read. A setting with no numbers has none.
     pub fn simplifications(&self) -> Vec<Self> {
         let candidates: Vec<_> = match *self {
             Self::Head(pose) => {
@@ -186,7 +192,7 @@ impl Setting {
                 simpler_axes(axes).map(|axes| Self::GameStick(key, axes)).into()
             }
             Self::Walk(axes) => simpler_axes(axes).map(Self::Walk).into(),
-            // Try a whole number, and then one decimal.
+            // Try rounding to a whole number, and then to one decimal.
             Self::Turn(turn) => [1.0, 10.0].map(|steps| Self::Turn(round(turn, steps))).into(),
             _ => Vec::new(),
         };

@@ -48,10 +48,12 @@ impl ScriptWriter {
     pub fn tick(&mut self, input: &Input, sim: &Sim) {
         // The step has already run, so its input belongs to the previous tick.
         let heading = || format!("\n[[input]]\nat = {:.4}\n", seconds_at(sim.tick() - 1));
+        // The changes to values that hold from tick to tick, such as poses and buttons. They share
+        // one table, after the commands.
         let mut held_entries = Vec::new();
         for setting in self.changes.advance(input) {
-            // How to name a loaded scene is decided only in `finish`, so its keys are left out
-            // here.
+            // The callback formats the keys that name a loaded scene. It returns none here, because
+            // `finish` inserts them later.
             let entries = setting.toml_entries(&sim.scene().registry, &mut |_| Vec::new());
             // Each command has a table of its own, which keeps them in order.
             match &setting {
@@ -79,10 +81,12 @@ impl ScriptWriter {
         self.first_tick
     }
 
-    /// Returns the script's text, or the reason why the run cannot be written as a script.
+    /// Returns the text of a script that repeats the run and expects its final state, `end`. An
+    /// error says why the run cannot be written as a script.
     ///
-    /// `choices` gives the way to name each of [`Self::scenes`]. A run that starts after tick 0 needs
-    /// a `lead_in`: the name of a recording that reaches its first tick.
+    /// `choices` has one entry for each of [`Self::scenes`], which says how the script refers to
+    /// that scene. If the run starts after tick 0, `lead_in` must name a recording that plays up to
+    /// the run's first tick.
     pub fn finish(
         &self,
         end: &Sim,

@@ -68,7 +68,9 @@ struct TrialResult {
     cost_ticks: u64,
 }
 
-/// Shrinks `script`, whose run from `start` gave `failure`. An error says why it cannot be shrunk.
+/// Reduces a failing script to a shorter one with fewer inputs, which fails in the same way.
+/// `failure` is what the run of `script` from `start` gave. An error says why the script cannot be
+/// shrunk.
 pub fn shrink(
     script: &Script,
     start: &Sim,
@@ -81,9 +83,11 @@ pub fn shrink(
         return Err("any change to its inputs changes a picture");
     }
 
+    // A trial is a candidate script. The first is the original, cut off where it failed.
     let original =
         Trial::new(&script.inputs, start.tick()..failure.tick, &expectation.when, registry);
     let original_ticks = original.last_tick - start.tick();
+    // `actual` is the value that the failed expectation found, or `None` if it passed.
     let Some(actual) = run_trial(start, &original, expectation).actual else {
         return Err("it does not fail when it is cut off where it failed");
     };
@@ -126,6 +130,7 @@ fn snapshots_before(last_tick: u64, start: &Sim, script: &Script) -> Vec<Sim> {
         sim.step(&script.inputs.at(sim.tick()));
         let ticks_left = last_tick - sim.tick();
         let half_seconds_left = ticks_left * 2 / SECOND;
+        // The time left must be a whole number of half seconds, and that number a power of two.
         let is_snapshot_time =
             ticks_left.is_multiple_of(SECOND / 2) && half_seconds_left.is_power_of_two();
         if is_snapshot_time && ticks_left <= MAX_SNAPSHOT_LEAD_TICKS {
@@ -136,7 +141,9 @@ fn snapshots_before(last_tick: u64, start: &Sim, script: &Script) -> Vec<Sim> {
     snapshots
 }
 
-/// Simulates `trial` until it ends or `expectation` fails.
+/// Simulates `trial`, a candidate for the shrunk script, until it ends or `expectation` fails.
+/// Returns the value that the failed expectation found, if it failed, and the cost of the run in
+/// ticks.
 fn run_trial(start: &Sim, trial: &Trial, expectation: &Expectation) -> TrialResult {
     let script = trial.script(expectation);
     let mut sim = start.fork();
@@ -159,7 +166,8 @@ fn run_trial(start: &Sim, trial: &Trial, expectation: &Expectation) -> TrialResu
 }
 
 impl Search<'_, '_> {
-    /// Shrinks `self.best` until no step makes it smaller, and then rounds its numbers.
+    /// Shrinks `self.best`, the smallest failing script so far. It repeats four ways of removing
+    /// inputs until none makes the script smaller, and then rounds the script's numbers.
     fn minimise(&mut self) {
         loop {
             let size_before = (self.best.changes.len(), self.best.last_tick);
@@ -172,7 +180,8 @@ impl Search<'_, '_> {
             }
         }
 
-        // A short script is much easier to read with round numbers, so that step gets extra budget.
+        // Round numbers make a script much easier to read, but only if it is short enough to be
+        // read at all. A short script therefore gets extra simulation ticks for the rounding.
         if self.best.changes.len() <= 4 * FEW_ENTRIES {
             self.budget_ticks += BUDGET_TICKS / 4;
         }
@@ -232,16 +241,20 @@ impl Search<'_, '_> {
         is_accepted
     }
 
-    /// Runs `trial`, and charges its ticks to the budget. Returns whether its expectation fails. If
-    /// `required_actual` is set, the failure must also report that value.
+    /// Simulates `trial`, a candidate script, and deducts its ticks from the search's budget.
+    /// Returns whether the expectation fails.
+    ///
+    /// If `required_actual` is set, a failure counts only if the value that it found equals that
+    /// one.
     fn fails(&mut self, trial: &Trial) -> bool {
         let TrialResult { actual, cost_ticks } = run_trial(self.start, trial, self.expectation);
         self.budget_ticks = self.budget_ticks.saturating_sub(cost_ticks);
         actual.is_some_and(|actual| self.required_actual.is_none_or(|required| required == actual))
     }
 
-    /// Tries keeping only the last 1, 2, 4… seconds. Most of a long run is unrelated to its failure,
-    /// and short trials are cheap.
+    /// Tries cutting the best failing run down to its last 1, 2, 4… seconds, and stops at the first
+    /// that still fails. Most of a long run is unrelated to its failure, and short trials are
+    /// cheap.
     fn keep_only_the_end(&mut self) {
         let first_tick = self.start.tick();
         let last_tick = self.best.last_tick;
@@ -266,7 +279,8 @@ impl Search<'_, '_> {
         }
     }
 
-    /// Tries cutting out spans of time: halves of the run, then quarters, and so on.
+    /// Tries cutting spans of time out of the best failing run: halves, then quarters, and so on.
+    /// Each cut is kept if the run still fails.
     fn drop_time_spans(&mut self) {
         let first_tick = self.start.tick();
         let run_length = self.best.last_tick - first_tick;
@@ -286,7 +300,9 @@ impl Search<'_, '_> {
         }
     }
 
-    /// Tries removing blocks of consecutive changes, halving the block size down to a single change.
+    /// Tries removing blocks of consecutive input changes from the best failing run, and keeps each
+    /// removal after which the run still fails. The block size halves in each round, down to a
+    /// single change.
     fn drop_changes(&mut self) {
         let mut length = self.best.changes.len().next_power_of_two() / 2;
         while length > 0 {
@@ -303,7 +319,8 @@ impl Search<'_, '_> {
         }
     }
 
-    /// Replaces each setting with its simplest version that still causes the failure.
+    /// Rounds the numbers in each input change of the best failing run, such as a hand's position.
+    /// Each change gets the roundest version with which the run still fails.
     fn round_numbers(&mut self) {
         for index in 0..self.best.changes.len() {
             if self.budget_ticks == 0 {
