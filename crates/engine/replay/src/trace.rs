@@ -147,6 +147,8 @@ impl<'a> TraceLine<'a> {
     pub fn with(sim: &'a Sim, extras: &Extras) -> Self {
         let player = sim.world().player();
         let head = player.world_from_head();
+
+        // This is empty unless `extras` asks for the resources.
         let resources = extras.resources.then(|| sim.resources()).into_iter().flatten();
         Self {
             tick: sim.tick(),
@@ -164,9 +166,11 @@ impl<'a> TraceLine<'a> {
     }
 }
 
-/// Describes the entities that a trace line lists. Normally those are the entities with an
-/// [`Activity`]. If `extras` names any components, an entity without one is listed too, provided
-/// that it has an extra component or one that the game always traces.
+/// Describes the entities that a trace line lists.
+///
+/// Every entity with an [`Activity`] is listed, which means every one that can move or change. If
+/// `extras` names any components, the other entities are considered too. Such an entity is listed
+/// if it has one of those components, or one that the game always traces.
 fn traced_entities<'a>(sim: &'a Sim, extras: &Extras) -> Vec<Entity<'a>> {
     let mut component_names = Vec::from_iter(sim.scene().registry.traced_components());
     // Add the extra components after the game's usual ones, without repeating any.
@@ -200,6 +204,8 @@ impl<'a> Entity<'a> {
             return None;
         }
 
+        // The yaw is enough for an upright entity. The full rotation is written only for one that
+        // can tumble or that starts tilted.
         let is_dynamic = prefab.motion == Some(Motion::Dynamic);
         Some(Self {
             id,

@@ -229,6 +229,9 @@ impl<const TURNS: bool> Joint<TURNS> {
                 joint.hand_lead = 0.0;
             }
 
+            // Attach a new joint to the world. That also finds how far the scenery lets it move,
+            // which is `free_range`. A hinge that is already attached has its limits refreshed
+            // instead.
             let physics = &mut world.space.physics;
             let mounting = joint.mounting(start);
             if !physics.is_mounted(body) {
@@ -242,6 +245,7 @@ impl<const TURNS: bool> Joint<TURNS> {
             world.set(id, joint);
             let_contents_pass_the_frame(world, body, ignored);
 
+            // The spring pulls toward position 0. This is the speed that it takes off in one tick.
             let spring_pull = joint.spring * joint.position * Self::TO_SI * DT;
             if spring_pull.abs() > MIN_SPRING_PULL {
                 joint.change_speed(world, id, body, |speed| speed - spring_pull);
@@ -273,7 +277,8 @@ impl<const TURNS: bool> Joint<TURNS> {
         Self::block_routes(world);
     }
 
-    /// Makes each jointed body an obstacle for navigation, about where it now is.
+    /// Makes each jointed body, such as a door, an obstacle for navigation. The obstacle's pose is
+    /// the body's, rounded so that small movements do not rebuild the navmesh.
     fn block_routes(world: &mut World) {
         for (id, joint) in world.all::<Self>() {
             if let Some(Start(start)) = world.get(id) {
@@ -330,6 +335,8 @@ impl<const TURNS: bool> Joint<TURNS> {
         // The step is 15° for a hinge, and 15 cm for a slider.
         let step = if TURNS { 15.0 } else { 0.15 };
         let displacement = self.axis * (self.position / step).round() * step * Self::TO_SI;
+
+        // A hinge rotates about its anchor and not the body's origin, so the origin moves too.
         let offset = if TURNS {
             let rot = Quat::from_scaled_axis(displacement);
             Pose { pos: self.anchor - rot * self.anchor, rot }
@@ -371,6 +378,9 @@ impl<const TURNS: bool> Joint<TURNS> {
         acceleration: f32,
     ) {
         let JointError { error, lever } = self.error_and_lever(world.pose(id), point, target);
+
+        // A hinge's `error` wraps at half a turn. Unwrap it, and store the result for the next
+        // tick.
         let wanted_move = if TURNS {
             self.hand_lead = unwrap_lead(self.hand_lead, error);
             world.set(id, self);
@@ -378,6 +388,8 @@ impl<const TURNS: bool> Joint<TURNS> {
         } else {
             error
         };
+
+        // Do not aim past the joint's limits.
         let allowed_move = match self.limits {
             Some(limits) => {
                 let [to_min, to_max] = limits.map(|limit| (limit - self.position) * Self::TO_SI);
@@ -388,6 +400,9 @@ impl<const TURNS: bool> Joint<TURNS> {
 
         // Convert the point's acceleration to the joint's, which is in rad/s² for a hinge.
         let acceleration = acceleration / lever;
+
+        // Take the highest speed that neither overshoots the target nor exceeds the joint's top
+        // speed.
         let speed_to_arrive_this_tick = allowed_move.abs() / DT;
         let speed_to_stop_in_time = (acceleration * allowed_move.abs()).sqrt();
         let max_speed = if TURNS { MAX_TURN_SPEED } else { MAX_SLIDE_SPEED };
@@ -424,17 +439,21 @@ impl<const TURNS: bool> Joint<TURNS> {
     }
 }
 
-/// Registers the hinge, the slider and their events. It also makes each jointed body an obstacle
-/// for navigation when a scene starts.
-/// How far a hand has gone round ahead of a wheel, in radians. `angle` is the same lead wrapped to half
-/// a turn either way, and `last_lead` is the last tick's result.
+/// Returns how far a hand has turned ahead of the hinged body that it holds, in radians. Unlike
+/// `angle`, the result can exceed half a turn, so a wheel that is cranked past its stop does not
+/// spin back.
 ///
-/// Of all the leads that differ from `angle` by whole turns, the one nearest to `last_lead` is right. It
-/// restarts from zero after a whole turn, when the hand is back at its grip.
+/// `angle` is that lead as measured in this tick, which is wrapped to half a turn either way.
+/// `last_lead` is the last tick's result. The hand moves little in a tick, so the true lead is
+/// `angle` plus the whole turns that bring it nearest to `last_lead`.
+///
+/// The lead restarts from zero after a whole turn, when the hand is back at its grip.
 fn unwrap_lead(last_lead: f32, angle: f32) -> f32 {
     (last_lead + turn_between(last_lead, angle)) % TAU
 }
 
+/// Registers the hinge, the slider and their events. It also makes each jointed body an obstacle
+/// for navigation when a scene starts.
 pub(crate) fn register(game: &mut Registry) {
     register_component::<true>(game, "hinge");
     register_component::<false>(game, "slider");
@@ -448,6 +467,9 @@ pub(crate) fn register(game: &mut Registry) {
 /// Registers the hinge (`TURNS` is true) or the slider under the scene key `key`.
 fn register_component<const TURNS: bool>(game: &mut Registry, key: &'static str) {
     let options = game.component::<Joint<TURNS>>(key).traced().only_on(Prefab::has::<Joint<TURNS>>);
+
+    // Each `needs` is a check on scenes. Its text says what the component requires, for the error
+    // message.
     options.needs("to be its only joint", |prefab, _| {
         !(prefab.has::<Hinge>() && prefab.has::<Slider>())
     });

@@ -26,8 +26,11 @@ pub struct TimedSetting {
 }
 
 impl Trial {
-    /// Splits the `inputs` of the range `ticks` into single changes, which can be removed one by
-    /// one. `when` is the expectation's time, and is cut off at the end of the range.
+    /// Creates a trial from the part of a run that lies in the range `ticks`.
+    ///
+    /// The run's `inputs` are split into single changes, such as one button going down, so that the
+    /// shrinker can remove them one by one. `when` is the time at which the expectation is checked.
+    /// Any part of that time after the range is moved to the range's end.
     pub fn new(inputs: &Inputs, ticks: Range<u64>, when: &When, registry: &Registry) -> Self {
         let last_tick = ticks.end;
         let mut tracker = ChangeTracker::new(registry);
@@ -89,7 +92,7 @@ impl Trial {
     pub fn starting_at(&self, first_tick: u64) -> Self {
         self.retimed(
             |tick| tick.max(first_tick),
-            // Only held values have a key.
+            // A setting with a key is a held value. One without lasts for a single tick.
             |change| change.tick >= first_tick || change.setting.key().is_some(),
         )
     }
@@ -97,11 +100,15 @@ impl Trial {
     /// A copy with the changes that `keep` accepts, each moved to the tick that `new_tick` maps it
     /// to. The run's end and the expectation's time move in the same way. Changes that no longer
     /// have any effect are dropped.
+    ///
+    /// A setting's *key* identifies the held value that it sets, such as one button. A command is a
+    /// one-off event, and has no key.
     fn retimed(&self, new_tick: impl Fn(u64) -> u64, keep: impl Fn(&TimedSetting) -> bool) -> Self {
         let last_tick = new_tick(self.last_tick);
 
-        // If a key is now set several times in one tick, only the last value matters. Going
-        // backward meets that value first.
+        // First pass: move the changes. If a key is now set several times in one tick, only the
+        // last value matters. Going backward meets that value first, so `kept` ends up newest
+        // first.
         let mut already_set = HashSet::new();
         let mut kept = Vec::new();
         for change in self.changes.iter().rev().filter(|change| keep(change)) {
@@ -117,7 +124,8 @@ impl Trial {
             }
         }
 
-        // Drop each setting that repeats the value that its key already holds.
+        // Second pass, oldest first: drop each setting that repeats the value that its key already
+        // holds.
         let mut held = HashMap::new();
         let mut changes = Vec::new();
         for (tick, setting) in kept.into_iter().rev() {
@@ -140,7 +148,8 @@ impl Trial {
         self.tables().count()
     }
 
-    /// Groups the changes into one table per tick, except that each command has a table of its own.
+    /// Groups the changes as a script's `[[input]]` tables would hold them. Consecutive changes in
+    /// the same tick share a table, but each command has a table of its own.
     fn tables(&self) -> impl Iterator<Item = &[TimedSetting]> {
         let is_command = |change: &TimedSetting| matches!(change.setting, Setting::Command(_));
         self.changes.chunk_by(move |a, b| a.tick == b.tick && !is_command(a) && !is_command(b))
@@ -160,6 +169,7 @@ impl Trial {
 
 /// Formats the changes of one table as a line of the `input` array.
 fn input_line(table: &[TimedSetting], registry: &Registry) -> String {
+    // A command that loads a scene calls this to write the keys that identify the scene.
     let scene_entries = &mut |origin: &_| SceneChoice::self_contained(origin).toml_entries();
     let entries = Vec::from_iter(
         table.iter().flat_map(|change| change.setting.toml_entries(registry, scene_entries)),
@@ -186,6 +196,8 @@ fn time_entry(when: &When) -> String {
 /// The time in seconds with the fewest decimals that still rounds to `tick`.
 fn shortest_seconds(tick: u64) -> f64 {
     let exact = seconds_at(tick);
+
+    // The exact time rounded to 0, 1, 2 and 3 decimal places.
     let candidates = [1.0, 10.0, 100.0, 1000.0].map(|scale| (exact * scale).round() / scale);
     candidates.into_iter().find(|&seconds| tick_at(seconds) == tick).unwrap_or(exact)
 }

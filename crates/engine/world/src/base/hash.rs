@@ -37,8 +37,11 @@ impl postcard::ser_flavors::Flavor for NormaliseZeros<'_> {
         Ok(())
     }
 
-    /// Appends `bytes`, or zeros in their place if they are a float's −0.0. Inlining makes the
-    /// length a constant, which avoids a call to `memcpy` for each number.
+    /// Appends one serialised value to the buffer. If the value is the float −0.0, this appends 0.0
+    /// instead, so that both zeros give the same hash.
+    ///
+    /// Inlining makes the length of `bytes` a constant, which avoids a call to `memcpy` for each
+    /// number.
     #[inline(always)]
     fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
         match bytes {

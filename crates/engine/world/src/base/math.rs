@@ -49,8 +49,10 @@ impl Pose {
     /// Returns the heading in radians. It stays stable when looking straight up or down.
     pub fn yaw(self) -> f32 {
         let forward = self.forward();
-        // A vertical gaze has no heading. But the top of the head points ahead when looking down,
-        // and behind when looking up, so it is blended in as the gaze nears the vertical.
+        // The heading normally comes from `forward`, but a vertical `forward` has none. Picture the
+        // pose as a head: its crown (`up`) points ahead when it looks down, and behind when it
+        // looks up. Multiplying by `-forward.y` makes that point ahead in both cases. It is blended
+        // in as the gaze nears the vertical.
         let verticality = smoothstep(0.85, 1.0, forward.y.abs());
         let crown_heading = self.up().xz() * -forward.y * verticality;
         yaw_of(forward.xz() + crown_heading)
@@ -132,12 +134,14 @@ pub fn lift(spot: Vec2, y: f32) -> Vec3 {
     Vec3::new(spot.x, y, spot.y)
 }
 
-/// Returns the horizontal unit vector that `yaw` faces along.
+/// Returns the horizontal unit vector that `yaw` faces along, as (X, Z). Yaw 0 faces −Z, and a
+/// positive yaw turns left.
 pub fn heading(yaw: f32) -> Vec2 {
     Vec2::new(-libm::sinf(yaw), -libm::cosf(yaw))
 }
 
-/// Returns the yaw that faces along `direction`.
+/// Returns the yaw in radians that faces along the horizontal `direction`, which is (X, Z). Yaw 0
+/// faces −Z. This is the inverse of [`heading`].
 pub fn yaw_of(direction: Vec2) -> f32 {
     libm::atan2f(-direction.x, -direction.y)
 }
@@ -161,10 +165,15 @@ pub fn face_toward(rotation: Quat, direction: Vec2, limit: f32) -> Quat {
     const NEGLIGIBLE_HALF_SIN: f32 = 5e-6;
 
     // Members of a crowd nearly always face the right way or close to it, so those cases avoid
-    // trigonometry. Each `Vec2` here holds an angle as (cosine, sine). An upright quaternion
-    // already holds half of its yaw in that form, and rotating that by itself gives the whole yaw.
+    // trigonometry.
+    //
+    // Each `Vec2` here holds an angle as (cosine, sine). For two such angles, `dot` gives the
+    // cosine of their difference, `perp_dot` gives its sine, and `rotate` adds them. An upright
+    // quaternion already holds half of its yaw in this form.
     let current_half = Vec2::new(rotation.w, rotation.y);
     let current = current_half.rotate(current_half);
+
+    // Yaw 0 faces −Z, so this is the yaw of `direction`, scaled by the length of `direction`.
     let target = Vec2::new(-direction.y, -direction.x);
     let is_already_facing = current.perp_dot(target).abs() < NEGLIGIBLE_TAN * current.dot(target);
     if is_already_facing {
@@ -192,8 +201,11 @@ pub fn face_toward(rotation: Quat, direction: Vec2, limit: f32) -> Quat {
     }
 }
 
-/// Returns the unit vector whose angle from +X is half that of `vector`, or the opposite of that
-/// unit vector. `length` is the length of `vector`.
+/// Halves an angle without trigonometry. If `vector` is at the angle θ from +X, the result is the
+/// unit vector at θ/2. `length` is the length of `vector`.
+///
+/// The result may be negated. That does not matter for a quaternion, whose negation is the same
+/// rotation.
 #[inline]
 fn halve_angle(vector: Vec2, length: f32) -> Vec2 {
     // tan(θ/2) is both (1 − cos θ) / sin θ and sin θ / (1 + cos θ). Use the form that does not

@@ -27,7 +27,8 @@ pub fn seconds_at(tick: u64) -> f64 {
 /// The maximum length of a run: 24 hours.
 pub const LONGEST_RUN_SECONDS: f64 = 86_400.0;
 
-/// Reads a time in seconds, and converts it to ticks.
+/// Reads a time in seconds from a TOML value, and returns the nearest tick. The time must be from 0
+/// to [`LONGEST_RUN_SECONDS`].
 pub fn read_tick(value: Value<'_>) -> Result<u64, Fault> {
     value.precise(0.0..=LONGEST_RUN_SECONDS).map(tick_at)
 }

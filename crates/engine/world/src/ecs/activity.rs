@@ -46,8 +46,9 @@ impl State {
         Self::pack(name.as_bytes()).expect("a state's name is 1 to 12 of a to z and _")
     }
 
-    /// Packs a name with its first letter in the lowest bits. Returns `None` if the name is
-    /// invalid.
+    /// Packs a name into a `u64`, five bits to a character, with the first character in the lowest
+    /// bits. The codes are 1 to 26 for `a` to `z`, and 27 for `_`. Returns `None` if the name is
+    /// empty, is too long or has any other character.
     const fn pack(name: &[u8]) -> Option<Self> {
         if name.is_empty() || name.len() > LONGEST_NAME {
             return None;
@@ -67,7 +68,8 @@ impl State {
         Some(Self(packed))
     }
 
-    /// Returns the state's name, as traces and scripts write it.
+    /// Unpacks the state's name, as traces and scripts write it. Each character is a five-bit code,
+    /// starting from the lowest bits, and code 0 ends the name.
     pub fn name(self) -> ArrayString<LONGEST_NAME> {
         let mut name = ArrayString::new();
         for index in 0..LONGEST_NAME {

@@ -84,6 +84,7 @@ impl AnyEvent<'_> {
 }
 
 impl Events {
+    /// Creates an empty list of events. `columns` has one column for each registered event type.
     pub(crate) fn new(columns: Vec<Column>) -> Self {
         Self { columns, order: Vec::new() }
     }
@@ -97,6 +98,9 @@ impl Events {
         let Some(column) = self.column::<E>() else {
             panic!("the event {} is not registered; add it in `Game::register`", type_name::<E>());
         };
+
+        // Each event type is stored in a type-erased `Vec` of its own. `order` records the sequence
+        // across all types.
         let rows: &mut dyn Any = &mut *self.columns[column].rows;
         if let Some(rows) = rows.downcast_mut::<Vec<E>>() {
             self.order.push(Location { column, row: rows.len() });

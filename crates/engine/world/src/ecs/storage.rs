@@ -89,11 +89,15 @@ fn json_of<T: Data>(bytes: &[u8]) -> Option<String> {
 pub(crate) struct Components<C>(pub PhantomData<C>);
 
 impl<C: Data> Storage for Components<C> {
+    /// Hashes each entity's id together with its component, and combines the hashes regardless of
+    /// order.
     fn hash(&self, world: &World) -> u64 {
         let mut bytes = Scratch::default();
         unordered(world.query::<(&Id, &C)>().iter().map(|row| hash_with_buffer(&mut bytes, &row)))
     }
 
+    /// Hashes this component for one group of entities only: those whose id modulo [`HASH_PARTS`]
+    /// is `part`.
     fn hash_part(&self, world: &World, part: u32) -> u64 {
         let mut query = world.query::<(&Id, &C)>();
         let mut bytes = Scratch::default();
@@ -113,10 +117,15 @@ impl<C: Data> Storage for Components<C> {
         Some(())
     }
 
+    /// Writes the component as a JSON list of `[id, value]` pairs, or as null if JSON cannot
+    /// represent it.
     fn describe(&self, world: &World) -> Value {
         serde_json::to_value(erased(&*world.all::<C>())).unwrap_or_default()
     }
 
+    /// Makes the world's components of this type match `description`, which is a saved JSON list of
+    /// `[id, fields]` pairs. A field that it omits keeps its current value. Returns `None` if the
+    /// description is damaged.
     fn overlay(&self, world: &mut World, description: &Value) -> Option<()> {
         let rows = rows::<Value>(description)?;
         let is_body = TypeId::of::<C>() == TypeId::of::<Body>();
@@ -139,6 +148,9 @@ impl<C: Data> Storage for Components<C> {
         Some(())
     }
 
+    /// Appends this component's part of a *sample*, the partial copy of the world that a recording
+    /// stores once a second. It is a postcard list of `(id, component)` for the `limit` lowest ids
+    /// that pass `include`. Nothing is appended if there are none.
     fn sample(
         &self,
         world: &World,
@@ -183,10 +195,14 @@ pub(crate) struct Resource<R> {
 }
 
 impl<R: Data> Storage for Resource<R> {
+    /// Hashes the resource. The XOR makes its default value give [`UNUSED_HASH`], so that
+    /// registering a resource does not change the hash of a run that never changes it.
     fn hash(&self, world: &World) -> u64 {
         hash(world.resource::<R>()) ^ self.hash_of_default
     }
 
+    /// Hashes are split into parts by entity id. A resource belongs to no entity, so all of it
+    /// counts in part 0.
     fn hash_part(&self, world: &World, part: u32) -> u64 {
         if part == 0 { self.hash(world) } else { UNUSED_HASH }
     }
@@ -205,12 +221,16 @@ impl<R: Data> Storage for Resource<R> {
         serde_json::to_value(erased(world.resource::<R>())).unwrap_or_default()
     }
 
+    /// Replaces the resource's fields with those in the saved JSON `description`, and keeps any
+    /// that it omits. Returns `None` if the description is damaged.
     fn overlay(&self, world: &mut World, description: &Value) -> Option<()> {
         let merged = overlay::<R>(world.resource::<R>(), description)?;
         *world.resource_mut() = merged;
         Some(())
     }
 
+    /// Appends the whole resource to a recording's sample of the world. The limit and the filter
+    /// apply only to entities.
     fn sample(&self, world: &World, _: usize, _: fn(&World, Id) -> bool, out: &mut Vec<u8>) {
         append(world.resource::<R>(), out);
     }

@@ -24,6 +24,7 @@ impl TypeMap {
         self.get_mut().expect("it was just added")
     }
 
+    /// The position of the entry that holds the `T`, if there is one.
     fn index<T: Any>(&self) -> Option<usize> {
         self.0.iter().position(|(id, _)| *id == TypeId::of::<T>())
     }

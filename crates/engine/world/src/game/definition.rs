@@ -277,7 +277,8 @@ impl Registry {
     pub fn mover<M: Data + Tune + Mover>(&mut self, key: &'static str) -> &mut ComponentOptions {
         let options = self.component::<M>(key);
         options.mover = Some(Locomotion::of::<M>());
-        // A mover comes only from a prefab, so a rule that waits for one elsewhere is refused.
+        // An entity has a mover only if its prefab does. Declaring that lets the loader refuse a
+        // rule that waits for this component on any other entity.
         options.only_on(Prefab::has::<M>)
     }
 
@@ -308,14 +309,17 @@ impl Registry {
         self
     }
 
-    /// Changes which entities can take part in an event that is already registered.
+    /// Replaces the `can_involve` test (see [`Self::event_of`]) of the event called `name`, which
+    /// must already be registered. The test says whether a prefab's entities can appear in that
+    /// event.
     pub fn limit_event(&mut self, name: &str, can_involve: fn(&Prefab) -> bool) -> &mut Self {
         self.types.limit_event(name, can_involve);
         self
     }
 
-    /// Registers a value for an entity's `kind`. It replaces any earlier kind of that name, even
-    /// `player`.
+    /// Registers an entity *kind*: a preset that a scene selects with `kind = "name"`. `make`
+    /// returns the preset's shape, components and other defaults. It replaces any earlier kind of
+    /// that name, even the engine's `player`.
     pub fn kind(&mut self, name: &'static str, make: fn() -> Kind) -> &mut Self {
         self.types.add_kind(name, make);
         self
@@ -352,15 +356,18 @@ impl Registry {
         self
     }
 
-    /// Gives a [`Category::custom`] a name in scenes.
+    /// Names one of the game's own collision layers (a [`Category::custom`]), so that scene files
+    /// can refer to it as `name`.
     pub fn category(&mut self, name: &'static str, category: Category) -> &mut Self {
         self.types.add_category(name, category);
         self
     }
 
-    /// Registers a state that scripts can expect. `role` names the clip that plays in that state:
-    /// `idle`, `walk`, `stagger`, `fall`, `windup`, `strike`, or one of the game's
-    /// [attack roles](Self::attack_roles).
+    /// Registers an activity state, so that test scripts can expect an entity to be in it.
+    ///
+    /// `role` chooses the animation that plays in that state. It is `idle`, `walk`, `stagger`,
+    /// `fall`, `windup`, `strike`, or one of the game's [attack roles](Self::attack_roles). A scene
+    /// assigns a model's clips to those roles.
     pub fn state(&mut self, state: State, role: &'static str) -> &mut Self {
         self.types.add_state(state, role);
         self
@@ -469,13 +476,16 @@ impl Registry {
         self
     }
 
-    /// Lets a scene's rules add to the game's own score, and end the game.
+    /// Sets the callbacks that run for the `score` and `end` actions of a scene's `[[rule]]`
+    /// tables. They let those actions change the game's own score and end the game. Without them,
+    /// the engine keeps the score and the outcome itself.
     pub fn referee(&mut self, referee: Referee) -> &mut Self {
         self.referee = referee;
         self
     }
 
-    /// Lets the game start from a later stage.
+    /// Declares that the game is divided into numbered stages, so that a command-line flag or a
+    /// script can start it at a later one.
     pub fn has_stages(&mut self, stages: Stages) -> &mut Self {
         self.stages = Some(stages);
         self
@@ -504,6 +514,8 @@ impl Registry {
         // An event with an `id` field needs at least one prefab that it could be about.
         let has_subject = !self.event_fields(name).contains(&"id")
             || scene.prefabs.iter().any(|prefab| self.can_be_in_event(name, prefab));
+
+        // The scene must also meet each requirement that `event_needs` declared for the event.
         let mut needs = self.event_needs.iter().filter(|(event, _)| *event == name);
         has_subject && needs.all(|(_, is_met)| is_met(scene))
     }
@@ -550,8 +562,11 @@ impl Registry {
         self
     }
 
-    /// Registers a function that edits each [description](crate::Sim::describe) before it is resumed,
-    /// to move state that an earlier release kept elsewhere.
+    /// Registers a function that updates saved state from an earlier release.
+    ///
+    /// A [description](crate::Sim::describe) is a simulation's state as JSON. `migrate` edits each
+    /// one before a run resumes from it, for example to move a field that now belongs to another
+    /// component.
     pub fn migrates_descriptions(&mut self, migrate: fn(&mut Value)) -> &mut Self {
         self.description_migrations.push(migrate);
         self
@@ -572,7 +587,9 @@ impl Registry {
         self.flagged_action
     }
 
-    /// Converts a snapshot from an earlier rules version to a description, if the game is able to.
+    /// Converts a binary snapshot that an earlier version of the game saved, into the JSON that
+    /// `Sim::resume` takes. `rules` is the `Game::RULES` of that version. Returns `None` if the
+    /// game cannot convert it.
     #[doc(hidden)]
     pub fn upgrade_snapshot(&self, rules: u32, snapshot: &[u8]) -> Option<String> {
         (self.upgrade)(rules, snapshot, self)

@@ -18,17 +18,14 @@ pub struct Respawned {
 
 /// Returns the height in metres below which an entity has fallen out of the world, and respawns.
 ///
-/// That is normally [`DEFAULT_KILL_HEIGHT`], −10 m. A deep level needs a lower limit: if the
-/// level's lowest point or the entity's start is at −5 m or below, the limit is 10 m under the
-/// lower of the two.
+/// That is normally [`DEFAULT_KILL_HEIGHT`], −10 m. A deep level needs a lower limit. Take the
+/// lower of the level's lowest point and the entity's start. If that is at −5 m or below, the limit
+/// is 10 m under it.
 pub(crate) fn kill_height(world: &World, scene: &Scene, id: Id) -> f32 {
     let start_y = world.get(id).map_or(0.0, |Start(start)| start.pos.y);
     let lowest = start_y.min(scene.lowest_mesh_y);
-    if lowest > DEFAULT_KILL_HEIGHT / 2.0 {
-        DEFAULT_KILL_HEIGHT
-    } else {
-        DEFAULT_KILL_HEIGHT + lowest
-    }
+    let is_shallow = lowest > DEFAULT_KILL_HEIGHT / 2.0;
+    if is_shallow { DEFAULT_KILL_HEIGHT } else { DEFAULT_KILL_HEIGHT + lowest }
 }
 
 /// Respawns every entity that has fallen out of the world.

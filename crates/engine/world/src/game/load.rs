@@ -25,6 +25,7 @@ impl Origin {
     /// recording is opened. No file is read.
     #[doc(hidden)]
     pub fn build(&self, registry: &Registry) -> Result<Scene, Error> {
+        // Answer each request for a model's measurements from the stored ones.
         let measure = &mut |request: ModelRequest<'_>| Ok(request.answer_in(&self.models));
         let loaders = Loaders { measure, include: &mut no_files, sound: &mut |_| Ok(()) };
         Scene::parse_from(
@@ -120,6 +121,8 @@ impl Scene {
             Ok(answer)
         };
 
+        // Strict parsing refuses keys that have no effect. A recording's scene cannot be edited, so
+        // it is parsed leniently.
         let is_strict = source == TextSource::File;
         let scene = onigokko_document::read(name, bytes, |table| {
             if is_strict {
@@ -127,6 +130,8 @@ impl Scene {
             }
             table.version(VERSION)?;
             let Includes { files, appendix, .. } = Includes::find(name, table, &mut *include)?;
+
+            // The appendix holds the text of the included files, so the origin is self-contained.
             origin.text += &appendix;
 
             let mut models = Models {
@@ -145,7 +150,11 @@ impl Scene {
         Ok(Self { origin, ..scene })
     }
 
-    /// Reads the entities of every file in `files`, then the rules and other sections.
+    /// Builds a scene from its parsed TOML, in two passes. The first turns the entities of every
+    /// file in `files` into prefabs. The second reads the rules and the other top-level sections,
+    /// which may refer to those entities by name.
+    ///
+    /// The result's `origin` is empty, for the caller to fill in.
     fn read(
         table: &mut Table<'_>,
         files: &[SceneFile],
@@ -191,10 +200,11 @@ impl Scene {
         let listed_prefabs = prefabs.iter().take(listed_count);
         let digests =
             listed_prefabs.map(|prefab| prefab_digest(prefab, registry)).chain(section_digests);
+        let digest = digests.fold(0, |combined, next| hash(&(combined, next)));
         let scene = Self {
             origin: Origin::default(),
             sky,
-            digest: digests.fold(0, |before, digest| hash(&(before, digest))),
+            digest,
             prefabs,
             names: Arc::new(names),
             models: std::mem::take(&mut models.measured),
@@ -217,6 +227,7 @@ impl Scene {
 /// Hashes a prefab's identity, placement, body and components. Its look is left out, so that a change
 /// of appearance does not invalidate saves and recordings.
 fn prefab_digest(prefab: &Prefab, registry: &Registry) -> u64 {
+    // Each component is hashed with its registered name, which is the same in every build.
     let components = prefab.components.iter().map(|component| {
         let known = registry.components.iter().find(|known| known.id == component.id());
         hash(&(known.map(|known| known.name), component.hash()))

@@ -48,7 +48,9 @@ pub(crate) fn restore_routes(world: &mut World, saved: &SavedMaps, scene: &Scene
     Some(())
 }
 
-/// The solids of every [`RouteBlocker`], in id order.
+/// Returns the collision solids of the movable bodies that routes must go round, such as doors, in
+/// id order. Each is placed at the pose in its [`RouteBlocker`], which may differ a little from the
+/// body's real pose.
 fn route_blockers(world: &World) -> Scratch<Solid> {
     let mut solids = Scratch::default();
     for (id, RouteBlocker(pose)) in world.all() {

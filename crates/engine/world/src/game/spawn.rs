@@ -83,7 +83,8 @@ pub(crate) fn starting_pose(world: &World, prefab: &Prefab, random: &mut Random)
     prefab.spread.map_or(prefab.pose, |spread| random_free_pose(world, prefab, spread, random))
 }
 
-/// Spawns the entity `id` from a prefab. The prefab's mover may adjust `pose`.
+/// Spawns the entity `id` with a prefab's components and body. If the prefab has a mover (a
+/// component that moves the entity), that mover may adjust `pose` first.
 pub(crate) fn instantiate(
     world: &mut World,
     scene: &Scene,
@@ -105,6 +106,7 @@ pub(crate) fn instantiate(
     let pose = mover.map_or(pose, |mover| (mover.place)(world, id, prefab, pose, random));
     world.set(id, pose);
 
+    // Only an entity that can move or change has a state, and needs these components.
     if let Some(state) = initial_state(id, prefab) {
         world.set(id, Activity::new(state));
         world.set(id, Previous(pose));
@@ -117,6 +119,8 @@ pub(crate) fn instantiate(
     if told_of != Mask::NONE || mover.is_some_and(|mover| mover.listens) {
         world.set(id, Contacts { told_of, touching: Vec::with_capacity(4), ..Contacts::default() });
     }
+
+    // A prefab with no `motion` has no physical body.
     if let Some(motion) = motion {
         prefab.add_body(world, id, motion);
     }
@@ -157,10 +161,12 @@ fn random_free_pose(world: &World, prefab: &Prefab, spread: Vec2, random: &mut R
         let is_strict = attempt <= STRICT_ATTEMPTS;
 
         if is_free(world, prefab, spot, is_strict && centre_has_ground) {
+            // Some movers start by facing the player. Anything else faces a random way.
             let faces_player = prefab.mover.is_some_and(|mover| mover.faces_the_player);
             let yaw = if faces_player { yaw_of(player_spot - spot) } else { random.within(PI) };
             let pose = Pose::new(lift(spot, prefab.pose.pos.y), yaw, 0.0);
             if prefab.is_tilted() {
+                // Keep the prefab's pitch and roll, on top of the new yaw.
                 let tilt = upright.inverse() * prefab.pose;
                 return pose * tilt;
             }
@@ -175,7 +181,9 @@ fn random_free_pose(world: &World, prefab: &Prefab, spread: Vec2, random: &mut R
     unreachable!("the rectangle grows until it has room")
 }
 
-/// Returns whether the prefab fits at `spot`, clear of the player and of every solid.
+/// Returns whether an entity of `prefab` can be spawned at the horizontal position `spot`. It must
+/// be clear of the player and of every solid. With `needs_ground`, there must also be ground under
+/// it.
 fn is_free(world: &World, prefab: &Prefab, spot: Vec2, needs_ground: bool) -> bool {
     let size = prefab.size;
     let base_y = prefab.pose.pos.y;
@@ -197,7 +205,6 @@ fn is_free(world: &World, prefab: &Prefab, spot: Vec2, needs_ground: bool) -> bo
         is_in_the_way(&Solid { outline, ..player })
     });
 
-    // A hull's triangles are only its surface, so its inside needs a test of its own.
     let middle = lift(spot, base_y + size.y / 2.0);
     // A convex hull is stored as the triangles of its surface, so a prefab that is wholly inside
     // one touches none of them. Test the prefab's middle against the hull's volume too.

@@ -58,8 +58,10 @@ impl Actions {
     pub fn set(&mut self, action: Action, is_down: bool) {
         let single = Self::from_codes([action.code()].into_iter());
         *self = if is_down {
+            // The union of the set and the action.
             self.combine(single, |in_set, is_action| in_set || is_action)
         } else {
+            // The set minus the action.
             self.combine(single, |in_set, is_action| in_set && !is_action)
         };
     }

@@ -69,6 +69,9 @@ impl KeyArea {
     pub const BOTTOM_ROW: Self = Self { min: vec2(0.05, 0.76), max: vec2(0.95, 0.95) };
 
     /// A cell of the grid of three columns and two rows that fills the top of a panel.
+    ///
+    /// `column` and `row` count from 0 at the top left. The numbers are fractions of the panel's
+    /// width and height.
     pub const fn grid(column: u8, row: u8) -> Self {
         // A cell is 0.28 wide and 0.32 high. The cells start 0.05 from the panel's edges, and are
         // spaced a little wider than their size to leave gaps.
@@ -77,7 +80,8 @@ impl KeyArea {
         Self { min: vec2(left, top), max: vec2(left + 0.28, top + 0.32) }
     }
 
-    /// One of four cells in the [bottom row](Self::BOTTOM_ROW).
+    /// One of four cells in a panel's [bottom row](Self::BOTTOM_ROW). `column` is from 0 at the
+    /// left to 3. The numbers are fractions of the panel's width and height.
     pub const fn bottom_cell(column: u8) -> Self {
         // A cell is 0.21 wide, and the gap between two cells is 0.02.
         let left = 0.05 + 0.23 * column as f32;

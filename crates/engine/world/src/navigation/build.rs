@@ -91,9 +91,12 @@ impl NavMesh {
     }
 }
 
-/// Descends the quadtree depth first, and rebuilds each leaf that is missing, is near a change, or
-/// is covered differently by the old and the new region. Returns the keys of the new leaves, in
-/// ascending order.
+/// Brings the leaves of the navmesh's quadtree up to date, and returns the keys of the new leaves
+/// in ascending order.
+///
+/// It descends the tree depth first. A leaf is rebuilt if it is missing, if a changed solid is near
+/// it, or if the old and the new region cover it differently. `everything` holds all of the
+/// obstacles and changes, and each level of the descent keeps only the nearby ones.
 async fn rebuild_leaves(
     grid: NavGrid,
     leaves: &mut Leaves,
@@ -112,9 +115,9 @@ async fn rebuild_leaves(
 
         let changes = Vec::from_iter(parent.changes.iter().copied().filter(|solid| is_near(solid)));
         budget.spend(VISIT_SQUARE_COST + parent.changes.len() * DISTANCE_TEST_COST).await;
-        // A key stands for an origin, which squares of several sizes share. If the old leaf at this
-        // key is the same size as the square, the square was built whole. If it is smaller, the
-        // square was built in parts.
+        // Find out whether the old tree has this square. A key identifies only a corner, which
+        // nested squares share. An old leaf of the same size at this key is the square itself, and
+        // a smaller one is its first part. A larger one is being split, so the square is new.
         let old_side = leaves.get(&key).map(|leaf| leaf.side);
         let is_already_built = old_side.is_some_and(|old_side| old_side <= side);
         let coverage = region.coverage(square, grid.cell_size);
@@ -128,6 +131,7 @@ async fn rebuild_leaves(
             parent.obstacles.iter().copied().filter(|obstacle| is_near(&obstacle.solid)).collect();
         budget.spend(REBUILD_SQUARE_COST + parent.obstacles.len() * DISTANCE_TEST_COST).await;
 
+        // A square outside the region is an empty leaf. One that straddles its edge is split.
         let leaf = match coverage {
             Coverage::Nothing => Some(Leaf { origin, side, ..Leaf::default() }),
             Coverage::Part(_) => None,
@@ -154,9 +158,11 @@ async fn rebuild_leaves(
     rebuilt
 }
 
-/// Builds a square as one leaf. Open ground of any size becomes one rectangle for each storey, and
-/// any other square becomes a tile of cells. Returns `None` if the square is not open and is too
-/// large for a tile, so that it must be split.
+/// Tries to build a square of the navmesh's quadtree as one leaf.
+///
+/// Open ground of any size becomes one walkable rectangle for each storey. A square with obstacles
+/// becomes a *tile*, which is tested cell by cell, but only if it is of the smallest size. For a
+/// larger square with obstacles this returns `None`, and the caller must split it.
 async fn build_leaf(
     grid: NavGrid,
     region: Region,

@@ -82,6 +82,10 @@ struct AgentData {
 impl AgentData {
     /// Copies a member's shape, and encodes its right of way as two numbers, so that
     /// [`Self::yields_to`] is a single comparison.
+    ///
+    /// A member gives way to each member whose `rank` is below its own `yields_below`. The rank is
+    /// normally the distance to the goal. A member that others cannot block has the lowest possible
+    /// rank, so every ordinary member gives way to it.
     fn new(member: &Member) -> Self {
         const BELOW_EVERY_RANK: f32 = f32::NEG_INFINITY;
         const ABOVE_EVERY_RANK: f32 = f32::INFINITY;
@@ -165,6 +169,9 @@ impl Blockers {
         let speed = motion.length();
         // For each blocker, the speed at which the motion approaches it.
         let approach = f32x8::from(self.xs) * motion.x + f32x8::from(self.ys) * motion.y;
+
+        // Each SIMD lane holds one blocker, and gives one bit. It is set if the motion heads into
+        // that blocker.
         let blocking_lanes = approach.simd_ge(f32x8::splat(BLOCKING_DOT * speed)).to_bitmask();
         let is_way_clear = blocking_lanes & self.used_lanes() == 0;
         if is_way_clear && speed > 0.0 { motion } else { self.sidestep(motion, speed) }
@@ -172,10 +179,14 @@ impl Blockers {
 
     /// Deflects `motion` so that it slides past one blocker without heading into another. Returns
     /// zero if every such way is blocked. `speed` is the length of `motion`.
+    ///
+    /// A *blocker* is a touching neighbour that this member must give way to. Each SIMD lane holds
+    /// the unit direction to one blocker.
     #[inline]
     fn sidestep(&self, motion: Vec2, speed: f32) -> Vec2 {
-        // Each blocker offers one tangent, on the side that the motion favours. `sideways` is the
-        // signed speed of the motion along the tangent.
+        // The way past a blocker is along a tangent, at right angles to the direction to that
+        // blocker. `sideways` is the motion's signed speed along that line. Its sign chooses which
+        // of the two opposite tangents is nearer to the motion.
         let xs = f32x8::from(self.xs);
         let ys = f32x8::from(self.ys);
         let sideways = xs * motion.y - ys * motion.x;
@@ -200,6 +211,8 @@ impl Blockers {
             (0..self.count).filter(is_open).max_by_key(|&lane| tangent_speeds[lane].to_bits());
         let Some(lane) = best_lane else { return Vec2::ZERO };
         let tangent = Vec2::new(tangent_xs.to_array()[lane], tangent_ys.to_array()[lane]);
+
+        // A nearly head-on motion has little speed along the tangent, so a minimum applies.
         tangent * tangent_speeds[lane].max(SIDESTEP_SPEED * speed)
     }
 
@@ -217,6 +230,8 @@ impl Crowd {
     #[inline(never)]
     pub fn yield_to_neighbours(&mut self) {
         let Self { members, pairs, contacts, agents, blockers, .. } = self;
+
+        // The broad phase finds the pairs of members that could touch in this tick.
         let circle = |member: &Member| Circle {
             spot: member.spot,
             radius: member.broad_phase_radius(),
@@ -235,6 +250,8 @@ impl Crowd {
             return;
         }
 
+        // From here on, members are in the broad phase's sorted order. `pairs.order` maps an index
+        // in that order back to an index in `members`.
         agents.extend(pairs.order.iter().map(|&index| AgentData::new(&members[index as usize])));
         let blockers = &mut blockers[..agents.len()];
         collect_contacts(&pairs.found, agents, blockers, contacts);
@@ -259,6 +276,9 @@ impl Crowd {
     #[inline(never)]
     pub fn separate(&mut self, mut confine: impl FnMut(usize, Vec2) -> Vec2) {
         let Self { members, pairs: Pairs { order, .. }, contacts, spots, was_pushed, .. } = self;
+
+        // Work on a copy of the positions, in the sorted order by which `contacts` refers to
+        // members. `order` maps an index in that order back to an index in `members`.
         spots.clear();
         spots.extend(order.iter().map(|&index| members[index as usize].spot));
         // Every member is confined in the first pass, whether or not it is pushed.
@@ -308,8 +328,14 @@ impl Crowd {
     }
 }
 
-/// The narrow phase. Each of `pairs` gets a contact if at least one of its two members must give
-/// way. If the two already touch, each one that gives way also records the other as a blocker.
+/// The crowd's narrow phase. It examines each of the nearby `pairs`, which are indices into
+/// `agents`, and fills two lists.
+///
+/// `contacts` gets each pair in which at least one member must give way. Those pairs are pushed
+/// apart after they have moved.
+///
+/// `blockers` gets, for each member, the directions to the neighbours that it already touches and
+/// must give way to. The member steers around those before it moves.
 #[inline]
 fn collect_contacts(
     pairs: &[[u32; 2]],

@@ -95,6 +95,7 @@ impl FloorPlan {
             // Lay the nodes' areas end to end, and cut the total into equal shares. Each sample
             // goes in the node that holds the middle of its share.
             while (samples.len() as f32 + 0.5) * share < area_so_far {
+                // The next point of the sequence places the sample within the node's rectangle.
                 let fractions = (R2_STEP * samples.len() as f32 + 0.5).fract();
                 let spot = node.nearest(node.min + (node.max - node.min) * fractions);
                 samples.push(self.sample(index, spot));
@@ -103,8 +104,9 @@ impl FloorPlan {
         samples
     }
 
-    /// Walks straight from a place by `motion`. Returns where the edge of the island stops the
-    /// walk, or `None` if it does not.
+    /// Looks for the edge of the walkable ground in one direction. It walks in a straight line from
+    /// `from`, by the horizontal displacement `motion`. Returns the place where an edge stops the
+    /// walk, or `None` if the whole way is walkable.
     pub fn edge_towards(&self, from: FloorSample, motion: Vec2) -> Option<FloorSample> {
         let goal = from.spot + motion;
         let (node, stop) = self.mesh.graph.walk(from.node, from.spot, goal);

@@ -93,10 +93,11 @@ impl Goals {
         self.has_searched_ahead = false;
     }
 
-    /// Warms up the searches of a new mesh before it replaces the old one, so that the switch does
-    /// not make a long tick.
+    /// Repeats the old navmesh's recent path searches on a new mesh, before the new one replaces
+    /// it. Otherwise they would all start from nothing at the switch, and make that tick slow.
     ///
-    /// Each search on a large island that `old` has used recently is repeated on `graph`. Each node
+    /// `self` and `graph` belong to the new mesh, and `old` and `old_graph` to the old one. Only
+    /// searches on large islands (connected parts of the mesh) are repeated. Each node that is
     /// processed is deducted from `nodes_left`, and the work stops when that reaches zero.
     pub fn catch_up(
         &mut self,
@@ -108,7 +109,8 @@ impl Goals {
         // The most recently used come first, so the first unused or idle search ends the loop.
         for cached in old.large_island_searches.iter().rev() {
             let Some((old_destination, last_tick)) = cached.last_use else { break };
-            if last_tick + IDLE_TICKS <= old.tick {
+            let is_idle = last_tick + IDLE_TICKS <= old.tick;
+            if is_idle {
                 break;
             }
 
@@ -154,6 +156,8 @@ impl Goals {
     /// Returns the search that spreads outward from `destination`. If none is cached, the least
     /// recently used search is restarted from there.
     pub fn search(&mut self, graph: &Graph, destination: Destination) -> &mut Search {
+        // Large and small islands have separate caches, so that cheap searches do not evict costly
+        // ones.
         let searches = if graph.node(destination.node).island_size > LARGE_ISLAND {
             &mut self.large_island_searches
         } else {
@@ -162,7 +166,8 @@ impl Goals {
         let source = (destination.node, destination.search_source(graph));
         let cached_index = searches.iter().position(|cached| cached.search.source == Some(source));
 
-        // Move the cached search, or else the least recently used one, to the end.
+        // The cache runs from the least to the most recently used. Move the matching search to the
+        // end. If none matches, move the first one there to be reused.
         searches[cached_index.unwrap_or(0)..].rotate_left(1);
         let [.., CachedSearch { search, last_use }] = searches;
         *last_use = Some((destination, self.tick));

@@ -110,8 +110,12 @@ impl Graph {
         graph
     }
 
-    /// Adds a node for each walkable rectangle of `leaves`. Returns every portal, whether within a
-    /// leaf or across a seam, with its two rectangles renumbered as nodes.
+    /// Adds a graph node for each walkable rectangle in the quadtree's `leaves`, and returns all of
+    /// the portals. A portal is an edge at which a walker can cross between two rectangles.
+    ///
+    /// A leaf holds the portals between its own rectangles, and a seam holds those between two
+    /// leaves. Both number the rectangles within their leaf, so the returned portals are renumbered
+    /// to use node indices.
     async fn add_nodes(
         &mut self,
         leaves: &Leaves,
@@ -151,7 +155,7 @@ impl Graph {
     /// Adds a link in each direction for each portal. A counting sort groups the links by the node
     /// that they leave.
     async fn add_links(&mut self, portals: &[Portal], budget: &mut WorkBudget) {
-        // Count each node's links in the end of its range.
+        // Count each node's links. The count is kept in `links.end` for now.
         for portal in portals {
             for node in portal.rects {
                 self.nodes[node as usize].links.end += 1;
@@ -199,8 +203,9 @@ impl Graph {
                 budget.spend(FLOOD_NODE_COST).await;
             }
 
-            // A seed that starts a new island has just counted that island in `filled`. For any
-            // other seed `filled` is zero, and the island's first node already holds the size.
+            // Set the seed's island size. If the seed began a new island, `filled` is that size.
+            // Otherwise an earlier fill had reached it and `filled` is zero, so the size is copied
+            // from the island's first node.
             let first_node = self.node(self.node(seed).island);
             self.nodes[seed as usize].island_size = filled.max(first_node.island_size);
         }
@@ -241,6 +246,8 @@ impl Graph {
         // interpolated bilinearly between the cells `before` and `after` it.
         let last_cell = ((node.max - node.min) / self.cell_size).as_ivec2() - 1;
         let position = (spot - node.min) / self.cell_size - 0.5;
+
+        // Clamp `before` so that both cells lie inside the node.
         let before = position.as_ivec2().min(last_cell - 1).max(IVec2::ZERO);
         let after = (before + 1).min(last_cell);
         let fraction = position - before.as_vec2();
@@ -257,7 +264,8 @@ impl Graph {
         (spot / self.cell_size).floor().as_ivec2()
     }
 
-    /// The index of the first leaf whose key is greater than `key`.
+    /// The index of the first quadtree leaf whose Morton key is greater than `key`. If there is
+    /// none, it is the number of leaves.
     fn leaf_after(&self, key: u64) -> usize {
         self.leaves.partition_point(|leaf| leaf.key <= key)
     }
@@ -370,6 +378,7 @@ impl Graph {
         // X is tried a second time, because sliding along Y may have cleared a corner.
         for axis in [Vec2::X, Vec2::Y, Vec2::X] {
             if spot != to {
+                // Step just inside the node, and walk the remaining distance along this axis only.
                 let start = self.node(node).nearest(spot);
                 (node, spot) = self.walk(node, start, start + (to - start) * axis);
             }

@@ -133,6 +133,7 @@ impl Rebuild {
             Stage::Meshing(task) => {
                 let Some(meshes) = task.advance() else { return };
                 let node_count: usize = meshes.iter().map(|mesh| mesh.graph.nodes.len()).sum();
+                // Allow enough ticks for the searches to cover the new meshes.
                 self.stage = Stage::CatchingUp {
                     maps: meshes.into_iter().map(Map::new).collect(),
                     ticks_left: node_count * VISITS_PER_NODE / CATCH_UP_NODES_PER_TICK,
@@ -174,11 +175,12 @@ impl Rebuild {
 }
 
 impl Maps {
-    /// Notices changes to the obstacles, and advances the rebuild of the maps. Call it once in each
-    /// tick.
+    /// Notices changes to the obstacles, and does one tick's work on rebuilding the navmeshes. Call
+    /// it once in each tick.
     ///
-    /// `walkers` are the sizes of walker that the scene declares. Only the first call reads them,
-    /// so they must always be the same.
+    /// `walkers` are the character sizes that the scene declares, each of which needs a mesh. Only
+    /// the first call reads them, so they must always be the same. `starting` is the scene's cache
+    /// of the meshes that it starts with.
     pub fn step(
         &mut self,
         space: &Space,
@@ -193,6 +195,8 @@ impl Maps {
             self.region = wanted_region;
         }
 
+        // The meshes do not exist yet in the first call of a new game, or the first after a
+        // restore.
         if self.declared_count.is_none() {
             self.build_declared_maps(walkers, starting);
             self.replay_restored_rebuild();
@@ -208,7 +212,8 @@ impl Maps {
         self.advance_rebuild();
     }
 
-    /// Captures the obstacles again if the scenery or a door has changed.
+    /// Takes a new snapshot of the obstacles if the scenery or a door has changed. It then lists
+    /// the solids that differ from those that the navmeshes were built from.
     fn refresh_obstacles(&mut self, space: &Space, doors: &[Solid]) {
         if self.scenery_revision == Some(space.fixed_revision) && self.doors == doors {
             return;
@@ -216,6 +221,8 @@ impl Maps {
         self.scenery_revision = Some(space.fixed_revision);
         doors.clone_into(&mut self.doors);
         self.current = Obstacles::capture(space, doors);
+
+        // A level that is too wide gets navmeshes only around the player.
         self.has_wide_level = self.current.iter().any(|obstacle| {
             let width = obstacle.solid.body.size.xz().max_element();
             obstacle.mesh.is_some() && width > Region::WIDEST_WHOLE_LEVEL
@@ -256,7 +263,9 @@ impl Maps {
         self.declared_count = Some(self.maps.len());
     }
 
-    /// After a restore, repeats the ticks that the rebuild had run for when it was saved.
+    /// Brings a restored rebuild back to the point at which it was saved. A save holds only the
+    /// number of ticks that the rebuild had run for, so this runs that many again. Each of them
+    /// adds one to `ticks_run`, which is therefore reset first.
     fn replay_restored_rebuild(&mut self) {
         let Some(rebuild) = &mut self.rebuild else { return };
         let ticks_run = mem::take(&mut rebuild.ticks_run);
@@ -290,8 +299,9 @@ impl Maps {
         self.mapped = Some(target);
         self.region = region;
 
-        // Maps that were built on demand are updated outside the budget, so that whether they exist
-        // does not affect the tick in which a rebuild finishes.
+        // The rebuild covers only the walker sizes that the scene declared. The maps after those
+        // were built on demand, and are updated here at once. That way, whether they exist does not
+        // affect the tick in which a rebuild finishes.
         let on_demand = self.maps.split_off(declared_count);
         self.maps = maps;
         for map in on_demand {

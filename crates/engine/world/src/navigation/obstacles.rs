@@ -96,6 +96,8 @@ impl Obstacles {
         // Both lists are in id order, so they can be merged one entity at a time.
         let mut remaining = [&*self.0, &*other.0];
         let entities = std::iter::from_fn(move || {
+            // Take the lowest id at the front of either list. A list that lacks it gives an empty
+            // slice.
             let next_ids = remaining.iter().filter_map(|list| Some(list.first()?.solid.id));
             let id = next_ids.min()?;
             let [ours, theirs] = &mut remaining;

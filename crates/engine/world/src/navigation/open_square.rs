@@ -69,13 +69,15 @@ pub async fn open_rects(
 }
 
 impl Layer {
-    /// Makes a layer from one piece of an obstacle. The circle is the area that can affect the
-    /// square.
+    /// Makes a layer (a surface at some range of heights) from one piece of an obstacle. This is a
+    /// step in testing whether a square of the navmesh is open ground. The circle is the area that
+    /// can affect the square.
     ///
-    /// Returns `None` if the piece shows that the square is not open ground. That is so if the
-    /// piece is a floor with an edge inside the circle, a ramp, a tilted solid, or a small, steep
-    /// triangle. Such a triangle nearly always stands on a floor, and giving up at once saves
-    /// reading the rest of the square's triangles.
+    /// Returns `None` if the piece shows that the square is not open. These pieces do so: a floor
+    /// with an edge inside the circle, a ramp, a tilted solid, and a small, steep triangle.
+    ///
+    /// A small, steep triangle nearly always stands on a floor, where it is an obstacle. Giving up
+    /// at once saves reading the rest of the square's triangles.
     fn from_piece(piece: &Piece, centre: Vec2, radius: f32) -> Option<Self> {
         let solid = &piece.solid;
 
@@ -117,6 +119,8 @@ impl Layer {
         if !is_floor && !is_large {
             return None;
         }
+
+        // Most of a large triangle may be far away, so only its heights over the circle count.
         let heights = if is_large {
             heights_in_circle(solid, centre, radius)
         } else {
@@ -135,7 +139,10 @@ impl Layer {
         })
     }
 
-    /// Merges `other` into this layer. The bottom of `other` must be no lower than this layer's.
+    /// Merges `other` into this layer, because their ranges of heights overlap. The bottom of
+    /// `other` must be no lower than this layer's, so only the top of the range can change.
+    ///
+    /// `sheets` counts the separate surfaces that are stacked in the layer.
     fn absorb(&mut self, other: &Self) {
         if other.heights[1] > self.heights[1] {
             self.top = other.top;
@@ -151,12 +158,14 @@ impl Layer {
         self.heights[1] = self.heights[1].max(other.heights[1]);
     }
 
-    /// The range of heights of the layer's upper surface.
+    /// The lowest and highest height of the layer's upper surface. A level layer has one flat top.
+    /// For an uneven layer, only its whole range of heights is known.
     fn floor_heights(&self) -> [f32; 2] {
         if self.is_level { [self.heights[1]; 2] } else { self.heights }
     }
 
-    /// The range of heights of the layer's underside.
+    /// The lowest and highest height of the layer's underside. A level layer has one flat bottom.
+    /// For an uneven layer, only its whole range of heights is known.
     fn ceiling_heights(&self) -> [f32; 2] {
         if self.is_level { [self.heights[0]; 2] } else { self.heights }
     }
@@ -204,6 +213,8 @@ fn storeys(layers: &[Layer], square: Square, walker_height: f32) -> Option<Vec<R
         }
 
         const OPEN_SKY: [f32; 2] = [f32::MAX; 2];
+
+        // The next layer up is this layer's ceiling.
         let floor @ [lowest_floor, highest_floor] = layer.floor_heights();
         let ceiling = layers.get(index + 1);
         let [lowest_ceiling, highest_ceiling] = ceiling.map_or(OPEN_SKY, Layer::ceiling_heights);
@@ -211,6 +222,8 @@ fn storeys(layers: &[Layer], square: Square, walker_height: f32) -> Option<Vec<R
         // A ceiling made only of steep surfaces may not extend across the whole square.
         let is_covered = ceiling.is_some_and(|ceiling| ceiling.has_floor);
         let has_headroom_nowhere = is_covered && highest_ceiling - lowest_floor < walker_height;
+
+        // If the walker may fit in only a part of the square, it must be examined more finely.
         if !has_headroom_everywhere && !has_headroom_nowhere {
             return None;
         }

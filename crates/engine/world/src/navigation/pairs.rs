@@ -76,11 +76,15 @@ fn refill_padded(column: &mut Vec<f32>, values: impl Iterator<Item = f32>) {
     column.extend([0.0; LANES]);
 }
 
-/// Fills `order` with the indices of `cells`, stably sorted by the cell that each holds. Afterwards
-/// `starts[cell]` is where that cell's indices begin in `order`.
+/// Groups circles by their grid cell, with a stable counting sort. `cells[i]` is the cell of circle
+/// `i`.
+///
+/// Afterwards `order` lists the circles' indices cell by cell, and `starts[cell]` is where that
+/// cell's circles begin in `order`.
 #[inline]
 fn counting_sort(cells: &[u32], cell_count: usize, order: &mut Vec<u32>, starts: &mut Vec<u32>) {
-    // Count each cell's circles in entry `cell + 2`.
+    // Count each cell's circles in entry `cell + 2`. Each of the next two steps moves a cell's
+    // start down by one entry, so that it ends in entry `cell`.
     starts.clear();
     starts.resize(cell_count + 2, 0);
     for &cell in cells {
@@ -94,8 +98,9 @@ fn counting_sort(cells: &[u32], cell_count: usize, order: &mut Vec<u32>, starts:
         *start = sum;
     }
 
-    // That entry serves as the cell's write cursor. It stops at the cell's end, which is the start
-    // of cell `cell + 1`, so the table ends up right without being shifted.
+    // Place each circle, using entry `cell + 1` as its cell's write cursor. The cursor stops at the
+    // end of `cell`. That is the start of cell `cell + 1`, which is what the entry must finally
+    // hold.
     order.resize(cells.len(), 0);
     for (index, &cell) in (0..).zip(cells) {
         let cursor = &mut starts[cell as usize + 1];
@@ -124,7 +129,9 @@ impl Pairs {
         let cell_count = self.side * self.side;
         let starts = &self.cell_starts[..];
         for (index, (circle, &input_index)) in self.sorted.iter().zip(&self.order).enumerate() {
-            if circle.radius > self.cell_size / 2.0 {
+            // A circle that is wider than a cell can reach beyond the adjacent cells.
+            let is_giant = circle.radius > self.cell_size / 2.0;
+            if is_giant {
                 self.pair_giant(index, &mut found);
                 continue;
             }
@@ -135,6 +142,7 @@ impl Pairs {
             let below_left = cell + self.side - 1;
             let stays_in_grid = below_left + 3 <= cell_count;
             if stays_in_grid {
+                // Consecutive cells hold one contiguous run of the sorted circles.
                 let beside = index + 1..starts[cell + 2] as usize;
                 let below = starts[below_left] as usize..starts[below_left + 3] as usize;
                 self.pair_with_run(index, circle, beside, &mut found);
@@ -203,8 +211,11 @@ impl Pairs {
         });
     }
 
-    /// Chooses the size and the number of the cells. A cell fits the largest circle, unless that is
-    /// more than twice the mean size. The grid has roughly one cell for each circle.
+    /// Chooses the size and the number of the grid's cells.
+    ///
+    /// A cell is as wide as the largest circle, but at most twice as wide as the mean circle, so
+    /// that one huge circle does not enlarge every cell. The grid has roughly one cell for each
+    /// circle.
     fn choose_grid(&mut self) {
         // Radii are summed in whole millimetres, because an integer sum does not depend on the
         // order.
@@ -272,13 +283,15 @@ impl Pairs {
         let first_cell = self.wrap(first_cell);
         let end_cell = first_cell + count;
         let start_of = |cell: usize| self.cell_starts[cell] as usize;
-        [
-            start_of(first_cell)..start_of(end_cell.min(cell_count)),
-            0..start_of(end_cell.saturating_sub(cell_count)),
-        ]
+        let before_wrap = start_of(first_cell)..start_of(end_cell.min(cell_count));
+        let wrapped_cell_count = end_cell.saturating_sub(cell_count);
+        let after_wrap = 0..start_of(wrapped_cell_count);
+        [before_wrap, after_wrap]
     }
 
-    /// Visits disjoint runs that include every circle whose centre is within `reach` of `spot`.
+    /// Calls `visit` with ranges of indices into the sorted circles. The ranges do not overlap.
+    /// Together they include every circle whose centre is within `reach` metres of `spot`, and
+    /// possibly others.
     fn visit_runs_near(&self, spot: Vec2, reach: f32, mut visit: impl FnMut(Range<usize>)) {
         let [left, top] = self.cell_coordinates(spot - reach);
         let [right, bottom] = self.cell_coordinates(spot + reach);

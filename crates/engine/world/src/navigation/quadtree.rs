@@ -123,10 +123,12 @@ pub struct Portal {
 }
 
 impl Portal {
-    /// The portal along the edge that `cell` shares with the next cell along `axis`. `axis` is
-    /// `IVec2::X` or `IVec2::Y`.
+    /// Returns a portal that is one cell long, on the edge between `cell` and the next cell along
+    /// `axis`. `axis` is `IVec2::X` or `IVec2::Y`. `rects` are the indices of the two rectangles
+    /// that the portal joins.
     pub fn after_cell(cell: IVec2, axis: IVec2, rects: [u32; 2]) -> Self {
-        // On either axis, that edge ends at the cell's far corner.
+        // The ends are cell corners. `cell + 1` adds one to both coordinates, which gives the
+        // corner where both of the cell's far edges end.
         Self { rects, ends: [cell + axis, cell + 1] }
     }
 

@@ -172,9 +172,11 @@ impl<'a> Follower<'a> {
     /// Chooses the point to route to. Returns that point and the place on the mesh where the route
     /// ends, or `None` if there is no route.
     ///
-    /// The point is normally `goal`. But a follower that is far away on a large mesh heads for
-    /// where the goal recently was, which is the first point of `trail`. That saves restarting a
-    /// long search whenever the goal moves.
+    /// The point is normally `goal`. But each time that a goal moves, its path search must restart,
+    /// which is slow on a large mesh. So a distant follower heads for where the goal recently was.
+    ///
+    /// `trail` holds two such recent positions, `[earlier, later]`. The follower heads for
+    /// `earlier`, while the search for `later` is prepared to take over from it.
     fn choose_goal(
         &self,
         goals: &mut Goals,
@@ -189,6 +191,7 @@ impl<'a> Follower<'a> {
         {
             self.search_ahead(goals, later);
             if let Some(destination) = goals.destination(graph, island, earlier) {
+                // A node's label holds the length of the shortest path from it to the destination.
                 let label = goals.search(graph, destination).label(graph, self.node)?;
                 let route_length = label.cost + destination.distance_to_goal;
                 if route_length > FAR_ROUTE {
@@ -202,8 +205,11 @@ impl<'a> Follower<'a> {
         Some((goal, goals.destination(graph, island, goal)?))
     }
 
-    /// Advances the search for a goal that will be needed soon. Only the first follower on a large
-    /// island does this in each tick.
+    /// Does a part of the path search for `future_goal`, so that no one tick has to do all of it
+    /// when that goal is needed.
+    ///
+    /// It does nothing on a small island (a connected part of the mesh), where a search is quick.
+    /// It also does nothing if another follower has already done this tick's part.
     fn search_ahead(&self, goals: &mut Goals, future_goal: Vec3) {
         let Node { island, island_size, .. } = *self.graph.node(self.node);
         if island_size <= LARGE_ISLAND || goals.has_searched_ahead {
@@ -233,6 +239,7 @@ impl<'a> Follower<'a> {
         // If even the route ends too far away to touch the goal, a metre more makes no difference.
         let is_out_of_reach = goal_off_mesh > self.walker.radius + cell_size;
         let slack = if is_out_of_reach { 1.0 } else { 0.0 };
+        // A cell's width is allowed too, since that is the resolution of the mesh.
         let gets_as_near = stop.distance(goal.xz()) <= goal_off_mesh + cell_size + slack;
         // A goal that is on the mesh must be reached exactly, or a thin wall may be in between.
         let may_stop_short = goal_off_mesh > cell_size;
@@ -280,9 +287,12 @@ impl<'a> Follower<'a> {
             && corner.distance(self.feet.xz()) > self.graph.cell_size / 2.0
     }
 
-    /// Returns a spot half a cell inside the route's next node, as near to the walker as the
-    /// label's window allows. The window is the part of the portal to that node from which the
-    /// route's next corner is in sight.
+    /// Returns a waypoint just inside the next node of the route, for a walker that can see none of
+    /// the route's corners.
+    ///
+    /// `label` is the search's result for the walker's node. Its *window* is the part of the edge
+    /// shared with the next node from which the route's next corner is in sight. The waypoint is
+    /// the window's nearest point to the walker, moved half a cell into that node.
     fn spot_beyond_window(&self, label: &Label) -> Vec2 {
         let on_window = nearest_on_segment(self.spot, label.window[0], label.window[1]);
         let next = self.graph.node(label.parent);
@@ -294,7 +304,8 @@ impl<'a> Follower<'a> {
     fn are_on_same_storey(&self, node: u32, other_node: u32) -> bool {
         let [low, high] = self.graph.node(node).heights;
         let [other_low, other_high] = self.graph.node(other_node).heights;
-        // A single node's floor may rise by a third of the walker's height.
+        // One storey's floor can vary by a step, or by a third of the walker's height, which is the
+        // most that it may rise within a node. The ranges must overlap, allowing for that much.
         let max_gap = self.walker.step.max(self.walker.height / 3.0);
         low <= other_high + max_gap && other_low <= high + max_gap
     }

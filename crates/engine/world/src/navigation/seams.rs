@@ -66,9 +66,11 @@ fn was_replaced(key: u64, rebuilt: &[u64], leaves: &Leaves) -> bool {
     Square { origin, side }.key_range().contains(&key)
 }
 
-/// Finds the portals between the leaf at `key` and each of its neighbours, by walking along its
-/// four sides. They are added to `found` under the two leaves' keys, unless that pair is there
-/// already.
+/// Finds the portals (edges that a walker can cross) between the quadtree leaf at `key` and each
+/// neighbouring leaf. Neighbours vary in size, so it finds them by walking along the leaf's four
+/// sides.
+///
+/// The portals are added to `found` under the two leaves' keys, unless that pair is there already.
 async fn connect_leaf(
     grid: NavGrid,
     leaves: &Leaves,
@@ -78,7 +80,8 @@ async fn connect_leaf(
 ) {
     let leaf = &*leaves[&key];
     for axis in IVec2::AXES {
-        // Each axis crosses two sides of the leaf, and the other axis runs along those sides.
+        // Each axis crosses two sides of the leaf: the near one at its origin, and the far one.
+        // `along_side` is the other axis, and a dot product with it picks out that coordinate.
         let along_side = IVec2::ONE - axis;
         for is_far_side in [true, false] {
             // Start just outside the leaf, and skip from one neighbour to the next.
@@ -94,6 +97,8 @@ async fn connect_leaf(
                     };
                     found.entry(keys).or_insert_with(|| portals_between(grid, pair, axis).into());
                 }
+
+                // Advance to the first cell past the end of this neighbour.
                 let cells_to_next = (neighbour.origin - cell).dot(along_side) + neighbour.side;
                 cell += along_side * cells_to_next;
                 budget.spend(CONNECT_NEIGHBOUR_COST).await;
@@ -139,12 +144,16 @@ fn portals_between(grid: NavGrid, [first, second]: [&Leaf; 2], axis: IVec2) -> V
     Portal::merge_adjacent(portals)
 }
 
-/// Returns the stretches of a leaf's floor that touch a seam. `row` is the coordinate, along
-/// `axis`, of the leaf's cells beside the seam.
+/// Returns the stretches of a quadtree leaf's floor that touch a seam, which is its border with a
+/// neighbouring leaf.
+///
+/// `axis` points across the seam, and `row` is the coordinate on that axis of the leaf's cells
+/// beside the seam. `seam_extent` is where the seam starts and ends on the other axis, in cells.
 fn floor_edges(leaf: &Leaf, axis: IVec2, row: i32, seam_extent: [i32; 2]) -> Vec<FloorEdge> {
     let mut edges = Vec::new();
     if let Some(border) = &leaf.border {
-        // In a tile, each place to stand beside the seam is a stretch of one cell.
+        // The leaf is a tile, which is divided into cells. Each place to stand in a cell beside the
+        // seam is a stretch that is one cell long.
         let along_seam = IVec2::ONE - axis;
         for span in border.iter().filter(|span| span.cell.dot(axis) == row) {
             let start = span.cell.dot(along_seam);

@@ -88,8 +88,9 @@ impl Search {
         self.queue.push(Reverse((0, node)));
     }
 
-    /// Runs the search until the label of `node` is final, and returns it. `node` must be on the
-    /// source's island.
+    /// Returns the *label* of `node`: the length and the next corner of its shortest path to the
+    /// goal. The search is run only until that label is final. `node` must be on the same island
+    /// (connected part of the mesh) as the search's source.
     pub fn label(&mut self, graph: &Graph, node: u32) -> Option<Label> {
         while !self.current_label(graph, node).is_some_and(|label| label.is_settled) {
             self.advance(graph)?;
@@ -117,7 +118,9 @@ impl Search {
         (label.generation == self.generation).then_some(label)
     }
 
-    /// Offers each neighbour of `node` the path that goes through `node`.
+    /// The relaxation step of Dijkstra's algorithm. For each unsettled neighbour of `node`, it
+    /// computes the path through `node`. If that is the shortest so far, it stores the path and
+    /// queues the neighbour.
     fn expand(&mut self, graph: &Graph, node: u32) {
         let own = self.labels[label_index(graph, node)];
         for link in graph.links(node) {
@@ -136,11 +139,12 @@ impl Search {
 }
 
 impl Label {
-    /// Extends a path by one node. `self` is the label of `node`, and the result is the label of
-    /// the neighbour on the other side of `portal`.
+    /// Extends a path by one node, away from the goal. `self` describes the path from `node` to the
+    /// goal. The result describes the path from the neighbour on the other side of `portal`.
     ///
-    /// If the path's next corner can be seen from the portal, the neighbour heads for that same
-    /// corner. Otherwise the path gains a new corner.
+    /// A path is like a taut string. `corner` is where it next turns, and `window` is the part of
+    /// the node's exit from which that corner is in sight. If the corner can also be seen from
+    /// `portal`, the neighbour heads for the same corner. Otherwise the path gains a new corner.
     #[inline]
     fn extend_through(&self, node: u32, portal: [Vec2; 2]) -> Self {
         let mut label = Self { is_settled: false, parent: node, window: portal, ..*self };
@@ -178,8 +182,8 @@ fn label_index(graph: &Graph, node: u32) -> usize {
 fn shrunk_portal(link: &Link, cell_size: f32) -> [Vec2; 2] {
     let [start, end] = link.ends;
     let along = end - start;
-    // A portal is parallel to an axis, so this is half a cell along that axis and zero on the
-    // other.
+    // A portal is parallel to an axis, so `along` is zero in one coordinate and at least a cell in
+    // the other. The inset is therefore half a cell along the portal, and zero across it.
     let inset = along.signum() * along.min(Vec2::splat(cell_size)) / 2.0;
     [start + inset, end - inset]
 }
@@ -197,7 +201,9 @@ fn visible_part(eye: Vec2, window: [Vec2; 2], portal: [Vec2; 2]) -> Option<[Vec2
         return is_on_window.then_some(portal);
     }
 
-    // Clip the portal against the two sides of the wedge of view, as fractions of its length.
+    // The view through the window is a wedge, whose sides run from the eye through `a` and `b`.
+    // Clip the portal against each side, where `inward` is that side's normal into the wedge. The
+    // visible part is tracked as fractions of the portal's length.
     let mut min_fraction = 0.0_f32;
     let mut max_fraction = 1.0_f32;
     for inward in [a.perp() * winding.signum(), -b.perp() * winding.signum()] {

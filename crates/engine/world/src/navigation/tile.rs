@@ -149,7 +149,8 @@ impl NavGrid {
         Spans::new(origin, spans)
     }
 
-    /// For each span, whether some solid leaves the walker no room to stand there.
+    /// Returns one flag for each span (a floor in one cell of the tile), in the order of
+    /// `spans.all`. The flag is true if some solid leaves the walker no room to stand there.
     async fn find_blocked(
         self,
         spans: &Spans,
@@ -197,6 +198,8 @@ impl NavGrid {
         if !is_low_box {
             return false;
         }
+
+        // Find the height that the walker would really rest at, and test again from there.
         let sole_radius = walker.radius / 2.0;
         let ground = walker.ground(all_solids, feet, sole_radius);
         ground.is_some_and(|(_, height)| fits_at(feet.with_y(height)))
@@ -247,15 +250,18 @@ impl Spans {
         self.cell_starts[index] as usize..self.cell_starts[index + 1] as usize
     }
 
-    /// Returns the span in the next cell along `axis` that a walker can step to from the span at
-    /// `index`, if there is one.
+    /// Returns the index of the span that a walker can step to from the span at `index`, by moving
+    /// one cell along `axis`. A span is a place to stand: a cell and a floor height. Returns `None`
+    /// if that cell has no floor within climbing height.
     fn neighbour(&self, grid: NavGrid, index: usize, axis: IVec2) -> Option<usize> {
         let Span { cell, height, .. } = self.all[index];
         self.in_cell(cell + axis)
             .find(|&other| (self.all[other].height - height).abs() <= grid.max_climb())
     }
 
-    /// Merges the spans into rectangles, and finds the portals between those.
+    /// Turns a tile's spans (places to stand, one cell each) into a leaf of the quadtree. It merges
+    /// them into rectangles, and finds the portals between those. The spans on the tile's border
+    /// are kept, for connecting the leaf to its neighbours.
     fn into_leaf(mut self, grid: NavGrid) -> Leaf {
         let mut rects = Vec::new();
         for first in 0..self.all.len() {
@@ -292,9 +298,11 @@ impl Spans {
         Portal::merge_adjacent(portals)
     }
 
-    /// Grows a rectangle greedily from the span `first`. It takes the longest possible row along X,
-    /// and then as many further whole rows as it can. Each span that it covers is marked with
-    /// `rect_index`.
+    /// Merges spans (places to stand, one cell each) into a rectangle, greedily, starting from the
+    /// span at index `first`.
+    ///
+    /// It takes the longest possible row along X, and then as many further whole rows as it can.
+    /// Each span that it covers is marked with `rect_index`, so that no other rectangle takes it.
     fn grow_rect(&mut self, grid: NavGrid, first: usize, rect_index: u32) -> Rect {
         let Span { cell: min, height: first_height, .. } = self.all[first];
         // The limit on height keeps a rectangle from spanning two storeys.
@@ -307,6 +315,8 @@ impl Spans {
 
         let first_row = successors(Some(first), |&index| free_neighbour(self, index, IVec2::X));
         let mut row = Vec::from_iter(first_row);
+
+        // `max` is exclusive. Its Y grows by one as each row is taken.
         let mut max = min + IVec2::X * row.len() as i32;
         let mut low = first_height;
         let mut high = first_height;

@@ -41,6 +41,7 @@ pub enum ContactPhase {
 /// Updates each entity's [`Contacts`], and reports them as [`Contact`] events.
 pub fn detect_contacts(Tick { world, scene, events, .. }: &mut Tick<'_>) {
     for id in world.ids_where::<&Contacts>(|_| true) {
+        // Move the last tick's touches out of the component, which leaves its list empty.
         let mut previous = Scratch::default();
         world.update(id, |contacts: &mut Contacts| previous.append(&mut contacts.touching));
 

@@ -29,6 +29,9 @@ pub fn step_bodies(Tick { world, events, .. }: &mut Tick<'_>) {
             dynamic_bodies.push((id, body));
         }
     }
+
+    // Crowd members have no bodies in rapier. Each one that is near a dynamic body gets a temporary
+    // kinematic body, called a stand-in, so that the two can collide.
     let crowd_members = crowd_members_near(world, &dynamic_bodies, &mut ignored);
     world.space.physics.update_stand_ins(&crowd_members);
     world.space.physics.step(ignored);
@@ -62,6 +65,8 @@ fn crowd_members_near(
         let pose = world.pose(id);
         let centre = pose.transform(Vec3::Y * body.size.y / 2.0);
         let [velocity, _] = world.space.physics.velocity(body);
+
+        // The body's bounding radius, plus the distance that it covers in two ticks, plus a margin.
         let reach = body.size.length() / 2.0 + velocity.length() * 2.0 * DT + STAND_IN_MARGIN;
         let heights = [centre.y - reach, centre.y + reach];
 

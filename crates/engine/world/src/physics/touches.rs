@@ -58,7 +58,10 @@ impl<'a> Listener<'a> {
         })
     }
 
-    /// One touch for each entity that the listener touches, in id order.
+    /// Returns one touch for each entity that the listener's body touches, in id order.
+    ///
+    /// Touches have two sources. Rapier reports the contacts that it solves, which involve a
+    /// dynamic body. The rest are found by comparing the bodies' outlines, as seen from above.
     pub fn touches(&self) -> Scratch<Touch> {
         let own = &self.own;
         let reach = own.outline.bounding_radius() + own.body.size.x * SKIN;
@@ -83,6 +86,7 @@ impl<'a> Listener<'a> {
             };
             match touches.binary_search_by_key(&contact.other, |touch| touch.other) {
                 Ok(index) => touches[index].impulse = touches[index].impulse.max(contact.impulse),
+                // This listener counts only overlaps of its outline, so rapier cannot add a touch.
                 Err(_) if self.needs_overlap => {}
                 Err(index) => {
                     if let Some(touch) = self.touch_by_rapier(contact, other) {
@@ -107,21 +111,24 @@ impl<'a> Listener<'a> {
     /// its outline and so needs both sorts of contact.
     fn is_left_to_rapier(&self, other: Body) -> bool {
         let own = self.own.body;
-        let accepts = |body: Body, other: Body| {
+        // Whether `body` lets rapier collide it with `other`. Only a dynamic body's mask is
+        // consulted.
+        let allows_collision = |body: Body, other: Body| {
             body.motion != Motion::Dynamic || body.blocked_by.has(other.category)
         };
         let has_a_dynamic_body = own.motion == Motion::Dynamic || other.motion == Motion::Dynamic;
         own.motion != Motion::Kinematic
             && has_a_dynamic_body
-            && accepts(own, other)
-            && accepts(other, own)
+            && allows_collision(own, other)
+            && allows_collision(other, own)
     }
 
     /// Converts one of rapier's contacts, unless it is only the floor that the listener stands on.
     fn touch_by_rapier(&self, contact: RigidContact, other: Body) -> Option<Touch> {
         let RigidContact { other: other_id, point, normal, depth, impulse, .. } = contact;
         let closing_speed = (self.world.velocity(other_id) - self.last_velocity).dot(normal);
-        if normal.y > MIN_FLOOR_COSINE && closing_speed < MIN_LANDING_SPEED {
+        let is_resting_on_floor = normal.y > MIN_FLOOR_COSINE && closing_speed < MIN_LANDING_SPEED;
+        if is_resting_on_floor {
             return None;
         }
 
@@ -162,18 +169,22 @@ impl<'a> Listener<'a> {
             None => self.gap_to_outline(other)?,
         };
 
-        // A new touch allows a tiny gap, because a walker stops exactly at a surface. An existing
-        // touch allows the wider `SKIN`, so that it does not flicker.
+        // Decide how wide a gap still counts as touching. An existing touch gets a margin, the
+        // skin, so that it does not flicker. So does any touch with a mesh, whose triangles have no
+        // inside to overlap.
         let is_new = !involves(self.previous, other.id);
-        // A mesh always gets the skin, since its triangles have no inside to overlap.
         let skin =
             if is_new && other.triangle.is_none() { 0.0 } else { self.own.body.size.x * SKIN };
+
+        // A walker stops exactly at a surface, so even a new touch allows a tiny gap, unless this
+        // listener counts only real overlaps.
         let max_gap = if self.needs_overlap { skin } else { skin.max(TOUCHING_GAP) };
         if gap.distance >= max_gap {
             return None;
         }
 
         let normal = lift(gap.normal, 0.0);
+        // The speed at which the two approach, if the listener moves at `velocity`.
         let closing_from = |velocity: Vec3| (self.world.velocity(other.id) - velocity).dot(normal);
         let closing_speed = positive_part(closing_from(self.world.velocity(self.own.id)));
         // A walker that has just been stopped came in faster than it moved in this tick.
@@ -199,6 +210,9 @@ impl<'a> Listener<'a> {
     fn gap_to_outline(&self, other: &Solid) -> Option<(Gap, f32)> {
         let own = &self.own;
         let mut gap = other.outline.gap_to(&own.outline);
+
+        // Two movable bodies on exactly the same spot have no direction between them, so one is
+        // derived from their ids.
         if other.outline.centre == own.outline.centre && other.body.motion != Motion::Fixed {
             gap.normal = separation_direction(other.id, own.id);
         }
@@ -209,12 +223,17 @@ impl<'a> Listener<'a> {
         (low < high).then_some((gap, low.midpoint(high)))
     }
 
-    /// Like [`Self::gap_to_outline`] for a triangle, which the listener meets as an upright cylinder.
+    /// Returns the gap between the listener and a mesh triangle, and the height at which the two
+    /// meet. The listener is treated as an upright cylinder, and the height is that of its middle.
+    /// Returns `None` if the triangle cannot obstruct that cylinder.
     fn gap_to_triangle(&self, other: &Solid) -> Option<(Gap, f32)> {
         let own = &self.own;
         let size = own.body.size;
         let walker = Walker::new(size, size.y * SOLE_FRACTION, Mask::ALL);
         let to_centre = walker.gap_to(other, lift(own.outline.centre, own.bottom))?;
+
+        // That gap is measured to the cylinder's axis. Subtract the radius to measure it to the
+        // side.
         let gap = Gap { distance: to_centre.distance - walker.radius, ..to_centre };
         Some((gap, own.bottom.midpoint(own.top)))
     }
@@ -236,6 +255,7 @@ impl<'a> Listener<'a> {
             Motion::Dynamic if self.world.space.physics.is_pinned(body) => 0.0,
             Motion::Dynamic => self.world.space.physics.mass(body).recip(),
             Motion::Kinematic => {
+                // Estimate the mass as that of a solid cylinder of the same size.
                 let prefab = self.world.get(id).map(|PrefabId(index)| &self.scene.prefabs[index]);
                 // The prefab's size is used, so that crouching does not make the player lighter.
                 let size = prefab.map_or(body.size, |prefab| prefab.size);

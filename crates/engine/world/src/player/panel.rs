@@ -170,7 +170,12 @@ impl Panel {
         KeyArea::FACE.contains(at).then_some(at)
     }
 
-    /// Returns a pointer's next state. `probe` must be in the face's local space.
+    /// Works out which key of the panel a hand or the head points at, and whether it presses that
+    /// key. `previous` is the result for the last tick.
+    ///
+    /// A key is pressed by touching it with a fingertip, or by clicking a button while a ray points
+    /// at it. `probe` must be in the face's local space, where Z is the distance in front of the
+    /// face.
     fn hit_test(&self, layout: Layout, previous: Pointer, probe: Probe) -> Pointer {
         let tip = probe.pose.pos;
 
@@ -185,10 +190,15 @@ impl Panel {
         // The hysteresis stops a trembling fingertip from pressing a key repeatedly.
         let press_depth = if previous.touching { RELEASE_DEPTH } else { PRESS_DEPTH };
         let is_pushed_in = tip.z < press_depth;
+
+        // Remember whether the fingertip hovered in front of the face before it pushed in. Some
+        // panels ignore a fingertip that enters from the side or from behind.
         let from_the_front = finger_hit.is_some() && (previous.from_the_front || !is_pushed_in);
         let is_deliberate = from_the_front || !layout.needs_frontal_touch;
         let touching = finger_hit.is_some() && is_pushed_in && is_deliberate;
 
+        // A click on the panel captures the button until it is released, even if the ray moves
+        // away.
         let is_clicked = probe.was_button_just_pressed && at.is_some();
         let captured = probe.is_button_down && (previous.captured || is_clicked);
 
@@ -257,6 +267,7 @@ pub(crate) fn press(world: &mut World, game: &Registry, intent: &mut Intent, eve
     });
     let mut held = Scratch::default();
 
+    // Test the panels in the scene, and then the wrist panel.
     let layout = Layout { keys: game.keys().scene, needs_frontal_touch: false };
     for (id, mut panel) in world.all::<Panel>() {
         let face = panel.world_from_face(world.pose(id));
@@ -267,8 +278,10 @@ pub(crate) fn press(world: &mut World, game: &Registry, intent: &mut Intent, eve
         world.set(id, panel);
     }
 
+    // The player has a wrist panel only while their device has too few buttons.
     if intent.pointing {
-        // The wrist panel moves with the body, so it can sweep sideways into a resting hand.
+        // The wrist panel moves with the body, so it can sweep sideways into a resting hand. Only a
+        // touch from the front counts as a press.
         let layout = Layout { keys: game.keys().wrist, needs_frontal_touch: true };
         let new_panel = Panel { size: WRIST_SIZE, ..Panel::default() };
         let mut panel = world.get(Id::PLAYER).map_or(new_panel, |Wrist(panel)| panel);
@@ -313,7 +326,8 @@ fn apply_keys(held: &[HeldKey], intent: &mut Intent, events: &mut Events) {
 fn is_in_sight(world: &World, id: Id, face: Pose, ray: Pose) -> bool {
     let local = face.inverse() * ray;
 
-    // The test stops short of the face, which may be flush with a wall.
+    // From well in front of the face, test along the ray. The test stops short of the face, which
+    // may be flush with a wall.
     if local.pos.z >= HOVER_DEPTH
         && let Some(distance) = distance_to_depth(local, RELEASE_DEPTH)
     {

@@ -163,8 +163,9 @@ fn would_crush(world: &World, id: Id, motion: Vec3) -> bool {
     })
 }
 
-/// Returns the direction in which a platform that moves along `direction` pushes `other`. Returns
-/// `None` if it moves away from `other`, or is more than `margin` metres from it.
+/// Returns the unit direction in which a platform pushes the body `other`, as the platform moves
+/// along `direction`. Returns `None` if the platform does not move toward `other`, or is more than
+/// `margin` metres from it.
 fn push_direction(platform: &Solid, other: &Solid, direction: Vec3, margin: f32) -> Option<Vec3> {
     let gap = platform.outline.gap_to(&other.outline);
     if gap.distance > margin
@@ -179,7 +180,9 @@ fn push_direction(platform: &Solid, other: &Solid, direction: Vec3, margin: f32)
     // A body above or below is pushed vertically, if the platform moves toward it. A body beside
     // the platform is pushed directly away from the platform's outline.
     let push = if is_above || is_below {
-        let is_in_path = is_above == (direction.y > 0.0) && gap.distance < 0.0;
+        let is_moving_toward = is_above == (direction.y > 0.0);
+        let outlines_overlap = gap.distance < 0.0;
+        let is_in_path = is_moving_toward && outlines_overlap;
         if is_in_path { Vec3::Y * direction.y } else { Vec3::ZERO }
     } else {
         lift(gap.normal, 0.0) * direction.xz().dot(gap.normal).max(0.0)
@@ -198,6 +201,8 @@ fn is_against_scenery(
     margin: f32,
 ) -> bool {
     for _ in 0..LONGEST_CHAIN {
+        // Cast a ray from the body's centre to just beyond its far side. The push is either
+        // horizontal or vertical.
         let centre = lift(solid.outline.centre, solid.bottom.midpoint(solid.top));
         let half_extent = if direction.y == 0.0 {
             solid.outline.bounding_radius()
@@ -218,6 +223,8 @@ fn is_against_scenery(
         if body.motion == Motion::Fixed {
             return true;
         }
+
+        // The ray hit a movable body, so continue the chain from that one.
         solid = world.solid(next).unwrap_or(solid);
     }
     true

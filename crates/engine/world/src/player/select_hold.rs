@@ -12,8 +12,11 @@ pub struct SelectHold {
 }
 
 impl SelectHold {
-    /// Advances by one tick. A hold starts only with a new press while `is_offered`, and ends when
-    /// the button is released. A press on a panel does not start one.
+    /// Advances the timer by one tick. `is_offered` says whether the game currently offers the
+    /// choice that a long press confirms.
+    ///
+    /// A hold starts only with a new press of select while the choice is offered, and ends when the
+    /// button is released. A press on a panel does not start one.
     pub fn step(&mut self, tick: &Tick<'_>, is_offered: bool) {
         let starts = is_offered && tick.intent.select_pressed;
         let continues = self.ticks > 0 && tick.input.controls.buttons.select;

@@ -68,6 +68,7 @@ impl Swing {
     /// speed. Returns `None` if the hand is only pointing. `ahead` is the direction that the player
     /// faces.
     pub fn throw_velocity(&self, ahead: Vec3) -> Option<Vec3> {
+        // The recent velocities, newest first.
         let velocities: ArrayVec<_, SWING_TICKS> =
             (0..self.0.len().min(SWING_TICKS)).map(|age| self.filtered_velocity(age)).collect();
 
@@ -76,19 +77,23 @@ impl Swing {
             |velocity: &Vec3| velocity.dot(ahead) >= 0.0 && velocity.dot(velocities[0]) >= 0.0;
 
         let at_release = velocities.first().copied().filter(is_fast);
-        // A hand that has already slowed down still throws, unless its fast movement was the
-        // wind-up.
+        // The direction comes from the first of three sources that has one: the velocity now, the
+        // latest fast velocity, and a velocity that a test script set.
+        //
+        // The second is for a hand that has already slowed down. It must be a forward swing, so
+        // that a wind-up does not count.
         let earlier = || velocities.iter().copied().find(is_fast).filter(is_forward_swing);
         let scripted = || self.scripted_velocity(MAX_ARM_SPEED).filter(is_fast);
         let direction = at_release.or_else(earlier).or_else(scripted)?.normalize();
 
+        // Take the highest recent speed among the velocities within about 45° of that direction.
         let peak_speed = velocities
             .iter()
             .filter(|velocity| velocity.dot(direction) >= velocity.length() * SAME_SWING_COSINE)
             .map(|velocity| velocity.length())
             .fold(0.0, f32::max);
-        // Only a scripted velocity, which the outlier filter rejects, gets here without a fast
-        // peak.
+        // There is no fast peak only if the direction came from a scripted velocity, which the
+        // outlier filter rejects. Use that velocity's own speed.
         let speed =
             if peak_speed >= MIN_SWING_SPEED { peak_speed } else { self.0[0].velocity.length() };
         Some(direction * speed)
@@ -116,8 +121,8 @@ impl Swing {
         latest.normalize_or_zero() * speed
     }
 
-    /// The angular velocity in radians per second. The medoid of the last three ticks is used, so
-    /// that one bad pose has no effect.
+    /// The hand's angular velocity in radians per second. Of the last three ticks' values, the most
+    /// central one (the medoid) is used, so that one bad pose has no effect.
     fn angular_velocity_at_release(&self) -> Vec3 {
         let rotation = |new: &Sample, old: &Sample| {
             if new.rot == old.rot { Vec3::ZERO } else { rotation_between(old.rot, new.rot) }
@@ -161,6 +166,8 @@ impl Swing {
             (window_start..window_end).map(|age| self.velocity(age)).collect();
 
         let medoid = medoid(&window);
+
+        // A velocity is an outlier if it is much farther from the medoid than the median one is.
         let mut deviations: ArrayVec<_, FILTER_WINDOW> =
             window.iter().map(|velocity| velocity.distance(medoid)).collect();
         deviations.sort_unstable_by(f32::total_cmp);
@@ -189,13 +196,15 @@ impl Swing {
         self.rate_of_change(age, |new, old| new.pos - old.pos)
     }
 
-    /// Returns a rate per second at `age`, given the `difference` between a sample and the one
-    /// before.
+    /// Returns how fast the hand's position or rotation was changing `age` ticks ago, per second.
+    /// `difference(newer, older)` gives the change between two consecutive samples.
     ///
-    /// If poses arrive less often than ticks, each change is spread over the interval between
-    /// poses.
+    /// Poses may arrive less often than ticks, so that some samples repeat the one before. The
+    /// latest real change is therefore divided by the interval between poses, and not by one tick.
     fn rate_of_change(&self, age: usize, difference: impl Fn(&Sample, &Sample) -> Vec3) -> Vec3 {
         let change_at = |age: usize| difference(&self.0[age], &self.0[age + 1]);
+
+        // The ages at which a new pose arrived, starting at `age` and going back in time.
         let mut change_ages = (age..self.0.len() - 1).filter(|&age| change_at(age) != Vec3::ZERO);
         let Some(latest) = change_ages.next() else { return Vec3::ZERO };
 

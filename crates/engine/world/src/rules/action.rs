@@ -199,7 +199,10 @@ impl ActionReader<'_, '_, '_, '_> {
         Ok(())
     }
 
-    /// Adds one `Spawn` action for each prefab that `name` selects.
+    /// Reads a rule's `spawn` action, and adds one `Spawn` for each prefab that `name` selects.
+    ///
+    /// The table may give the place with `pos`, a fixed position, or with `at`, the name of an
+    /// entity, but not with both.
     fn read_spawn(&mut self, name: Value<'_>, table: &mut Table<'_>) -> Result<(), Fault> {
         let can_spawn = |prefab: &Prefab| prefab.kind != "player" && !prefab.is_unlisted;
         let Target { selector, .. } =
@@ -307,8 +310,11 @@ impl ActionReader<'_, '_, '_, '_> {
         Ok(Target { selector, only_event_parties })
     }
 
-    /// Whether exactly one event triggers the rule, and that event's filter names an entity by
-    /// `word`. An action on `word` can then mean just the entity that was in the event.
+    /// Whether the rule is triggered by exactly one event, and that event's filter refers to an
+    /// entity as `word`.
+    ///
+    /// If so, an action on `word` can apply to just the entity in the event. For example, a rule
+    /// that removes `coin` when a `coin` is grabbed removes only the grabbed one.
     ///
     /// That is not possible with several triggers: the rule fires on the last event, when the
     /// entities of the earlier ones are no longer known.
@@ -319,7 +325,8 @@ impl ActionReader<'_, '_, '_, '_> {
         only.filter.parties.iter().any(|(_, selector)| selector.word == word)
     }
 
-    /// Adds a text to those that the rules can show, and returns its index.
+    /// Reads the text of a caption or a closing message, and stores it in the rules' list of texts.
+    /// Returns its index in that list.
     fn add_words(&mut self, value: Value<'_>) -> Result<u32, Fault> {
         let words = value.text()?;
         if words.trim().is_empty() || words.chars().count() > MAX_CAPTION_CHARS {

@@ -20,6 +20,9 @@ impl World {
     /// Calls `change` with the pose of each entity that matches `Q`, and with its other components.
     /// The entities come in the same order as in [`Self::query`]. It has the same effect as calling
     /// [`Self::set`] with each new pose, and is much faster for a crowd.
+    ///
+    /// The *crowd* is the numerous movers whose bodies are kept in a spatial grid instead of in
+    /// rapier. That grid is rebuilt once at the end, instead of being updated for each entity.
     #[track_caller]
     pub fn move_each<Q: Query>(&mut self, mut change: impl FnMut(&mut Pose, Q::Item<'_>)) {
         assert_leaves_bodies_alone::<Q>();
@@ -55,8 +58,11 @@ impl World {
         }
     }
 
-    /// Gives an entity a body. The body goes into rapier, or into the crowd index if `in_crowd` is
-    /// set.
+    /// Gives an entity a body, and adds it to the spatial indexes.
+    ///
+    /// The body normally gets a rigid body in rapier. With `in_crowd` it gets none, and goes into
+    /// the crowd index instead, which is a spatial grid for the movers that are too numerous for
+    /// rapier.
     pub(crate) fn add_body(
         &mut self,
         id: Id,
@@ -104,7 +110,9 @@ impl World {
         }
     }
 
-    /// Rebuilds the meshes, the fixed solids and the crowd index. Call it after restoring a world.
+    /// Rebuilds the data that a save leaves out: each entity's collision mesh, the index of fixed
+    /// bodies and the crowd index. Call it after restoring a world. `mesh_of` returns a prefab's
+    /// collision mesh, if it has one.
     pub(crate) fn index_bodies(&mut self, mesh_of: impl Fn(PrefabId) -> Option<Mesh>) {
         for (id, body) in self.all::<Body>() {
             if let Some(mesh) = self.get::<PrefabId>(id).and_then(&mesh_of) {
@@ -151,6 +159,7 @@ impl World {
         match (old_body, self.get::<Body>(id)) {
             (None, None) => {}
             (Some(old), None) => self.forget_body(id, old),
+            // An entity with no body has gained one. It has the default material and no mesh.
             (None, Some(new)) => {
                 self.add_body(id, new, new.is_in_the_crowd(), Material::default(), None);
             }

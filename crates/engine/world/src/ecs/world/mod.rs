@@ -64,9 +64,12 @@ fn sort_by_swapping(ids: Scratch<Id>, swap: &mut dyn FnMut(usize, usize)) {
     let mut sorted: Scratch<(Id, usize)> = ids.iter().copied().zip(0..).collect();
     sorted.sort_unstable();
 
-    // Apply the permutation one cycle at a time. Each swap brings the right row to `index`, and
-    // moves the cycle's first row on to `source`. When `source` is the start of the cycle, the row
-    // that belongs at `index` is already there.
+    // Apply the permutation in place, one cycle at a time. `source` is where the row that belongs
+    // at `index` started.
+    //
+    // Each swap puts the right row at `index`. It also moves the row that was at `cycle_start`
+    // along to `source`, which is the next index to fill. The cycle ends at the index where that
+    // displaced row belongs.
     for cycle_start in 0..sorted.len() {
         let mut index = cycle_start;
         loop {
@@ -366,6 +369,8 @@ fn assert_leaves_bodies_alone<Q: Query>() {
     );
 }
 
+/// Panics because the type `T` was used without being registered. `what` is "component" or
+/// "resource".
 #[track_caller]
 fn unregistered<T>(what: &str) -> ! {
     panic!("the {what} {} is not registered; add it in `Game::register`", type_name::<T>())

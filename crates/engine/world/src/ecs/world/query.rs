@@ -26,6 +26,7 @@ impl World {
     pub fn visit_solids_at(&self, id: Id, pose: Pose, mut visit: impl FnMut(Solid)) {
         let Some(body) = self.get::<Body>(id) else { return };
         match self.read::<Parts>(id) {
+            // A small body counts as one solid, even if it has parts.
             Some(parts) if !body.is_small() => {
                 for solid in parts.solids(id, body, pose) {
                     visit(solid);
@@ -50,9 +51,13 @@ impl World {
         heights: [f32; 2],
         mask: Mask,
     ) -> Scratch<Solid> {
+        // Crowd members have a spatial grid of their own. The loop below finds all other bodies.
         let mut solids = self.crowd_near(spot, reach + BROAD_PHASE_MARGIN, heights, mask);
         for id in self.space.ids_near(spot, reach, heights, mask) {
             let pose = self.pose(id);
+
+            // A mesh is replaced by its triangles near the cylinder. A hull's solids are already
+            // triangles, so the distant ones are left out.
             let mut add = |solid: Solid| {
                 if solid.body.shape == Shape::Mesh {
                     solids.extend(self.space.triangles(&solid, pose, spot, reach, heights));
@@ -151,7 +156,8 @@ impl World {
 }
 
 impl Walker {
-    /// The solids that can affect a move of up to `travel` metres in any direction, in id order.
+    /// Returns the solids that could block or support this character, if it moves up to `travel`
+    /// metres in any direction from `feet`. They are in id order.
     pub fn surroundings(self, world: &World, feet: Vec3, travel: f32) -> Scratch<Solid> {
         let heights = self.heights(feet, travel);
         world.solids_near(feet.xz(), self.influence_radius() + travel, heights, self.blocked_by)

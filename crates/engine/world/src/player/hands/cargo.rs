@@ -5,8 +5,8 @@ use super::socket::Socket;
 use crate::space::Body;
 use crate::{Id, Scratch, World, joint};
 
-/// The objects that lie in or on the held object `carrier`, directly or on top of each other. An
-/// object that also rests on anything else is left out.
+/// Returns the *cargo* of the held object `carrier`: the objects that lie in it or on it, directly
+/// or stacked on each other. An object that also rests on anything else is left out.
 pub(super) fn of(world: &World, carrier: Id) -> Scratch<Id> {
     // Search breadth first. `load` is also the queue, and has the carrier at index 0.
     let mut load = Scratch::from_iter([carrier]);

@@ -52,7 +52,8 @@ struct WantedPoses {
     current: Pose,
 }
 
-/// Drives each held object toward the hands that hold it.
+/// Drives each held object toward the pose at which the hands want it, and updates each hand's
+/// record of its hold.
 pub(super) fn move_held_objects(world: &mut World, hands: &mut Hands) {
     let player = world.player();
     let hand_poses = [0, 1].map(|side| player.world_from_play * hands.0[side].pose);
@@ -80,6 +81,7 @@ pub(super) fn move_held_objects(world: &mut World, hands: &mut Hands) {
             }
         }
 
+        // `freedom` eases to 1 while the object keeps up with the hand, and to 0 while it does not.
         hold.freedom = if follows_freely(world, id, body, wanted.previous) {
             approach(hold.freedom, 1.0, FREEDOM_GAIN_PER_TICK)
         } else {
@@ -131,6 +133,8 @@ fn drive(world: &mut World, id: Id, body: Body, grip_point: Vec3, wanted: Wanted
     let radius = (body.size.length() / 2.0).max(0.05);
     let angular_acceleration = acceleration / radius;
 
+    // Find the velocities that the object should have. `step` is how far the hand moved the wanted
+    // pose in this tick, and `lag` is how far the object was already behind.
     let centre_of_mass = physics.centre_of_mass(body);
     let previous_centre = wanted.previous.transform(centre_of_mass);
     let step = wanted.current.transform(centre_of_mass) - previous_centre;
@@ -165,8 +169,10 @@ fn limit_pressure(world: &World, id: Id, body: Body, old_linear: Vec3, mut linea
         let other =
             world.get::<Body>(contact.other).filter(|other| other.motion == Motion::Dynamic);
         if let Some(other) = other.filter(|_| contact.impulse > 0.0) {
-            // The force that `other` can bear changes the held object's velocity by this much in a
-            // tick. The normal points away from `other`, so adding along it eases off.
+            // `allowed_change` is how much the greatest force that `other` can bear changes the
+            // held object's velocity in a tick. `excess` is how far the hand's push into `other`
+            // goes beyond that. The normal points away from `other`, so adding along it cancels the
+            // excess.
             let allowed_change = MAX_FORCE_PER_KILOGRAM * physics.mass(other) / mass * DT;
             let excess = ((old_linear - linear).dot(contact.normal) - allowed_change).max(0.0);
             linear += contact.normal * excess;
@@ -194,14 +200,19 @@ fn tracking_velocity(step: Vec3, lag: Vec3, acceleration: f32, max_speed: f32) -
     step / DT + (lag / DT).clamp_length_max(closing_speed)
 }
 
-/// Returns how fast an object may close its `lag`. An object that a turn or a teleport has left
-/// behind slows down, so that it meets any obstacle on the way gently.
+/// Returns the top speed, in metres per second, at which a held object may return to the hand.
+/// `lag` is the offset from the object to where it should be.
+///
+/// A turn or a teleport can leave an object far behind. If an obstacle is in its way back, the
+/// speed is lowered so that the object meets it gently.
 fn catch_up_speed(world: &World, id: Id, body: Body, lag: Vec3) -> f32 {
     if lag.length() > OBSTACLE_CHECK_LAG {
         let pose = world.pose(id);
         let cargo = cargo::of(world, id);
         let clear_fraction = world.space.physics.free_fraction(body, pose, pose.pos + lag, &cargo);
         if clear_fraction < 1.0 {
+            // The speed falls with the square root of the clear distance, as it does in steady
+            // braking.
             let speed = (lag.length() * clear_fraction * BRAKING).sqrt();
             return speed.clamp(MIN_CATCH_UP_SPEED, MAX_CATCH_UP_SPEED);
         }
@@ -222,8 +233,9 @@ fn teleport_with_player(world: &mut World, id: Id, body: Body, head: Vec3, jump:
     let centre = pose.transform(Vec3::Y * body.size.y / 2.0);
 
     if physics.would_overlap(body, pose, &cargo) || !arm_can_reach(world, head, centre, Some(id)) {
-        // Sweep from the first of three places at which the object fits: on the body's vertical
-        // axis, as far behind that axis as the object was in front, or at the head.
+        // Find a place for the object's centre to start the sweep from. The first of these at which
+        // the object fits is used: the vertical axis of the player's body (`spine`), the object's
+        // place mirrored to behind that axis, and the head.
         let spine = lift(world.player_body().outline.centre, centre.y.min(head.y));
         let behind_spine = spine - (centre - spine).with_y(0.0);
         let free_start = [spine, behind_spine, head]

@@ -54,6 +54,8 @@ pub(super) fn update(world: &mut World) {
         let is_held = is_held(world, id);
         custody.passes_the_player =
             is_held || (custody.passes_the_player && is_near_player(world, id));
+
+        // A hidden body is skipped by the player's own collision queries.
         world.space.physics.set_hidden(body, custody.passes_the_player);
         world.space.physics.set_weightless(body, is_held);
 

@@ -26,7 +26,7 @@ pub struct Grab {
 key_table! {
     /// The table of a `handle`, apart from its angles.
     const HANDLE: HandleKeys = "handle" {
-        /// In metres
+        /// The handle's position in metres, in the object's own frame
         pos: Vec3 = POSITION,
     }
 }

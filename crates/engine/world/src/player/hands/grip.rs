@@ -33,6 +33,9 @@ pub(crate) fn step(tick: &mut Tick<'_>) {
 
 /// Records the hand's pose, advances its timers, and lets an empty hand push objects in its path.
 /// Returns whether the hand is tracked.
+///
+/// For a player with no tracked hand, a virtual hand in front of the head is used instead. That
+/// hand pushes nothing.
 fn track(tick: &mut Tick<'_>, grip: &mut Grip, side: Side) -> bool {
     let input = tick.input;
     let player = tick.world.player();
@@ -52,8 +55,9 @@ fn track(tick: &mut Tick<'_>, grip: &mut Grip, side: Side) -> bool {
     let is_continuous = input.is_continuous;
     grip.swing.record(hand.filter(|_| is_continuous));
 
-    // Clear the gentle push (`touched`) and the press on a button. Both carry on only if the hand
-    // is still able to push, below.
+    // Take out the two states that last from tick to tick: the object that the hand was gently
+    // pushing (`touched`), and the button that it was holding in (`press`). They are passed on
+    // below if the hand can still push, and otherwise end here.
     let touched = grip.touched.take();
     let press = grip.press.take();
     grip.catch_ticks_left = grip.catch_ticks_left.saturating_sub(1);
@@ -66,7 +70,11 @@ fn track(tick: &mut Tick<'_>, grip: &mut Grip, side: Side) -> bool {
 
     let was_tracked = grip.ticks_since_tracked == Some(0);
     let step = pose.pos.distance(grip.pose.pos);
+
+    // A step that is suddenly much longer than the last one is a tracking glitch.
     let is_real_motion = is_continuous && was_tracked && step <= grip.last_step + MAX_STEP_INCREASE;
+
+    // A hand that has just let go of something is following through, and must not knock it away.
     let can_push = !by_head && grip.hold.is_none() && grip.follow_through_ticks_left == 0;
     if is_real_motion && can_push {
         let from = player.previous_world_from_play.transform(grip.pose.pos);

@@ -50,7 +50,9 @@ pub(super) fn nudge(
             grip.press.get_or_insert(Press::new(id, world.pose(id), point, direction, from));
             return;
         }
-        // Also correct part of the depth, or the hand would soon pass through an object that drags.
+        // Push the body as fast as the fingertip moves into it. Also undo a quarter of the depth to
+        // which the fingertip has sunk, or the hand would soon pass through an object that friction
+        // holds back.
         let speed = ((to - from).dot(direction) + depth / 4.0) / DT;
         world.space.physics.nudge(body, point, direction, speed, MAX_FORCE);
         pushed = Some((id, direction));
@@ -80,8 +82,9 @@ fn brake(
     let pose = world.pose(id);
     let physics = &mut world.space.physics;
 
-    // The object has slid ahead of the fingertip. Push backward on it until it goes forward no
-    // faster than the hand. Along `-direction`, the hand's speed is negative.
+    // If the fingertip did not push in this tick, the object has slid ahead of it. Push backward on
+    // the object until it goes forward no faster than the hand. The speed is given along
+    // `-direction`, so the hand's forward speed is negated.
     if pushed.is_none() {
         let centre = pose.transform(physics.centre_of_mass(body));
         let hand_step = (to - from).dot(direction).max(0.0);

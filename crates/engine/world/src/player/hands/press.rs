@@ -41,18 +41,27 @@ impl Press {
         Self { id, point, direction: body_from_world.rot * direction, last_fingertip }
     }
 
-    /// Pushes the body for one tick. Returns the press for the next tick, unless it has ended.
+    /// Pushes the pressed body, such as a button, for one tick, so that its face stays ahead of the
+    /// fingertip. `fingertip` is in world space, and may have sunk into the body.
+    ///
+    /// Returns the press for the next tick. Returns `None` if the fingertip has withdrawn, has slid
+    /// off the face, or has gone too far through it.
     pub fn advance(self, world: &mut World, fingertip: Vec3) -> Option<Self> {
         let body = world.get::<Body>(self.id)?;
         let pose = world.pose(self.id);
         let physics = &mut world.space.physics;
         let mut direction = pose.rot * self.direction;
 
-        // `past_face` is how far the fingertip's centre is behind the face, and is negative in
-        // front of it. `depth` is the same for the front of the fingertip.
+        // `direction` points into the face. `past_face` is how far the fingertip's centre is behind
+        // the face, and is negative in front of it.
         let past_face = (fingertip - pose.transform(self.point)).dot(direction);
+
+        // Project the fingertip onto the plane of the face, and find the body's nearest point to
+        // that.
         let on_face = fingertip - direction * past_face;
         let point = physics.nearest_point(body, pose, on_face);
+
+        // The fingertip is a ball, and `depth` is how far its leading edge is behind the face.
         let depth = past_face + FINGERTIP_RADIUS;
         let has_slid_off = point.distance(on_face) > FINGERTIP_RADIUS;
         if has_slid_off || !(-RELEASE_GAP..MAX_DEPTH).contains(&depth) {

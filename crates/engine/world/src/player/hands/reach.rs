@@ -66,7 +66,7 @@ fn candidates(world: &World, test: impl Fn(Vec3, f32) -> bool) -> Scratch<Candid
     ids.into_iter().filter_map(candidate).collect()
 }
 
-/// The best of several targets, each of which comes with its cost.
+/// Returns the target with the lowest cost, given `(cost, target)` pairs.
 fn lowest_cost(targets: impl Iterator<Item = (f32, Target)>) -> Option<Target> {
     targets.min_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, target)| target)
 }
@@ -93,9 +93,11 @@ pub(super) fn within_reach(world: &World, head: Vec3, hand: Vec3) -> Option<Targ
     }))
 }
 
-/// Returns the object that `ray` points at most closely, for a distance grab. `by_head` says
-/// whether the ray comes from the head. No scenery may lie between the player and the ray's origin,
-/// and that is not checked here.
+/// Chooses the object for a distance grab: the one that `ray` points at most closely, among those
+/// that `can_be_pulled` accepts. The ray may miss by a little, within a narrow cone.
+///
+/// `by_head` says whether the ray comes from the head, and is only copied into the result. The
+/// caller must make sure that no scenery lies between the player and the ray's origin.
 pub(super) fn pointed_at(
     world: &World,
     ray: Pose,
@@ -118,6 +120,7 @@ pub(super) fn pointed_at(
 
     let pullable = near_ray.into_iter().filter(|candidate| can_be_pulled(candidate.id));
     lowest_cost(pullable.filter_map(|Candidate { id, body, pose }| {
+        // The object's point that the ray hits, or else its point that is nearest to the ray.
         let point = if let Some(hit) = direct_hit.filter(|hit| hit.id == id) {
             ray.pos + ray.forward() * hit.distance
         } else {

@@ -27,7 +27,12 @@ const LONGEST_TOSS: f32 = 8.0;
 /// The ground counts as being lifted above this upward speed, in metres per second.
 const LIFTING_SPEED: f32 = 0.1;
 
-/// Releases the hand's object if the hand has opened, tossed the object or lost its hold.
+/// Runs one tick for a hand that holds an object, and lets the object go if the hold has ended.
+///
+/// There are three ways to let go. If the hand opens, the object leaves with the hand's velocity. A
+/// player with no tracked hand can press select to toss it at what they look at. Finally, the
+/// object is dropped if it is stuck, if the hand has been untracked for too long, or if it is
+/// lifting the player.
 pub(super) fn keep_or_release(
     tick: &mut Tick<'_>,
     hands: &mut Hands,
@@ -106,9 +111,11 @@ fn update_lag(hold: &mut Hold, pose: Pose) -> bool {
     let hand = hold.last_tick.hand;
     let wanted_point = (hand * hold.hand_from_thing).transform(hold.point);
     let lag = wanted_point.distance(pose.transform(hold.point));
-    // An object that is operated from a distance may lag further.
+    // A door or a lever can be held from a distance. The allowance grows by half of that distance.
     let allowed_lag = STUCK_DISTANCE + wanted_point.distance(hand.pos) / 2.0;
 
+    // Count the ticks since the lag last shrank. The count restarts when the object catches up or
+    // comes nearer.
     let (smallest_lag, ticks_without_progress) = hold.lag;
     hold.lag = if lag < allowed_lag {
         Hold::NO_LAG
@@ -162,7 +169,10 @@ fn toss_velocity(world: &World, aim: Pose, from: Vec3) -> Vec3 {
 
     // This is the flight time of the slowest throw that reaches the target.
     let seconds = (2.0 * offset.length() / GRAVITY).sqrt().max(DT);
-    lift(offset.xz(), offset.y + GRAVITY * seconds * seconds / 2.0) / seconds
+
+    // Aim above the target by the distance that the object falls in that time.
+    let fall = GRAVITY * seconds * seconds / 2.0;
+    lift(offset.xz(), offset.y + fall) / seconds
 }
 
 /// Attaches an object afresh to the hand that still holds it, after the other hand has let go.
@@ -173,7 +183,8 @@ fn become_sole_hold(world: &World, hold: &mut Hold) {
         is_remote: false,
         by_head: hold.by_head,
     };
-    let attachment = take::attachment(world, target, hold.last_tick.hand, false);
+    let is_in_other_hand = false;
+    let attachment = take::attachment(world, target, hold.last_tick.hand, is_in_other_hand);
     hold.hand_from_thing = attachment.hand_from_thing;
     hold.point = attachment.point;
     hold.last_tick.wanted = hold.last_tick.hand * hold.hand_from_thing;

@@ -14,7 +14,8 @@ use crate::scene::{Linker, Prefab, Tune, Unit};
 use crate::space::{Body, Mask};
 use crate::{Id, PrefabId, Registry, Scene, Scratch, Tick, World, joint};
 
-/// A socket is sighted this many metres above its position, clear of any shelf that it lies on.
+/// The line of sight to a socket ends this many metres above it, clear of any shelf that it lies
+/// on.
 const SURFACE_OFFSET: f32 = 0.005;
 
 /// The component for a socket, which holds one object.
@@ -130,6 +131,9 @@ impl NamingKey {
         let word = value.text()?;
         let suitable = linker.prefabs.iter().filter(|prefab| (self.is_suitable)(prefab));
         let names = Vec::from_iter(suitable.map(|prefab| prefab.name.as_str()));
+
+        // If the name matches an unsuitable entity, or no entity is suitable, say what is needed.
+        // Otherwise the name is probably mistyped, so suggest a suitable one.
         let help = if names.is_empty() || !matching.is_empty() {
             format!("give that entity {}", self.needs)
         } else {
@@ -139,8 +143,10 @@ impl NamingKey {
     }
 }
 
-/// Replaces each socket's `takes` and `unlocks` with the full names that they resolve to from the
-/// socket's own place in the scene.
+/// Replaces the entity names in each socket's `takes` and `unlocks` with full names.
+///
+/// A name is written relative to the socket's own place in the scene. In an included file, for
+/// example, `key` may stand for `house/key`.
 fn qualify_names(linker: &mut Linker<'_, '_, '_>) {
     for prefab in linker.prefabs.iter_mut() {
         let Some(mut socket) = prefab.get::<Socket>().cloned() else { continue };
@@ -167,6 +173,8 @@ impl Socket {
 
         let in_range = world.all::<Self>().into_iter().filter_map(|(socket_id, socket)| {
             let socket_pos = world.pose(socket_id).pos;
+
+            // Either the object's base or its centre may be near the socket.
             let distance = socket_pos.distance(pose.pos).min(socket_pos.distance(centre));
             let can_snap = socket_id != id
                 && socket.holds.is_none()
@@ -204,6 +212,7 @@ pub(super) fn try_snap(tick: &mut Tick<'_>, id: Id) {
     tick.world.update(socket_id, |socket: &mut Socket| socket.holds = Some(id));
     tick.events.push(Socketed { id, other: socket_id });
 
+    // Unlock the hinges and sliders that the socket's `unlocks` names.
     if let Some(name) = tick.world.get::<Socket>(socket_id).and_then(|socket| socket.unlocks) {
         let prefabs = tick.scene.names().select(&name, "");
         let joints: Scratch<Id> =

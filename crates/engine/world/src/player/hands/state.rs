@@ -190,8 +190,12 @@ fn two_handed_pose(left: Hold, left_hand: Pose, right: Hold, right_hand: Pose) -
         };
     };
 
+    // Start from the mean of the rotations that the two hands want. Then turn it so that the line
+    // between the object's grip points lies along the line between the hands.
     let mean_rot = wanted_by_left.rot.lerp(wanted_by_right.rot, 0.5);
     let alignment = Quat::from_rotation_arc(mean_rot * local_span.normalize(), axis);
     let rot = (alignment * mean_rot).normalize();
+
+    // Place the object so that the midpoint of its grip points is midway between the hands.
     Pose { pos: left_grip.midpoint(right_grip) - rot * left.point.midpoint(right.point), rot }
 }

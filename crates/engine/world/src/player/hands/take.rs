@@ -11,8 +11,11 @@ use crate::{Pose, Tick, World, joint, ticks};
 /// For this long after it closes, a hand still catches an object that comes within reach.
 const CATCH_WINDOW_TICKS: u32 = ticks(0.12);
 
-/// Returns whether the head stands in for this hand. It does for the main hand when no tracked hand
-/// aims. A hand that holds something keeps the answer that it had when it grabbed.
+/// Returns whether this hand is controlled by the head, as it is for a player with a gamepad or a
+/// mouse.
+///
+/// The head stands in for the main hand whenever no tracked hand aims. While a hand holds
+/// something, the answer stays as it was at the grab.
 pub(super) fn is_by_head(tick: &Tick<'_>, grip: &Grip, side: Side) -> bool {
     let head_aims = side == Side::Right && tick.intent.aiming_hand.is_none();
     grip.hold.map_or(head_aims, |hold| hold.by_head)
@@ -26,6 +29,7 @@ pub(super) fn target_and_grab(tick: &mut Tick<'_>, grip: &mut Grip, side: Side, 
     let player = tick.world.player();
     let hand = player.world_from_play * grip.pose;
 
+    // Closing the hand opens a short window in which it still catches an arriving object.
     if was_just_pressed {
         grip.catch_ticks_left = CATCH_WINDOW_TICKS;
     } else if !is_down {
@@ -104,8 +108,10 @@ pub(super) struct Attachment {
     pub point: Vec3,
 }
 
-/// Works out how `target` sits in a hand at the world pose `hand`. Only the first hand to grab an
-/// object uses its handle.
+/// Works out how `target` sits in a hand whose world pose is `hand`.
+///
+/// An object with a handle snaps that handle into the palm, unless the other hand already holds the
+/// object. Otherwise the object keeps its current pose relative to the hand.
 pub(super) fn attachment(
     world: &World,
     target: Target,
@@ -124,6 +130,7 @@ pub(super) fn attachment(
     // A distance grab pulls the object to the hand. A jointed object cannot come, so the player
     // operates it from where they stand.
     if target.is_remote && !joint::is_jointed(world, target.id) {
+        // Put the grabbed point halfway between the fingertip and the palm.
         hand_from_thing.pos = PALM / 2.0 - hand_from_thing.rot * point;
     }
     Attachment { hand_from_thing, point }

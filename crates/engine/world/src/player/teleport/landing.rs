@@ -17,14 +17,18 @@ const PLACES_PER_RING: u32 = 8;
 /// of a wall lands on the ground in front of it.
 const MAX_DROP: f32 = 0.35;
 
-/// The places near `point` that have ground underfoot and room for the body, the nearest first. Of
-/// those that are equally near, the first is in the direction `preferred`.
+/// Returns the places near `point` where the player could stand, with ground underfoot and room for
+/// the body.
+///
+/// It tries `point` itself, and then rings of increasing radius around it. Each ring starts in the
+/// horizontal direction `preferred`.
 pub(super) fn places_near(
     world: &World,
     walker: Walker,
     point: Vec3,
     preferred: Vec2,
 ) -> impl Iterator<Item = Vec3> {
+    // Gather the solids that a body on the outermost ring could touch.
     let search_radius = walker.radius * (RING_RADII[RING_RADII.len() - 1] + 1.0);
     let solids = walker.surroundings(world, point, search_radius.max(MAX_DROP));
 
@@ -49,7 +53,8 @@ fn standing_place(walker: Walker, solids: &[Solid], point: Vec3) -> Option<Vec3>
         return None;
     }
 
-    // The middle of the sole must be on the floor, but its rim may rest on the next stair.
+    // Find the floor under the middle of the feet at the new spot. Then probe with the whole width
+    // of the feet, whose rim may rest higher, on the next stair.
     let on_floor = lift(spot, floor_height(walker, solids, lift(spot, near_floor.y))?);
     let (_, height) = walker.ground(solids, on_floor, walker.radius * SOLE_FRACTION)?;
     let feet = on_floor.with_y(height);

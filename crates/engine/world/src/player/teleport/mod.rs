@@ -95,13 +95,20 @@ struct Aimer<'a> {
 }
 
 impl Aimer<'_> {
-    /// Returns this tick's aim, or `None` if the player is not aiming.
+    /// Returns this tick's teleport aim, or `None` if the player is not aiming. `previous` is the
+    /// last tick's aim.
+    ///
+    /// There are two ways to aim. On a device with too few buttons (`intent.pointing`), the player
+    /// holds the trigger to aim a straight ray. Otherwise they push the walk stick forward to aim
+    /// an arc.
     fn aim(&self, intent: &Intent, previous: Option<&Teleport>) -> Option<Teleport> {
         // A trigger press only starts a teleport if it points at a place to stand.
         if intent.pointing && intent.pressed.select {
             let aim = self.points_at_level_ground(intent.aim).then(|| self.trace_ray(intent.aim));
             return aim.filter(|aim| aim.landing.is_some());
         }
+
+        // An aim with the ray lasts for as long as the trigger is held.
         if previous.is_some_and(|aim| aim.by_pointing) {
             return intent.controls.buttons.select.then(|| self.trace_ray(intent.aim));
         }
@@ -115,8 +122,9 @@ impl Aimer<'_> {
 
     /// Whether the straight ray from `from` first hits a surface that is level enough to stand on.
     ///
-    /// The trigger that starts a pointed teleport is also the select button. If the aim snapped to
-    /// nearby ground here, selecting something beside a wall would teleport the player instead.
+    /// A pointed teleport may start only at such a surface, because its trigger is also the select
+    /// button. An aim at a wall finds a landing on the ground nearby. Without this test, selecting
+    /// something on or beside a wall would therefore teleport the player.
     fn points_at_level_ground(&self, from: Pose) -> bool {
         let end = from.pos + from.forward() * POINTING_REACH;
         let is_level = |hit: Hit| hit.normal.xz().length() <= hit.normal.y * MAX_WALKABLE_GRADIENT;
@@ -163,6 +171,7 @@ impl Aimer<'_> {
             let end = from.move_towards(to, hit.distance);
             teleport.arc.push(end);
             if self.is_on_scenery(&hit) {
+                // `end` is the ball's centre, so this is the point where it touches the surface.
                 let touched = end - hit.normal * radius;
                 teleport.landing = self.reachable_landing(touched, &teleport.arc);
             }
@@ -188,9 +197,11 @@ impl Aimer<'_> {
         is_on_surface && self.world.get(hit.id).is_some_and(is_scenery)
     }
 
-    /// Finds a landing near `point`: the nearest place where the player can stand, and that their
-    /// body fits through to, either directly or along `arc`. Only the first few places to stand are
-    /// tested for a way through.
+    /// Finds where a teleport that is aimed at `point` lands. That is the nearest place that passes
+    /// two tests: the player can stand there, and their body fits through the way to it, either
+    /// directly or along `arc`.
+    ///
+    /// The second test is slow, so only the first few places that pass the first are tried.
     fn reachable_landing(&self, point: Vec3, arc: &[Vec3]) -> Option<Vec3> {
         let start = self.world.pose(Id::PLAYER).pos;
         let arriving_from = (start - point).xz();

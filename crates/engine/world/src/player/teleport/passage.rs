@@ -24,7 +24,11 @@ const ARRIVAL_TOLERANCE: f32 = 0.02;
 /// The body is stuck once it lags this many metres behind the arc.
 const MAX_LAG: f32 = 1.0;
 
-/// Whether the body can get from feet at `start` to feet at `end`, either directly or along `arc`.
+/// Whether a teleport has an opening that the player's body fits through. `start` and `end` are the
+/// positions of the feet.
+///
+/// It drags a capsule, which is crouching and slightly thinner than the body, from one to the
+/// other. It tries the straight line first, and then the teleport's `arc`.
 pub(super) fn exists(world: &World, walker: Walker, [start, end]: [Vec3; 2], arc: &[Vec3]) -> bool {
     let body = Capsule {
         world,
@@ -32,8 +36,9 @@ pub(super) fn exists(world: &World, walker: Walker, [start, end]: [Vec3; 2], arc
         height: (walker.height * SIZE_FRACTION).min(CROUCHING_HEIGHT),
         blocked_by: walker.blocked_by,
     };
-    // At both ends, the capsule sits high in the real body. Its top is where the body's top would
-    // be if the body shrank about its centre by `SIZE_FRACTION`.
+    // At both ends, the capsule is placed in the upper part of the real body, clear of the floor.
+    // Its top is a little below the real top, by half of the height that `SIZE_FRACTION` takes
+    // away.
     let top = walker.height * (1.0 + SIZE_FRACTION) / 2.0;
     let centre_from_feet = Vec3::Y * (top - body.height / 2.0);
     let from = start + centre_from_feet;
@@ -83,6 +88,8 @@ impl Capsule<'_> {
             else {
                 return target;
             };
+
+            // Stop just off the surface, and project the rest of the move onto it.
             centre = centre.move_towards(target, hit.distance) + hit.normal * SKIN;
             target = centre + (target - centre).reject_from_normalized(hit.normal);
         }

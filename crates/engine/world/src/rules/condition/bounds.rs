@@ -23,9 +23,9 @@ pub(super) const LARGEST: f32 = 1e9;
 key_table! {
     /// The table form of [`Bounds`]. Most conditions also refuse a negative bound.
     const BOUNDS: BoundsKeys = "bounds" {
-        /// The least
+        /// The smallest value that is allowed
         min: f32 = Number(-LARGEST..=LARGEST),
-        /// The greatest
+        /// The largest value that is allowed
         max: f32 = Number(-LARGEST..=LARGEST),
     }
 }
@@ -73,7 +73,8 @@ impl Bounds {
         })?;
         let min = min.unwrap_or(least);
         let max = max.unwrap_or(f32::INFINITY);
-        if min == least && max == f32::INFINITY {
+        let allows_anything = min == least && max == f32::INFINITY;
+        if allows_anything {
             return Err(value
                 .fault("this range allows anything")
                 .help(format!("give a `max`, or a `min` above {least}")));

@@ -70,6 +70,8 @@ impl Condition {
             Check::Inside(zone) => Some(("inside", zone)),
             _ => None,
         });
+
+        // An event filter's parties are the entities that must take part in the event.
         let parties = self.events.iter_mut().flat_map(|events| &mut events.filter.parties);
         let parties = parties.map(|(key, selector)| (key.unwrap_or("entity"), selector));
         self.entity.iter_mut().map(|selector| ("entity", selector)).chain(checked).chain(parties)
@@ -153,8 +155,10 @@ impl Condition {
 }
 
 impl Check {
-    /// Whether the check holds for one entity. `others` are the entities that a distance is
-    /// measured to, sorted by X.
+    /// Whether the check holds for one entity. If it does not, `on_mismatch` is given a description
+    /// of what was found instead.
+    ///
+    /// `others` is used only by a distance check. It holds the entities to measure to, sorted by X.
     fn holds_for(
         &self,
         (id, pose): (Id, Pose),
@@ -199,13 +203,13 @@ impl Check {
                 None => require(false, on_mismatch, format_args!("there is no {:?}", to.word)),
             },
             Self::Inside(zones) => {
-                let holds = |zone| {
+                let contains_entity = |zone| {
                     world
                         .read::<Zone>(zone)
                         .is_some_and(|zone| zone.inside.binary_search(&id).is_ok())
                 };
                 require(
-                    zones.ids(world).any(holds),
+                    zones.ids(world).any(contains_entity),
                     on_mismatch,
                     format_args!("it is at {:.3}", pose.pos),
                 )
