@@ -87,6 +87,7 @@ impl Actions {
         }
         session.attach_action_sets(&[&set])?;
 
+        // Each hand gets two action spaces, through which its aim and grip poses are located.
         let hand = |side: Side| -> Result<_> {
             let path = paths[side as usize];
             let space = |action: &xr::Action<xr::Posef>| {

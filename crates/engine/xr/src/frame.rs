@@ -44,6 +44,7 @@ impl Headset {
 }
 
 impl<'a> Frame<'a> {
+    /// Wraps a frame for which `xrBeginFrame` has been called. `state` comes from `xrWaitFrame`.
     pub(crate) fn new(headset: &'a mut Headset, state: xr::FrameState) -> Self {
         Self { headset, state }
     }
@@ -131,7 +132,9 @@ impl<'a> Frame<'a> {
         Ok(self.submit(eyes, drawn_size)?)
     }
 
-    /// Calls `xrEndFrame` with one projection layer that shows the released swapchain images.
+    /// Calls `xrEndFrame` with one projection layer that shows the released swapchain images, with
+    /// their depth if there is a depth swapchain. `drawn_size` is the part of each eye's image that
+    /// was drawn, in pixels from the top left.
     fn submit(self, eyes: [Eye; 2], drawn_size: [u32; 2]) -> Result<()> {
         let period = self.period();
         let Headset { swapchains, waiter, play_space, stream, blend_mode, gpu, options, .. } =
@@ -169,6 +172,7 @@ impl<'a> Frame<'a> {
             }
         });
 
+        // With passthrough, the image's alpha decides where the real room shows through.
         let flags = match *blend_mode {
             xr::EnvironmentBlendMode::ALPHA_BLEND => {
                 xr::CompositionLayerFlags::BLEND_TEXTURE_SOURCE_ALPHA

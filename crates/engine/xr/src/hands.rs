@@ -38,6 +38,7 @@ impl Skeleton {
         wrist_bones.into_iter().chain(finger_bones)
     }
 
+    /// The joint called `name`. OpenXR's number for a joint is its index in the skeleton.
     fn joint(&self, name: JointName) -> Joint {
         self.0[name.into_raw() as usize]
     }
@@ -48,6 +49,7 @@ impl Skeleton {
         // The more a finger curls, the closer its tip is to its knuckle, relative to the length of
         // its bones.
         let curl = |knuckle: usize| {
+            // A finger is its knuckle and the three joints after it, of which the last is the tip.
             let finger = &self.0[knuckle..knuckle + 4];
             let length: f32 =
                 finger.windows(2).map(|bone| bone[0].position.distance(bone[1].position)).sum();
@@ -66,8 +68,9 @@ impl Skeleton {
         ((OPEN_GAP - gap) / (OPEN_GAP - PINCHED_GAP)).clamp(0.0, 1.0)
     }
 
-    /// The direction from the shoulder through the index knuckle, as a rotation with no roll.
-    /// Unlike the finger's own direction, it does not jerk during a pinch.
+    /// The rotation of a bare hand's pointing ray, with no roll. The ray runs from an estimated
+    /// shoulder through the index finger's knuckle. Unlike the finger's own direction, it does not
+    /// jerk during a pinch.
     fn aim_from_shoulder(&self, side: Side, head: Pose) -> Quat {
         let ahead = (head.rotation * Vec3::NEG_Z).with_y(0.0).normalize_or(Vec3::NEG_Z);
         let outward = if side == Side::Left { -SHOULDER.x } else { SHOULDER.x };
@@ -95,10 +98,12 @@ impl Hands {
         ]))
     }
 
-    /// Reads one hand's joints, and describes the hand as a controller.
+    /// Reads one bare hand's joints, and describes the hand as a controller: a pinch is its
+    /// trigger, and a fist is its squeeze.
     ///
     /// `from_profile` is the same hand as read through the runtime's hand interaction profile, if
-    /// there is one. Its aim and pinch are preferred to the ones estimated from the joints.
+    /// there is one. Its aim direction and pinch are preferred to the ones estimated from the
+    /// joints. It is returned unchanged if the joints are not tracked.
     pub fn read(
         &self,
         side: Side,

@@ -22,6 +22,7 @@ pub(crate) struct Profile {
 }
 
 impl Profile {
+    /// The profile's full OpenXR path, such as `/interaction_profiles/oculus/touch_controller`.
     pub fn path(&self) -> String {
         format!("/interaction_profiles/{}", self.name)
     }

@@ -109,6 +109,7 @@ impl Swapchains {
         };
 
         let can_show_depth = system.enabled.khr_composition_layer_depth && gpu.resolves_depth();
+        // Depth is optional, so a failure to create its swapchain is only logged.
         let depth = options
             .depth
             .filter(|depth| can_show_depth && is_offered(&depth.format))
@@ -140,9 +141,11 @@ fn eye_size(system: &System, gpu: &Gpu, render_scale: f32) -> Result<[u32; 2]> {
 }
 
 impl Swapchain {
-    /// Creates the images for both eyes, each as `spec` describes. They are two layers of one
-    /// OpenXR swapchain. With `per_eye`, they are two swapchains instead, plus a two-layer image to
-    /// draw to and copy from.
+    /// Creates the images for both eyes, each as `spec` describes.
+    ///
+    /// Normally there is one OpenXR swapchain, with a layer for each eye. With `per_eye`, each eye
+    /// gets a swapchain of its own. The caller then draws to an extra two-layer image, whose layers
+    /// are copied into those swapchains.
     fn new(
         session: &xr::Session<xr::Vulkan>,
         gpu: &Gpu,

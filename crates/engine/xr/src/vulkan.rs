@@ -26,6 +26,7 @@ impl System {
     }
 }
 
+/// Converts the failure of an OpenXR call that sets Vulkan up into the GPU crate's error.
 fn setup_error(result: sys::Result) -> gpu::Error {
     gpu::Error::Provider(format!("the OpenXR runtime could not set Vulkan up: {result}"))
 }
@@ -72,6 +73,7 @@ unsafe impl Provider for System {
                 from_ref(info).cast(),
             )
         };
+        // The outer result is OpenXR's, and the inner one is Vulkan's.
         let handle = created.map_err(setup_error)?.map_err(vk::Result::from_raw)?;
         Ok(vk::Instance::from_raw(handle as u64))
     }
@@ -129,6 +131,7 @@ unsafe impl Provider for System {
                 from_ref(info).cast(),
             )
         };
+        // The outer result is OpenXR's, and the inner one is Vulkan's.
         let handle = created.map_err(setup_error)?.map_err(vk::Result::from_raw)?;
         Ok(vk::Device::from_raw(handle as u64))
     }

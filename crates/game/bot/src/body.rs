@@ -71,6 +71,8 @@ impl Body {
         let eyes = Vec3::Y * (style.eye_height() - self.crouch);
 
         let play_from_world = player.world_from_play.inverse();
+        // The head's pose is in the play space (the tracked room), so the target is converted to
+        // it.
         let to_target = plan.look_at.map(|target| play_from_world.transform(target) - eyes);
         if let Some(to_target) = to_target {
             self.turn_head(to_target);
@@ -126,6 +128,7 @@ impl Body {
         let wanted_offset = match hand_use {
             HandUse::Points | HandUse::Swings => POINTING,
             HandUse::Catches => CATCHING,
+            // Reach for the place on the belt that holds this type of ball.
             HandUse::Takes(nature) => level_head.inverse().transform(belt_slot(head, nature)),
         };
         self.hand_offset = self.hand_offset.move_towards(wanted_offset, HAND_SPEED * DT);
@@ -134,7 +137,9 @@ impl Body {
         let focus = head.transform(Vec3::NEG_Z * focus_distance);
         let aim = yaw_and_pitch(focus - pos);
 
-        // The gaze already includes the aiming error once, so a swing adds only the rest.
+        // A swing has `SWING_ERROR_FACTOR` times the aiming error. `aim` follows the gaze, which
+        // already includes the error once, so only the rest is added. The swing is also aimed high,
+        // to allow for the ball's drop.
         let swing_angles = aim + self.aim_error * (SWING_ERROR_FACTOR - 1.0) + Vec2::Y * SWING_LOFT;
         let speed = if hand_use == HandUse::Swings { SWING_SPEED } else { 0.0 };
         let velocity = Pose::new(pos, swing_angles.x, swing_angles.y).forward() * speed;

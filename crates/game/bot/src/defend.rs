@@ -96,6 +96,8 @@ impl Defender {
             .iter()
             .map(|wave| (here.distance(wave.centre) - wave.radius) / wave.speed);
         // A shockwave that has only just passed still counts, so that a late jump can happen.
+        // `JUMP_LEAD.start` is negative, and is about the latest that the bot jumps. Doubling it
+        // leaves a margin.
         let soonest =
             arrival_times.filter(|&seconds| seconds > JUMP_LEAD.start * 2.0).reduce(f32::min);
         let Some(seconds_to_arrival) = soonest else {
@@ -135,7 +137,8 @@ impl ClubDefence {
     /// Picks a defence against a club: ducking, parrying with the bell, or stepping aside. A sweep
     /// is a swing at head height, and is the only blow that can be ducked.
     fn choose(blow: &SeenBlow, can_parry: bool, style: Style, random: &mut Random) -> Self {
-        // A skilled bot stays put if it cannot walk or the blow is a sweep, and otherwise by chance.
+        // Only a skilled bot ever stands its ground. It always does so if it cannot walk, or if the
+        // blow is a sweep. Otherwise it does so at random, and more often the less clumsy it is.
         let stands_ground = style.is_skilled()
             && (!style.walks()
                 || blow.is_a_sweep
@@ -167,6 +170,7 @@ impl ClubDefence {
             }
             Self::Parry { lead } => {
                 plan.walk = Vec2::ZERO;
+                // Hold the bell's button (`ATTACK`) briefly, starting `lead` seconds before impact.
                 let press_window = lead - PARRY_PRESS_SECONDS..lead;
                 if press_window.contains(&blow.seconds_to_impact) {
                     plan.controls.buttons.actions.set(ATTACK, true);
@@ -180,12 +184,15 @@ impl ClubDefence {
     }
 }
 
-/// A random value around the middle of `range`.
+/// Draws a random value, such as a reaction's timing, around the middle of `range`. The middle is
+/// the ideal value, and a clumsier `style` strays further from it.
 ///
-/// The spread is scaled by the style's clumsiness. An ordinary player's values fill the range, and
-/// an expert's fill its middle half. The clumsiest overshoot it by at most a tenth of its
-/// half-width.
+/// An ordinary player's values fill the range, and an expert's fill its middle half. The clumsiest
+/// player overshoots the range by at most a tenth of its half-width.
 fn draw_timing(range: Range<f32>, style: Style, random: &mut Random) -> f32 {
+    /// Limits how far a clumsy style can stray outside the range.
+    const MAX_CLUMSINESS: f32 = 1.1;
+
     let error = random.within((range.end - range.start) / 2.0);
-    range.start.midpoint(range.end) + error * style.clumsiness().min(1.1)
+    range.start.midpoint(range.end) + error * style.clumsiness().min(MAX_CLUMSINESS)
 }

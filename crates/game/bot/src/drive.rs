@@ -34,6 +34,13 @@ const CHECK_SECONDS: f32 = 2.5;
 const REVERSING_SECONDS: f32 = 0.7;
 /// After this many failed checks in a row, the bot recalls the car to its start.
 const FAILED_CHECKS_TO_RECALL: u32 = 3;
+/// The throttle before it is reduced for a turn and clamped to 1. It is above 1, so that a gentle
+/// turn is taken at full speed.
+const STRAIGHT_THROTTLE: f32 = 1.6;
+/// The throttle that is given up for each radian that the car still has to turn.
+const THROTTLE_LOSS_PER_RADIAN: f32 = 1.5;
+/// The stick's sideways deflection for each radian that the car still has to turn.
+const STEERING_PER_RADIAN: f32 = 3.0;
 
 /// Plans the driving. Its state is only for noticing that the car is stuck.
 #[derive(Default)]
@@ -44,8 +51,11 @@ pub struct Driver {
 }
 
 impl Driver {
-    /// Plans one tick of driving the car to catch spirits and deliver them. `seconds_left` is the
-    /// time until the next fight begins.
+    /// Plans one tick of driving the remote-controlled car, which catches spirits and delivers them
+    /// to the offering box in exchange for ammunition. The bot first walks near the car, and then
+    /// steers it towards a goal.
+    ///
+    /// `seconds_left` is the time until the next fight begins.
     pub fn plan(&mut self, sim: &Sim, seen: &Seen, seconds_left: f32, style: Style) -> Plan {
         let world = sim.world();
         let Some(&(id, cargo)) = world.all::<Cargo>().first() else { return Plan::default() };
@@ -73,16 +83,22 @@ impl Driver {
 
         self.check_progress(pose.spot());
         // The car slows down for a sharp turn, and turns on the spot for a very sharp one.
-        let throttle =
-            if self.is_reversing() { -1.0 } else { (1.6 - turn.abs() * 1.5).clamp(0.0, 1.0) };
+        let throttle = if self.is_reversing() {
+            -1.0
+        } else {
+            (STRAIGHT_THROTTLE - turn.abs() * THROTTLE_LOSS_PER_RADIAN).clamp(0.0, 1.0)
+        };
         // A positive turn is to the left, but positive steering is to the right.
-        let steer = (-turn * 3.0).clamp(-1.0, 1.0);
+        let steer = (-turn * STEERING_PER_RADIAN).clamp(-1.0, 1.0);
         plan.controls.game_stick = Vec2::new(steer, throttle);
+        // A car that stays stuck is recalled to its starting position.
         plan.controls.buttons.actions.set(RECALL, self.failed_checks >= FAILED_CHECKS_TO_RECALL);
         plan
     }
 
-    /// Counts a tick of driving, and checks at intervals whether the car has moved.
+    /// Counts a tick of driving. Every `CHECK_SECONDS`, it checks whether the car, now at `spot`,
+    /// has moved since the last check. `failed_checks` counts the checks in a row at which it had
+    /// not.
     fn check_progress(&mut self, spot: Vec2) {
         self.ticks_since_check += 1;
         if self.ticks_since_check > ticks(CHECK_SECONDS) {
@@ -137,6 +153,7 @@ fn choose_goal(
         }
     }
 
+    // A "lender" is a creature that gives its type of ball (its `Nature`) to the car's load.
     if has_a_load
         && cargo.nature == Nature::Plain
         && let Some(lender) = nearest(&seen.lenders, car_spot)

@@ -210,6 +210,7 @@ impl Fighter {
         } else {
             plan.controls.buttons.actions.set(SWAP, true);
         }
+        // During a reach for the belt, `continue_gesture` replaces this delay with a longer one.
         self.ticks_to_throw = AFTER_SWAP_TICKS;
     }
 
@@ -261,6 +262,8 @@ fn can_throw_at(world: &World, foe: SeenEntity, holds_fireball: bool, style: Sty
     let head = world.player().world_from_head();
     let point = aim_point(foe, style);
     let to_point = point - head.pos;
+    // An urgent foe is one that threatens a lantern or throws fireballs. The bot attacks it from
+    // further away.
     let range = if foe.is_urgent() || holds_fireball { LONGEST_THROW } else { THROWING_RANGE };
     let has_a_ball = holds_fireball
         || world.read::<Quiver>(Id::PLAYER).is_none_or(|quiver| quiver.readiness() >= 1.0);
@@ -290,6 +293,7 @@ fn incoming_fireball(seen: &Seen, eyes: Vec3) -> Option<&SeenFireball> {
     if miss.length() > FIREBALL_MISS_DISTANCE { None } else { Some(soonest) }
 }
 
+/// Whether nothing blocks the line of sight from `eyes` to `point`.
 fn is_in_sight(world: &World, eyes: Vec3, point: Vec3) -> bool {
     world.space.is_in_sight(eyes, point, &[])
 }
@@ -307,9 +311,11 @@ fn would_teleport(world: &World, style: Style) -> bool {
         .is_some_and(|solid| Mask::SCENERY.has(solid.body.category))
 }
 
-/// The type of ball to switch to before throwing at `foe`, or `None` to keep the current type.
-/// Ghost balls pass through shields, so the bot uses them on shielded foes and saves them
-/// otherwise.
+/// The type of ball (`Nature`) to switch to before throwing at `foe`, or `None` to keep the current
+/// type. `quiver` is the player's supply of balls.
+///
+/// Ghost balls pass through shields. So the bot switches to them for a shielded foe, and away from
+/// them for any other foe, to save them.
 fn better_ball(quiver: &Quiver, foe: SeenEntity) -> Option<Nature> {
     let is_ghost_next = quiver.first_in_line()? == Nature::Ghost;
     let is_in_stock = |&nature: &Nature| quiver.count(nature) > 0;

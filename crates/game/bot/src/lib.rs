@@ -44,6 +44,7 @@ pub struct Bot {
 }
 
 impl Bot {
+    /// Creates a bot that plays in the given `style`. `seed` decides its random errors and choices.
     pub fn new(seed: u64, style: Style) -> Self {
         Self {
             style,
@@ -56,7 +57,10 @@ impl Bot {
         }
     }
 
-    /// The input for the next tick. In a scene with no night, the bot fights whatever comes.
+    /// Decides what to do, and returns the player's input for the next tick.
+    ///
+    /// In a *night* (a level of the game), the bot fights during each round of combat, which is
+    /// called a *watch*. In any other scene it fights all the time.
     pub fn input(&mut self, sim: &Sim) -> Input {
         let mut plan = self.plan(sim);
         let is_fighting =

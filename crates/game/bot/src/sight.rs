@@ -115,13 +115,17 @@ impl SeenBlow {
     /// Observes the club attack of `by`. Returns `None` unless one is in progress and aimed at the
     /// player.
     fn of(world: &World, by: Id, blows: Blows) -> Option<Self> {
+        // The mark is the point on the ground at which the club will land. It exists only during an
+        // attack. An attacker with no body has been defeated.
         let mark = blows.mark?.xz();
         if blows.target_lantern.is_some() || world.get::<Body>(by).is_none() {
             return None;
         }
 
         let activity = world.activity(by);
-        // `activity.age` restarts when the wind-up ends, so the wind-up counts only while it lasts.
+        // An attack is a wind-up, and then a strike that lands after `IMPACT_DELAY_SECONDS`.
+        // `activity.age` counts the ticks of the current phase only, so the wind-up's length is
+        // added only during the wind-up.
         let wind_up = if activity.state == state::WIND_UP { blows.wind_up } else { 0.0 };
         // The bot acts on this snapshot one reaction time from now, so that time is subtracted.
         let seconds_to_impact =
@@ -150,7 +154,8 @@ impl SeenShockwave {
 impl Sight {
     /// Takes a snapshot of the world, and returns the snapshot from one reaction time ago.
     pub fn look(&mut self, sim: &Sim) -> &Seen {
-        // The oldest snapshot's memory is reused, so that a tick does not allocate.
+        // `self.0` is a queue with one snapshot for each tick of the reaction time. Once it is
+        // full, the oldest snapshot's memory is reused, so that a tick does not allocate.
         let is_full = self.0.len() > ticks(REACTION_SECONDS) as usize;
         let mut seen = self.0.pop_front_if(|_| is_full).unwrap_or_default();
         seen.capture(sim.world());

@@ -24,7 +24,8 @@ pub fn avoid_obstacles(world: &World, id: Id, wanted: Vec2, look_ahead: f32) -> 
     let clearance = own.body.size.x * CLEARANCE_FRACTION;
     let range = look_ahead + clearance;
 
-    // Only scenery and loose bodies that are too high to step onto are avoided.
+    // Only scenery and loose bodies are avoided, and not kinematic bodies such as walking enemies.
+    // Ramps, walkable slopes, low steps and anything overhead do not block the way.
     let is_an_obstacle = |solid: &Solid| {
         solid.body.motion != Motion::Kinematic
             && solid.id != id

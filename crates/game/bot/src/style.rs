@@ -34,10 +34,12 @@ impl Style {
         }
     }
 
+    /// Whether this style of player has tracked hands.
     pub(crate) fn has_hands(self) -> bool {
         self != Self::Gamepad
     }
 
+    /// Whether this style of player walks with the stick.
     pub(crate) fn walks(self) -> bool {
         !matches!(self, Self::NeverMoves | Self::OneHanded)
     }

@@ -40,7 +40,8 @@ struct ContactMasks {
 }
 
 impl ContactMasks {
-    /// Combines the masks of those `prefabs` that have a body.
+    /// Combines the collision masks of the `prefabs` that have a body. A prefab's `told_of` mask
+    /// lists the categories whose contacts it reports. A prefab with an empty mask is *silent*.
     fn of<'a>(prefabs: impl Iterator<Item = &'a Prefab>) -> Self {
         let mut masks = Self::default();
         for prefab in prefabs.filter(|prefab| prefab.motion.is_some()) {
@@ -154,8 +155,10 @@ fn untouched_party(
     Some(ConditionError::new("entity", cause, "name another entity"))
 }
 
-/// Returns an error if the filter's text `field` is not one of the `known` names. `cause` begins
-/// the message.
+/// Returns an error if `filter` asks for a rule or a sound that the scene does not have.
+///
+/// `field` is the event's field that holds the name, and `known` holds the names that exist.
+/// `cause` begins the error's message, as in "no rule is named".
 fn unknown_name(
     filter: &EventFilter,
     field: &'static str,

@@ -62,6 +62,7 @@ impl Executor<'_, '_> {
         }
     }
 
+    /// The resource that holds the state of the scene's rules.
     fn progress(&mut self) -> &mut Progress {
         self.tick.world.resource_mut()
     }
@@ -98,7 +99,10 @@ impl Executor<'_, '_> {
         }
     }
 
-    /// Spawns one entity at the entity `at`, or else at `pose`, or else where the scene puts it.
+    /// Spawns one entity of a prefab, unless `MAX_INSTANCES` of them exist already.
+    ///
+    /// The entity is placed at the position of the entity `at`. Without `at` it is placed at
+    /// `pose`, and without either it is placed where the scene would start it.
     ///
     /// `must_scatter` means that too many are being spawned at once to share one spot.
     fn spawn(
@@ -147,6 +151,7 @@ impl Executor<'_, '_> {
     /// indices of the rule and of its action.
     fn play_sound(&mut self, sound: &SoundUse, at: Option<&Target>, action: [u32; 2]) {
         let path = &self.tick.scene.sounds[usize::from(sound.index)];
+        // `sound_name` truncates the name to fit the event's fixed-size string.
         let name = sound_name(path).try_into().unwrap_or_default();
         for id in self.locations(at) {
             let pos = id.map(|id| self.tick.world.pose(id).pos);
@@ -174,7 +179,8 @@ impl Executor<'_, '_> {
         });
     }
 
-    /// Shows a caption. If the same one is already showing, it starts again.
+    /// Shows a caption for `ticks` ticks. `words` is the index of its text in `Rules::words`. If
+    /// the same caption is already showing, its time starts again.
     fn say(&mut self, words: u32, ticks: u32) {
         let captions = &mut self.progress().captions;
         captions.retain(|caption| caption.words != words);
@@ -185,6 +191,7 @@ impl Executor<'_, '_> {
 
     /// Adds `points` to the game's own score, or to the rules' score if the game has none.
     fn score(&mut self, points: i32) {
+        // The referee is the game's hook for scoring. It returns false if the game keeps no score.
         let referee = self.tick.scene.registry.referee;
         let is_handled_by_game = (referee.score)(self.tick, points);
         if !is_handled_by_game {
@@ -194,8 +201,10 @@ impl Executor<'_, '_> {
         self.tick.events.push(Scored { points });
     }
 
-    /// Ends the run through the game's own ending, or with the engine's result screen if the game
-    /// has none. `words` is the index of the closing message.
+    /// Ends the run with `outcome`. `words` is the index of the closing message in `Rules::words`.
+    ///
+    /// The game's *referee*, a hook that the game registers, is asked to handle the ending first.
+    /// If it does not, the engine shows its own result screen.
     fn end(&mut self, outcome: Outcome, words: Option<u32>) {
         if !self.can_end {
             return;

@@ -17,8 +17,10 @@ pub(super) struct Refusal {
     pub help: &'static str,
 }
 
-/// Fails if some rules wait for each other in a cycle, or fire each other in one.
+/// Fails if the rules form either of two types of cycle: a deadlock, in which they wait for each
+/// other through `waits_for`, or an endless loop, in which they fire each other within one tick.
 pub(super) fn refuse_cycles(rules: &[Rule], prefabs: &[Prefab]) -> Result<(), Refusal> {
+    // Joins the names of a cycle's rules and repeats the first, as in "`a` fires `b` fires `a`".
     let describe = |cycle: &[usize], separator| {
         let closed_cycle = cycle.iter().chain(&cycle[..1]);
         Vec::from_iter(closed_cycle.map(|&index| format!("`{}`", rules[index].name)))
@@ -118,7 +120,8 @@ impl<'a> FiringGraph<'a> {
         Self { rules, prefabs, watchers, undoable_checks }
     }
 
-    /// The indices of the rules that the rule at `source` can fire, in ascending order.
+    /// The indices of the rules that the rule at `source` can fire in the same tick, in ascending
+    /// order. Only *eager* rules count on either side, which are those that repeat with no delay.
     fn fired_by(&self, source: usize) -> Vec<usize> {
         let rule = &self.rules[source];
         if !is_eager(rule) {
@@ -139,19 +142,23 @@ impl<'a> FiringGraph<'a> {
         targets
     }
 
-    /// Whether the rule at `from` can fire the rule at `to`.
+    /// Whether firing the rule at index `from` can make the rule at index `to` fire. That can
+    /// happen in one of three ways, depending on what the second rule waits for.
     fn fires(&self, from: usize, to: usize) -> bool {
         let source = &self.rules[from];
         let target = &self.rules[to];
+        // A rule that is triggered by an event fires if `source` can send that event.
         if target.has_trigger() {
             let mut triggers = target.when.iter().filter(|clause| clause.is_trigger());
             return triggers.any(|clause| causes_event(source, clause, self.prefabs));
         }
+        // A rule with `waits_for` fires if `source` is one of the rules that it waits for.
         if !target.waits_for.is_empty() {
             return target.waits_for.iter().any(|awaited| awaited.contains(&from));
         }
 
-        // A rule with no trigger fires again only after another rule has undone its condition.
+        // Any other rule fires again only when its condition turns false and then true. So `source`
+        // must be able to satisfy one of the checks that some action can make false.
         let brings_about = |&(clause, check): &(&Clause, &Check)| {
             source.then.iter().any(|action| {
                 effect(action, clause, check, self.prefabs) == Some(Effect::Satisfies)
@@ -184,11 +191,14 @@ fn actions_by_topic(rules: &[Rule]) -> HashMap<Topic<'_>, Vec<&Action>> {
     by_topic
 }
 
+/// One topic for each prefab that `selector` selects. A topic is something that actions change and
+/// conditions watch.
 fn prefab_topics<'a>(selector: &Selector) -> impl Iterator<Item = Topic<'a>> {
     selector.prefabs().iter().copied().map(Topic::Prefab)
 }
 
-/// The topics that an action can change.
+/// The things that `action` can change and that another rule could be watching: the score, the
+/// entities of a prefab, or a type of event.
 fn action_topics<'a>(action: &Action) -> Vec<Topic<'a>> {
     match action {
         Action::Score(_) => vec![Topic::Score, Topic::Event("scored")],
@@ -206,7 +216,8 @@ fn action_topics<'a>(action: &Action) -> Vec<Topic<'a>> {
     }
 }
 
-/// The topics that a check watches.
+/// The things that `check` depends on and that an action could change: the score, or the prefabs of
+/// the entity that `clause` names. The list is empty for any other check.
 fn check_topics<'a>(clause: &Clause, check: &Check) -> Vec<Topic<'a>> {
     match check {
         Check::Game("score", _) => vec![Topic::Score],
@@ -239,7 +250,8 @@ fn event_topics<'a>(clause: &'a Clause, prefabs: &[Prefab]) -> Vec<Topic<'a>> {
     }
 }
 
-/// Whether firing `rule` can report an event that `clause` counts.
+/// Whether firing `rule` can send an event that `clause` counts. The event is either the rule's own
+/// `fired` event, or one that its actions send.
 fn causes_event(rule: &Rule, clause: &Clause, prefabs: &[Prefab]) -> bool {
     let Some(events) = &clause.condition.events else { return false };
     let filter = &events.filter;
@@ -277,15 +289,18 @@ fn action_matches(action: &Action, filter: &EventFilter, prefabs: &[Prefab]) -> 
     }
 }
 
-/// Whether an entity of the prefab `spawned`, placed at `pose`, is in a zone that `filter` selects.
+/// Whether spawning the prefab `spawned` at `pose` would send an `entered` event that matches
+/// `filter`, because the new entity starts inside a zone.
 fn lands_in_zone(spawned: PrefabId, pose: Pose, filter: &EventFilter, prefabs: &[Prefab]) -> bool {
     let contains_it =
         |zone: &Prefab| zone.has::<Zone>() && zone::would_contain(zone, &prefabs[spawned.0], pose);
+    // The event has two entities, so each selector must select the zone or the spawned entity.
     let matches_filter = |zone: PrefabId| {
         filter.parties.iter().all(|(_, selector)| selector.has(zone) || selector.has(spawned))
     };
 
-    // A selector that does not select the spawned entity must be the one for the zone.
+    // A selector that does not select the spawned entity must be the one for the zone. If there is
+    // no such selector, any zone of the scene will do.
     match filter.parties.iter().find(|(_, selector)| !selector.has(spawned)) {
         Some((_, zones)) => zones
             .prefabs()
@@ -312,6 +327,8 @@ fn effect(action: &Action, clause: &Clause, check: &Check, prefabs: &[Prefab]) -
     let entity = clause.condition.entity.as_ref();
     let is_checked = |prefab| entity.is_some_and(|selector| selector.has(prefab));
     let any_is_checked = |target: &Selector| target.prefabs().iter().any(|&id| is_checked(id));
+    // A range with a positive minimum is approached by adding, and one with a maximum by taking
+    // away.
     let wants_more = |bounds: &Bounds| bounds.min > 0.0;
     let wants_less = |bounds: &Bounds| bounds.max.is_finite();
 

@@ -15,63 +15,66 @@ const MAX_POINTS: f32 = 1e6;
 key_table! {
     /// A `[[rule]]`.
     pub(super) const RULE: RuleKeys = "rule" {
-        /// What other rules and scripts call it
+        /// The name by which other rules and scripts refer to this rule
         name: String = Text,
-        /// Conditions that must all hold
+        /// The conditions that must all hold for the rule to fire
         when: Raw = Raw(|| Schema::list(CLAUSE.schema().with(condition_keys()))),
-        /// Rules that must have fired first. Its times count from the last of them
+        /// The names of rules that must all have fired first. This rule's times count from when the
+        /// last of them fired
         waits_for: Raw = Raw::NAMES,
-        /// It fires each time, and not only once
+        /// Whether the rule fires each time that its conditions are met, instead of only once
         repeat: bool = Flag,
-        /// What it does, in order
+        /// The actions that the rule runs, in order
         then: Raw = Raw(|| Schema::list(ACTION.schema().with(LOUDNESS.schema().keys))),
     }
 
     /// One table of a rule's `when`, apart from its condition.
     pub(super) const CLAUSE: ClauseKeys = "when" {
-        /// Not before so many seconds
+        /// The condition is not met until this many seconds after the rule became active
         after: u64 = Time,
     }
 
     /// One table of a rule's `then`, apart from a sound's loudness.
     pub(super) const ACTION: ActionKeys = "action" {
-        /// Takes entities out of the world
+        /// Removes the named entities from the world
         remove: Raw = Raw::NAMES,
-        /// Makes a copy of the entity of this name
+        /// Spawns a copy of the named entity
         spawn: Raw = Raw::NAMES,
-        /// Sets a `patrol` going
+        /// Starts the `patrol` of the named entities
         start: Raw = Raw::NAMES,
-        /// Stops a `patrol`
+        /// Stops the `patrol` of the named entities
         stop: Raw = Raw::NAMES,
-        /// Locks a hinge or a slider
+        /// Locks the hinge or the slider of the named entities
         lock: Raw = Raw::NAMES,
-        /// Frees a hinge or a slider
+        /// Unlocks the hinge or the slider of the named entities
         unlock: Raw = Raw::NAMES,
-        /// Plays a `clip` of this entity's model
+        /// Plays an animation on the named entity's model. `clip` says which animation
         play: Raw = Raw::NAMES,
         /// Plays a WAV or Ogg file, or a built-in sound
         sound: Raw = SOUND_NAME,
-        /// Ends a sound that a rule set looping
+        /// Stops a sound that a rule has set looping
         silence: Raw = SOUND_NAME,
-        /// Shows words. Beside `end`, they go on the result
+        /// Shows this text as a caption. In the same action as `end`, the text goes on the result
+        /// screen instead
         say: String = Text,
-        /// Adds to the score
+        /// Adds this many points to the score
         score: f32 = Number(-MAX_POINTS..=MAX_POINTS),
-        /// Ends the run, with a result and a retry
+        /// Ends the run with this outcome, shows the result and offers a retry
         end: Outcome = Variant,
-        /// Acts on all of that name, and not only on the one in the rule's event
+        /// Whether the action applies to every entity of the given name, instead of only the one in
+        /// the event that fired the rule
         all: bool = Flag,
-        /// The entity at which it spawns or sounds
+        /// The name of the entity at whose position `spawn` or `sound` takes place
         at: Raw = Raw::NAME,
-        /// Where it spawns
+        /// The position at which `spawn` puts the new entity, in metres
         pos: Vec3 = POSITION,
-        /// How many it spawns
+        /// The number of copies that `spawn` makes
         count: u32 = Whole(1..=MAX_SPAWN_COUNT),
-        /// The name of the clip
+        /// The name of the animation clip that `play` plays
         clip: Raw = Raw::NAME,
-        /// The clip or the sound goes on
+        /// Whether the clip or the sound repeats
         r#loop: bool = Flag,
-        /// How long the words stay
+        /// The number of seconds for which the caption of `say` is shown
         seconds: f32 = Unit::Seconds,
     }
 }

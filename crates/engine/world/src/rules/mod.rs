@@ -80,7 +80,9 @@ fn has_action(scene: &Scene, predicate: fn(&Action) -> bool) -> bool {
     scene.section::<Rules>().is_some_and(|rules| rules.actions().any(predicate))
 }
 
-/// Registers `game.phase`, `game.score` and `game.says`.
+/// Registers the status fields that traces show and conditions can test: `game.phase`, `game.score`
+/// and `game.says`. The last is the closing message once the run has ended, and the newest caption
+/// before that. A scene with no rules gets none of them from here.
 fn register_statuses(game: &mut Registry) {
     game.status("phase", StatusValues::Words(&["playing", "won", "lost"]), |world, scene| {
         let ending = progress(world, scene)?.ending;

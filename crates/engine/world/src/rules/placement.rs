@@ -20,10 +20,11 @@ pub(super) fn is_crowded(world: &World, prefab: &Prefab, pose: Pose) -> bool {
     count_overlaps(world, prefab, pose.pos) >= MAX_ON_ONE_SPOT
 }
 
-/// Searches at random for a free pose near `pose` and in line of sight of it. Returns `None` if
-/// there is no room.
+/// Finds a pose near `pose` at which a body of `prefab` overlaps nothing, and which is in line of
+/// sight of `pose`. Returns `None` if there is no room.
 ///
-/// Dynamic bodies may be placed higher. All others keep their height.
+/// It tries random offsets, and widens their range after each failure. A dynamic body may be placed
+/// higher. All other bodies keep their height.
 pub(super) fn free_place_near(
     world: &World,
     prefab_id: PrefabId,
@@ -61,6 +62,7 @@ pub(super) fn free_place_near(
 fn count_overlaps(world: &World, prefab: &Prefab, pos: Vec3) -> usize {
     /// The share of a body's height at each end that may touch a floor or a ceiling.
     const MARGIN: f32 = 0.05;
+    // The body is approximated by an upright cylinder, of radius `reach`, from `low` to `high`.
     let reach = prefab.shape.bounding_radius(prefab.size);
     let [low, high] = [MARGIN, 1.0 - MARGIN].map(|share| pos.y + prefab.size.y * share);
     let near = world.solids_near(pos.xz(), reach, [low, high], Mask::ALL);

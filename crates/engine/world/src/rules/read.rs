@@ -34,8 +34,9 @@ struct AwaitedName {
     location: Fault,
 }
 
-/// Reads and validates the rules of all the scene's files. Returns them with their hash, or `None`
-/// if there are none.
+/// Reads and validates the `[[rule]]` tables of all the scene's files. Returns the rules, as a
+/// type-erased `Section` of the scene, together with their hash. Returns `None` if there are no
+/// rules.
 pub(super) fn read(
     linker: &mut Linker<'_, '_, '_>,
     scene_table: &mut Table<'_>,
@@ -70,6 +71,7 @@ pub(super) fn read(
     if linker.is_strict {
         refuse_impossible_events(&rules, &sources, linker)?;
     }
+    // Index the rules by the events that they count, so that an event is offered to few rules.
     for (index, rule) in rules.all.iter().enumerate() {
         for events in rule.when.iter().flat_map(|clause| &clause.condition.events) {
             rules.listeners.insert(&events.filter, index);
@@ -83,9 +85,11 @@ pub(super) fn read(
     Ok((!rules.all.is_empty()).then(|| (Arc::new(rules) as Section, digest)))
 }
 
-/// Reads one rule. `number` counts from 1 within its file.
+/// Reads one `[[rule]]` table. `number` is the rule's place within its file, counting from 1, and
+/// names a rule that has no `name`.
 ///
-/// The rule's `waits_for` is returned as names, for [`resolve_rule_names`].
+/// The rule's `waits_for` may name rules that have not been read yet. So the names are returned
+/// separately, for [`resolve_rule_names`] to link later.
 fn read_rule(
     table: &mut Table<'_>,
     number: usize,
@@ -166,7 +170,8 @@ fn read_when(
     Ok(clauses)
 }
 
-/// Reads one table of a `when`, and resolves the entities that it names.
+/// Reads one *clause*, which is one table of a rule's `when`, and resolves the entity names in it.
+/// Fails if the clause names an unknown entity, checks nothing, or can never hold.
 fn read_clause(
     table: &mut Table<'_>,
     file: &SceneFile,
@@ -179,10 +184,12 @@ fn read_clause(
     let after = CLAUSE.after.read(table)?;
     let when = When::read(table)?;
     let mut condition = Condition::read(table, registry)?;
+    // Positions in an included file are relative to that file's pose, so move them to world space.
     if let Some(frame) = file.frame {
         condition.move_into(frame);
     }
 
+    // Makes an error that points at `key`, or at the whole table if the table has no such key.
     let fault_at = |key, message: String| match table.peek(key) {
         Some(value) => value.fault(message),
         None => table.fault(message),
@@ -195,6 +202,7 @@ fn read_clause(
         }
     }
 
+    // Find the first problem with the clause. If there is none, the last arm returns the clause.
     let why_never = || condition.why_never(linker.prefabs, registry).filter(|_| linker.is_strict);
     let error = match condition.validate_selectors(linker.prefabs, registry).or_else(why_never) {
         Some(error) => error,

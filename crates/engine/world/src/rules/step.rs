@@ -79,6 +79,7 @@ impl Runner<'_, '_> {
         }
     }
 
+    /// The resource that holds the state of the scene's rules.
     fn progress(&mut self) -> &mut Progress {
         self.tick.world.resource_mut()
     }
@@ -89,6 +90,7 @@ impl Runner<'_, '_> {
             && self.tick.world.resource::<Progress>().ending.is_none()
     }
 
+    /// The run-time state of the rule at `index`.
     fn state(&self, index: usize) -> &RuleState {
         &self.tick.world.resource::<Progress>().rules[index]
     }
@@ -147,8 +149,11 @@ impl Runner<'_, '_> {
         counted.filter.matches(event, (world, scene), earlier_despawns, &mut add_party)
     }
 
-    /// Checks the rule at `index` against the world. A rule with no trigger fires when its condition
-    /// changes from false to true.
+    /// Checks the rule at `index` against the current state of the world.
+    ///
+    /// If one of its `throughout` clauses has just failed, the rule restarts or is marked as
+    /// lapsed. Otherwise, a rule that no event triggers fires when its condition changes from false
+    /// to true.
     fn poll(&mut self, index: usize) {
         let rule = &self.rules.all[index];
         let Some(elapsed) = self.elapsed(index) else { return };
@@ -186,8 +191,11 @@ impl Runner<'_, '_> {
             // `poll` has already checked a `throughout` clause in every tick of its span.
             let is_already_checked = matches!(clause.when, When::Throughout(_));
             let events = clause.condition.events.as_ref();
-            (clause.delay()..=clause.deadline()).contains(&elapsed)
-                && events.is_none_or(|events| events.count.contains(count as f32))
+            let is_in_time = (clause.delay()..=clause.deadline()).contains(&elapsed);
+            let has_right_event_count =
+                events.is_none_or(|events| events.count.contains(count as f32));
+            is_in_time
+                && has_right_event_count
                 && (is_already_checked || clause.condition.holds(world, scene))
         };
         !state.has_lapsed
@@ -225,10 +233,13 @@ impl Runner<'_, '_> {
         if !rule.waits_for.is_empty() || rule.has_delay() {
             state.is_still_met = false;
         }
+        // A repeating rule with nothing to wait for becomes active again at once.
         if rule.repeats && rule.waits_for.is_empty() {
             state.start(now);
         }
 
+        // Tick this rule off in each rule that waits for it. `slot` is its place in that rule's
+        // `waits_for`. A waiting rule becomes active once all its entries have fired.
         for &[waiter, slot] in &rule.awaited_by {
             let waiter = &mut states[waiter];
             waiter.awaited_has_fired[slot] = true;

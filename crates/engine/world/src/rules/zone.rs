@@ -47,6 +47,8 @@ impl Zone {
     }
 }
 
+/// Registers the `Zone` component, the `entered` and `exited` events, and the `zone` kind, which is
+/// an invisible 1 m cube with no body.
 pub(crate) fn register(game: &mut Registry) {
     fn can_be_in_event(prefab: &Prefab) -> bool {
         prefab.has::<Zone>() || can_enter(prefab)
@@ -150,6 +152,7 @@ impl Candidate {
 
         (1..steps).any(|step| {
             let rewind = self.motion * step as f32 / steps as f32;
+            // This is the entity's shape, moved back along its path by `rewind`.
             let earlier = Solid {
                 outline: Outline { centre: solid.outline.centre - rewind.xz(), ..solid.outline },
                 bottom: solid.bottom - rewind.y,
@@ -177,6 +180,8 @@ pub(crate) fn step(Tick { world, scene, events, .. }: &mut Tick<'_>) {
         enter(world, id, Id::PLAYER, events);
     }
 
+    // Put every entity that zones can detect in a spatial index, so that each zone tests only the
+    // entities near it. The index is taken from the cache to reuse its memory.
     let candidates = candidates(world, scene);
     let mut index = std::mem::take(&mut world.cache::<CandidateIndex>().0);
     index.refill(

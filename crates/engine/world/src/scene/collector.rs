@@ -60,6 +60,7 @@ impl PrefabCollector {
         file.folder().clone_into(&mut reader.models.folder);
         for value in entities {
             let prefab = value.table(|table| {
+                // The entity's pose is relative to its `parent`, or else to its included file.
                 let frame = table
                     .optional(ENTITY.parent.name, |name| self.parent_pose(name, &file.scope))?;
                 entity::read(table, frame.or(file.frame), reader)
@@ -73,7 +74,8 @@ impl PrefabCollector {
         Ok(())
     }
 
-    /// Adds a prefab that was read from the table `value` in `file`.
+    /// Adds a prefab that was read from the table `value` in `file`, and indexes its name. Fails if
+    /// the scene now has too many entities, too many bodies on one spot, or two players.
     fn add_prefab(
         &mut self,
         mut prefab: Prefab,
@@ -88,6 +90,8 @@ impl PrefabCollector {
 
         prefab.name.insert_str(0, &file.scope);
 
+        // Remember where the first glTF level is written. If it turns out to have no floor to start
+        // on, the error points there. The message is filled in then.
         if prefab.kind == LEVEL && self.level.is_none() {
             let location = value.field(ENTITY.model.name).unwrap_or(value);
             self.level = Some(location.fault("").in_file(file.source.as_ref()));
@@ -108,7 +112,9 @@ impl PrefabCollector {
         Ok(())
     }
 
-    /// The pose of the entity that a `parent` key names, searching from `scope` outwards.
+    /// The pose of the entity that a `parent` key names. `value` is that key, and `scope` is the
+    /// name prefix of its file, such as `house/`. The file itself is searched first, and then the
+    /// files that include it.
     fn parent_pose(&self, value: Value<'_>, scope: &str) -> Result<Pose, Fault> {
         let name = value.text()?;
         let named = self.names.nearest_named(name, scope);

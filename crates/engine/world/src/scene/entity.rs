@@ -55,7 +55,8 @@ pub(super) fn read(
     Ok(prefab)
 }
 
-/// Applies the keys of `table` to `preset`, which holds the defaults of `kind`.
+/// Builds a prefab by applying the keys of an entity's `table` to `preset`, which holds the
+/// defaults of `kind`. Positions are relative to `frame`, or to the world if that is `None`.
 pub(super) fn read_with_preset(
     kind: &str,
     preset: Kind,
@@ -89,7 +90,10 @@ pub(super) fn read_with_preset(
     Ok(prefab)
 }
 
-/// Reads every component except the movers, and checks that all of the prefab's are registered.
+/// Reads the entity's components from `table`, except those that move it, which `read_mover` reads.
+/// Then it sets the prefab's flags that follow from its components.
+///
+/// Fails if the entity's kind has a component that the game has not registered.
 fn read_components(
     prefab: &mut Prefab,
     scale: f32,
@@ -118,7 +122,9 @@ fn read_components(
     Ok(())
 }
 
-/// Transforms the prefab's pose, and the positions in its components, from `frame` to the world.
+/// Transforms the prefab's pose, and the positions in its components, into world space. `frame` is
+/// the pose that they are relative to: that of the entity's parent or of its included file. Fails
+/// if the entity ends up beyond the scene's limits.
 fn move_into(
     prefab: &mut Prefab,
     frame: Pose,
@@ -156,6 +162,7 @@ fn read_mover(
     table: &mut Table<'_>,
     registry: &TypeRegistry,
 ) -> Result<(), Fault> {
+    // Each registered mover, as its key, the function that reads that key, and its properties.
     let movers = || {
         let components = registry.components.iter();
         components.filter_map(|options| Some((options.name, options.read?, options.mover?)))
@@ -227,6 +234,8 @@ fn read_body(
     table.update(ENTITY.category.name, &mut prefab.category, |value| {
         value.choice(&registry.categories)
     })?;
+    // A mover (the component that moves the entity) decides the type of body, and so does being the
+    // player. Only other entities may have a `body` key.
     match (ENTITY.body.get(table), prefab.mover) {
         (Some(value), mover) if mover.is_some() || prefab.kind == "player" => {
             return Err(value
@@ -298,6 +307,8 @@ fn read_masks(
         Ok(mask)
     };
 
+    // The default blockers come from the mover, or from being a dynamic body. Each component can
+    // add more.
     let mut blockers = match prefab.mover {
         Some(mover) => (mover.blocked_by)(prefab.category, registry.masks),
         None if prefab.motion == Some(Motion::Dynamic) => registry.masks.dynamic,
@@ -310,6 +321,7 @@ fn read_masks(
     prefab.blocked_by = blockers.union(prefab.blocked_by).without(preset.passes);
     table.update(ENTITY.blocked_by.name, &mut prefab.blocked_by, read_mask)?;
 
+    // A mover that "listens" reports contacts with everything that blocks it.
     if prefab.mover.is_some_and(|mover| mover.listens) {
         prefab.told_of = prefab.blocked_by;
     }

@@ -22,6 +22,7 @@ pub(super) fn path_in(folder: &str, written: &str) -> String {
 pub(super) fn normalise(path: &str) -> String {
     let mut segments: Vec<&str> = Vec::new();
     for segment in path.split(['/', '\\']) {
+        // `..` cannot cancel another `..`, or the empty segment before a leading `/`.
         let has_a_parent = segments.last().is_some_and(|&last| !matches!(last, ".." | ""));
         if segment == ".." && has_a_parent {
             segments.pop();
@@ -31,7 +32,7 @@ pub(super) fn normalise(path: &str) -> String {
     }
 
     let normalised = segments.join("/");
-    // A path must not turn into a built-in name.
+    // A bare name means a built-in asset, so a path such as `./room` must keep its `./`.
     if is_a_path(path) && !is_a_path(&normalised) { format!("./{normalised}") } else { normalised }
 }
 

@@ -67,7 +67,12 @@ fn collides_as_its_model(prefab: &Prefab) -> bool {
     needs_a_model(prefab.shape) || prefab.kind == LEVEL
 }
 
-/// Turns, scales and positions `model` on the prefab. The body may take its size from the result.
+/// Works out how `model` is turned, scaled and positioned on the entity, and stores the result in
+/// `prefab.look.model`. If the scene gives no `size`, the body may take its size from the fitted
+/// model.
+///
+/// `preset` holds the defaults of the entity's kind, `scale` is the entity's `scale` key, and
+/// `keys` are its other keys that affect the fit.
 fn fit_model(
     prefab: &mut Prefab,
     preset: &Kind,
@@ -78,6 +83,8 @@ fn fit_model(
 ) {
     let fit = keys.fit.unwrap_or(preset.fit);
     let bounds = models.measured[model.index].bounds;
+    // A model that is fitted by length, such as a vehicle, should be longer than it is wide. If it
+    // is clearly wider, it is given a quarter turn.
     let lies_sideways = fit == Fit::Length && extent(bounds).x > extent(bounds).z * SIDEWAYS_RATIO;
     let default_yaw = if lies_sideways { -FRAC_PI_2 } else { 0.0 };
     let yaw = keys.yaw_degrees.map_or(default_yaw, f32::to_radians);

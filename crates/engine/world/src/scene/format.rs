@@ -30,119 +30,126 @@ key_table! {
         sky: Sky = Variant,
         /// Other scene files, whose entities and rules are added
         include: Raw = Raw(|| Schema::list(Schema::Text).or(Schema::list(INCLUDE.schema()))),
-        /// The text of included files, by which a copy stands alone
+        /// The text of the included files, embedded so that a copy of the scene needs no other
+        /// scene file
         included: Raw = Raw(|| Schema::list(EMBEDDED_FILE.schema())),
-        /// All that is in the world
+        /// The entities that make up the scene
         entity: Raw = Raw(|| Schema::list(Schema::Named("entity"))),
-        /// What happens when a condition comes to hold
+        /// The scene's rules. Each runs its actions when its condition becomes true
         rule: Raw = Raw(|| Schema::list(Schema::Named("rule"))),
     }
 
     /// One table of a scene's `include`.
     pub(super) const INCLUDE: IncludeKeys = "include" {
-        /// A scene's path, from this file's folder
+        /// The path of the scene to include, relative to this file's folder
         file: Raw = Required(Raw::NAME),
-        /// What the names of its entities and rules start with, before a /
+        /// A prefix for the names of the included entities and rules. With `house`, `door` becomes
+        /// `house/door`
         name: String = Text,
-        /// Where its origin is put
+        /// The position at which the included scene's origin is placed, in metres
         pos: Vec3 = POSITION,
-        /// Degrees that it is turned to the left
+        /// The angle by which the included scene is turned to the left, in degrees
         yaw: f32 = ANGLE,
     }
 
     /// One table of a scene's `included`.
     pub(super) const EMBEDDED_FILE: EmbeddedFileKeys = "held_file" {
-        /// Its path, from the scene's folder
+        /// The path of the embedded file, relative to the scene's folder
         file: String = Required(Text),
-        /// Its TOML
+        /// The TOML text of the embedded file
         text: String = Required(Text),
     }
 
     /// An `[[entity]]`, apart from its angles and its components.
     pub(super) const ENTITY: EntityKeys = "entity" {
-        /// A preset for all its other keys
+        /// The preset that supplies the defaults of the entity's other keys
         kind: Raw = Required(Raw(|| Schema::Named("kind"))),
-        /// What rules, traces and scripts call it. It need not be unique
+        /// The name by which rules, traces and scripts refer to the entity. It need not be unique
         name: String = Text,
-        /// The name of an entity above this one, from which its place is measured
+        /// The name of an entity that is listed earlier. This entity's position and rotation are
+        /// relative to that one
         parent: Raw = Raw::NAME,
-        /// The centre of its base, in metres. +Y is up
+        /// The position of the centre of the entity's base, in metres. +Y is up
         pos: Vec3 = POSITION,
-        /// Multiplies its size and its ranges
+        /// Multiplies the entity's size, and the distances in its components
         scale: f32 = Number(0.001..=100.0),
-        /// The full extent of its body
+        /// The full width, height and depth of the entity's body, in metres
         size: Vec3 = Numbers(0.0..=FARTHEST),
-        /// Of its body. A mesh and a hull come from its model
+        /// The shape of the entity's body. `mesh` and `hull` are built from the entity's model
         shape: Shape = Variant,
-        /// Shapes that make one body
+        /// A list of shapes that together make one compound body
         parts: Raw = Raw(|| Schema::list(PART.schema().with(angle_keys()))),
-        /// A dynamic one falls and can be pushed. Nothing touches one with none
+        /// The type of body. A `fixed` body stays in place, a `dynamic` body falls and can be
+        /// pushed, and with `none` nothing collides with the entity
         body: Option<Motion> = BODIES,
-        /// Kilograms, of a dynamic body
+        /// The mass of a dynamic body, in kilograms
         mass: Option<f32> = Optional(Number(0.001..=1e6)),
-        /// Of two that touch, the lesser counts
+        /// The body's friction. When two bodies touch, the lower of their two values is used
         friction: f32 = Number(0.0..=10.0),
-        /// The share of its speed that it keeps
+        /// The fraction of its speed that the body keeps when it bounces
         bounce: f32 = Number(0.0..=1.0),
-        /// What it counts as in masks
+        /// The entity's collision category, which `blocked_by` and `told_of` refer to
         category: Raw = Raw(|| Schema::Named("category")),
-        /// The categories that stop it
+        /// The collision categories that block the entity's movement
         blocked_by: Raw = CATEGORIES,
-        /// The categories whose contacts it reports
+        /// Touching a body in one of these collision categories sends a `contact` event
         told_of: Raw = CATEGORIES,
-        /// Its mover's speed, in metres a second
+        /// The speed of the component that moves the entity, in metres a second
         speed: f32 = Unit::Speed,
-        /// A built-in model, a glTF file, or false to draw its shape
+        /// The name of a built-in model, or the path of a glTF file. `false` draws the entity's
+        /// plain shape instead
         model: Raw = Raw(|| Schema::Named("model")),
-        /// How the model is scaled to its size
+        /// How the model is scaled to the entity's `size`
         fit: Fit = Variant,
-        /// Degrees that the model is turned on it
+        /// The angle by which the model is turned to the left relative to the entity, in degrees
         model_yaw: f32 = ANGLE,
-        /// Metres that the model is moved on it
+        /// The offset of the model from the entity, in metres
         model_offset: Vec3 = POSITION,
-        /// Which of the model's clips plays in each role
+        /// Chooses the model's animation clip for each role, such as `walk` or `idle`
         clips: Raw = Raw(|| Schema::Named("clips")),
-        /// Metres that one loop of its walk covers
+        /// The distance that one loop of the model's walk animation covers, in metres
         stride: f32 = Number(0.0..=FARTHEST),
-        /// Its clips move it, as they were made to
+        /// Whether the clips keep their root motion, which can move the model away from the entity
         root_motion: bool = Flag,
-        /// The nodes that turn as it moves
+        /// The names of the model's nodes that turn as wheels when the entity moves
         wheels: Raw = Raw(|| Schema::Flag.or(Schema::list(Schema::Text))),
-        /// #rrggbb, `[r, g, b]`, or red, blue, green, gold, white, grey or black
+        /// The entity's colour, written as #rrggbb, as `[r, g, b]`, or as red, blue, green, gold,
+        /// white, grey or black
         color: Color = Rgb,
         /// The same as `color`
         colour: Color = Rgb,
-        /// What a plain shape seems to be made of
+        /// The material pattern that is drawn on an entity with no model
         surface: Surface = Variant,
-        /// Whether it is drawn
+        /// Whether the entity is drawn
         visible: bool = Flag,
-        /// Whether it casts a shadow
+        /// Whether the entity casts a shadow
         shadow: bool = Flag,
-        /// Words that are written on it
+        /// Text that is written on the entity's front
         text: String = Text,
-        /// A point light that it carries
+        /// A point light that moves with the entity
         light: Raw = Raw(|| Light::schema("light")),
-        /// A sound that loops at it: a WAV or Ogg file, or a built-in name
+        /// A sound that loops at the entity's position: a WAV or Ogg file, or a built-in name
         sound: Raw = Raw(|| SOUND_NAME.0().or(SOUND.schema().with(LOUDNESS.schema().keys))),
-        /// It remains when the game clears the scene
+        /// Whether the entity remains when the game clears the scene
         stays: bool = Flag,
-        /// How many. With 0 it is only there to be spawned
+        /// The number of copies that the scene starts with. With 0, the entity is only a template
+        /// to spawn from
         count: u32 = Whole(0..=MAX_ENTITIES as u32),
-        /// The rectangle that they are scattered in
+        /// The width and depth of the rectangle over which the copies are scattered, in metres
         spread: Vec2 = Numbers(0.0..=FARTHEST),
     }
 
     /// One table of an entity's `parts`, apart from its angles.
     pub(super) const PART: PartKeys = "part" {
-        /// The centre of its base, in its entity's frame
+        /// The position of the centre of the part's base, in metres, relative to the entity
         pos: Vec3 = POSITION,
-        /// Its full extent
+        /// The full width, height and depth of the part, in metres
         size: Vec3 = Numbers(0.0..=FARTHEST),
-        /// A box by default
+        /// The shape of the part. The default is a box
         shape: Raw = Raw(part_shapes),
-        /// In place of a shape, the points whose convex hull it is
+        /// Makes the part the convex hull of these points, instead of a `shape`
         points: Vec<Vec3> = List(POSITION),
-        /// Its own colour
+        /// The colour of this part
         color: Color = Rgb,
         /// The same as `color`
         colour: Color = Rgb,
@@ -156,9 +163,9 @@ key_table! {
 
     /// The keys that go with a sound, on an entity or in a rule.
     pub(crate) const LOUDNESS: LoudnessKeys = "loudness" {
-        /// From 0 to 4
+        /// Multiplies the sound's amplitude, from 0 to 4
         volume: f32 = Number(0.0..=4.0),
-        /// Metres at which the sound begins to fade
+        /// The distance at which the sound begins to fade, in metres
         reach: f32 = Unit::Range,
     }
 }
@@ -168,6 +175,7 @@ pub(super) fn needs_a_model(shape: Shape) -> bool {
     matches!(shape, Shape::Mesh | Shape::Hull)
 }
 
+/// The words that a part's `shape` key accepts: every shape that is not built from a model.
 fn part_shapes() -> Schema {
     let shapes = Shape::VARIANTS.iter().filter(|&&shape| !needs_a_model(shape));
     Schema::Words(shapes.map(|&shape| shape.into()).collect())

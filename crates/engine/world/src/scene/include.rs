@@ -42,8 +42,8 @@ impl SceneFile {
         folder_of(&self.path)
     }
 
-    /// Calls `reader` with this file's top level. `scene_table` is the top level of the scene's own
-    /// file.
+    /// Calls `reader` with the top-level table of this file. An included file is parsed afresh for
+    /// the call. The scene's own file is already parsed, and is passed in as `scene_table`.
     pub fn read<T>(
         &self,
         scene_table: &mut Table<'_>,
@@ -120,9 +120,11 @@ impl<'a> Includes<'a> {
         source
     }
 
-    /// Adds the files that `scene_file` includes, depth first, and then `scene_file` itself.
+    /// Appends to `self.files` every file that `scene_file` includes, depth first, and then
+    /// `scene_file` itself. `table` is the top level of `scene_file`.
     ///
-    /// `chain` holds the paths from the scene's own file down to `scene_file`.
+    /// `chain` holds the paths from the scene's own file down to `scene_file`, and is used to
+    /// detect an include that loops.
     fn visit(
         &mut self,
         table: &mut Table<'_>,
@@ -185,7 +187,8 @@ impl<'a> Includes<'a> {
         Ok(())
     }
 
-    /// The file at `path`. On its first use it is read, cached and added to the appendix.
+    /// The text of the included file at `path`. On its first use the file is read and cached. It is
+    /// also added to `appendix`, the TOML that embeds the included files in a copy of the scene.
     fn source(&mut self, path: &str) -> Result<Arc<Source>, LoadFailure> {
         if let Some(known) = self.texts.get(path) {
             return Ok(Arc::clone(known));

@@ -13,8 +13,13 @@ use crate::space::{Geometry, MAX_TRIANGLES, Mesh, Motion, Part, Parts, Shape};
 /// The smallest size of a mesh body along any axis, in metres.
 const MIN_SIZE: f32 = 0.001;
 
-/// Builds the collision shape of a prefab whose `shape` is `mesh` or `hull`. Other prefabs are left
-/// as they are.
+/// Builds the collision shape of a prefab whose `shape` is `mesh` or `hull`, from its model's
+/// vertices, which are first transformed into the entity's space. Other prefabs are left as they
+/// are.
+///
+/// Fails if the entity cannot have that shape. Most movers (components that move an entity) collide
+/// as an upright circle, and a dynamic body needs a volume, which a mesh lacks. It also fails if
+/// the shape is empty, or reaches beyond the scene's limits.
 pub(super) fn read(
     prefab: &mut Prefab,
     table: &mut Table<'_>,
@@ -48,7 +53,8 @@ pub(super) fn read(
 
     // How far the geometry extends from the entity's origin along each axis, in metres.
     let reach = corners.iter().fold(Vec3::ZERO, |reach, corner| reach.max(corner.abs()));
-    if !(reach + prefab.pose.pos.abs()).cmple(Vec3::splat(FARTHEST)).all() {
+    let is_within_limits = (reach + prefab.pose.pos.abs()).cmple(Vec3::splat(FARTHEST)).all();
+    if !is_within_limits {
         let message = format!("it reaches {:.0} m from its origin", reach.max_element());
         let help = format!(
             "a scene reaches {FARTHEST} m each way; if the file is not in metres, give it a `scale`, such as 0.001 for millimetres"

@@ -117,7 +117,11 @@ pub(crate) struct ResolvedModel {
 }
 
 impl Models<'_> {
-    /// Finds and measures an entity's model. `preset` is the built-in model of its kind.
+    /// Finds and measures the model of the entity in `table`. Returns `None` if the entity is drawn
+    /// as a plain shape.
+    ///
+    /// The model is the one that the `model` key names, or else `preset`, the built-in model of the
+    /// entity's `kind`. `wants_geometry` asks for the model's triangles too, for collisions.
     pub fn resolve(
         &mut self,
         kind: &str,
@@ -141,6 +145,7 @@ impl Models<'_> {
         let rigging = self.read_rigging(request, table, registry)?;
         let Some(measured) = measured else { return Ok(None) };
 
+        // Entities that use the same model share one entry of `self.measured`.
         let known_index = self.measured.iter().position(|known| *known == measured);
         let index = known_index.unwrap_or_else(|| {
             self.measured.push(measured);
@@ -166,6 +171,7 @@ impl Models<'_> {
         let request =
             ModelRequest { kind: "", model: Some(built_in), part: None, wants_geometry: false };
         let original = (self.measure)(request).ok()??;
+        // If the request found the same model again, nothing has been replaced.
         (original.name != *name).then_some(original.bounds)
     }
 

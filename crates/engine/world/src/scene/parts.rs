@@ -9,7 +9,9 @@ use super::limits::{MAX_PARTS, THINNEST};
 use super::prefab::{Color, Prefab};
 use crate::space::{Part, Parts, Shape};
 
-/// Reads `parts`, which replace the kind's, and sets the body's size to enclose them.
+/// Reads an entity's `parts`, the shapes that make up a compound body. They replace any parts that
+/// the entity's kind has. The parts are multiplied by `scale`, and the body's size is set to
+/// enclose them.
 pub(super) fn read(prefab: &mut Prefab, scale: f32, table: &mut Table<'_>) -> Result<(), Fault> {
     let mut parts = prefab.get::<Parts>().map_or(Vec::new(), |parts| parts.0.to_vec());
     if let Some(value) = ENTITY.parts.get(table) {

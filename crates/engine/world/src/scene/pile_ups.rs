@@ -37,6 +37,7 @@ impl Cell {
     fn of(prefab: &Prefab) -> Self {
         let width = prefab.size.x.min(prefab.size.z);
         let body_mm = (Vec3::new(width, prefab.size.y, width) * 1000.0).to_array();
+        // `1 << ilog2(n)` is the largest power of two that is no greater than `n`.
         let size = body_mm.map(|side| 1_i64 << (side as u64).max(1).ilog2());
         let pos_mm = prefab.pose.pos * 1000.0;
         let coordinates = [0, 1, 2].map(|axis| (pos_mm[axis] as i64).div_euclid(size[axis]));
@@ -56,8 +57,10 @@ pub(super) struct PileUpCheck {
 }
 
 impl PileUpCheck {
-    /// Counts the bodies of `prefab`, and reports a fault at its table, `written`, if a limit is
-    /// exceeded.
+    /// Counts the bodies of `prefab`, and fails if too many of the scene's bodies now start inside
+    /// each other. The error points at `written`, the prefab's table.
+    ///
+    /// A prefab with no body is skipped. So is one with a `spread`, since its copies are scattered.
     pub fn add(&mut self, prefab: &Prefab, written: Value<'_>) -> Result<(), Fault> {
         if prefab.motion.is_none() || prefab.spread.is_some() {
             return Ok(());
@@ -90,6 +93,7 @@ impl PileUpCheck {
         let middle = pose.transform(Vec3::Y * size.y / 2.0);
         let bounds = Aabb::from_half_extents(middle.into(), (half_extents * BOUNDS_SHRINK).into());
         self.overlaps += self.dynamic_bounds.intersect_aabb(&bounds).count() as u32;
+        // Each box needs a distinct index, so the number of boxes so far is used.
         self.dynamic_bounds.insert(bounds, self.dynamic_bounds.leaf_count());
     }
 }

@@ -110,6 +110,8 @@ pub trait Tune: Default {
         }
 
         let mut component = preset.unwrap_or_default();
+        // A component that is written as one bare value, as in `returns_after = 5`, takes `value`
+        // directly.
         if let Some(outcome) = component.single_value().map(|mut field| field.set(value)) {
             outcome?;
         } else if value.as_flag().is_none() || component.fields().iter().any(Field::is_required) {

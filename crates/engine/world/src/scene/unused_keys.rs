@@ -32,6 +32,7 @@ pub(super) fn refuse(
     }
 
     let components = || registry.components.iter().filter(|options| prefab.has_type(options.id));
+    // Gather the requirements of the built-in keys, and of each component that the table writes.
     let mut requirements = built_in_requirements(prefab, has_a_model, table, registry);
     for options in components().filter(|options| !options.needs.is_empty()) {
         let Some(value) = table.get(options.name) else { continue };
@@ -43,6 +44,7 @@ pub(super) fn refuse(
             });
         }
     }
+    // An unmet requirement is an error only if the table actually turns that key on.
     for Requirement { key, is_met, need } in requirements {
         if let Some(value) = table.get(key).filter(|&value| !is_met && is_enabled(value)) {
             let fault = value.fault(format!("`{key}` would do nothing on this {}", prefab.kind));
@@ -50,6 +52,7 @@ pub(super) fn refuse(
         }
     }
 
+    // `stays = false` has no effect on an entity that always survives the clearing of the scene.
     let always_stays = prefab.kind == "player" || components().any(|options| options.always_stays);
     match ENTITY.stays.get(table).filter(|&stays| !is_enabled(stays) && always_stays) {
         Some(value) => Err(value.fault("the player and panels always stay").help("remove `stays`")),
@@ -57,7 +60,11 @@ pub(super) fn refuse(
     }
 }
 
-/// The requirements of the keys that every entity has, as opposed to those of components.
+/// Lists what each built-in key of an entity needs in order to have an effect, and whether `prefab`
+/// meets that need. For example, `mass` needs a dynamic body. The keys of components are not
+/// included.
+///
+/// A *mover* is a component that moves the entity, such as `patrol`.
 fn built_in_requirements(
     prefab: &Prefab,
     has_a_model: bool,

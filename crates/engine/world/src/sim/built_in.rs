@@ -58,6 +58,7 @@ fn register_states(game: &mut Registry) {
     game.state(State::AIRBORNE, "idle");
 }
 
+/// Registers the names by which scenes refer to the built-in collision categories.
 fn register_categories(game: &mut Registry) {
     game.category("block", Category::BLOCK);
     game.category("wall", Category::WALL);
@@ -67,6 +68,8 @@ fn register_categories(game: &mut Registry) {
     game.category("target", Category::TARGET);
 }
 
+/// Registers the engine's components. A *runtime* component has no key of its own in scenes, so
+/// only the last three can be switched on or tuned by name.
 fn register_components(game: &mut Registry) {
     game.runtime_component::<PrefabId>("prefab");
     game.runtime_component::<Pose>("pose");
@@ -86,6 +89,9 @@ fn register_components(game: &mut Registry) {
     game.component::<Panel>("panel").only_on(Prefab::has::<Panel>).always_stays = true;
 }
 
+/// Registers the engine's events. `event_of` says which entities an event can involve, and
+/// `event_needs` says what a scene must have for the event to occur. Both are used to refuse
+/// conditions that could never hold.
 fn register_events(game: &mut Registry) {
     fn is_player(prefab: &Prefab) -> bool {
         prefab.kind == "player"
@@ -104,6 +110,8 @@ fn register_events(game: &mut Registry) {
     game.event_needs("contact", |scene| rules::EventSources::of(scene).has_contacts());
 }
 
+/// Registers the built-in kinds, which are the presets that an entity's `kind` key can name. Sizes
+/// are in metres.
 fn register_kinds(game: &mut Registry) {
     // The player must be first: a scene that lists no player gets one of the first kind.
     game.kind("player", player::kind);

@@ -30,7 +30,8 @@ impl Sim {
     /// An independent copy that continues exactly as this simulation would.
     pub fn fork(&self) -> Self {
         if self.tick() == 0 {
-            // A new game reuses the navmeshes that the scene has cached.
+            // No tick has run, so starting a new game gives the same state. That also reuses the
+            // navmeshes that the scene has cached.
             Self::new(Arc::clone(&self.scene), self.seed())
         } else {
             self.checkpoint().resume()

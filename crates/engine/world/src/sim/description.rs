@@ -24,7 +24,8 @@ use crate::space::{Body, Motion, Physics};
 use crate::{DT, Id, Pose, PrefabId, Previous, Random, Scene, World};
 
 impl Sim {
-    /// The state without its scene, in a form that [`Sim::resume`] accepts in every later version.
+    /// Writes the simulation's state, without its scene, as JSON with named fields. [`Sim::resume`]
+    /// accepts this *description* in every later version of the game.
     pub fn describe(&self) -> String {
         let registry = &self.scene.registry;
         let named = |(name, storage): (&str, &dyn Storage)| {
@@ -53,6 +54,8 @@ impl Sim {
 
         let mut world =
             rebuild_world(&sim.scene, &description["components"]).ok_or(SnapshotError)?;
+        // The resources start from the new game's values, and the described values are applied on
+        // top.
         world.resources = std::mem::take(&mut sim.world.resources);
         overlay_all(sim.scene.registry.resource_stores(), &mut world, &description["resources"])
             .ok_or(SnapshotError)?;
@@ -60,7 +63,11 @@ impl Sim {
     }
 }
 
-/// Spawns the described entities, and applies their components. `None` if `columns` is damaged.
+/// Builds a world from the components in a saved JSON description. `columns` maps each component's
+/// name to a list of `[id, fields]` pairs. Returns `None` if `columns` is damaged.
+///
+/// Each entity is spawned afresh from its prefab, and its described components are then applied on
+/// top.
 fn rebuild_world(scene: &Scene, columns: &Value) -> Option<World> {
     let prefabs = rows::<PrefabId>(&columns["prefab"])?;
     let poses = rows::<Pose>(&columns["pose"])?;
@@ -114,8 +121,11 @@ fn rebuild_physics(world: &mut World) {
     }
 }
 
-/// Applies each type's description to the world. A type that the description lacks was added later,
-/// and keeps the values that the scene gave it.
+/// Overwrites the world's components or resources with their saved values in `described`, a JSON
+/// object that is keyed by the type names in `stores`. Returns `None` if a value is damaged.
+///
+/// A type that `described` lacks was added to the game later, and keeps the values that the scene
+/// gave it.
 fn overlay_all<'a>(
     stores: impl Iterator<Item = (&'static str, &'a dyn Storage)>,
     world: &mut World,

@@ -49,6 +49,7 @@ pub(super) fn put_back(bytes: &[u8], scene: &Scene) -> Option<Vec<u8>> {
     Some(save)
 }
 
+/// The bytes that the prefab's collision mesh takes up in a save, or `None` if it has no mesh.
 fn encoded_mesh(scene: &Scene, prefab: PrefabId) -> Option<Vec<u8>> {
     Some(scene.prefabs.get(prefab.0)?.mesh.as_ref()?.encoded())
 }

@@ -39,6 +39,8 @@ impl Pacer {
     pub fn frame(&mut self, elapsed: Duration, mut sample: Input, mut tick: impl FnMut(Input)) {
         self.queue_changes(&mut sample);
 
+        // Time is counted in units that are small enough for a tick to be exactly `TICK_UNITS`, so
+        // that rounding errors cannot build up.
         let frame_units =
             elapsed.min(LONGEST_FRAME).as_nanos() as u64 * u64::from(TICKS_PER_SECOND);
         self.accumulator += frame_units;

@@ -42,7 +42,11 @@ fn records(mut bytes: &[u8]) -> Option<Vec<Record<'_>>> {
 }
 
 impl Sim {
-    /// Appends a sample to `out`: every resource, and each component for the entities of lowest id.
+    /// Appends a *sample* to `out`. A sample is a small part of the state, which a recording stores
+    /// so that it can say what differs when a replay diverges.
+    ///
+    /// It holds every resource. It also holds each component type that is not in `LEFT_OUT`, for at
+    /// most `MAX_ENTITIES` entities, starting from the lowest id.
     #[doc(hidden)]
     pub fn write_sample(&self, out: &mut Vec<u8>) {
         let registry = &self.scene.registry;
@@ -58,7 +62,8 @@ impl Sim {
         }
     }
 
-    /// Appends the record of one type, unless it has no data.
+    /// Appends one component or resource type to a sample: a header with its name and the length of
+    /// its data, and then the data. Nothing is appended if the type has no data.
     fn write_record(
         &self,
         is_a_resource: bool,

@@ -110,10 +110,11 @@ impl Sim {
         Ok(Self { events: registry.new_events(), scene, globals, world })
     }
 
-    /// A hash that is cheap enough to take in every tick.
+    /// A hash of the state that is cheap enough to take in every tick.
     ///
-    /// It covers the resources, the player, the poses of moving entities, and a share of all other
-    /// components. The share rotates, so that each component of each entity is hashed once a second.
+    /// It always covers the resources, the player and the poses of moving entities. Each tick also
+    /// covers a different fraction of the components, so that every component of every entity is
+    /// hashed once a second.
     #[doc(hidden)]
     pub fn quick_hash(&self) -> u32 {
         let hash_row =
@@ -123,11 +124,13 @@ impl Sim {
         hash(&(&self.globals, self.world.player(), moving, resources, self.hash_of_share())) as u32
     }
 
-    /// Hashes this tick's share of the components.
+    /// Hashes the fraction of the components whose turn falls in this tick, so that all of them are
+    /// covered once a second.
     ///
-    /// Each type is hashed on [`HASH_PARTS`] consecutive ticks of every second, one group of
-    /// entities in each. The tick at which a type starts depends only on its name, so that
-    /// registering one type does not move the turns of others.
+    /// The entities are split into [`HASH_PARTS`] groups. Each component type is hashed for one
+    /// group in each tick, on that many consecutive ticks of every second. The tick at which a type
+    /// starts depends only on its name, so that registering one type does not move the turns of
+    /// others.
     fn hash_of_share(&self) -> u64 {
         let share = |(name, storage): (&'static str, &dyn Storage)| {
             let period = u64::from(TICKS_PER_SECOND);

@@ -45,9 +45,12 @@ impl Sim {
         let mut random = Random::new(new_game.seed);
         spawn::populate(&mut world, &scene, &mut random);
 
+        // The entities that the scene starts with take consecutive ids, beginning with the
+        // player's.
         let next_id = Id::PLAYER.0 + scene.listed().count() as u32;
         let globals = Globals { tick, earlier_ticks: tick, new_game, random, next_id };
         let mut sim = Self { events: scene.registry.new_events(), scene, world, globals };
+        // Run the game's start-up systems once, with no input.
         sim.run(&Input::default(), Intent::default(), |tick| {
             for system in &tick.scene.registry.on_start {
                 system(tick);
@@ -59,6 +62,7 @@ impl Sim {
     /// Advances the world by one tick.
     pub fn step(&mut self, input: &Input) {
         self.events.clear();
+        // The player has asked to try again from the result screen, so restart the same game.
         if self.world.resource::<rules::Progress>().wants_a_retry() {
             self.apply_command(&Command::Begin(self.globals.new_game), input);
         }
@@ -69,6 +73,8 @@ impl Sim {
         self.globals.tick += 1;
         self.world.begin_tick();
 
+        // Turn the raw input into the player's *intent*: poses in world space, and buttons that
+        // include presses of in-world keypads.
         let mut intent = player::track(&mut self.world, input);
         panel::press(&mut self.world, &self.scene.registry, &mut intent, &mut self.events);
         self.run(input, intent, |tick| {
@@ -176,7 +182,10 @@ impl Sim {
             Command::Comfort(comfort) => {
                 self.world.update(Id::PLAYER, |player: &mut Player| player.comfort = *comfort)
             }
+            // The player asked to recentre, which puts them back at their start.
             Command::Recentre => self.run(input, Intent::default(), respawn_player),
+            // The XR runtime has recentred the play space. The player keeps their position, and
+            // takes the heading of the scene's start.
             Command::RuntimeRecentre => {
                 let standing = Pose { pos: self.world.pose(Id::PLAYER).pos, ..self.scene.start() };
                 player::teleport_player(&mut self.world, standing);
@@ -184,6 +193,8 @@ impl Sim {
             Command::AimHelp(on) => {
                 self.world.update(Id::PLAYER, |player: &mut Player| player.aim_help = *on)
             }
+            // `Begin` keeps the play space and the player's settings, whereas `Reset` discards
+            // them.
             Command::Begin(new_game) => {
                 self.restart(Arc::clone(&self.scene), *new_game);
                 self.run(input, Intent::default(), respawn_player);

@@ -43,13 +43,14 @@ impl EventCount {
 }
 
 impl EventFilter {
-    /// Whether `event` has the filter's type, involves the entities that it selects, and has fields
-    /// that match its patterns.
+    /// Whether `event` has the filter's type, involves the entities that the filter selects, and
+    /// has fields that match the filter's patterns. An event's *parties* are the entities in its
+    /// `id`, `by` and `other` fields.
     ///
     /// `despawned_prefab` looks up the prefab of an entity that an earlier tick removed.
     ///
-    /// `on_party` is called for each of the event's entities that a selector matches. That can
-    /// happen even if the event as a whole does not match.
+    /// `on_party` is called for each party that a selector matches. That can happen even if the
+    /// event as a whole does not match.
     pub fn matches(
         &self,
         event: AnyEvent<'_>,
@@ -86,6 +87,7 @@ impl EventFilter {
                 }
                 is_found
             };
+            // A field that the event lacks is matched as JSON `null`.
             let has_field = |(key, pattern): &(&str, Pattern)| {
                 pattern.matches(json::field(json, key).unwrap_or("null"), &mut |_| {})
             };
@@ -122,6 +124,8 @@ pub(super) fn resolve_party(
 }
 
 impl fmt::Display for EventFilter {
+    /// Describes the filter for an error message, as in: `entered` events of "goal", whose `other`
+    /// is "player".
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "`{}` events", self.name)?;
         if let Some((_, anyone)) = self.parties.iter().find(|(field, _)| field.is_none()) {

@@ -39,6 +39,8 @@ impl FilterIndex {
     /// one of them: either a text field's value, or the prefabs of one selector.
     pub fn insert(&mut self, filter: &EventFilter, listener: usize) {
         let by_key = self.listeners.entry(filter.name).or_default();
+        // Each requirement gives one list of keys that the filter could be indexed under. A text
+        // field gives a single key, and a selector gives one key for each of its prefabs.
         let text_keys = filter.fields.iter().filter_map(|(_, wanted)| match wanted {
             Pattern::Text(text) => Some(vec![json::with_json(text, text_key)]),
             _ => None,
@@ -73,6 +75,8 @@ impl FilterIndex {
         let Some(by_key) = self.listeners.get(event.name) else { return found };
         let mut add = |key| found.extend(by_key.get(&key).into_iter().flatten());
         add(Key::Any);
+        // Also add the listeners that are indexed under one of the event's entities, or under the
+        // value of one of its text fields.
         json::with_json(&event, |fields| {
             json::for_each(fields, |field, value| {
                 if PARTIES.contains(&field)

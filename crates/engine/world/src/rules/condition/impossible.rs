@@ -64,6 +64,8 @@ impl Subject<'_> {
             &Check::Count(bounds) => fractional_count(bounds),
             // `component = false` asks that the entity lacks the component, which is possible.
             Check::Component(_, Pattern::Flag(false)) => None,
+            // A component check is impossible if no entity can have the component, if the pattern
+            // has the wrong type, or if it asks for a joint position that is out of reach.
             Check::Component(name, wanted) => self
                 .lacks(name, |prefab| registry.can_have_component(name, prefab), "give it one")
                 .or_else(|| mistyped_field(name, wanted, registry))
@@ -113,6 +115,7 @@ impl Subject<'_> {
             "slider" => prefab.get::<Slider>()?.limits(),
             _ => None,
         };
+        // Whether the wanted range, `bounds`, lies wholly outside a joint's limits.
         let is_out_of_reach = |[min, max]: [f32; 2]| {
             let overshoot = (max - min) * OVERSHOOT;
             bounds.min > max + overshoot || bounds.max < min - overshoot
@@ -125,8 +128,9 @@ impl Subject<'_> {
         })
     }
 
-    /// Returns an error if no selected prefab passes `has_key`, so that a check of `key` could
-    /// never hold. `fix` is part of the help text.
+    /// Returns an error if no selected prefab has what the condition's `key` checks, such as a body
+    /// for `friction`. `has_key` tests one prefab for that. `fix` completes the help text "name
+    /// another entity, or …".
     fn lacks(
         &self,
         key: &'static str,
@@ -147,7 +151,8 @@ fn fractional_count(bounds: Bounds) -> Option<ConditionError> {
         .then(|| ConditionError::new("count", "no count can be this", "write a whole number"))
 }
 
-/// Returns an error if the type of the component `name` could never match the pattern `wanted`.
+/// Returns an error if the pattern `wanted` could never match the component `name` because the
+/// types differ, as when text is compared with a numeric field.
 fn mistyped_field(
     name: &'static str,
     wanted: &Pattern,

@@ -14,49 +14,52 @@ const BOUNDS: Raw = Raw(Bounds::schema);
 key_table! {
     /// The keys that say when a condition must hold.
     pub(super) const TIMES: TimeKeys = "times" {
-        /// At this time, in seconds
+        /// The condition must hold at this time, in seconds
         at: u64 = Time,
-        /// At some tick of this span
+        /// The condition must hold at some tick of this span, which is `[from, to]` in seconds
         between: Raw = Raw(span),
-        /// At every tick of this span, or of the run
+        /// The condition must hold at every tick of this span, which is `[from, to]` in seconds. In
+        /// a script, `true` means the whole run
         throughout: Raw = Raw(|| span().or(Schema::Flag)),
     }
 
     /// The keys that say what must hold. An event's fields and a component's name are keys too.
     pub(super) const CONDITION: ConditionKeys = "condition" {
-        /// A name, a kind or `head`. Every match must pass
+        /// Selects the entities to check, by name, by kind or as `head`. Every selected entity must
+        /// pass
         entity: Raw = Raw::NAME,
-        /// How far off a position, an angle or a field may be
+        /// The tolerance: how far a position, an angle or a field may be from the expected value
         within: f32 = Number(0.0..=FARTHEST),
-        /// Its position
+        /// The entity must be at this position, in metres
         pos: Vec3 = POSITION,
-        /// Its heading, in degrees
+        /// The entity must have this heading, in degrees to the left
         yaw: f32 = ANGLE,
-        /// Its tilt, in degrees
+        /// The entity's front must be tilted up by this many degrees
         pitch: f32 = ANGLE,
-        /// Its tilt, in degrees
+        /// The entity's right side must be tilted up by this many degrees
         roll: f32 = ANGLE,
-        /// Its whole rotation
+        /// The entity must have this rotation, written as a quaternion `[x, y, z, w]`
         quat: Quat = Rotation,
-        /// Of its body
+        /// The entity's body must have this mass, in kilograms
         mass: Raw = BOUNDS,
-        /// Of its body
+        /// The entity's body must have this friction
         friction: Raw = BOUNDS,
-        /// Of its body
+        /// The entity's body must have this bounce
         bounce: Raw = BOUNDS,
-        /// Metres along the floor to the nearest `to`
+        /// The entity must be this many metres, along the floor, from the nearest entity that `to`
+        /// selects
         distance: Raw = BOUNDS,
-        /// What the distance is to; `head` by default
+        /// Selects the entities that `distance` is measured to. The default is `head`
         to: Raw = Raw::NAME,
-        /// A zone that it is in
+        /// The entity must be inside the zone of this name
         inside: Raw = Raw::NAME,
-        /// What it is doing
+        /// The entity must be in this state, such as `idle` or `walk`
         state: Raw = Raw(|| Schema::Named("state")),
-        /// How many entities, or how many events
+        /// The number of entities that must exist. With `event`, it is the number of events instead
         count: Raw = BOUNDS,
-        /// Events of this type: `count` of them, or at least one
+        /// Events of this type must occur: as many as `count` says, or else at least one
         event: Raw = Raw(|| Schema::Named("event")),
-        /// Fields of the trace's `game`
+        /// Checks the game's status fields, which a trace lists under `game`
         game: Raw = Raw(|| Schema::Named("game")),
     }
 }

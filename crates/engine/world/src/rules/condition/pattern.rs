@@ -28,7 +28,11 @@ pub enum Pattern {
 }
 
 impl Pattern {
-    /// Reads a pattern. `within` is the tolerance for its numbers, if the condition gives one.
+    /// Converts a TOML value into the pattern that matches it. Lists and tables are converted
+    /// recursively, and a number or a `{ min, max }` table becomes a range.
+    ///
+    /// `within` is the tolerance for numbers, if the condition gives one. Otherwise a number must
+    /// match exactly, unless it is in a list, where it gets `DEFAULT_LIST_TOLERANCE`.
     pub(super) fn read(value: Value<'_>, within: Option<f32>) -> Result<Self, Fault> {
         // A table whose only keys are `min` and `max` is a range, and not a set of fields.
         let is_a_bound = |(key, _): (&str, _)| same_word(key, "min") || same_word(key, "max");
@@ -108,6 +112,8 @@ impl Pattern {
                 });
                 all_match && wanted.next().is_none()
             }
+            // `found` is an object, and each listed field must match. This arm returns early, since
+            // the field that fails reports the mismatch itself.
             Self::Fields(fields) if found.starts_with('{') => {
                 return fields.iter().all(|(key, wanted)| match json::field(found, key) {
                     Some(value) => wanted.matches(value, on_mismatch),

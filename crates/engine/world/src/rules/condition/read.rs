@@ -23,7 +23,10 @@ const ENTITY_KEYS: [&str; 9] =
     ["pos", "quat", "yaw", "pitch", "roll", "state", "mass", "distance", "inside"];
 
 impl Condition {
-    /// Reads a condition's keys from `table`. Its selectors are not yet bound to a scene.
+    /// Reads a condition from `table`. A condition has up to three parts: the `entity` that it is
+    /// about, an `event` to count, and checks of the world's state.
+    ///
+    /// Entity names are kept as words. The caller resolves them to a scene's prefabs later.
     pub fn read(table: &mut Table<'_>, registry: &Registry) -> Result<Self, Fault> {
         let entity = table.optional(CONDITION.entity.name, read_selector)?;
         let within = CONDITION.within.read(table)?;
@@ -36,12 +39,14 @@ impl Condition {
 
         // A key that the event filter has used is not also read as a check.
         let event_fields = filter.iter().flat_map(|filter| &filter.fields);
-        let taken = Vec::from_iter(event_fields.map(|&(key, _)| key));
-        let mut get = |key| table.get(key).filter(|_| !taken.contains(&key));
+        let event_keys = Vec::from_iter(event_fields.map(|&(key, _)| key));
+        let mut get = |key| table.get(key).filter(|_| !event_keys.contains(&key));
         let mut checks = read_checks(&mut get, within, registry)?;
         // With an `event`, `count` counts events. Otherwise it counts entities.
         checks.extend(count.filter(|_| filter.is_none()).map(Check::Count));
-        if entity.is_none() && checks.iter().any(|check| !matches!(check, Check::Game(..))) {
+        // Every check needs an `entity`, except a check of the game's status fields.
+        let needs_an_entity = checks.iter().any(|check| !matches!(check, Check::Game(..)));
+        if entity.is_none() && needs_an_entity {
             let fault = table.fault("this does not say what it is about");
             return Err(fault.help("add `entity`: a name, a kind, or \"head\""));
         }
@@ -60,7 +65,8 @@ impl Condition {
         self.checks.is_empty() && self.events.is_none()
     }
 
-    /// Whether the condition has an `entity` that none of its checks uses.
+    /// Whether the condition has an `entity` that nothing uses. That is so if it counts no event,
+    /// and checks only the game's status fields, which belong to no entity.
     pub fn has_unused_entity(&self) -> bool {
         self.entity.is_some()
             && self.events.is_none()
@@ -78,6 +84,8 @@ impl Condition {
         let has_angle =
             has_check(|check| matches!(check, Check::Angle { .. } | Check::Rotation { .. }));
         let mut event_fields = self.events.iter().flat_map(|events| &events.filter.fields);
+        // The tolerance applies to angles, positions, components, a `distance` that is one number
+        // instead of a `{ min, max }` table, and the numeric fields of an event.
         let is_used = has_angle
             || has_check(|check| matches!(check, Check::Pos { .. } | Check::Component(..)))
             || CONDITION.distance.peek(table).is_some_and(|distance| !distance.is_table())
@@ -145,6 +153,7 @@ fn read_filter(
         fields: Vec::new(),
     };
     for (key, value) in keys.into_iter().filter_map(|key| Some((key, table.get(key)?))) {
+        // Text in `id`, `by` or `other` names an entity. Any other value is a pattern.
         if PARTIES.contains(&key) && value.as_text().is_some() {
             filter.parties.push((Some(key), read_selector(value)?));
             continue;
@@ -171,7 +180,11 @@ fn read_filter(
     Ok(filter)
 }
 
-/// Reads every check except `count`. `get` looks up a key of the condition's table.
+/// Reads the checks of the world's state from a condition's table, except `count`, which the caller
+/// reads.
+///
+/// `get` looks up a key of that table. `within` is the condition's tolerance, if it gives one. It
+/// is in metres for positions and distances, and in degrees for angles.
 fn read_checks<'a>(
     get: &mut dyn FnMut(&'static str) -> Option<Value<'a>>,
     within: Option<f32>,

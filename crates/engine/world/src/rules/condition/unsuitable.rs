@@ -49,8 +49,11 @@ impl Condition {
     }
 }
 
-/// Returns an error if no entity of `selector` can be in `field` of the event called `event`. With
-/// no `field`, the entity may be in any of the event's fields.
+/// Returns an error if none of the entities that `selector` selects can ever appear in events of
+/// the type `event`. For example, a fixed wall never enters a zone.
+///
+/// `field` is the event's field that must hold the entity: `id`, `by` or `other`. With `None`, any
+/// of them will do.
 fn validate_party(
     event: &str,
     field: Option<&'static str>,
@@ -69,6 +72,7 @@ fn validate_party(
         return None;
     }
 
+    // The selector is unsuitable. Choose the most specific help text for the mistake.
     let key = field.unwrap_or("entity");
     let is_the_entering_party = is_zone_event && key == "other";
     let selects_a_zone = !is_unsuitable(selector, prefabs, Prefab::has::<Zone>);

@@ -48,8 +48,10 @@ impl When {
         }
     }
 
-    /// Reads whichever one of [`Self::KEYS`] the table has.
+    /// Reads the table's `at`, `between` or `throughout` key. A table with none of them gives
+    /// [`Self::End`], and a table with more than one is an error.
     pub fn read(table: &mut Table<'_>) -> Result<Self, Fault> {
+        // `throughout = true` means the whole run, which is stored as `None`.
         let whole_run_or_span = |value: Value<'_>| {
             if value.as_flag() == Some(true) { Ok(None) } else { read_span(value).map(Some) }
         };

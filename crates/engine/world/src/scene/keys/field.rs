@@ -39,6 +39,8 @@ impl<T, V: ValueType<T>> Target for (V, &mut T) {
         value_type.is_required()
     }
 
+    /// Describes the key `name`. Its help text is `help` followed by the value's unit, and its
+    /// default is the field's current value.
     fn schema(&self, name: &'static str, help: &str) -> KeySchema {
         let (value_type, field) = self;
         let help = match value_type.unit_help() {

@@ -52,12 +52,14 @@ impl<T> Key<T> {
         table.update(self.name, target, |value| self.convert(value))
     }
 
-    /// The key's unconverted value, if `table` has it. The table then accepts the key.
+    /// The key's unconverted value, if `table` has it. This also marks the key as known, so that
+    /// the table does not report it as an unknown key.
     pub fn get<'a>(self, table: &mut Table<'a>) -> Option<Value<'a>> {
         table.get(self.name)
     }
 
-    /// Like [`Self::get`], but this alone does not make the table accept the key.
+    /// Like [`Self::get`], but does not mark the key as known. Unless something else reads the key,
+    /// the table still reports it as unknown.
     pub fn peek<'a>(self, table: &Table<'a>) -> Option<Value<'a>> {
         table.peek(self.name)
     }

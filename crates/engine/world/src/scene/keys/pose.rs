@@ -17,11 +17,11 @@ pub(crate) const ANGLE: Number = Number(-3600.0..=3600.0);
 key_table! {
     /// The keys that rotate a pose.
     pub const ANGLE_KEYS: AngleKeys = "angles" {
-        /// Degrees to the left. At 0 it faces -Z
+        /// The turn to the left, in degrees. A yaw of 0 faces -Z
         yaw: f32 = ANGLE,
-        /// Degrees that its front is lifted
+        /// The tilt that lifts the front, in degrees
         pitch: f32 = ANGLE,
-        /// Degrees that its right side is lifted
+        /// The tilt that lifts the right side, in degrees
         roll: f32 = ANGLE,
     }
 }
@@ -31,7 +31,11 @@ pub fn angle_keys() -> Vec<KeySchema> {
     ANGLE_KEYS.schema().keys
 }
 
-/// Reads a pose from the table's own key `pos`, and from `yaw`, `pitch` and `roll`.
+/// Reads a pose from `table`: a position, and the optional angles `yaw`, `pitch` and `roll` in
+/// degrees.
+///
+/// `pos` is the key that holds the position in this type of table. `default_pos` is used if that
+/// key is absent.
 pub fn read_pose(table: &mut Table<'_>, pos: Key<Vec3>, default_pos: Vec3) -> Result<Pose, Fault> {
     let pos = pos.read(table)?.unwrap_or(default_pos);
     let yaw = ANGLE_KEYS.yaw.read(table)?.map_or(0.0, f32::to_radians);

@@ -121,6 +121,7 @@ impl Prefab {
     pub(crate) fn add_body(&self, world: &mut World, id: Id, motion: Motion) {
         let Self { shape, size, category, blocked_by, .. } = *self;
         let body = Body { shape, size, motion, category, blocked_by, rigid: None };
+        // The *crowd* is the numerous movers that are kept in a spatial grid instead of in rapier.
         let is_in_the_crowd = self.mover.is_some_and(|mover| (mover.is_in_the_crowd)(category));
         world.add_body(id, body, is_in_the_crowd, self.material, self.mesh.as_ref());
     }

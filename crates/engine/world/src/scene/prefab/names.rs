@@ -46,6 +46,7 @@ impl NameIndex {
         self.by_kind.entry(prefab.kind.clone()).or_default().insert(entry.clone());
         self.by_last_part.entry(last_part(&name).to_owned()).or_default().insert(entry);
 
+        // Prefabs that share a name are kept sorted by id.
         let namesakes = self.by_name.entry(name).or_default();
         namesakes.insert(namesakes.partition_point(|&other| other < id), id);
     }
@@ -116,6 +117,7 @@ impl NameIndex {
             return Arc::clone(known);
         }
 
+        // Search the file itself and then each file that includes it, and stop at the first match.
         let mut by_scope = scopes(scope).map(|scope| self.select_in(word, scope));
         let mut found = by_scope.find(|found| !found.is_empty()).unwrap_or_default();
         found.sort_unstable();
@@ -161,7 +163,8 @@ fn last_part(name: &str) -> &str {
     name.rsplit('/').next().unwrap_or(name)
 }
 
-/// The entries of a sorted list whose names start with `scope`.
+/// The entries of `list` whose names start with `scope`. The list is sorted by name, so those
+/// entries are adjacent, and the first is the lowest entry that is not below `scope`.
 fn in_scope<'a>(
     list: &'a SortedByName,
     scope: &'a str,

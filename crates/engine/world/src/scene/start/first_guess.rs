@@ -22,10 +22,12 @@ struct Candidate {
     cost: f32,
 }
 
-/// Finds a position for the player's feet. `triangles` are those of the meshes in `world`.
+/// Finds a position at or near the origin where the player, whose body is `walker`, can stand.
+/// `triangles` are those of the meshes in `world`.
 ///
-/// Floors directly above or below the origin are preferred, the nearest first. After them come the
-/// triangles, the largest and nearest to the origin first.
+/// Floors directly above or below the origin are tried first, starting with the nearest. The
+/// centres of the triangles are tried next, preferring large ones near the origin. A position that
+/// is not inside a closed mesh is chosen if there is one.
 pub(super) fn find(
     world: &World,
     walker: Walker,

@@ -51,6 +51,7 @@ pub(super) fn find(prefabs: &[Prefab], registry: &TypeRegistry) -> Option<Vec3> 
         return guess;
     }
 
+    // Map the walkable ground around the middle of the level, and find its best island.
     let Some(contents) = Contents::find(triangles(prefabs)) else { return guess };
     let plan = FloorPlan::new(&world.space, walker, contents.middle, SEARCH_REACH);
     let surveyor = Surveyor { world: &world, walker, plan, contents_heights: contents.heights };
@@ -75,18 +76,21 @@ fn is_intended_start(world: &World, walker: Walker, feet: Vec3) -> bool {
     let Some(survey) = surveyor.survey_at(feet) else { return false };
 
     if feet.y.abs() <= ORIGIN_TOLERANCE {
-        // A surface at y = 0 was put there on purpose, so a small one will do, even if it is bare
-        // or looks like a roof.
+        // A surface at y = 0 was put there on purpose, so a small one will do. Ground is graded
+        // from `Floor` through `Bare` to `Roof` and worse, and any of those first three counts.
         return survey.area_at_least(Ground::Roof) >= MIN_AREA_AT_ORIGIN;
     }
 
-    // At any other height, a large area, and at least half of the whole, must look like a floor.
+    // At any other height, the ground that looks like a floor must be large, and must make up at
+    // least half of the island. `Sky` is the lowest grade of ground, so it counts everything.
     let floor_area = survey.area_at_least(Ground::Floor);
     let total_area = survey.area_at_least(Ground::Sky);
     floor_area >= AMPLE_AREA && floor_area >= total_area / 2.0
 }
 
-/// Surveys the island with the highest score. Returns `None` if the player can stand on none.
+/// Finds the island (a connected area of walkable ground) with the highest score, and returns its
+/// survey. The score is the island's area, weighted by how much it looks like a floor. Returns
+/// `None` if the player can stand on no island.
 fn best_island(surveyor: &Surveyor<'_>) -> Option<Survey> {
     let mut best = None;
     let mut best_score = 0.0;

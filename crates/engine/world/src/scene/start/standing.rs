@@ -19,6 +19,8 @@ pub(super) const EVERY_HEIGHT: [f32; 2] = [-1e5, 1e5];
 /// Whether the player fits at `feet`, with walkable floor on all four sides.
 pub(super) fn can_stand(world: &World, walker: Walker, feet: Vec3) -> bool {
     let solids = walker.surroundings(world, feet, walker.radius);
+    // Whether there is walkable floor, within one step up or down, at the edge of the player's body
+    // in `direction`.
     let has_floor_towards = |direction: Vec2| {
         let floor = walker.ground(&solids, feet + lift(direction * walker.radius, 0.0), 0.0);
         floor.is_some_and(|(solid, top)| {
@@ -26,6 +28,7 @@ pub(super) fn can_stand(world: &World, walker: Walker, feet: Vec3) -> bool {
                 && (top - feet.y).abs() < walker.step
         })
     };
+    // The body must fit, and the ground under it must not be higher than the feet.
     walker.has_room(&solids, feet)
         && walker.ground(&solids, feet, 0.0).is_some_and(|(_, top)| top < feet.y + FLOOR_TOLERANCE)
         && [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter().all(has_floor_towards)

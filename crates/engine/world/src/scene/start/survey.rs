@@ -42,7 +42,8 @@ pub(super) enum Ground {
 }
 
 impl Ground {
-    /// The worth of a square metre. No ground is worthless, since a level may have nothing better.
+    /// The weight that a square metre of this ground has in an island's score. No weight is zero,
+    /// since a level may have no better ground to start on.
     fn worth(self) -> f32 {
         match self {
             Self::Floor => 1.0,
@@ -103,7 +104,8 @@ pub(super) struct Surveyor<'a> {
 }
 
 impl Surveyor<'_> {
-    /// Examines places all over an island.
+    /// Takes `SAMPLES` points from all over `island`, a connected area of walkable ground. Each
+    /// point at which the player can stand is classified as a floor, a roof and so on.
     pub fn survey(&self, island: &Island) -> Survey {
         let mut places = Vec::new();
         for sample in self.plan.samples(island, SAMPLES) {
@@ -120,7 +122,10 @@ impl Surveyor<'_> {
         Some(self.survey(self.plan.island_of(self.plan.sample_at(feet)?)))
     }
 
-    /// The exact point of the floor at a sample, whose own heights are only approximate.
+    /// The exact point on the floor at a sample of the floor plan.
+    ///
+    /// A sample gives only a rough range of heights. This finds the highest surface at the sample's
+    /// spot within half a step of that range. If there is none, it uses the top of the range.
     fn feet_at(&self, FloorSample { spot, heights: [low, high], .. }: FloorSample) -> Vec3 {
         let margin = self.walker.step / 2.0;
         let heights = [low - margin, high + margin];
@@ -153,11 +158,12 @@ impl Surveyor<'_> {
         }
     }
 
-    /// Whether `feet` seem to be inside a closed solid, from where its faces are seen from behind.
+    /// Whether `feet` seem to be inside a closed solid. From inside, a solid's triangles are all
+    /// seen from behind. `ends` counts the walls that were met by walking outwards from `feet`.
     ///
-    /// The surface overhead must face up, away from the feet. That is also true in a room whose
-    /// roof is a single sheet, so at least half of the walls in `ends` must be seen from behind
-    /// too.
+    /// Two things must hold. The surface overhead must be seen from behind, which means that it
+    /// faces up. At least half of the walls must be seen from behind too, since the first test
+    /// alone would also pass in a room whose roof is a single sheet.
     fn is_enclosed(&self, feet: Vec3, ends: &WalkEnds) -> bool {
         let column = column_at(self.world, self.walker, feet.xz());
         let is_under_a_back_face = ceiling(&column, feet).is_some_and(faces_up);
@@ -202,6 +208,7 @@ impl Surveyor<'_> {
             let body_middle = feet + Vec3::Y * walker.height / 2.0;
             let is_facing_us =
                 |corners: [Vec3; 3]| front_normal(corners).dot(body_middle - corners[0]) > 0.0;
+            // The walk ended at a wall if any solid is in the body's way.
             if walls.clone().next().is_some() {
                 ends.walls += 1;
                 if walls.any(|wall| wall.triangle.is_none_or(|face| is_facing_us(face.corners))) {
@@ -210,7 +217,8 @@ impl Surveyor<'_> {
                 continue;
             }
 
-            // If the floor goes on, the walk has only reached the edge of the plan.
+            // With no wall, the walk ended at a drop if the ground falls away by more than a step.
+            // If the floor goes on instead, the walk has only reached the edge of the mapped area.
             let floor = walker.ground(&solids, beyond, 0.0);
             if floor.is_none_or(|(_, top)| top < feet.y - walker.step) {
                 ends.drops += 1;

@@ -60,6 +60,9 @@ pub struct ComponentOptions {
 }
 
 impl ComponentOptions {
+    /// The default options for the component type `C`: it has no key in scenes, any entity may have
+    /// it, and it is not traced. The function pointers let the registry use `C` without knowing its
+    /// type.
     pub(super) fn new<C: Data>(name: &'static str) -> Self {
         Self {
             name,

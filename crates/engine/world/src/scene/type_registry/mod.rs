@@ -76,6 +76,7 @@ struct EventType {
 }
 
 impl TypeRegistry {
+    /// A registry in which nothing is registered, not even the engine's built-in types.
     pub(crate) fn empty() -> Self {
         Self {
             masks: DefaultMasks {
@@ -95,6 +96,8 @@ impl TypeRegistry {
         }
     }
 
+    /// Registers the component type `C` under `name`, and returns its options for the caller to
+    /// adjust. Panics if the name or the type is already registered.
     pub(crate) fn add_component<C: Data>(&mut self, name: &'static str) -> &mut ComponentOptions {
         let is_taken =
             self.components.iter().any(|known| known.name == name || known.id == TypeId::of::<C>());
@@ -102,6 +105,8 @@ impl TypeRegistry {
         self.components.push_mut(ComponentOptions::new::<C>(name))
     }
 
+    /// Registers the resource type `R` under `name`. Every new world starts with its default value.
+    /// Panics if the name is taken.
     pub(crate) fn add_resource<R: Data + Default>(&mut self, name: &'static str) {
         assert!(
             self.resources.iter().all(|known| known.name != name),
@@ -113,6 +118,8 @@ impl TypeRegistry {
         self.resources.push(ResourceType { name, storage: Arc::new(storage), insert });
     }
 
+    /// Registers the event type `E` under `name`. `can_involve` says whether an entity of a prefab
+    /// can appear in the event. Panics if the name is taken.
     pub(crate) fn add_event<E: Event>(
         &mut self,
         name: &'static str,
@@ -149,8 +156,11 @@ impl TypeRegistry {
         self.unlisted_kinds.push((name, make));
     }
 
-    /// Registers a reader of a scene's top level, with its result's type erased. `keys` describes
-    /// the reader's keys, if the game has declared them.
+    /// Registers a *section*: game-specific data that `read` parses from a scene's top level.
+    /// `read` is wrapped so that it returns the data with its type erased, together with the data's
+    /// hash.
+    ///
+    /// `keys` describes the keys that `read` takes, if the game has declared them.
     pub(crate) fn add_section<S: Serialize + Send + Sync + 'static>(
         &mut self,
         keys: Option<fn() -> TableSchema>,
@@ -165,6 +175,8 @@ impl TypeRegistry {
         self.sections.push(SectionType { read, keys });
     }
 
+    /// Registers the name by which scenes refer to a collision category. Panics if the name or the
+    /// category is already registered.
     pub(crate) fn add_category(&mut self, name: &'static str, category: Category) {
         let is_taken = self
             .categories
