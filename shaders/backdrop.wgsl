@@ -131,6 +131,7 @@ fn screen_fade(in: Ray, @builtin(view_index) view: u32) -> @location(0) vec4f {
     let rim_cosine = mix(0.45, 0.8, frame.vignette);
     let outside_rim = 1.0 - smoothstep(rim_cosine - 0.08, rim_cosine + 0.1, gaze_cosine);
     let vignette = min(frame.vignette * 3.0, 1.0) * outside_rim;
+    // The fraction of the scene's light that gets through both the vignette and the fade.
     let transmittance = (1.0 - vignette) * (1.0 - frame.fade);
     // The tint is weakest at the centre of the gaze.
     let tint = frame.tint * (1.0 - 0.8 * smoothstep(0.6, 1.0, gaze_cosine));

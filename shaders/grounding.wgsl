@@ -89,6 +89,11 @@ fn sample_shadow_widths(uv: vec2f, cascade: u32, wide_mip: f32, receives_moving:
 }
 
 // Returns the fraction of light that the casters in one cascade let through to a point.
+//
+// A fixed caster gives one wide, soft shadow. A moving caster gives three shadows (tight, medium
+// and wide), each of which fades as the gap up to the caster grows. The result is the product of
+// the light that all four let through. `receives_moving` says whether moving casters shade this
+// surface.
 fn cascade_light(world: vec3f, cascade: u32, receives_moving: bool) -> f32 {
     // `placement` holds the cascade's centre (xy), its scale (z) and the height of its middle (w).
     let placement = select(frame.cascades[0], frame.cascades[1], cascade == 1u);
@@ -97,8 +102,9 @@ fn cascade_light(world: vec3f, cascade: u32, receives_moving: bool) -> f32 {
 
     // The far cascade's texels are four times as large, so the same blur is two mip levels lower.
     let wide_mip = 4.0 - 2.0 * f32(cascade);
-    // One cheap tap rejects the points that have no moving (r) or fixed (b) caster nearby.
     let coarse = sample_shadow_bilinear(uv, cascade, wide_mip);
+    // One cheap tap rejects the points that have no caster nearby. The moving casters' coverage (r)
+    // counts only if the surface receives their shadows. The fixed casters' (b) always counts.
     if coarse.r * f32(receives_moving) + coarse.b == 0.0 {
         return 1.0;
     }
@@ -128,7 +134,8 @@ fn cascade_light(world: vec3f, cascade: u32, receives_moving: bool) -> f32 {
     let boosted_coverage = 1.0 - pow(1.0 - blurred_coverage * 0.999, vec2f(1.5, 2.5));
     let coverage = vec3f(samples.tight.r, boosted_coverage);
 
-    // A table or a floor between the caster and the receiver intercepts the shadow.
+    // A table or a floor between the moving caster and the surface intercepts the shadow. That is
+    // either a fixed caster which is lower than the moving one, or a floor of the level.
     let is_fixed_caster_lower = smoothstep(-0.1, -0.03, gap.z - fixed_gap);
     let intercepted = max(fixed_coverage * is_fixed_caster_lower, floor_occlusion(world, gap.z));
     let moving_light = 1.0 - coverage * strength * gap_fade * caster_is_above * (1.0 - intercepted);

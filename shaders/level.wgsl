@@ -55,6 +55,7 @@ fn sun_visibility(world: vec3f, normal: vec3f) -> f32 {
     let last_cascade = select(1u, 0u, edge_fade.x == 1.0);
     var light = 0.0;
     for (var cascade = first_cascade; cascade <= last_cascade; cascade++) {
+        // The near cascade has the weight `edge_fade.x`, and the far one has the rest.
         light += select(1.0 - edge_fade.x, edge_fade.x, cascade == 0u) * sun_visibility_in_cascade(cascade, world, normal);
     }
     return mix(1.0, light, edge_fade.y);
@@ -98,6 +99,8 @@ fn light_visibility(world: vec3f, normal: vec3f) -> LightVisibility {
     // Probe along the normal. In the open, the nearest surface to each probe is the one being
     // shaded, so a shorter distance means that other geometry is close.
     for (var probe_distance = 1.0; probe_distance <= MAX_DISTANCE_VOXELS; probe_distance *= 2.0) {
+        // `probe.x` is the distance to the nearest surface, and `probe.y` is the visible fraction
+        // of the sky.
         let probe = sample_volume(position + normal * probe_distance);
         // Each of the four probes hides up to a fifth of the ambient light. The 0.92 tolerates
         // small errors in the stored distance.

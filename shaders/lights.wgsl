@@ -26,6 +26,7 @@ fn light_index_range(world: vec3f) -> vec2u {
     // the 32 by 32 grid. This must match `cell_at` in lights.rs.
     let from_centre = sign(offset) * sqrt(abs(offset)) * 1.5;
     let coordinates = vec2u(clamp(from_centre + 16.0, vec2f(0.0), vec2f(31.0)));
+    // A cell's list ends where the next cell's list starts.
     let cell = coordinates.y * LIGHT_GRID_SIZE + coordinates.x;
     return vec2u(light_indices[cell], light_indices[cell + 1u]);
 }

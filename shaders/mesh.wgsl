@@ -101,6 +101,8 @@ fn vertex(rest_vertex: Vertex, instance: Instance, @builtin(vertex_index) vertex
         uv = select(vec2f(along_wall, -world.y), world.xz, abs(normal.y) > 0.6) * material.world_tiling;
     }
 
+    // The instance's tint replaces the colour if the tint's alpha is 1 and the material accepts
+    // tints.
     let color = mix(material.color.rgb, instance.tint.rgb, instance.tint.a * f32(has_flag(TAKES_TINT)));
     let clip = clip_from_world(view) * vec4f(world, 1.0);
     let uvs = vec4f(uv, extra.uv);

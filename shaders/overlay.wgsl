@@ -32,6 +32,8 @@ fn fragment(in: OverlayVaryings) -> @location(0) vec4f {
     if in.fill == FILL_ATLAS {
         return in.color * textureSample(atlas, atlas_sampler, in.uv / vec2f(textureDimensions(atlas))).r;
     }
+    // A glow's UV is its offset from the centre, with a length of 1 at the rim. Any other fill is
+    // solid.
     let falloff = saturate(1.0 - dot(in.uv, in.uv));
     return in.color * select(1.0, falloff * falloff, in.fill == FILL_GLOW);
 }

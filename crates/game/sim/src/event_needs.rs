@@ -14,7 +14,8 @@ use crate::behaviour::stomp::Stomp;
 use crate::behaviour::thrower::Thrower;
 use crate::{Registry, Scene, night};
 
-/// Tells the engine which components a scene needs before each event can happen in it.
+/// Tells the engine which components a scene needs before each event can happen in it. A generated
+/// test counts only the events that its scene can report.
 pub(crate) fn register(game: &mut Registry) {
     let mut require = |events: &[&'static str], is_met: fn(&Scene) -> bool| {
         for event in events {

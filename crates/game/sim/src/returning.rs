@@ -52,8 +52,10 @@ pub(crate) fn cancel_all(world: &mut World) {
     world.resource_mut::<RespawnQueue>().clear();
 }
 
-/// Despawns each defeated entity whose death animation has finished. It may also queue a respawn,
-/// set off a chain reaction, or explode.
+/// Despawns each defeated entity whose death animation has finished.
+///
+/// Just before it goes, an entity with `returns_after` is queued to respawn, one with a `chain`
+/// wounds its neighbours, and a spirit that the bell killed explodes.
 pub(crate) fn despawn_defeated(tick: &mut Tick<'_>) {
     for id in health::due_to_burst(tick.world).into_iter().chain(spirit::due_to_burst(tick.world)) {
         if id == Id::PLAYER {

@@ -81,6 +81,7 @@ pub fn scene(count: u32, layout: Layout) -> String {
          color = 'grey'\nshadow = false\n"
     );
     for DVec2 { x, y: z } in positions {
+        // This yaw faces the origin, where the player stands.
         let yaw = x.atan2(z).to_degrees().rem_euclid(360.0);
         write!(
             text,
@@ -106,6 +107,7 @@ pub fn end_state(sim: &Sim) -> String {
     let total_distance: f64 = spots.iter().map(|spot| f64::from(spot.distance(head))).sum();
 
     let oni_mask = Mask::NONE.with(&[category::ONI]);
+    // The overlap of two oni is one diameter minus the distance between their centres.
     let deepest_overlap_at = |&spot: &Vec2| {
         let nearby = world.solids_near(spot, RADIUS, [0.0, 1.0], oni_mask).into_iter();
         let distances = nearby.map(|solid| solid.outline.centre.distance(spot));

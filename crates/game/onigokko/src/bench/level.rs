@@ -67,7 +67,8 @@ pub fn measure(app: &'static App, level: &Path, options: &Bench) -> Result<Strin
     ))
 }
 
-/// Loads a scene that holds the level, plus `entities` and `rules`, which are lists of TOML tables.
+/// Loads a scene that holds the glTF file `level`, and returns a new simulation of it. `entities`
+/// and `rules` are added to the scene, and are comma-separated lists of inline TOML tables.
 fn load_level(
     app: &'static App,
     level: &Path,
@@ -113,7 +114,8 @@ fn sorted_tick_times(mut sim: Sim, warmup: u64, ticks: u64) -> Vec<Duration> {
 
 /// Runs one tick of a player who walks forward, and turns by a different angle every two seconds.
 fn step_walking(sim: &mut Sim) {
-    // Squaring the count gives an irregular sequence of headings, with no random generator.
+    // `turns` counts the turns so far, and wraps at 1000 so that its square stays exact. Squaring
+    // it gives an irregular sequence of headings, with no random generator.
     let turns = (sim.tick() / TICKS_BETWEEN_TURNS % 1000) as f32;
     let mut input = Input::default();
     input.head = Pose::new(input.head.pos, turns * turns * 0.37, 0.0);

@@ -91,7 +91,8 @@ impl Measurements {
         )
     }
 
-    /// The first frame of the minute whose frames took longest, among minutes that start on a second.
+    /// Finds the minute of play whose frames took the most time in total, and returns the index of
+    /// its first frame. Only minutes that start on a whole second are compared.
     fn busiest_minute_start(&self) -> usize {
         let last_start = self.frames.len().saturating_sub(FRAMES_PER_MINUTE);
         let starts = (0..=last_start).step_by(FRAMES_PER_SECOND);

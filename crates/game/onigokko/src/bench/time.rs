@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-/// A percentile of sorted times, by the nearest-rank method, in milliseconds.
+/// A percentile of sorted times, by the nearest-rank method, in milliseconds. The 100th percentile
+/// is the longest time. Returns 0 if there are no times.
 pub fn percentile_ms(sorted: &[Duration], percent: usize) -> f64 {
     let rank = (percent * sorted.len()).div_ceil(100).saturating_sub(1);
     sorted.get(rank).copied().map_or(0.0, milliseconds)

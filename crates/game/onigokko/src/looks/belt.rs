@@ -87,9 +87,11 @@ fn carry_position(frame: &Frame<'_>) -> Vec3 {
 /// Draws the ball that will be thrown next. It grows to `full_radius` as it recharges.
 fn draw_next_ball(frame: &mut Frame<'_>, quiver: &Quiver, pos: Vec3, full_radius: f32) {
     let nature = quiver.first_in_line();
-    // A throw that comes too soon after the last one uses the weak, uncharged ball. The ball has
-    // that ball's colour (`None`) until the wait is over.
-    let color = nature_color(if quiver.is_rested() { nature } else { None });
+    // A throw that comes too soon after the last one uses the weak, uncharged ball. Until that wait
+    // is over, the ball is drawn in the weak ball's colour, which `None` selects.
+    let shown_nature = if quiver.is_rested() { nature } else { None };
+    let color = nature_color(shown_nature);
+    // Cubing the readiness keeps the ball small until it is nearly recharged.
     draw_orb(frame, pos, full_radius * quiver.readiness().powi(3), color);
     if let Some(nature) = nature {
         draw_count(frame, quiver, nature, pos);

@@ -48,6 +48,7 @@ pub(super) struct GatheringCaption {
 pub(super) fn gathering(sim: &Sim, night: &Night, rules: &Rules) -> GatheringCaption {
     let prefabs = &sim.scene().prefabs;
     let has_a_car = prefabs.iter().any(|prefab| prefab.has::<Cargo>());
+    // This is the prefab of the spirits to catch, or `None` if the player cannot catch any.
     let spirit = rules.spirit.filter(|_| has_a_car && rules.watch(night.watch).spirits > 0);
     let Some(spirit) = spirit else {
         return GatheringCaption { heading_id: "get-ready", line_id: "" };

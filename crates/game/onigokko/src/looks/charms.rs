@@ -88,7 +88,8 @@ impl Presenter for Charms {
     }
 }
 
-/// Draws a plaque with a gabled top and a hole to hang it by.
+/// Draws a wooden plaque on `sheet`, with a charm's name above its description. The plaque has a
+/// gabled top, and a hole to hang it by.
 fn draw_plaque(ui: &mut Ui, sheet: Sheet, colors: PlaqueColors, name: &str, description: &str) {
     // Sizes are in points, and +Y is down. The plaque is drawn twice: a larger copy in the border's
     // colour, and then a smaller copy in the wood's colour.

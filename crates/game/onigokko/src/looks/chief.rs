@@ -29,7 +29,8 @@ pub(super) fn draw_health_bar(
     let Some(chief) = night.chief() else { return };
     let Some(prefab) = sim.prefab(chief.id) else { return };
 
-    // The built-in name and speech suit only the built-in model.
+    // The built-in name and speech suit only the built-in model. The name is the scene's caption if
+    // it has one, or else the built-in name, or else the entity's own name.
     let is_built_in = captions::uses_model(prefab, sim.scene(), &["chief"]);
     let name: Arc<str> = match rules.captions.get("chief") {
         Some(caption) => messages.translate_scene_text(caption),

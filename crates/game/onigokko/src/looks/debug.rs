@@ -45,7 +45,8 @@ fn draw_navigation_mesh(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     }
 }
 
-/// Draws a line from each moving creature for each direction that it is steering in.
+/// Draws lines that show where each creature is steering: a follower's next waypoint, a wanderer's
+/// course, and the three weighted directions that a spirit blends.
 fn draw_steering_goals(moment: Moment<'_>, spirits: &[(Id, Spirit)], lines: &mut LineBatch<'_>) {
     let world = moment.sim.world();
     let mut draw_goal = |id, offset: Vec2, color| {

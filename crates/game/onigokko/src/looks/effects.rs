@@ -84,11 +84,12 @@ fn add_bonuses(sim: &Sim, effects: &mut Effects) {
             _ => continue,
         };
         // Successive bonuses cycle through three columns (left, centre and right), so that each
-        // does not cover the previous one. The spacing grows with distance, so it always looks the
-        // same.
+        // does not cover the previous one. The streak, which counts consecutive hits, picks the
+        // column. The spacing grows with distance, so it always looks the same.
         let head = sim.world().player().world_from_head();
         let column = night::progress_and_rules(sim).map_or(0, |(night, _)| night.score.streak % 3);
-        let sideways = head.rot * Vec3::X * (column as f32 - 1.0) * 0.27 * pos.distance(head.pos);
+        let columns_from_centre = column as f32 - 1.0;
+        let sideways = head.rot * Vec3::X * columns_from_centre * 0.27 * pos.distance(head.pos);
         effects.add(message(pos + Vec3::Y * 0.2 + sideways, Color::GOLD, id, points));
     }
 }
@@ -101,6 +102,7 @@ fn add_combat(sim: &Sim, effects: &mut Effects) {
         effects.add(Effect::sparks(contact, IRON, 0.5, 40));
         effects.add(Effect::Flash(id));
     }
+    // The boss has begun a new phase.
     for Enraged { id, .. } in events.of() {
         let feet = at_height(sim, id, 0.03);
         effects.add(Effect::Ring { centre: feet, color: Color::GOLD, radius: 6.0 });
@@ -115,9 +117,11 @@ fn add_combat(sim: &Sim, effects: &mut Effects) {
             flashes: false,
         });
     }
+    // The player rang the bell during its cooldown.
     for _ in events.of::<Muffled>() {
         effects.add(message(in_front_of_player(sim), IRON, "too-soon", 0));
     }
+    // The player struck the gong.
     for Readied { id } in events.of() {
         effects.add(Effect::sparks(at_height(sim, id, 0.6), Color::GOLD, 0.8, 32));
     }

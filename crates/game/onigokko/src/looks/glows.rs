@@ -52,6 +52,7 @@ fn draw_spirit_halos(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
         let color = sim.prefab(id).and_then(|prefab| prefab.look.color).unwrap_or(Color::GOLD);
         let height = sim.height(id);
         let centre = moment.pose(id).pos + Vec3::Y * height * 0.4;
+        // An alpha of 0 makes the glow additive.
         lines.glow(centre, height * 1.1, (linear(color) * 0.35).extend(0.0));
     }
 }
@@ -86,6 +87,7 @@ fn draw_bell_rings(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     let bells = moment.sim.world().all::<Bell>();
     for (id, bell) in bells.into_iter().filter(|(_, bell)| bell.ring_ticks_left > 0) {
         let fraction_left = bell.ring_ticks_left as f32 / ticks(bell.duration) as f32;
+        // The player's rings are at chest height, below the eyes.
         let centre = if id == Id::PLAYER {
             moment.player_head().pos - Vec3::Y * 0.35
         } else {
@@ -128,6 +130,7 @@ fn highlight_offering_boxes(moment: Moment<'_>, cargo: Cargo, lines: &mut LineBa
     let color = (linear(nature_color(Some(cargo.nature))) * brightness).extend(0.0);
     for (id, _) in moment.sim.world().all::<Offering>() {
         let radius = moment.sim.prefab(id).map_or(0.0, |prefab| prefab.size.x * 0.8);
+        // Each edge of the band is (radius, height, colour). It fades out towards the top.
         let bottom = (radius, 0.0, color);
         let top = (radius, radius * 1.5, color * 0.0);
         lines.band(moment.pose(id).pos, [bottom, top]);

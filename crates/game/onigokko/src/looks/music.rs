@@ -79,7 +79,8 @@ const SHRINE: Music = Music {
     ..ENSEMBLE
 };
 
-/// The part for one pitch of the koto, a Japanese zither. A melody needs one part for each pitch.
+/// The part for one pitch of the koto, a Japanese zither. A part plays a single pitch, so a melody
+/// needs several. `pattern` marks the beats on which this pitch sounds.
 const fn koto(pitch: f32, pattern: &'static str) -> Part {
     part("koto", 0.25, -19.0, pitch, 0.25, pattern)
 }

@@ -65,6 +65,7 @@ fn draw_bell(frame: &mut Frame<'_>) {
     let Some(hand) = off_hand.filter(|hand| !hand.is_bare()) else { return };
     let Some(bell) = moment.sim.world().get::<Bell>(Id::PLAYER) else { return };
 
+    // The bell is ringing, is ready, or is in its cooldown.
     let glow = if bell.ring_ticks_left > 0 {
         0.15
     } else if bell.cooldown_ticks_left == 0 {
@@ -98,6 +99,7 @@ fn draw_shields(frame: &mut Frame<'_>) {
         let progress = smoothstep(0.0, SHIELD_MOVE_SECONDS, moment.seconds(activity.age));
 
         let scale = moment.sim.prefab(id).map_or(1.0, |prefab| prefab.size.y / BEARER_HEIGHT);
+        // Both poses are relative to the oni. Each has a position in metres, a yaw and a pitch.
         let lowered = Pose::new(Vec3::new(-0.62, 0.55, -0.1) * scale, PI + 1.3, 0.0);
         let raised = Pose::new(Vec3::new(-0.08, 0.62, -0.56) * scale, PI, 0.0);
         let raised_fraction = from + (to - from) * progress;

@@ -149,7 +149,8 @@ fn announcement(night: &Night, rules: &Rules, frame: &Frame<'_>) -> Option<Scrat
 
     match night.gathering_seconds_left() {
         Some(seconds) if seconds < COUNTDOWN_SECONDS => {
-            // The countdown never fades, so it always claims to have a second left.
+            // The last argument is the time until the banner disappears. A constant 1 s keeps the
+            // countdown from fading.
             banner(frame.ui, &seconds.ceil(), caption_or("coming", "coming"), 1.0)
         }
         Some(_) => {
@@ -157,6 +158,7 @@ fn announcement(night: &Night, rules: &Rules, frame: &Frame<'_>) -> Option<Scrat
             let heading = messages.get(caption.heading_id);
             banner(frame.ui, &heading, caption_or("gather", caption.line_id), banner_seconds_left)
         }
+        // The level is won or lost.
         None if night.stage != Stage::Watch => None,
         None if stage_seconds > BANNER_SECONDS => {
             // A lantern may go out behind the player's back, so the row of lanterns appears briefly.
@@ -212,6 +214,7 @@ fn lantern_icons(sim: &Sim, row_centre: Pos2) -> impl Iterator<Item = FlatShape>
 
 /// One lantern, drawn as its frame, its paper and its flame.
 fn lantern_icon(centre: Pos2, size: f32, is_lit: bool) -> [FlatShape; 3] {
+    // Each part is a rounded rectangle, whose width and height are fractions of `size`.
     let part = |width: f32, height: f32, corner_radius, color| {
         let rect = Rect::from_center_size(centre, vec2(width, height) * size);
         FlatShape::Rect(rect, corner_radius, color)

@@ -197,6 +197,7 @@ fn play_oni_events(sim: &Sim, sound: &mut Soundscape) {
 fn play_voice(sim: &Sim, id: Id, cue: Cue, sound: &mut Soundscape) {
     let world = sim.world();
     if world.get::<Follow>(id).is_some() {
+        // The mouth is 1 m up on an oni of the reference height, and scales with the entity.
         let mouth = world.pose(id).pos + Vec3::Y * relative_size(sim, id);
         sound.play(cue, Some(mouth), pitch_of(sim, id));
     }
@@ -207,6 +208,7 @@ fn play_footsteps(sim: &Sim, sound: &mut Soundscape) {
     let world = sim.world();
     let player = world.pose(Id::PLAYER).pos;
     let mut walkers = world.query::<(&Id, &Pose, &Activity, &Follow)>();
+    // `last_step` is the distance that the entity moved in this tick, and `travelled` is its total.
     let audible = walkers.iter().filter(|(_, pose, activity, _)| {
         activity.last_step != 0.0
             && pose.pos.distance_squared(player) < FOOTSTEP_RANGE * FOOTSTEP_RANGE

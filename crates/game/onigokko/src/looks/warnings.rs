@@ -87,6 +87,7 @@ fn draw_strike_zone(
     lines: &mut LineBatch<'_>,
 ) {
     let Some(mark) = blows.mark else { return };
+    // The wind-up's progress runs from 0 to 1, and stays at 1 during the strike.
     let progress = if activity.state == state::WIND_UP {
         (moment.seconds(activity.age) / blows.wind_up).min(1.0)
     } else {
@@ -101,9 +102,11 @@ fn draw_strike_zone(
     lines.band(centre, fill);
     lines.band(centre, outline);
 
+    // Draws a cylinder on the circle between two heights, with a colour at each.
     let mut wall = |[bottom, top]: [f32; 2], [bottom_color, top_color]: [Vec4; 2]| {
         lines.band(centre, [(radius, bottom, bottom_color), (radius, top, top_color)]);
     };
+    // A blow at a lantern is never drawn as a sweep, because there is nothing to duck.
     if blows.sweep && blows.target_lantern.is_none() {
         // A sweep misses a head that ducks below `safe_height`, which is measured up from `centre`.
         let usual_head_height = Stance::of(moment.sim.world()).height;
@@ -125,6 +128,9 @@ fn draw_shockwave(moment: Moment<'_>, stomp: &Stomp, lines: &mut LineBatch<'_>) 
 
     // A wave travels up and down steps, so in a mesh level it is drawn at the player's ground height.
     let feet = world.pose(Id::PLAYER).pos + Vec3::Y * ABOVE_GROUND;
+    // A wave travels up and down steps, but is drawn as one flat ring. In a mesh level, the ring is
+    // therefore put at the height of the ground under the player, which a short ray finds.
+    // Elsewhere it stays at the height where it began.
     let ground_y = match world.cast_ray(feet, feet - Vec3::Y, Mask::SCENERY.past_held()) {
         Some(hit) if world.space.has_meshes() => feet.y - hit.distance,
         _ => wave.centre.y,

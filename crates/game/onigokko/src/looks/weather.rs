@@ -62,7 +62,8 @@ impl Presenter for Weather {
     }
 }
 
-/// A point of the R3 low-discrepancy sequence, which fills the unit cube evenly.
+/// A repeatable, random-looking point in the unit cube. It is point `index` of the R3
+/// low-discrepancy sequence, whose points fill the cube evenly.
 fn quasi_random(index: u32) -> Vec3 {
     let step = glam::dvec3(0.819_172_513, 0.671_043_606, 0.549_700_477);
     (step * f64::from(index + 1)).fract().as_vec3()
@@ -107,6 +108,7 @@ fn draw_fireworks(frame: &mut Frame<'_>) {
 /// Draws one firework, whose `age` runs from 0 to 1. It brightens and fades slowly to avoid a flash.
 fn draw_rocket(frame: &mut Frame<'_>, rocket: u32, age: f32) {
     let random = quasi_random(rocket);
+    // The rocket bursts at a random point in the sky, 48 m along -Z and 20 to 32 m up.
     let centre = vec3(random.x * 80.0 - 40.0, 20.0 + random.y * 12.0, -48.0);
     let radius = 7.0 + 4.0 * random.z;
     let brightness = smoothstep(0.0, 0.08, age) * (1.0 - age).powf(1.3);

@@ -60,10 +60,14 @@ impl Launch {
         }
     }
 
-    /// The velocity of a real throw, after aim assist.
+    /// Applies aim assist to a ball that the player threw with a swing of the arm.
     ///
-    /// Any pitch between straight at a victim and a lob onto the victim counts as on target.
+    /// If `velocity` nearly hits a victim, the result is an arc that lands on that victim.
+    /// Otherwise it is `velocity` unchanged. Any pitch between straight at the victim and a lob
+    /// onto the victim counts as on target.
     pub fn swing_velocity(self, world: &World, velocity: Vec3) -> Vec3 {
+        // `miss_angle` measures how far the throw is from hitting `target`. It is the larger of the
+        // error in yaw and the error in pitch.
         let pitch = |direction: Vec3| libm::atan2f(direction.y, direction.xz().length());
         let miss_angle = |target: Vec3| {
             let straight = target - self.from;

@@ -23,6 +23,7 @@ const BOUNCES_OFF: Mask = Mask::SCENERY.with(&[category::CAR, category::WANDERER
 const LIFETIME_SECONDS: f32 = 3.0;
 const RESTITUTION: f32 = 0.5;
 const MAX_BOUNCES_PER_TICK: usize = 3;
+/// The mass with which a ball pushes a body that it hits.
 const CONTACT_MASS: f32 = 0.05;
 /// After a bounce, a ball is moved this many metres clear of the surface.
 const BOUNCE_CLEARANCE: f32 = 1e-3;
@@ -118,8 +119,8 @@ pub fn fly(Tick { world, events, .. }: &mut Tick<'_>) {
         let strike_radius = if is_bowling { BOWLING_RADIUS } else { RADIUS };
         let was_untouched = ball.victims_struck == 0 && !ball.has_bounced;
 
-        // Applying half of gravity before the move and half after keeps the ball on a true
-        // parabola.
+        // A ball's pose is at its base, so its centre is one radius higher. Applying half of
+        // gravity before the move and half after keeps the ball on a true parabola.
         let mut centre = world.pose(id).pos + Vec3::Y * RADIUS;
         let half_gravity_step = ball.charge.gravity() * DT / 2.0;
         ball.velocity.y -= half_gravity_step;
@@ -249,6 +250,7 @@ fn first_hit(world: &World, from: Vec3, to: Vec3, strike_radius: f32) -> Option<
     // rolls along. It must strike nothing behind that wall, so its victim has to be in line of
     // sight.
     let is_on_this_side = |hit: &space::Hit| {
+        // The line of sight starts where the ball's centre is at the moment of the hit.
         let reach = Reach::around(hit.id, from.move_towards(to, hit.distance), f32::INFINITY);
         let is_wide = strike_radius != RADIUS;
         !is_wide || world.solid(hit.id).is_some_and(|victim| world.space.reaches(reach, &victim))

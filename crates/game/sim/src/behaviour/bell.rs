@@ -58,11 +58,12 @@ impl Tune for Bell {
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
             Field::new("duration", Unit::Seconds, &mut self.duration).help("The length of a ring"),
-            Field::new("reach", Unit::Range, &mut self.reach).help("Its horizontal range"),
+            Field::new("reach", Unit::Range, &mut self.reach)
+                .help("The horizontal distance within which a ring defeats spirits"),
             Field::new("rest", Unit::Seconds, &mut self.rest)
-                .help("After a ring that meets nothing, it must be left alone for this long"),
+                .help("The cooldown after a ring that hits nothing. A press restarts it"),
             Field::new("parry", Unit::Plain, &mut self.parry)
-                .help("The hits that an attacker takes whose club lands while it rings"),
+                .help("The damage to an attacker whose club lands while the bell rings"),
         ]
     }
 }
@@ -84,6 +85,7 @@ pub fn ring(Tick { world, intent, events, .. }: &mut Tick<'_>) {
         if intent.pressed.actions.has(ATTACK) && bell.ring_ticks_left == 0 {
             if bell.cooldown_ticks_left == 0 {
                 bell.ring_ticks_left = ticks(bell.duration);
+                // The cooldown covers the ring itself, and `rest` seconds after it.
                 bell.cooldown_ticks_left = bell.ring_ticks_left + ticks(bell.rest);
                 events.push(Attack { id });
             } else {

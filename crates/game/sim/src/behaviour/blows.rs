@@ -105,12 +105,15 @@ impl Tune for Blows {
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
             Field::new("sweep", Flag, &mut self.sweep)
-                .help("It swings level with the head, so that ducking dodges it too"),
-            Field::new("wind_up", Unit::Seconds, &mut self.wind_up).help("The warning"),
-            Field::new("radius", Unit::Range, &mut self.radius).help("Of the mark"),
+                .help("The club swings at head height, so ducking also dodges it"),
+            Field::new("wind_up", Unit::Seconds, &mut self.wind_up)
+                .help("The time from marking the ground until the strike"),
+            Field::new("radius", Unit::Range, &mut self.radius)
+                .help("The radius of the circle that is marked on the ground"),
             Field::new("patience", Unit::Seconds, &mut self.patience)
-                .help("After this it goes for the nearest lantern"),
-            Field::new("worth", Unit::Plain, &mut self.worth).help("Points for defeating it"),
+                .help("How long the attacker chases the player before it goes for a lantern"),
+            Field::new("worth", Unit::Plain, &mut self.worth)
+                .help("The points for defeating the attacker"),
         ]
     }
 }
@@ -162,7 +165,8 @@ enum BlowOutcome {
 /// The components that an entity needs, besides [`Blows`], in order to attack.
 type Attacker<'a> = (&'a Body, &'a Pose, &'a mut Follow, &'a mut Activity);
 
-/// Advances every club attack by one tick.
+/// Advances every club attack by one tick. It first updates each attacker's own state, and then
+/// applies the blows that landed and reports the wind-ups that began.
 pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
     let mut outcomes = advance_attackers(world);
 
@@ -244,12 +248,15 @@ impl Blows {
                 return Some(BlowOutcome::Lands);
             }
             state::STRIKE if activity.age >= ticks(RECOVERY_SECONDS) => activity.enter(State::IDLE),
+            // The wind-up or the strike is still playing.
             state::WIND_UP | state::STRIKE => {}
             // The attacker is staggering, or is making another type of attack, so this blow is
             // cancelled.
             _ if follow::is_busy(*activity) => self.mark = None,
             _ => {
                 let mark = self.aim(id, body, pose, follow, targets);
+                // The attacker always picks a target, but cannot strike while the tutorial is
+                // delaying its attack.
                 self.mark = if self.ticks_to_ready == 0 { mark } else { None };
                 if self.mark.is_some() {
                     activity.enter(state::WIND_UP);
@@ -260,8 +267,11 @@ impl Blows {
         None
     }
 
-    /// Sends the attacker towards either the player or a lantern. Returns the point on the ground
-    /// to strike, if that target is already in reach.
+    /// Chooses the attacker's target, which is the player or a lantern, and sends the attacker
+    /// towards it. Returns the point on the ground to strike, if that target is already in reach.
+    ///
+    /// An attacker that cannot get within reach of the player soon gives up, and a later call then
+    /// chooses a lantern.
     fn aim(
         &mut self,
         id: Id,
@@ -294,8 +304,9 @@ impl Blows {
         };
         let is_in_reach = targets.is_tracked && is_near && has_clear_swing();
 
-        // An attacker is thwarted if it can get no nearer and still cannot reach. After a moment of
-        // that, its wait is treated as used up, so that it goes for a lantern instead.
+        // An attacker is thwarted if it can get no nearer and still cannot reach. After
+        // `THWARTED_SECONDS` of that, all of its `patience` is marked as spent, which makes
+        // `choose_lantern` pick a lantern.
         let is_thwarted =
             targets.is_tracked && !is_in_reach && (is_near || follow.is_stopped_by_scenery);
         self.ticks_thwarted = if is_thwarted { self.ticks_thwarted.saturating_add(1) } else { 0 };

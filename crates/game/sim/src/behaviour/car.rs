@@ -62,12 +62,13 @@ impl Tune for Car {
 
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            Field::new("speed", Unit::Speed, &mut self.speed).help("At full throttle"),
-            Field::new("turn_rate", Unit::Degrees, &mut self.turn_rate).help("At full steering"),
+            Field::new("speed", Unit::Speed, &mut self.speed).help("The speed at full throttle"),
+            Field::new("turn_rate", Unit::Degrees, &mut self.turn_rate)
+                .help("The turning rate at full steering"),
             Field::new("longest_drop", Unit::Range, &mut self.longest_drop)
-                .help("A longer drop counts as falling off"),
+                .help("A drop of more than this height counts as a fall"),
             Field::new("return_after", Unit::Seconds, &mut self.return_after)
-                .help("From falling off until it is back at its start"),
+                .help("The time from a fall until the car respawns at its start"),
         ]
     }
 }
@@ -133,8 +134,10 @@ impl Car {
 
         // Using the heading from halfway through the tick makes the path a true circle.
         let forward = Quat::from_axis_angle(up, yaw_rate * DT / 2.0) * pose.forward();
-        let linear = forward * throttle * self.speed + linear.project_onto_normalized(up);
-        let angular = up * yaw_rate + angular.reject_from_normalized(up);
+        let motion_along_up = linear.project_onto_normalized(up);
+        let tilting = angular.reject_from_normalized(up);
+        let linear = forward * throttle * self.speed + motion_along_up;
+        let angular = up * yaw_rate + tilting;
         physics.set_velocity(body, [linear, angular]);
     }
 }
@@ -157,7 +160,8 @@ fn allows_distance_grab(tick: &Tick<'_>, side: Side, id: Id) -> bool {
     !(also_drives && is_car_or_near_one(tick.world, id))
 }
 
-/// Returns whether `id` is a car, or an object without a joint that lies near a grabbable car.
+/// Whether `id` is a car, or is an object within `NO_GRAB_RADIUS` of a grabbable car. An object on
+/// a joint, such as a hinge, does not count as near.
 fn is_car_or_near_one(world: &World, id: Id) -> bool {
     let position = world.pose(id).pos;
     let nearby_cars = world.ids_where::<(&Car, &Grab, &Pose)>(|(_, _, pose)| {
@@ -193,7 +197,9 @@ fn drive_car(tick: &mut Tick<'_>, id: Id, mut car: Car) {
     // This stays set from when the car is picked up until its wheels next grip.
     car.was_held = is_held || (car.was_held && !grips);
 
-    // A car that the player put down on its side or its roof is turned upright where it lies.
+    // A car is stranded once it has fallen, or lost its grip, for `return_after` seconds. If the
+    // player put it down on its side or its roof, it is turned upright where it lies. Any other
+    // stranded car respawns, below.
     if car.is_stranded() && car.was_held {
         let centre = pose.transform(Vec3::Y * body.size.y / 2.0);
         world.place(id, Pose::new(centre, pose.yaw(), 0.0));

@@ -87,7 +87,7 @@ impl Default for Cargo {
 }
 
 impl Tune for Cargo {
-    const HELP: &str = "A car catches shy spirits";
+    const HELP: &str = "Lets a car catch and carry shy spirits";
 
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
@@ -109,14 +109,16 @@ impl Tune for Offering {
 
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            Field::new("reach", Unit::Range, &mut self.reach).help("How near the car must come"),
-            Field::new("balls", Unit::Plain, &mut self.balls).help("The balls for each spirit"),
+            Field::new("reach", Unit::Range, &mut self.reach)
+                .help("How near the car must come to deliver its load"),
+            Field::new("balls", Unit::Plain, &mut self.balls)
+                .help("The number of charged balls that each spirit becomes"),
         ]
     }
 }
 
 impl Tune for Lends {
-    const HELP: &str = "The nature that it lends to a car's load";
+    const HELP: &str = "The type of ball that a car's load becomes when the car bumps this entity";
 
     fn single_value(&mut self) -> Option<Field<'_>> {
         Some(Field::unnamed(Variant, &mut self.0))
@@ -179,7 +181,7 @@ impl CargoCaches {
             None => (Vec2::ZERO, 0.0),
         };
 
-        // Only shy spirits can be caught, and each counts as a point.
+        // Only shy spirits can be caught. Each is indexed as a circle of zero radius.
         self.spirits.refill(&world.ids_where::<&Spirit>(|spirit| spirit.shy), |id| {
             (world.pose(id).spot(), 0.0)
         });
@@ -228,12 +230,13 @@ pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
 }
 
 impl Cargo {
-    /// Whether there is no room for another spirit. The capacity `room` is a float, like other
-    /// scene numbers, so it may not be whole.
+    /// Whether one more spirit would exceed the capacity, `room`. The capacity is a float, like
+    /// other scene numbers, so it may not be whole.
     pub fn is_full(&self) -> bool {
         self.spirits as f32 + 1.0 > self.room
     }
 
+    /// Empties the load, and resets its ball type to the plain one.
     fn clear(&mut self) {
         self.spirits = 0;
         self.nature = Nature::Plain;

@@ -30,7 +30,7 @@ impl Default for Flame {
 }
 
 impl Tune for Flame {
-    const HELP: &str = "Makes it a lantern to keep";
+    const HELP: &str = "Makes the entity a lantern, which the player must keep lit";
 }
 
 pub(crate) fn register(game: &mut Registry) {

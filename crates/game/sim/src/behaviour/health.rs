@@ -54,18 +54,20 @@ impl Health {
 }
 
 impl Tune for Health {
-    const HELP: &str = "Enough balls defeat it";
+    const HELP: &str = "Gives the entity hit points, so that balls can defeat it";
 
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            Field::new("hits", Unit::Plain, &mut self.hits).help("The hits that defeat it"),
-            Field::new("linger", Unit::Seconds, &mut self.linger).help("From defeat to bursting"),
+            Field::new("hits", Unit::Plain, &mut self.hits)
+                .help("The number of hits that defeat the entity"),
+            Field::new("linger", Unit::Seconds, &mut self.linger)
+                .help("The time from the entity's defeat until it bursts"),
             Field::new("chain", Unit::Range, &mut self.chain)
-                .help("Its burst takes a hit from all this near that have a chain too"),
+                .help("Bursting deals one hit to each entity this near that also has a `chain`"),
             Field::new("head", Unit::Factor, &mut self.head)
-                .help("A ball to the head counts this many times"),
+                .help("The damage multiplier for a head shot"),
             Field::new("head_size", Unit::Factor, &mut self.head_size)
-                .help("The radius of its head, as a share of its height"),
+                .help("The radius of the head, as a fraction of the entity's height"),
         ]
     }
 }
@@ -134,7 +136,7 @@ pub fn wound(world: &mut World, id: Id, damage: f32, events: &mut Events) {
     }
 }
 
-/// The defeated entities that have lingered for long enough.
+/// The defeated entities that have lain still for their `linger` time, and should now vanish.
 pub(crate) fn due_to_burst(world: &World) -> Scratch<Id> {
     world.ids_where::<(&Health, &Activity)>(|(health, activity)| {
         activity.state == state::DEFEATED && activity.age >= ticks(health.linger)
@@ -157,6 +159,8 @@ pub(crate) fn chain_to_neighbours(world: &mut World, id: Id, events: &mut Events
     let pose = world.pose(id);
     let heights = [pose.pos.y - range, pose.pos.y + range];
     for other in world.solids_near(pose.spot(), range, heights, Mask::ALL) {
+        // The line of sight starts at the bursting entity, raised by half of the neighbour's
+        // height. The bursting entity has lost its body, so it has no height of its own.
         let from = pose.pos + Vec3::Y * other.body.size.y / 2.0;
         if chain_range(world, other.id) > 0.0
             && other.outline.distance_to(pose.spot()) <= range

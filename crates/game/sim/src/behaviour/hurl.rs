@@ -101,15 +101,16 @@ impl Tune for Hurl {
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
             Field::new("within", Unit::Range, &mut self.within)
-                .help("It hurls at a head that is this near"),
+                .help("The longest distance to the player's head at which it attacks"),
             Field::new("beyond", Unit::Range, &mut self.beyond)
-                .help("It hurls at no head that is nearer than this"),
+                .help("The shortest distance to the player's head at which it attacks"),
             Field::new("every", Unit::Seconds, &mut self.every)
                 .help("The least time between fireballs"),
-            Field::new("wind_up", Unit::Seconds, &mut self.wind_up).help("The warning"),
-            Field::new("speed", Unit::Speed, &mut self.speed).help("Of the fireball"),
+            Field::new("wind_up", Unit::Seconds, &mut self.wind_up)
+                .help("The time for which the fireball is held overhead, as a warning"),
+            Field::new("speed", Unit::Speed, &mut self.speed).help("The speed of the fireball"),
             Field::new("hits", Unit::Plain, &mut self.hits)
-                .help("What the fireball counts as, thrown back"),
+                .help("The damage that the fireball does when it is thrown back"),
         ]
     }
 }
@@ -141,7 +142,8 @@ pub(crate) fn register(game: &mut Registry) {
     game.event_of::<FireballBurst>("fireball_burst", |_| false);
 }
 
-/// The point at which a hurler of this `height` holds a fireball, and launches it from.
+/// The point at which an attacker of this `height` holds a fireball, and launches it from. It is
+/// just above the attacker's head, and slightly in front.
 pub fn launch_point(pose: Pose, height: f32) -> Vec3 {
     pose.transform(Vec3::new(0.0, 1.12, -0.1) * height)
 }
@@ -184,6 +186,7 @@ impl Hurl {
     /// Whether the player's `head` is in range of a fireball from `from`, with no scenery in
     /// between.
     fn has_clear_shot(&self, world: &World, from: Vec3, head: Vec3) -> bool {
+        // `beyond` is the shortest range, and `within` is the longest.
         let is_in_range = (self.beyond..=self.within).contains(&from.distance(head));
         is_in_range && world.space.is_in_sight(from, head, &[])
     }
@@ -239,7 +242,8 @@ pub fn fly(Tick { world, intent, events, .. }: &mut Tick<'_>) {
     }
 }
 
-/// Whether a fireball's step touches the torso: a vertical line from the head down to the waist.
+/// Whether a fireball that moves from `from` to `to` comes within `BURN_RADIUS` of the player's
+/// torso. The torso is a vertical line from `head` down to the waist.
 fn passes_torso(head: Vec3, from: Vec3, to: Vec3) -> bool {
     let waist_height = head.y - 2.0 * EYES_TO_CHEST;
     // Test the point of the torso that is nearest to the fireball's height.

@@ -75,7 +75,7 @@ impl Default for Quiver {
 }
 
 impl Tune for Quiver {
-    const HELP: &str = "Limits a thrower to its charged balls, and one weak ball";
+    const HELP: &str = "Limits a thrower to a stock of charged balls, and one weak ball";
 
     /// Declares the keys of a scene's `quiver` table, each with its help text.
     fn fields(&mut self) -> Vec<Field<'_>> {
@@ -84,20 +84,23 @@ impl Tune for Quiver {
             // scenes that still set it load.
             Field::by_hand(retired_keys::BELT),
             Field::new("charged", List(Variant), &mut self.charged)
-                .help("The natures of the balls that it starts with"),
+                .help("The type of each charged ball that the quiver starts with"),
             Field::new("recharge", Unit::Seconds, &mut self.recharge)
-                .help("Until the weak ball comes back"),
+                .help("The time that the weak ball takes to come back after a throw"),
             Field::new("power", Unit::Plain, &mut self.power)
                 .help("A charged ball counts as this many hits"),
-            Field::new("room", Unit::Plain, &mut self.room).help("The most charged balls"),
+            Field::new("room", Unit::Plain, &mut self.room)
+                .help("The most charged balls that the quiver holds"),
             Field::new("recovery", Unit::Seconds, &mut self.recovery)
-                .help("A throw that follows another sooner is a weak one"),
+                .help("A throw within this time of the previous one uses the weak ball"),
         ]
     }
 }
 
 impl Quiver {
-    /// The type of the next ball, or `None` if the next throw will be the weak, uncharged ball.
+    /// The type of charged ball that a throw would use now. Returns `None` if the throw would use
+    /// the weak ball instead: no charged ball is in stock, charged throws are not allowed at
+    /// present, or the last throw was too recent.
     pub fn next_charged_throw(&self) -> Option<Nature> {
         self.first_in_line().filter(|_| self.allows_charged_throws && self.is_rested())
     }
@@ -139,7 +142,9 @@ impl Quiver {
             hands.any(|hand| hand.pos.distance(belt_slot(intent.head, nature)) <= BELT_REACH)
         };
 
-        // Starting after the current nature makes the swap button cycle through them all.
+        // Try each type once, starting after the current one and wrapping around. The swap button
+        // accepts the first type that is in stock, so repeated presses cycle through them all. A
+        // hand accepts only the type whose slot it is on.
         let natures = Nature::VARIANTS.iter().copied();
         let index_after_current = current as usize + 1;
         let mut in_turn = natures.cycle().skip(index_after_current).take(Nature::VARIANTS.len());

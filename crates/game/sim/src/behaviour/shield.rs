@@ -45,9 +45,10 @@ impl Tune for Shield {
 
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            Field::new("hits", Unit::Plain, &mut self.hits).help("The hits that shatter it"),
+            Field::new("hits", Unit::Plain, &mut self.hits)
+                .help("The number of hits that shatter the shield"),
             Field::new("covers", Unit::Degrees, &mut self.covers)
-                .help("To each side of straight ahead"),
+                .help("The angle that the shield covers to each side of straight ahead"),
         ]
     }
 }
@@ -59,15 +60,16 @@ pub(crate) fn register(game: &mut Registry) {
     game.component::<Shield>("shield")
         .only_on(|prefab| prefab.has::<Shield>() || health::is_a_creature(prefab))
         .needs("`health`, so that balls strike it", |prefab, _| {
-            let can_burst =
+            let can_be_defeated =
                 prefab.kind != "player" && (prefab.has::<Health>() || prefab.has::<Spirit>());
-            prefab.motion.is_some() && (can_burst || STRUCK_BY_BALLS.has(prefab.category))
+            prefab.motion.is_some() && (can_be_defeated || STRUCK_BY_BALLS.has(prefab.category))
         });
     game.event_of::<Blocked>("blocked", health::can_be_struck);
     game.event_of::<Shattered>("shattered", health::can_be_struck);
 }
 
-/// Whether an entity in this state holds its shield up.
+/// Whether an entity in this state holds its shield up. The shield is down during any attack, while
+/// the entity staggers, and once it is defeated.
 pub fn is_raised(state: State) -> bool {
     use state::{DEFEATED, DYING, HEAVE, HURL, RAISE, STAGGER, STOMP, STRIKE, WIND_UP};
     !matches!(state, WIND_UP | STRIKE | RAISE | STOMP | HEAVE | HURL | STAGGER | DEFEATED | DYING)

@@ -34,8 +34,8 @@ pub(crate) fn flee(from: Vec2, threat: Vec2) -> Vec2 {
     -seek(from, threat)
 }
 
-/// The direction from `predicted` back to the edge of `path`, or zero if it is within `width`
-/// metres of that edge.
+/// The direction that steers a spirit back to the edge of the rectangle `path`. `predicted` is
+/// where the spirit will soon be. The result is zero if that is within `width` metres of the edge.
 pub(crate) fn keep_to_path(predicted: Vec2, path: &Outline, width: f32) -> Vec2 {
     let gap = path.gap_to_point(predicted);
     if gap.distance.abs() <= width { Vec2::ZERO } else { seek(predicted, gap.point) }

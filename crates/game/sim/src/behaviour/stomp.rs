@@ -78,9 +78,12 @@ impl Tune for Stomp {
                 .help("It stomps when the player is this near"),
             Field::new("every", Unit::Seconds, &mut self.every)
                 .help("The least time between stomps"),
-            Field::new("raise", Unit::Seconds, &mut self.raise).help("The warning"),
-            Field::new("speed", Unit::Speed, &mut self.speed).help("Of the shockwave"),
-            Field::new("range", Unit::Range, &mut self.range).help("Of the shockwave"),
+            Field::new("raise", Unit::Seconds, &mut self.raise)
+                .help("The time for which the foot is raised, as a warning"),
+            Field::new("speed", Unit::Speed, &mut self.speed)
+                .help("The speed at which the shockwave spreads"),
+            Field::new("range", Unit::Range, &mut self.range)
+                .help("The radius at which the shockwave ends"),
         ]
     }
 }
@@ -204,7 +207,9 @@ impl Shockwave {
     }
 }
 
-/// Puts out the nearest lantern in range, so that a player cannot win by hiding on a rooftop.
+/// Puts out the nearest lit lantern that a shockwave can reach, so that a player cannot win by
+/// hiding on a rooftop. The lantern must be within `range` metres of the wave's origin,
+/// `reach.from`, and in its line of sight.
 fn blow_out_a_lantern(world: &mut World, reach: Reach, range: f32, events: &mut Events) {
     let distance = |&id: &Id| world.pose(id).spot().distance(reach.from.xz());
     let is_in_reach = |id: &Id| {

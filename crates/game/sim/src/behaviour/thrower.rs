@@ -78,11 +78,12 @@ impl Tune for Thrower {
 
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            Field::new("shot_speed", Unit::Speed, &mut self.shot_speed).help("Of a pointed shot"),
+            Field::new("shot_speed", Unit::Speed, &mut self.shot_speed)
+                .help("The speed of a ball that is shot by pointing, without a swing"),
             Field::new("swing_gain", Unit::Plain, &mut self.swing_gain)
-                .help("Multiplies the hand's peak velocity"),
+                .help("The multiplier from the hand's peak velocity to the ball's, in a swing"),
             Field::new("aim_help", Unit::Degrees, &mut self.aim_help)
-                .help("A swing this far off a victim is bent onto it"),
+                .help("The widest miss that aim assist corrects"),
         ]
     }
 }
@@ -125,8 +126,9 @@ pub fn step(tick: &mut Tick<'_>) {
             }
         });
 
-        // A ball can be held in two ways: with the trigger, or in a fist, by squeezing the main
-        // hand's grip when there is nothing to grab.
+        // A ball can be held in two ways: with the trigger, or in a fist. The player makes a fist
+        // by squeezing the main hand's grip when there is nothing to grab. `in_fist` is still the
+        // previous tick's value here, so a fist lasts beyond the first press.
         let has_gripped = thrower.in_fist || intent.pressed.grab[Side::Right as usize];
         let is_a_fist = has_gripped && id == Id::PLAYER && is_empty_fist(world, intent);
 
@@ -195,6 +197,7 @@ impl Thrower {
     fn launch(&self, world: &World, id: Id, intent: &Intent, charge: Charge) -> PendingBall {
         let Player { world_from_play, play_from_head, aim_help, .. } = world.player();
         let (aim, from) = muzzle(world, id, intent);
+        // The player's `aim_help` turns aim assist on or off, and the thrower's is its angle.
         let assist_angle = if aim_help { self.aim_help } else { 0.0 };
         let launch = Launch { from, gravity: charge.gravity(), assist_angle };
 

@@ -68,8 +68,9 @@ impl Tune for Wander {
         vec![
             Field::new("speed", Unit::Speed, &mut self.speed).help("Hopping speed"),
             Field::new("turn_rate", Unit::Degrees, &mut self.turn_rate)
-                .help("Turning after a bump"),
-            Field::new("pause", Unit::Seconds, &mut self.pause).help("The stop after a bump"),
+                .help("The turning rate after a bump"),
+            Field::new("pause", Unit::Seconds, &mut self.pause)
+                .help("The time for which it stands still after a bump"),
             Field::new("whim_time", Unit::Seconds, &mut self.whim_time)
                 .help("The mean time between changes of course"),
         ]
@@ -277,7 +278,8 @@ impl Wander {
             bumps.add(inward);
         }
 
-        // Sliding from the last good position keeps a crowd from pushing it through an obstacle.
+        // Slide from the last good position, so that other wanderers cannot push this one through
+        // an obstacle.
         let motion = confined - before.spot();
         let obstacles = obstacles(world, body, before, motion.length());
         let slid = slide(before.spot(), motion, radius, &obstacles);
@@ -298,8 +300,10 @@ fn snap_to_ground(world: &World, body: Body, pos: Vec3) -> Option<Vec3> {
     let walker = Walker::new(body.size, body.size.y * SOLE_FRACTION, body.blocked_by);
     let solids = walker.scenery(world, pos, 0.0);
     let (ground, top) = walker.ground(&solids, pos, 0.0)?;
+    // Ground that is not a mesh triangle is always walkable.
     let is_walkable = ground.triangle.is_none_or(|triangle| triangle.is_walkable());
-    (top >= pos.y - walker.step && is_walkable).then(|| pos.with_y(top))
+    let is_within_one_step = top >= pos.y - walker.step;
+    (is_within_one_step && is_walkable).then(|| pos.with_y(top))
 }
 
 /// The outlines of the scenery that could block a wanderer within `travel` metres of `pose`.

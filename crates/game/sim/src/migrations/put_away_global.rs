@@ -3,7 +3,8 @@
 
 use serde_json::Value;
 
-/// Moves `put_away` from the engine's globals to the game's resources.
+/// Upgrades a saved state in JSON, by moving its `put_away` flag from the `globals` object to the
+/// `resources` object. The flag says whether a panel's switch has removed the scene's entities.
 pub(crate) fn move_to_resources(description: &mut Value) {
     let globals = description.get_mut("globals").and_then(Value::as_object_mut);
     if let Some(is_put_away) = globals.and_then(|globals| globals.remove("put_away"))

@@ -8,11 +8,11 @@ use crate::scene::{Fault, Table};
 
 /// The caption keys other than the names of lessons, each with its help.
 const BANNERS: [(&str, &str); 7] = [
-    ("gather", "The line as a gathering begins"),
-    ("coming", "The line under the count to a watch"),
-    ("watch", "The line as a watch begins"),
-    ("won", "The saying on the result"),
-    ("lost", "The saying on the result"),
+    ("gather", "The line that is shown as a gathering begins"),
+    ("coming", "The line under the countdown to a watch"),
+    ("watch", "The line that is shown as a watch begins"),
+    ("won", "The line on the result screen after a win"),
+    ("lost", "The line on the result screen after a loss"),
     ("chief", "The name on the health bar"),
     ("last_word", "What the chief says as it falls"),
 ];
@@ -44,7 +44,8 @@ const LESSONS: [(Lesson, &str); Lesson::COUNT] = [
 pub struct Captions(Vec<(&'static str, String)>);
 
 impl Captions {
-    /// Describes the `captions` table.
+    /// Describes a scene's `captions` table. It has a key for each tutorial lesson and each banner,
+    /// whose value is text or a flag.
     pub(super) fn schema() -> TableSchema {
         let caption = |key, help: String| KeySchema::new(key, Schema::Flag.or(Schema::Text), help);
         let lessons = LESSONS.map(|(lesson, topic)| {
@@ -73,6 +74,7 @@ impl Captions {
         Some(text)
     }
 
+    /// The scene's text for a tutorial lesson, if it gives any. The key is the lesson's name.
     pub fn of_lesson(&self, lesson: Lesson) -> Option<&str> {
         self.get(Lesson::VARIANTS[lesson as usize])
     }

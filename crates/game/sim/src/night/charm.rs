@@ -63,7 +63,8 @@ pub fn rack_slot(world: &World, index: usize) -> Option<(Pose, f32)> {
     Some((Pose { pos, ..pose }, size.x * CHARM_RADIUS))
 }
 
-/// The index of the charm that `aim` touches, or points at from in front of the rack.
+/// The slot of the charm (an upgrade on the rack) that the ray `aim` points at, if any. Each charm
+/// counts as a sphere. The ray must start in front of the rack, or inside the charm.
 pub fn pointed_charm(world: &World, aim: Pose) -> Option<usize> {
     (0..MAX_OFFERS).find(|&index| {
         let Some((charm, radius)) = rack_slot(world, index) else { return false };

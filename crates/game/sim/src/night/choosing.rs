@@ -55,9 +55,11 @@ impl Charms {
         }
     }
 
-    /// Takes a charm (an upgrade on offer) if the player points at it and presses `throw`, or
-    /// touches it and grabs. Input is ignored at the start of the pause, so that a late throw does
-    /// not pick one.
+    /// Lets the player choose one of the charms (upgrades) on offer, by pointing at it and pressing
+    /// `throw`, or by touching it and squeezing the grip.
+    ///
+    /// Input is ignored at the start of the gathering (the pause between fights), so that a late
+    /// throw does not choose a charm by accident.
     pub(super) fn take_pointed(&mut self, ticks_in_gathering: u32, tick: &mut Tick<'_>) {
         let Intent { aim, select_pressed, pressed, .. } = *tick.intent;
         let is_choosing = select_pressed || pressed.grab[Side::Right as usize];
@@ -130,7 +132,8 @@ impl Charms {
     }
 }
 
-/// Resets the components that charms change to their prefabs' values.
+/// Undoes the upgrades that the player's charms made to the bell, the offering boxes and the
+/// quiver, by copying the original values from each entity's prefab.
 pub(super) fn undo_charm_effects(world: &mut World, scene: &Scene) {
     for (id, PrefabId(index)) in world.all() {
         let prefab = &scene.prefabs[index];

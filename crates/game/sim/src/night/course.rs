@@ -83,7 +83,8 @@ impl Night {
         }
     }
 
-    /// Skips ahead to the pause before the watch (a round of fighting) at this index.
+    /// Skips ahead to the pause before the watch (a round of fighting) at this index, and sets the
+    /// time at which that pause ends.
     pub(super) fn skip_to(&mut self, rules: &Rules, watch: usize) {
         self.watch = watch;
         self.deadline = Deadline::after(rules.watch(watch).gather);
@@ -100,6 +101,7 @@ impl Night {
     /// It counts from 1. Practice rounds are not counted, so an opening practice is number 0. An
     /// endless night counts from 1 again.
     pub fn watch_number(&self, rules: &Rules) -> usize {
+        // An index past the end of the listed watches means that the night is endless.
         match self.watch.checked_sub(rules.watches.len()) {
             Some(endless_index) => endless_index + 1,
             None => {
@@ -315,8 +317,8 @@ impl Night {
             self.deadline = Deadline::after(gather_seconds);
         }
 
-        // A retry gets back the points and balls from the start of the round. A new game's
-        // checkpoint is empty, so there this clears them.
+        // A retry gets back the points and balls from the start of the round. A new game has an
+        // empty checkpoint, so restoring it clears the points and balls.
         self.checkpoint.restore(&mut self.score, tick.world);
         relight_all_lanterns(tick);
         self.begin_stage(Stage::Gathering, tick);

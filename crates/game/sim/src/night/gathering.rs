@@ -33,9 +33,11 @@ impl Deadline {
         self.ticks.saturating_sub(ticks_in_stage) as f32 * DT
     }
 
-    /// If a ball or a hand strikes a gong, brings the deadline forward to a short countdown from
-    /// now. The gong does nothing at the very start of the pause, or when less time than that is
-    /// left.
+    /// Lets the player end the pause before a fight early. If a ball or a hand strikes a gong, the
+    /// deadline moves to `COUNTDOWN_TICKS` from now.
+    ///
+    /// The gong is ignored at the very start of the pause, and when the deadline is already that
+    /// close.
     pub fn shorten_on_gong(&mut self, ticks_in_stage: u32, tick: &mut Tick<'_>) {
         let end_of_countdown = ticks_in_stage.saturating_add(COUNTDOWN_TICKS);
         if ticks_in_stage < GONG_IGNORED_TICKS || end_of_countdown >= self.ticks {

@@ -21,6 +21,7 @@ pub struct Readied {
 
 /// The gong that a ball or one of the player's hands is striking, if any.
 pub(super) fn struck_gong(world: &World, intent: &Intent) -> Option<Id> {
+    // Pair the pose of each ball and each hand with the distance from which it strikes a gong.
     let balls = world.all::<Ball>().into_iter().map(|(id, _)| (world.pose(id), BALL_REACH));
     let hands = [intent.left, intent.right].into_iter().flatten().map(|hand| (hand, HAND_REACH));
     let gongs = world.ids_where::<&Gong>(|_| true);

@@ -158,6 +158,7 @@ impl Lessons {
     ) {
         let Showing { lesson, ticks_shown, .. } = showing;
         let is_another_warning = |other: Lesson| other.is_a_warning() && other != lesson;
+        // A lesson can be interrupted only after it has had its minimum time on screen.
         let is_interrupted = ticks_shown >= ticks(SHORTEST_SECONDS)
             && self.first_due(world, situation, is_another_warning).is_some();
 
@@ -221,6 +222,8 @@ impl Lessons {
                 })
         };
 
+        // Three lessons warn about clubs. The `Jump` lesson, below, warns about stomps, and the
+        // `Return` lesson about fireballs.
         if [Lesson::Dodge, Lesson::Duck, Lesson::Guard].into_iter().any(is_unread) {
             // Clubs have no cooldown of their own, so this timer can simply be cleared once the
             // lesson is read.
@@ -288,10 +291,12 @@ impl Lesson {
         let is_near = |id| world.pose(id).pos.distance(player) < WARNING_DISTANCE;
 
         match self {
+            // `Blows` is a club attack, `Hurl` a fireball attack, and `Stomp` a shockwave.
             Self::Throw => first_with::<Blows>(world),
             Self::Dodge => first_where(world, |id, blows: &Blows| !blows.sweep && is_near(id)),
             Self::Duck => first_where(world, |id, blows: &Blows| blows.sweep && is_near(id)),
             Self::Return => first_with::<Hurl>(world),
+            // `health.head` is the damage multiplier for a head shot.
             Self::Head => first_where(world, |_, health: &Health| health.head > 1.0),
             Self::Parry => {
                 let can_parry = first_where(world, |_, bell: &Bell| bell.parry > 0.0).is_some();
@@ -321,6 +326,7 @@ impl Lesson {
             Self::Charm if has_offers => first_with::<CharmRack>(world),
             Self::Ready if is_past_first_watch => first_with::<Gong>(world),
             Self::Arrange if is_past_first_watch && car().is_some() => {
+                // The subject is anything that the player can pick up, other than a car.
                 first_where(world, |id, _: &Grab| world.get::<Car>(id).is_none())
             }
             Self::Drive | Self::Catch => {

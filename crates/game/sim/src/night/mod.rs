@@ -104,9 +104,11 @@ pub fn step(tick: &mut Tick<'_>) {
     with_night(tick, Night::step);
 }
 
-/// Calls `change` with the level's progress and rules. Returns false in a scene that has no night.
+/// Calls `change` with the level's progress and rules, and returns true. In a scene that has no
+/// night, it returns false without calling `change`.
 ///
-/// The [`Night`] is taken out of the world during the call, so that `change` can borrow both.
+/// The [`Night`] is taken out of the world during the call, so that `change` can borrow the night
+/// and the world mutably at the same time.
 fn with_night(tick: &mut Tick<'_>, change: impl FnOnce(&mut Night, &Rules, &mut Tick<'_>)) -> bool {
     let night = tick.world.resource_mut::<Option<Night>>().take();
     let Some((mut night, rules)) = night.zip(tick.scene.section()) else { return false };
@@ -143,8 +145,10 @@ pub(crate) fn despawn_waves(world: &mut World) {
     }
 }
 
-/// Starts the level again after the panel's switch has removed the scene and brought it back.
-/// Carrying on instead would count the removed foes as defeated.
+/// Starts the level again from its beginning, with the same difficulty and mode.
+///
+/// A switch on the car's panel removes the scene's entities, and later brings them back, which
+/// calls this. If the level carried on instead, it would count the removed foes as defeated.
 pub(crate) fn restart(Tick { world, scene, .. }: &mut Tick<'_>) {
     let Some((night, rules)) = Night::of(world, scene) else { return };
     let night = Night::new(rules, night.difficulty, night.is_endless(rules));

@@ -17,7 +17,7 @@ const DIFFICULTY_SCALE: Raw = Raw(|| DifficultyScale::schema("odds"));
 key_table! {
     /// The keys that a night adds to a scene's top level.
     const SECTION: SectionKeys = "scene" {
-        /// The tuning and the words of the night
+        /// The night's settings and captions
         night: Raw = Raw(|| NIGHT.schema().with(Tuning::key_schemas()).into()),
         /// The watches of a night, in order
         watch: Raw = Raw(|| Schema::list(WATCH.schema())),
@@ -25,19 +25,19 @@ key_table! {
 
     /// The `[night]` table, apart from its [`Tuning`].
     const NIGHT: NightKeys = "night" {
-        /// The name of the entity that is gathered
+        /// The name of the spirit that the player catches between watches
         spirit: Raw = Raw::NAME,
-        /// What this difficulty multiplies
+        /// The multipliers that the easy difficulty applies to foes
         easy: Raw = DIFFICULTY_SCALE,
-        /// What this difficulty multiplies
+        /// The multipliers that the normal difficulty applies to foes
         normal: Raw = DIFFICULTY_SCALE,
-        /// What this difficulty multiplies
+        /// The multipliers that the hard difficulty applies to foes
         hard: Raw = DIFFICULTY_SCALE,
-        /// Its own words for what the night says
+        /// Replacements for the text that the night shows
         captions: Raw = Raw(|| Captions::schema().into()),
-        /// Its music and its weather
+        /// Selects the night's music and weather
         theme: Theme = Variant,
-        /// Points for skill
+        /// The bonus points for skilful play
         bonuses: Raw = Raw(|| Bonuses::schema("bonuses")),
     }
 }
@@ -129,18 +129,19 @@ impl Tune for Tuning {
             // scenes that still set them load.
             Field::by_hand(retired_keys::LESSONS_FIRST),
             Field::by_hand(retired_keys::RETRY_HOLD),
-            Field::new("grace", Unit::Seconds, &mut self.grace)
-                .help("After a hit has put a lantern out, the time in which no other does"),
+            Field::new("grace", Unit::Seconds, &mut self.grace).help(
+                "After a hit on the player puts a lantern out, no other hit does for this long",
+            ),
             Field::new("theft", Unit::Plain, &mut self.theft)
-                .help("Charged balls that a spirit steals"),
+                .help("The number of charged balls that a spirit steals"),
             Field::new("relit", Unit::Plain, &mut self.relit)
-                .help("Lanterns that a cleared watch lights again"),
+                .help("The number of lanterns that are lit again when a watch is cleared"),
             Field::new("spirit_every", Unit::Seconds, &mut self.spirit_every)
-                .help("Until a caught spirit is replaced"),
+                .help("The time between replacements of caught spirits"),
             Field::new("retry_gather", Unit::Seconds, &mut self.retry_gather)
                 .help("The longest gathering before a retry"),
             Field::new("growth", Unit::Factor, &mut self.growth)
-                .help("The share by which each endless watch is larger"),
+                .help("The fraction by which each endless watch is larger than the one before"),
             Field::new("spirit_worth", Unit::Plain, &mut self.spirit_worth)
                 .help("Points for a spirit delivered"),
             Field::new("lantern_worth", Unit::Plain, &mut self.lantern_worth)
@@ -160,15 +161,19 @@ impl Default for DifficultyScale {
 impl Tune for DifficultyScale {
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            Field::new("crowd", Unit::Factor, &mut self.crowd).help("The size of waves"),
-            Field::new("pace", Unit::Factor, &mut self.pace).help("Their speed"),
-            Field::new("warning", Unit::Factor, &mut self.warning).help("Their wind-ups"),
+            Field::new("crowd", Unit::Factor, &mut self.crowd)
+                .help("Multiplies the size of each wave"),
+            Field::new("pace", Unit::Factor, &mut self.pace)
+                .help("Multiplies the walking speed of foes"),
+            Field::new("warning", Unit::Factor, &mut self.warning)
+                .help("Multiplies the wind-up time of each attack"),
         ]
     }
 }
 
 impl Rules {
-    /// The watch at `index`. Any index past the end gives the last, which an endless night repeats.
+    /// The watch (round of fighting) at `index`. Any index past the end gives the last watch, which
+    /// an endless night repeats.
     pub fn watch(&self, index: usize) -> &Watch {
         &self.watches[index.min(self.watches.len() - 1)]
     }
@@ -193,6 +198,7 @@ impl Rules {
         let watch_list = SECTION.watch.get(scene);
 
         let Some(first_watch) = watch_list.and_then(|list| list.items().next()) else {
+            // With no watch, the scene is not a night, so a `[night]` table is a mistake.
             return night.map_or(Ok(None), |night| {
                 Err(night.fault("this night has no watch").help("add a `[[watch]]`"))
             });

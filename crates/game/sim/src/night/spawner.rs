@@ -52,8 +52,9 @@ pub(super) fn spawn(tick: &mut Tick<'_>, prefab: PrefabId, pose: Option<Pose>) -
 
 /// A random spawn point for a foe of `wave`. `gate` is the prefab that marks where the wave enters.
 ///
-/// The point is on a line `wave.width` metres long. The line runs across the back of the gate, or
-/// along its top if the wave arrives aboard it.
+/// The point is on a line `wave.width` metres long. Usually that line runs from side to side behind
+/// the gate. If the wave arrives aboard the gate, as on a boat, the line runs from front to back
+/// along its top.
 fn pose_at_gate(wave: &Wave, gate: PrefabId, tick: &mut Tick<'_>) -> Pose {
     let gate_prefab = &tick.scene.prefabs[gate.0];
     let along_line = tick.random.within(wave.width / 2.0);
@@ -136,7 +137,8 @@ impl<'a> Spawner<'a> {
         }
     }
 
-    /// `count` multiplied by [`Self::wave_scale`], rounded, and at least 1.
+    /// The number of foes to spawn for a scene's `count`, after the difficulty and the endless
+    /// mode's `growth` have scaled it (see [`Self::wave_scale`]). It is at least 1.
     pub fn scaled_count(&self, count: u32, growth: Option<f32>) -> u32 {
         ((count as f32 * self.wave_scale(growth)).round() as u32).max(1)
     }

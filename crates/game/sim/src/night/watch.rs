@@ -15,49 +15,49 @@ const MAX_SPIRITS: u32 = 100;
 key_table! {
     /// A `[[watch]]`.
     pub(super) const WATCH: WatchKeys = "watch" {
-        /// Seconds of gathering before it
+        /// The length of the gathering (the pause) before this watch, in seconds
         gather: f32 = Unit::Seconds,
-        /// How many spirits are kept about while gathering
+        /// The number of spirits that are kept in the world during that gathering
         spirits: u32 = Whole(0..=MAX_SPIRITS),
-        /// No lantern is lost, and it ends by itself after so many seconds
+        /// Makes this watch a practice, which costs no lantern and ends after this many seconds
         practice: f32 = Unit::Seconds,
-        /// What it sends
+        /// The groups of foes that arrive during this watch
         waves: Raw = Required(Raw(|| Schema::list(WAVE.schema()))),
     }
 
     /// One table of a watch's `waves`.
     const WAVE: WaveKeys = "wave" {
-        /// The name of the entity to copy, or several to draw from
+        /// The name of the entity to spawn, or a list of names to pick from at random
         send: Raw = Required(Raw::NAMES),
-        /// The name of an entity that the copies appear behind, or several to draw from
+        /// The name of the entity that foes spawn behind, or a list to pick from at random
         gate: Raw = Raw::NAMES,
-        /// The name of an entity that the copies appear on top of, or several to draw from
+        /// The name of the entity that foes spawn on top of, or a list to pick from at random
         aboard: Raw = Raw::NAMES,
-        /// Makes it the chief, and says how that changes
+        /// Makes this wave the chief (the boss), and lists the changes in its behaviour
         phases: Raw = Raw(|| Schema::list(PHASE.schema())),
-        /// Metres of the line along which they appear
+        /// The length of the line along which foes spawn, in metres
         width: f32 = Unit::Range,
-        /// Seconds into the watch
+        /// The time from the start of the watch until the first foe spawns, in seconds
         at: f32 = Unit::Seconds,
-        /// How many
+        /// The number of foes, before difficulty and growth scale it
         count: u32 = Whole(1..=MAX_WAVE_SIZE),
-        /// Seconds between them
+        /// The time between one foe and the next, in seconds
         every: f32 = Unit::Seconds,
-        /// It comes only in the endless night
+        /// The wave comes only in the endless night
         endless: bool = Flag,
-        /// By how much it grows with each endless watch
+        /// The fraction by which the wave grows with each endless watch
         growth: f32 = Unit::Factor,
     }
 
     /// One table of a wave's `phases`.
     const PHASE: PhaseKeys = "phase" {
-        /// The share of its health at which this begins
+        /// The fraction of the chief's health at which this phase begins
         below: f32 = Required(Number(0.0..=1.0)),
-        /// The name of an entity whose attacks, shield and speed it takes
+        /// The name of an entity whose attacks, shield and speed the chief takes on
         becomes: Raw = Raw::NAME,
-        /// The name of an entity that comes to its aid
+        /// The name of an entity that spawns to help the chief
         calls: Raw = Raw::NAME,
-        /// How many come
+        /// The number of helpers that spawn
         count: u32 = Whole(1..=MAX_CALLED_FOES),
     }
 }
@@ -156,6 +156,8 @@ impl Wave {
     /// Reads one wave's table. A wave with `phases` is the chief (the boss), so it must send
     /// exactly one foe, which must have health.
     fn read(table: &mut Table<'_>, entities: &Entities<'_>) -> Result<Self, Fault> {
+        // Foes spawn behind the entity that `gate` names, or on top of the one that `aboard` names.
+        // A wave may give only one of the two.
         let gate = WAVE.gate.get(table);
         let aboard = WAVE.aboard.get(table);
         if gate.is_some()
@@ -195,7 +197,8 @@ impl Wave {
     }
 }
 
-/// Reads a chief's phases, and sorts them into the order in which they begin.
+/// Reads a boss's phases, and sorts them into the order in which they begin. A phase begins when
+/// the boss's health falls to its `below` fraction, so the highest fraction comes first.
 fn read_phases(list: Value<'_>, entities: &Entities<'_>) -> Result<Vec<Phase>, Fault> {
     let phases = list.items().map(|value| value.table(|table| Phase::read(table, entities)));
     let mut phases = phases.collect::<Result<Vec<_>, _>>()?;

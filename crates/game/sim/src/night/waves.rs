@@ -109,7 +109,8 @@ impl Waves {
         }
     }
 
-    /// The random choices for the wave at `wave_index`. A snapshot may have been stored without any.
+    /// The random choices (start delay and gate) for the wave at `wave_index`. A snapshot may have
+    /// been stored without them, in which case the wave has no delay and uses its first gate.
     fn draw_of(&self, wave_index: usize) -> Draw {
         self.draws.get(wave_index).copied().unwrap_or_default()
     }

@@ -174,6 +174,7 @@ impl Spirit {
         self.centred_rectangle(self.path)
     }
 
+    /// An axis-aligned rectangle of this `size` around the spirit's `centre`.
     fn centred_rectangle(&self, size: Vec2) -> Outline {
         Outline { half: size / 2.0, ..Outline::circle(self.centre.unwrap_or_default(), 0.0) }
     }
@@ -215,6 +216,8 @@ impl Spirit {
                 // A chaser brakes as it arrives, or it would swing to and fro through the player.
                 let stop_distance = self.hurt_within * CHASE_STOP_FRACTION;
                 let distance_left = (spot.distance(stimulus) - stop_distance).max(0.0);
+                // This is the speed from which half of the spirit's acceleration stops it in the
+                // distance that is left.
                 let arrival_speed = (self.acceleration * distance_left).sqrt();
                 (steering::seek(spot, stimulus), self.react_speed.min(arrival_speed))
             }
@@ -248,8 +251,11 @@ impl Spirit {
         heading(new_yaw) * self.speed
     }
 
-    /// This tick's extra turn towards the centre of the pen, in radians. It keeps a wandering
-    /// spirit from stalling with its nose against a side.
+    /// The extra turn, in radians, that steers a wandering spirit away from the sides of its pen
+    /// (the rectangle that it never leaves) in this tick.
+    ///
+    /// It is zero unless the spirit is about to reach a side, and then turns the spirit towards the
+    /// pen's centre. Without it, the spirit would stall with its nose against the side.
     pub(super) fn turn_away_from_sides(&self, pose: Pose) -> f32 {
         let pen = self.pen();
         // Look ahead by the width of a U-turn, plus a small margin.
@@ -304,6 +310,7 @@ impl Mover for Spirit {
         self.centre.get_or_insert(prefab.pose.spot());
         self.bob_phase = random.range(0.0..TAU);
         let spot = self.pen().confine(start.spot(), 0.0);
+        // The search for the floor starts above `start`, which may be on the floor itself.
         self.floor = floor_under(world, lift(spot, start.pos.y + self.hover / 2.0), None)
             .unwrap_or(start.pos.y);
         Pose { pos: lift(spot, self.height()), ..start }
@@ -313,7 +320,7 @@ impl Mover for Spirit {
 const REACTION: Key<Reaction> = Key::new(
     "reaction",
     &Choice(&[("chase", Reaction::Chase), ("flee", Reaction::Flee)]),
-    "What it does about the player. It also picks the defaults",
+    "Whether the spirit chases the player or flees. This also sets the other keys' defaults",
 );
 
 impl Tune for Spirit {
@@ -336,7 +343,7 @@ impl Tune for Spirit {
             Field::new("react_within", Unit::Range, &mut self.react_within)
                 .help("It reacts to a player this near"),
             Field::new("calm_beyond", Unit::Range, &mut self.calm_beyond)
-                .help("It calms down beyond this"),
+                .help("It goes back to wandering when the player is farther than this"),
             Field::new("wander_weight", Unit::Plain, &mut self.wander_weight)
                 .help("The weight of wandering"),
             Field::new("wander_path_weight", Unit::Plain, &mut self.wander_path_weight)
@@ -345,29 +352,32 @@ impl Tune for Spirit {
                 .help("The weight of seeking or fleeing"),
             Field::new("react_path_weight", Unit::Plain, &mut self.react_path_weight)
                 .help("The weight of keeping to the path while reacting"),
-            Field::new("pen_width", Unit::Range, &mut self.pen.x).help("The pen along X"),
-            Field::new("pen_depth", Unit::Range, &mut self.pen.y).help("The pen along Z"),
+            Field::new("pen_width", Unit::Range, &mut self.pen.x)
+                .help("The size along X of the pen, the rectangle that it never leaves"),
+            Field::new("pen_depth", Unit::Range, &mut self.pen.y)
+                .help("The size along Z of the pen"),
             Field::new("path_width", Unit::Range, &mut self.path.x)
-                .help("The path's rectangle along X"),
+                .help("The size along X of the path, the rectangle whose edge it follows"),
             Field::new("path_depth", Unit::Range, &mut self.path.y)
-                .help("The path's rectangle along Z"),
+                .help("The size along Z of the path"),
             Field::new("path_margin", Unit::Range, &mut self.path_margin)
-                .help("The path's width to each side"),
+                .help("How far it may stray to each side of the path before it steers back"),
             Field::new("prediction", Unit::Seconds, &mut self.prediction)
                 .help("How far ahead it checks the path"),
             Field::new("hover", Unit::Range, &mut self.hover)
-                .help("Its height above what is below it"),
-            Field::new("bob", Unit::Range, &mut self.bob).help("Its rise and fall about `hover`"),
+                .help("Its mean height above the floor"),
+            Field::new("bob", Unit::Range, &mut self.bob)
+                .help("How far it bobs above and below the `hover` height"),
             Field::new("bob_time", Unit::Seconds, &mut self.bob_time)
-                .help("The time of the bob each way"),
+                .help("The time that it takes to bob from its lowest point to its highest"),
             Field::new("hurt_within", Unit::Range, &mut self.hurt_within)
                 .help("It hurts a player this near"),
             Field::new("death_flight", Unit::Range, &mut self.death_flight)
                 .help("How far it spins away when defeated"),
             Field::new("blast", Unit::Range, &mut self.blast)
-                .help("Defeated by a bell, it wounds the followers this near"),
+                .help("If a bell defeats it, it explodes and wounds followers this near"),
             Field::new("blast_hits", Unit::Plain, &mut self.blast_hits)
-                .help("The hits that its blast counts as"),
+                .help("The damage that its explosion does"),
         ]
     }
 

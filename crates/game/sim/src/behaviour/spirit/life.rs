@@ -36,7 +36,8 @@ pub struct Blast {
     pub radius: f32,
 }
 
-/// Kills a spirit, and sends it spinning off in the direction `away`.
+/// Kills a spirit, and sends it spinning off in the direction `away`, or backwards if `away` is
+/// zero. Does nothing if the spirit is already dead.
 pub fn slay(world: &mut World, id: Id, away: Vec2, events: &mut Events) {
     let Some(mut spirit) = world.get::<Spirit>(id).filter(|spirit| spirit.death.is_none()) else {
         return;
@@ -150,8 +151,9 @@ impl Spirit {
         (pos.xz().distance(stimulus) <= range).then_some(stimulus)
     }
 
-    /// Slides the spirit towards `wanted`. Returns the position that it reaches, and the greatest
-    /// height that it can have there without touching a ceiling.
+    /// Slides the spirit towards the horizontal position `wanted`, along any obstacles. Returns the
+    /// position that it reaches, and the greatest height that it can have there without touching a
+    /// ceiling.
     fn keep_out_of_solids(&mut self, world: &World, id: Id, wanted: Vec2) -> (Vec2, f32) {
         // By default nothing blocks a spirit, so it reaches `wanted` and has no ceiling.
         let Some(body) = world.get::<Body>(id).filter(|body| body.blocked_by != Mask::NONE) else {
@@ -160,6 +162,8 @@ impl Spirit {
         let walker = Walker::new(body.size, 0.0, body.blocked_by);
         let pos = world.pose(id).pos;
         let motion = wanted - pos.xz();
+        // Find the solids within the farthest that the spirit can move in this tick, sideways and
+        // vertically together.
         let mut solids =
             walker.surroundings(world, pos, motion.length() + LIFT_SPEED * DT + self.bob);
         solids.retain(|solid| solid.id != id);
