@@ -108,6 +108,14 @@ pub(crate) fn pieces_of(
     children.map(|(pose, piece)| (*pose, &**piece)).chain(whole)
 }
 
+/// A point well inside a convex shape, in the shape's own frame.
+pub(crate) fn middle_of(piece: &dyn ParryShape) -> DVec3 {
+    match piece.as_convex_polyhedron() {
+        Some(hull) => hull.points().iter().sum::<DVec3>() / hull.points().len() as f64,
+        None => piece.compute_local_aabb().center(),
+    }
+}
+
 /// The distance from a collider's origin to the farthest corner of its bounding box, in metres.
 pub(crate) fn outer_radius(collider: &Collider) -> f64 {
     let bounds = collider.shape().compute_local_aabb();

@@ -35,8 +35,8 @@ impl Mesh {
     /// the geometry has no triangles.
     pub(crate) fn new(geometry: &Geometry) -> Option<Self> {
         let vertices = geometry.corners.iter().map(|corner| corner.as_dvec3()).collect();
-        // Without this flag, sliding bodies would catch on the edges between coplanar triangles.
-        let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED;
+        // Open edges are found by their vertices' indices, so equal vertices must share an index.
+        let flags = TriMeshFlags::MERGE_DUPLICATE_VERTICES;
         let mesh = TriMesh::with_flags(vertices, geometry.triangles.clone(), flags).ok()?;
         Some(Self {
             open_edges: find_open_edges(&mesh).into(),

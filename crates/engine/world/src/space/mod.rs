@@ -21,6 +21,7 @@ mod handling;
 mod ignored_pairs;
 mod index;
 mod mesh;
+mod mesh_contacts;
 mod mounting;
 mod nearby;
 mod outline;

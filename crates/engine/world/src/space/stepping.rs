@@ -13,8 +13,7 @@ use rapier3d_f64::prelude::{
 
 use super::collider::{id_of, inner_radius, outer_radius};
 use super::rapier::{CCD_PREDICTION, PREDICTION_DISTANCE};
-use super::tunnelling::drop_wrong_side_contacts;
-use super::{Body, IgnoredPairs, Physics};
+use super::{Body, IgnoredPairs, Physics, mesh_contacts};
 use crate::{DT, Id, Scratch};
 
 /// The farthest that a body's spin may carry any point of it in one substep, in metres.
@@ -27,17 +26,22 @@ const SAFE_OVERLAP_FRACTION: f64 = 0.5;
 /// Spin that carries no point farther than this many metres in a tick never needs substeps.
 const NEGLIGIBLE_TRAVEL: f64 = 0.015;
 
-impl PhysicsHooks for IgnoredPairs {
+/// The callbacks through which rapier lets us skip a pair of colliders, or change their contacts.
+struct Hooks<'a> {
+    ignored: &'a IgnoredPairs,
+}
+
+impl PhysicsHooks for Hooks<'_> {
     fn filter_contact_pair(&self, pair: &PairFilterContext<'_>) -> Option<SolverFlags> {
         let first = id_of(&pair.colliders[pair.collider1]);
         let second = id_of(&pair.colliders[pair.collider2]);
-        let is_ignored = self.has(first, second) || self.has(second, first);
+        let is_ignored = self.ignored.has(first, second) || self.ignored.has(second, first);
         (!is_ignored).then(SolverFlags::default)
     }
 
     /// Rapier calls this only for the contacts of a mesh.
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext<'_>) {
-        drop_wrong_side_contacts(context);
+        mesh_contacts::correct(context);
     }
 }
 
@@ -78,7 +82,7 @@ impl Physics {
     /// Runs one step of rapier, and then puts back any body that passed through scenery.
     fn step_rapier(&mut self, ignored: &IgnoredPairs) {
         let starts = self.dynamic_poses();
-        self.rapier.step_with_events(ignored, &());
+        self.rapier.step_with_events(&Hooks { ignored }, &());
         self.undo_tunnelling(&starts, ignored);
     }
 

@@ -6,13 +6,11 @@
 
 use glam::{DVec3, Vec3};
 use rapier3d_f64::math::Pose as Isometry;
-use rapier3d_f64::parry::shape::Shape;
 use rapier3d_f64::prelude::{
-    Collider, ColliderHandle, ContactModificationContext, QueryFilter, QueryFilterFlags, Ray,
-    RigidBodyHandle,
+    Collider, ColliderHandle, QueryFilter, QueryFilterFlags, Ray, RigidBodyHandle,
 };
 
-use super::collider::{id_of, inner_radius, outer_radius, pieces_of, query_filter};
+use super::collider::{id_of, inner_radius, middle_of, outer_radius, pieces_of, query_filter};
 use super::ignored_pairs::IgnoredPairs;
 use super::{Body, Mask, Physics};
 use crate::{Id, Scratch};
@@ -48,7 +46,8 @@ impl Physics {
     /// bodies' poses before that step.
     ///
     /// Such a body goes back to its start, and is lifted out of the surface. It loses its spin, and
-    /// the part of its velocity that points into the surface.
+    /// the part of its velocity that points into the surface. If it cannot be lifted, it is jammed,
+    /// and stops.
     pub(super) fn undo_tunnelling(
         &mut self,
         starts: &[(RigidBodyHandle, Isometry)],
@@ -70,7 +69,8 @@ impl Physics {
 
             let rigid = &mut self.rapier.bodies[handle];
             let inward_speed = rigid.linvel().dot(entry.normal).min(0.0);
-            rigid.set_linvel(rigid.linvel() - entry.normal * inward_speed, true);
+            let along_surface = rigid.linvel() - entry.normal * inward_speed;
+            rigid.set_linvel(if can_be_lifted { along_surface } else { DVec3::ZERO }, true);
             rigid.set_angvel(DVec3::ZERO, true);
             rigid.set_position(if can_be_lifted { lifted } else { start }, true);
             self.move_collider_to(handle);
@@ -182,51 +182,7 @@ fn longest_travel(collider: &Collider, from: Isometry, to: Isometry) -> f64 {
     from.translation.distance(to.translation) + angle * outer_radius(collider)
 }
 
-/// Filters the contacts between a mesh and another body. A contact is kept only if the middle of
-/// the body's nearest convex piece is on the side that the contact pushes toward.
-///
-/// Rapier treats each triangle separately. When the corner of a thin board dips through a floor,
-/// the triangle there pushes the board down while the others push it up. Without this filter, the
-/// board would stay pinned for ever.
-pub(super) fn drop_wrong_side_contacts(context: &mut ContactModificationContext<'_>) {
-    let [first, second] =
-        [context.collider1, context.collider2].map(|handle| &context.colliders[handle]);
-    let is_mesh_first = first.shape().as_trimesh().is_some();
-    let other = if is_mesh_first { second } else { first };
-    let Some(manifold) = context.rigid_mut().filter(|_| other.shape().as_trimesh().is_none())
-    else {
-        return;
-    };
-
-    let away_from_mesh = if is_mesh_first { *manifold.normal } else { -*manifold.normal };
-    manifold.solver_contacts.retain(|contact| {
-        let (on_mesh, on_other) = if is_mesh_first {
-            (contact.anchor1, contact.anchor2)
-        } else {
-            (contact.anchor2, contact.anchor1)
-        };
-        (middle_of_piece_at(other, on_other) - on_mesh).dot(away_from_mesh) > 0.0
-    });
-}
-
-/// The middle of the piece of `collider` that is nearest to `point`. Both are in world space.
-fn middle_of_piece_at(collider: &Collider, point: DVec3) -> DVec3 {
-    let local_point = collider.position().inverse_transform_point(point);
-    let distance =
-        |(pose, piece): &(Isometry, &dyn Shape)| piece.distance_to_point(pose, local_point, true);
-    let nearest = pieces_of(collider.shape()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
-    *collider.position() * nearest.map_or(DVec3::ZERO, |(pose, piece)| pose * middle_of(piece))
-}
-
 /// The middle of each convex piece of a collider, in the collider's own frame.
 fn piece_middles(collider: &Collider) -> impl Iterator<Item = DVec3> {
     pieces_of(collider.shape()).map(|(pose, piece)| pose * middle_of(piece))
-}
-
-/// A point well inside a convex shape, in the shape's own frame.
-fn middle_of(piece: &dyn Shape) -> DVec3 {
-    match piece.as_convex_polyhedron() {
-        Some(hull) => hull.points().iter().sum::<DVec3>() / hull.points().len() as f64,
-        None => piece.compute_local_aabb().center(),
-    }
 }

@@ -7,6 +7,7 @@ mod fast;
 mod holding;
 mod joints;
 mod lifts;
+mod meshes;
 mod moving;
 mod ownership;
 mod pressing;

@@ -45,6 +45,10 @@ impl Run {
 
     /// Starts in a level that is made of `sheets`, with no other floor.
     pub fn in_level(sheets: &[[[Vec3; 3]; 2]], entities: &[&str]) -> Self {
+        Self::in_level_of::<Sandbox>(sheets, entities)
+    }
+
+    pub fn in_level_of<G: Game>(sheets: &[[[Vec3; 3]; 2]], entities: &[&str]) -> Self {
         let level = "{ kind = 'level', model = 'it.glb' }, { kind = 'player', pos = [0, 0, 0] }";
         let text = format!("entity = [{level},\n{}]", entities.join(",\n"));
         let mut measure = |request: scene::ModelRequest<'_>| {
@@ -54,8 +58,7 @@ impl Run {
                 geometry: Some(space::Geometry::new(sheets.as_flattened().to_vec()).into()),
             }))
         };
-        let scene =
-            Scene::parse_with("it", text.as_bytes(), &mut measure, &Registry::of::<Sandbox>());
+        let scene = Scene::parse_with("it", text.as_bytes(), &mut measure, &Registry::of::<G>());
         Self {
             sim: Sim::new(scene.unwrap().into(), 0),
             input: Input::default(),

@@ -49,3 +49,14 @@ fn a_platform_turns_back_before_it_presses_anything_through_a_floor_or_a_roof() 
         assert!((0.19..2.31).contains(&run.pos("player").y), "{}", run.pos("player"))
     });
 }
+
+#[test]
+fn a_platform_does_not_carry_an_oni_through_a_wall() {
+    let mut run = Run::on_floor(&[
+        "{ kind = 'block', pos = [9, 0, 0], size = [3, 0.1, 3], patrol = { to = [15, 0, 0], speed = 3, once = true } }",
+        "{ kind = 'block', pos = [12, 0.8, 0], size = [0.05, 2, 8] }",
+        "{ kind = 'oni', name = 'it', pos = [9, 0.1, 0], speed = 0 }",
+    ]);
+    run.watch(3.0, |run| assert!(run.pos("it").x < 11.5, "{}", run.pos("it")));
+    assert!(run.pos("it").x > 11.3);
+}

@@ -56,7 +56,8 @@ pub(super) fn advance(
         on_foot.velocity.y > ground.map_or(0.0, |(solid, _)| relative_rise_speed(solid));
     on_foot.velocity.y = (on_foot.velocity.y - GRAVITY * DT).max(-TERMINAL_SPEED);
     // A ceiling stops the head, and the walker then rises no faster than that ceiling.
-    if let Some((ceiling, max_y)) = collider.max_feet_height(feet)
+    let ceiling = collider.max_feet_height(feet);
+    if let Some((ceiling, max_y)) = ceiling
         && y > max_y
     {
         y = max_y;
@@ -66,7 +67,9 @@ pub(super) fn advance(
     // The walker lands if it is not rising, and its feet are below the ground or just above it.
     let snap_distance = snap_distance(world, id, on_foot, walker);
     let mut landing = ground.filter(|&(_, ground_y)| !is_rising && ground_y >= y - snap_distance);
-    let climb_to = |ground_y: f32| ground_y.min(feet.y + CLIMB_SPEED * DT);
+    // The feet rise onto a step gradually, and never lift the head through a ceiling.
+    let headroom = ceiling.map_or(f32::MAX, |(_, max_y)| (max_y - feet.y).max(0.0));
+    let climb_to = |ground_y: f32| ground_y.min(feet.y + headroom.min(CLIMB_SPEED * DT));
 
     // A mesh lifts feet that are below its surface. If it is too steep to stand on, the walker
     // slides down it instead of landing.
@@ -206,12 +209,14 @@ impl Collider<'_> {
     }
 }
 
-/// Returns whether a mesh slope at `feet` would lift the walker into a low ceiling.
+/// Returns whether a mesh slope or a fixed step at `feet` would lift the walker into a low ceiling.
+///
+/// Other solids do not count. One of those could move under a standing walker, who would then be
+/// unable to walk off it.
 pub(super) fn lacks_headroom(walker: Walker, solids: &[Solid], feet: Vec3) -> bool {
     let ground = walker.ground(solids, feet, walker.radius * SOLE_FRACTION);
-    let Some((_, ground_y)) = ground.filter(|(solid, _)| solid.triangle.is_some()) else {
-        return false;
-    };
+    let counts = |solid: &Solid| solid.triangle.is_some() || solid.body.motion == Motion::Fixed;
+    let Some((_, ground_y)) = ground.filter(|(solid, _)| counts(solid)) else { return false };
     let Some((_, ceiling)) = walker.ceiling(solids, feet) else { return false };
     ground_y > feet.y && ground_y + walker.height > ceiling
 }

@@ -17,10 +17,11 @@ use super::moving_bodies::MovingBodies;
 use super::planned_move::PlannedMove;
 use super::shove;
 use crate::activity::Activity;
+use crate::math::lift;
 use crate::navigation::Routes;
 use crate::navigation::crowd::{Crowd, Member};
 use crate::scene::Prefab;
-use crate::space::character_controller::Walker;
+use crate::space::character_controller::{Walker, slide};
 use crate::space::{Body, FloorCache, SceneryIndex, Solid, Space};
 use crate::{DT, Id, Pose, Scene, Scratch, Tick, World, state, ticks};
 
@@ -88,16 +89,43 @@ impl FollowCaches {
         self.moves.clear();
     }
 
-    /// Carries each follower that stands on a platform along with the platform.
+    /// Carries each follower that stands on a platform along with the platform. Scenery stops a
+    /// follower that the platform carries into it.
     fn ride_platforms(&self, world: &mut World) {
         if !self.moving_bodies.has_platforms() {
             return;
         }
-        world.move_each::<Follower<'_>>(|pose, (_, body, follow, _)| {
-            let sole_radius = body.size.x / 4.0;
-            let motion = self.moving_bodies.platform_motion(pose.pos, sole_radius, follow.step);
-            pose.pos += motion.unwrap_or_default();
+
+        let mut riders = Scratch::default();
+        for (&id, pose, body, follow) in world.query::<(&Id, &Pose, &Body, &Follow)>().iter() {
+            let walker = Walker::new(body.size, follow.step, body.blocked_by);
+            let sole_radius = walker.radius / 2.0;
+            let motion = self.moving_bodies.platform_motion(pose.pos, sole_radius, walker.step);
+            if let Some(motion) = motion.filter(|&motion| motion != Vec3::ZERO) {
+                riders.push((id, self.carry(&world.space, walker, pose.pos, motion)));
+            }
+        }
+        riders.sort_unstable_by_key(|&(id, _)| id);
+
+        world.move_each::<Follower<'_>>(|pose, (id, ..)| {
+            if let Ok(index) = riders.binary_search_by_key(id, |&(rider, _)| rider) {
+                pose.pos = riders[index].1;
+            }
         });
+    }
+
+    /// Returns where a follower's feet end up when its platform moves by `motion`.
+    fn carry(&self, space: &Space, walker: Walker, feet: Vec3, motion: Vec3) -> Vec3 {
+        // A platform reverses before it would press a rider against a ceiling, so only the
+        // horizontal part of its motion can be blocked.
+        let feet = feet + Vec3::Y * motion.y;
+        let mut scenery = Scratch::<Solid>::default();
+        let travel = motion.xz().length();
+        self.scenery_index.visit(space, walker, feet, travel, |solid| scenery.push(*solid));
+        scenery.sort_unstable_by_key(|solid| solid.id);
+
+        let obstacles = walker.obstacles(&scenery, feet);
+        lift(slide(feet.xz(), motion.xz(), walker.radius, &obstacles), feet.y)
     }
 
     /// Plans every follower's move for this tick, replacing the previous tick's plans.
