@@ -42,47 +42,6 @@ fn shake(seed: u64) -> Result<usize, String> {
         sim.step(&input);
         grab_count += sim.events().of::<onigokko_sim::player::hands::Grabbed>().count();
 
-        if let Ok(spec) = std::env::var("DBG") {
-            let v: Vec<u64> = spec.split(',').map(|s| s.parse().unwrap()).collect();
-            if (v[1]..=v[2]).contains(&(tick as u64)) {
-                let w = sim.world();
-                let me = onigokko_sim::Id(v[0] as _);
-                eprintln!(
-                    "DBG -- {tick} head {:.3} {:?}",
-                    w.player().world_from_head().pos,
-                    input.controls.walk
-                );
-                for (id, p) in sim.entities() {
-                    let pose = w.pose(id);
-                    if pose.pos.distance(w.pose(me).pos)
-                        < v.get(3).map_or(1.3, |r| *r as f32 / 10.0)
-                    {
-                        if let Some(b) = w.get::<onigokko_sim::space::Body>(id) {
-                            let dynamic = b.motion == onigokko_sim::space::Motion::Dynamic;
-                            if dynamic {
-                                let v = w.space.physics.velocity(b);
-                                eprintln!(
-                                    "DBG {} {} {:?} {:.3} {:.4} up {:.3} v {:.3} w {:.2} m {:.3}",
-                                    id.0,
-                                    p.name,
-                                    b.shape,
-                                    b.size,
-                                    pose.pos,
-                                    pose.up(),
-                                    v[0],
-                                    v[1],
-                                    w.space.physics.mass(b)
-                                );
-                            } else if b.motion != onigokko_sim::space::Motion::Fixed
-                                || tick as u64 == v[1]
-                            {
-                                eprintln!("DBG {} {} {:.3} {:.3}", id.0, p.name, b.size, pose.pos);
-                            }
-                        }
-                    }
-                }
-            }
-        }
         if let Err(violation) = monitor.check(&sim) {
             let name = &sim.prefab(violation.id).unwrap().name;
             let pos = sim.world().pose(violation.id).pos;
