@@ -47,6 +47,7 @@ pub(super) fn correct(context: &mut ContactModificationContext<'_>) {
     if body.shape().as_ball().is_some() {
         pair.drop_ghosts_under_ball(manifold);
     } else {
+        pair.flip_if_inverted(manifold);
         pair.flatten_ghosts(manifold);
     }
     pair.drop_wrong_side_contacts(manifold);
@@ -82,6 +83,37 @@ impl Pair<'_> {
         }
     }
 
+    /// Reverses a manifold that would push the body out through the far side of the surface, when
+    /// the near side is a shorter way out.
+    ///
+    /// Rapier can find such a manifold for a body that exactly touches a triangle, as a barrel does
+    /// when a scene stands it on the floor. It then keeps that manifold while the barrel falls.
+    fn flip_if_inverted(&self, manifold: &mut ModifiableManifold<'_>) {
+        let Some(contact) = deepest(manifold).filter(|contact| contact.dist < -SEAM_SLACK) else {
+            return;
+        };
+        let (pose, piece) = self.piece_at(self.point_on_body(&contact));
+        let Some(piece) = piece.as_support_map() else { return };
+
+        // The support point is the piece's farthest point along the normal. To leave by the opposite
+        // way, the piece must move until that point is level with the surface.
+        let normal = self.flipped_if_mesh_is_second(*manifold.normal);
+        let farthest = piece.support_point(&pose, normal);
+        let opposite_depth = (farthest - self.point_on_mesh(&contact)).dot(normal);
+        if opposite_depth >= -contact.dist {
+            return;
+        }
+
+        *manifold.normal = -*manifold.normal;
+        for contact in manifold.solver_contacts.iter_mut() {
+            let on_mesh = self.point_on_mesh(contact);
+            let on_body = on_mesh + normal * opposite_depth;
+            [contact.anchor1, contact.anchor2] =
+                if self.is_mesh_first { [on_mesh, on_body] } else { [on_body, on_mesh] };
+            contact.dist = -opposite_depth;
+        }
+    }
+
     /// Turns a manifold of ghost contacts into contacts with the mesh's face.
     ///
     /// They cannot simply be dropped, as a ball's are. A corner that stands right on a seam has only
@@ -99,9 +131,9 @@ impl Pair<'_> {
             if is_a_real_edge {
                 return;
             }
-            // A ghost contact that is only predicted is never needed. One that overlaps acts only
-            // once the body has sunk a little, so that a can rolls over the seam without a bump.
-            manifold.solver_contacts.retain(|contact| contact.dist < 0.0);
+            // A ghost contact acts only once the body has sunk deeper than it does at rest, so that a
+            // can rolls over the seam without a bump.
+            manifold.solver_contacts.retain(|contact| contact.dist < -SEAM_SLACK / 2.0);
             slack = SEAM_SLACK;
             let toward_body = self.middle_of_piece_at(self.point_on_body(&contact)) - point;
             face_normal *= face_normal.dot(toward_body).signum();
@@ -128,13 +160,18 @@ impl Pair<'_> {
 
     /// The middle of the body's convex piece that is nearest to `point`.
     fn middle_of_piece_at(&self, point: DVec3) -> DVec3 {
-        let local_point = self.body.position().inverse_transform_point(point);
-        let distance = |(pose, piece): &(Isometry, &dyn Shape)| {
-            piece.distance_to_point(pose, local_point, true)
-        };
-        let nearest =
-            pieces_of(self.body.shape()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
-        *self.body.position() * nearest.map_or(DVec3::ZERO, |(pose, piece)| pose * middle_of(piece))
+        let (pose, piece) = self.piece_at(point);
+        pose * middle_of(piece)
+    }
+
+    /// The body's convex piece that is nearest to `point`, with the piece's pose.
+    fn piece_at(&self, point: DVec3) -> (Isometry, &dyn Shape) {
+        let distance =
+            |(pose, piece): &(Isometry, &dyn Shape)| piece.distance_to_point(pose, point, true);
+        pieces_of(self.body.shape())
+            .map(|(pose, piece)| (*self.body.position() * pose, piece))
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+            .expect("every shape has a piece")
     }
 
     /// Converts between rapier's normal and the normal that points away from the mesh, in either

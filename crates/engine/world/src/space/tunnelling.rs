@@ -156,8 +156,8 @@ impl Physics {
     }
 
     /// Whether a collider may have overlapped a fixed body by more than `depth` metres when the step
-    /// began. It is always true beside a fixed mesh, because rapier's contacts can miss an overlap with
-    /// the mesh's open edge.
+    /// began. It is always true beside a fixed mesh, because each contact there measures the overlap
+    /// with only one triangle.
     fn may_be_sunk_in_scenery(&self, collider: ColliderHandle, depth: f64) -> bool {
         self.rapier.contact_pairs_with(collider).any(|pair| {
             let other = if pair.collider1 == collider { pair.collider2 } else { pair.collider1 };

@@ -50,7 +50,7 @@ impl Run {
 
     pub fn in_level_of<G: Game>(sheets: &[[[Vec3; 3]; 2]], entities: &[&str]) -> Self {
         let level = "{ kind = 'level', model = 'it.glb' }, { kind = 'player', pos = [0, 0, 0] }";
-        let text = format!("entity = [{level},\n{}]", entities.join(",\n"));
+        let text = format!("entity = [{}]", [entities, &[level]].concat().join(",\n"));
         let mut measure = |request: scene::ModelRequest<'_>| {
             Ok(request.model.map(|name| scene::Measurements {
                 name: name.into(),

@@ -1,18 +1,24 @@
-//! A player who does what players do: walks into things, jumps, crouches, teleports, and grabs, swings
+//! A player who does what players do: walks into things, steps about the room, jumps, crouches, teleports, and grabs, swings
 //! and throws whatever is around.
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
-use onigokko_sim::math::yaw_of;
+use onigokko_sim::math::{lift, yaw_of};
 use onigokko_sim::space::Body;
 use onigokko_sim::{Comfort, Command, DT, Hand, Id, Input, Movement, Pose, Random, Sim, ticks};
 
 /// The farthest that a hand goes from the shoulder, in metres.
 const ARM_LENGTH: f32 = 0.7;
+/// The farthest that the head goes from the middle of the real room, in metres.
+const ROOM_RADIUS: f32 = 1.5;
+/// The speed of real steps, in metres per second.
+const STEPPING_SPEED: f32 = 1.4;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Activity {
     #[default]
     WalkInto,
+    /// Walks in the real room, which moves the head whatever is in the way.
+    RealSteps,
     Jump,
     Teleport,
     SnapTurn,
@@ -60,8 +66,10 @@ impl Actor {
 
     fn choose(&mut self, sim: &Sim, random: &mut Random) {
         use Activity::*;
-        let choices =
-            [WalkInto, WalkInto, Jump, Teleport, SnapTurn, Grab, Grab, Swing, Swing, Throw, Poke];
+        let choices = [
+            WalkInto, WalkInto, RealSteps, Jump, Teleport, SnapTurn, Grab, Grab, Swing, Swing,
+            Throw, Poke,
+        ];
         self.activity = choices[random.range(0.0..choices.len() as f32) as usize];
         self.ticks_left = ticks(random.range(0.6..2.0));
         self.hand_speed = random.range(0.5..12.0);
@@ -86,7 +94,11 @@ impl Actor {
 
     /// Faces `target`, which is in the play space, and works the sticks and buttons.
     fn move_body(&mut self, target: Vec3) {
-        let head = self.input.head.pos;
+        let mut head = self.input.head.pos;
+        if self.activity == Activity::RealSteps {
+            let goal = lift(target.xz().clamp_length_max(ROOM_RADIUS), head.y);
+            head = head.move_towards(goal, STEPPING_SPEED * DT);
+        }
         self.input.head = Pose::new(head, yaw_of((target - head).xz()), 0.0);
 
         let is_ending = self.ticks_left < ticks(0.3);

@@ -64,8 +64,8 @@ pub struct FittedModel {
 }
 
 impl FittedModel {
-    /// The transform from the model's space to its entity's. The rotation by `yaw` must be applied
-    /// first.
+    /// The transform from the model's space to its entity's. It leaves out the model's `yaw`, so
+    /// the caller must rotate the model by that angle before applying this.
     pub fn entity_from_model(&self) -> Affine3A {
         // Negating X and Z is a half turn about Y, which makes a model that faces +Z face −Z. A
         // level keeps its own axes.
