@@ -10,6 +10,7 @@
 //! range of world Y, as `[low, high]`. *Scenery* is the bodies that never move.
 
 mod body;
+mod casts;
 mod category;
 pub mod character_controller;
 mod collider;
@@ -37,6 +38,8 @@ mod tunnelling;
 
 pub(crate) use body::SEPARATION_SPEED;
 pub use body::{Body, Material, Motion, Shape, Solid};
+pub(crate) use casts::Cast;
+pub use casts::Hit;
 pub use category::{Category, DefaultMasks, Mask};
 pub(crate) use contacts::RigidContact;
 pub use contacts::{Contacts, SOLE_FRACTION, Touch};
@@ -51,8 +54,8 @@ pub use nearby::Nearby;
 pub(crate) use outline::nearest_on_segment;
 pub use outline::{Gap, Outline};
 pub use parts::{Part, Parts};
-pub(crate) use rapier::{Cast, ColliderSource, DENSITY};
-pub use rapier::{Hit, Physics};
+pub use rapier::Physics;
+pub(crate) use rapier::{ColliderSource, DENSITY};
 pub(crate) use rigid_contacts::TOUCHING_GAP;
 pub use scenery_index::{FloorCache, SceneryIndex};
 pub use sight::Reach;

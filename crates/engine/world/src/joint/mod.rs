@@ -1,16 +1,18 @@
 //! Hinges and sliders: dynamic bodies that are attached to the world with one degree of freedom.
 
+mod drive;
+mod keys;
+
 use std::f32::consts::TAU;
 
 use glam::{Quat, Vec3};
-use onigokko_document::{Fault, Table, Value};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::drive::drive_toward;
 use crate::activity::State;
-use crate::math::{approach, rotation_between, turn_between};
+use crate::math::{rotation_between, turn_between};
 use crate::navigation::RouteBlocker;
-use crate::scene::keys::{Field, Flag, Key, Number, POSITION, Schema, ValueType};
-use crate::scene::{FARTHEST, Prefab, Tune, Unit};
+use crate::scene::Prefab;
 use crate::space::{Body, Category, IgnoredPairs, Mask, Mounting};
 use crate::{DT, Events, Id, Pose, Registry, Start, World};
 
@@ -21,19 +23,9 @@ const LEAVE_STOP_BEYOND: f32 = 0.1;
 /// A hinge's stops are measured as if its range were at most this many degrees, so that a valve of
 /// many turns is not `opened` a long way before its stop.
 const WIDEST_STOP_RANGE: f32 = 360.0;
-/// A hand within this many metres of a hinge's axis twists the body like a knob, instead of
-/// swinging it.
-const KNOB_RADIUS: f32 = 0.06;
-/// The fastest that a hand can move a slider, in metres per second.
-const MAX_SLIDE_SPEED: f32 = 3.0;
-/// The fastest that a hand can turn a hinge, in radians per second.
-const MAX_TURN_SPEED: f32 = 12.0;
 /// A spring is ignored if it would change the speed by less than this in a tick, in metres or
 /// radians per second.
 const MIN_SPRING_PULL: f32 = 1e-5;
-
-/// The value of a joint's `min` or `max`.
-const LIMIT: Number = Number(-FARTHEST..=FARTHEST);
 
 /// A joint that turns about an axis. Its position and limits are in degrees.
 pub type Hinge = Joint<true>;
@@ -102,76 +94,9 @@ impl<const TURNS: bool> Default for Joint<TURNS> {
     }
 }
 
-/// The difference between where a joint is and where a hand wants it.
-struct JointError {
-    /// How far the joint must move, in radians or metres.
-    error: f32,
-    /// The metres that the held point moves for each radian or metre of the joint.
-    lever: f32,
-}
-
-/// A direction, which is written as a vector of any length.
-struct Direction;
-
-impl ValueType<Vec3> for Direction {
-    fn read(&self, value: Value<'_>) -> Result<Vec3, Fault> {
-        let vector: Vec3 = POSITION.read(value)?;
-        vector.try_normalize().ok_or_else(|| {
-            value.fault("`axis` has no direction").help("write one such as [0, 1, 0]")
-        })
-    }
-
-    fn schema(&self) -> Schema {
-        ValueType::<Vec3>::schema(&POSITION)
-    }
-}
-
-impl<const TURNS: bool> Tune for Joint<TURNS> {
-    const HELP: &str = if TURNS { "It turns about a line" } else { "It slides along a line" };
-
-    fn fields(&mut self) -> Vec<Field<'_>> {
-        let mut fields = vec![
-            Field::new("axis", Direction, &mut self.axis).help("In its own frame"),
-            Field::new("locked", Flag, &mut self.locked).help("Nothing moves it"),
-            Field::new("weightless", Flag, &mut self.weightless).help("Gravity does not move it"),
-            // `by_hand` only declares a key. `read_limits` reads these two together.
-            Field::by_hand(Self::MIN),
-            Field::by_hand(Self::MAX),
-            Field::new("damping", Unit::Factor, &mut self.damping)
-                .help("How fast its motion dies away, 1/s"),
-            Field::new("spring", Unit::Factor, &mut self.spring)
-                .help("How hard it is pulled back to 0, 1/s²"),
-        ];
-        if TURNS {
-            let anchor = Field::new("anchor", POSITION, &mut self.anchor)
-                .help("A point of the axis, from its base");
-            fields.push(anchor);
-        }
-        fields
-    }
-
-    /// Reads `min` and `max`, which have no field of their own and must be checked together.
-    fn read_by_hand(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
-        self.read_limits(table)
-    }
-
-    fn scale(&mut self, scale: f32) {
-        self.anchor *= scale;
-        if !TURNS {
-            self.limits = self.limits.map(|limits| limits.map(|limit| limit * scale));
-        }
-    }
-}
-
 impl<const TURNS: bool> Joint<TURNS> {
     /// Converts a position to SI units: radians for a hinge, and metres for a slider.
     const TO_SI: f32 = if TURNS { TAU / 360.0 } else { 1.0 };
-
-    /// The scene keys of the two limits.
-    const MIN: Key<f32> =
-        Key::new("min", &LIMIT, if TURNS { "Degrees; at most 0" } else { "Metres; at most 0" });
-    const MAX: Key<f32> =
-        Key::new("max", &LIMIT, if TURNS { "Degrees; at least 0" } else { "Metres; at least 0" });
 
     /// The unit direction of the axis, in the body's own frame.
     pub fn axis(&self) -> Vec3 {
@@ -186,36 +111,6 @@ impl<const TURNS: bool> Joint<TURNS> {
     /// The minimum and maximum position, or `None` if the joint moves freely.
     pub fn limits(&self) -> Option<[f32; 2]> {
         self.limits
-    }
-
-    /// Reads the `min` and `max` keys. If only one is given, the other is 0.
-    fn read_limits(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
-        let min_value = Self::MIN.get(table);
-        let max_value = Self::MAX.get(table);
-        let Some(value_to_blame) = max_value.or(min_value) else { return Ok(()) };
-
-        let read_limit = |value: Option<Value<'_>>, sign: f32| {
-            let Some(value) = value else { return Ok(0.0) };
-            let limit = LIMIT.read(value)?;
-            // `sign` is −1 for `min` and 1 for `max`, since the range must include 0.
-            if limit * sign >= 0.0 {
-                Ok(limit)
-            } else {
-                Err(value
-                    .fault("it would start outside its limits")
-                    .help("it starts at 0, so `min` is at most 0 and `max` at least 0"))
-            }
-        };
-        let min = read_limit(min_value, -1.0)?;
-        let max = read_limit(max_value, 1.0)?;
-
-        if min == max {
-            return Err(value_to_blame
-                .fault("these limits leave it no room")
-                .help("widen them, or write `locked = true`"));
-        }
-        self.limits = Some([min, max]);
-        Ok(())
     }
 
     /// Prepares each joint of this type for the physics step. It mounts a new joint in rapier, and
@@ -364,92 +259,6 @@ impl<const TURNS: bool> Joint<TURNS> {
             physics.set_velocity(body, [linear, Vec3::ZERO]);
         }
     }
-
-    /// Changes the joint's speed so that `point`, in the body's own frame, moves toward where it
-    /// would be with the body at `target`. The point accelerates at no more than `acceleration`, in
-    /// m/s².
-    fn drive_toward(
-        mut self,
-        world: &mut World,
-        id: Id,
-        body: Body,
-        point: Vec3,
-        target: Pose,
-        acceleration: f32,
-    ) {
-        let JointError { error, lever } = self.error_and_lever(world.pose(id), point, target);
-
-        // A hinge's `error` wraps at half a turn. Unwrap it, and store the result for the next
-        // tick.
-        let wanted_move = if TURNS {
-            self.hand_lead = unwrap_lead(self.hand_lead, error);
-            world.set(id, self);
-            self.hand_lead
-        } else {
-            error
-        };
-
-        // Do not aim past the joint's limits.
-        let allowed_move = match self.limits {
-            Some(limits) => {
-                let [to_min, to_max] = limits.map(|limit| (limit - self.position) * Self::TO_SI);
-                wanted_move.clamp(to_min, to_max)
-            }
-            None => wanted_move,
-        };
-
-        // Convert the point's acceleration to the joint's, which is in rad/s² for a hinge.
-        let acceleration = acceleration / lever;
-
-        // Take the highest speed that neither overshoots the target nor exceeds the joint's top
-        // speed.
-        let speed_to_arrive_this_tick = allowed_move.abs() / DT;
-        let speed_to_stop_in_time = (acceleration * allowed_move.abs()).sqrt();
-        let max_speed = if TURNS { MAX_TURN_SPEED } else { MAX_SLIDE_SPEED };
-        let speed = speed_to_arrive_this_tick.min(speed_to_stop_in_time).min(max_speed);
-
-        self.change_speed(world, id, body, |current| {
-            approach(current, speed * allowed_move.signum(), acceleration * DT)
-        });
-    }
-
-    /// Measures how far the joint must move for a hand that holds the body at `point`, in the
-    /// body's own frame. The body is at `pose`, and the hand wants it at `target`. The result also
-    /// has the lever arm with which the hand acts.
-    fn error_and_lever(&self, pose: Pose, point: Vec3, target: Pose) -> JointError {
-        let axis = pose.rot * self.axis;
-        let from = pose.transform(point);
-        let to = target.transform(point);
-        if !TURNS {
-            return JointError { error: (to - from).dot(axis), lever: 1.0 };
-        }
-
-        let anchor = pose.transform(self.anchor);
-        let from_arm = (from - anchor).reject_from_normalized(axis);
-        let to_arm = (to - anchor).reject_from_normalized(axis);
-        // A hand near the axis twists the body like a knob. Farther out, it swings the body through
-        // the angle between the two arms.
-        if from_arm.length() < KNOB_RADIUS {
-            let twist = rotation_between(pose.rot, target.rot).dot(axis);
-            JointError { error: twist, lever: KNOB_RADIUS }
-        } else {
-            let angle = libm::atan2f(from_arm.cross(to_arm).dot(axis), from_arm.dot(to_arm));
-            JointError { error: angle, lever: from_arm.length() }
-        }
-    }
-}
-
-/// Returns how far a hand has turned ahead of the hinged body that it holds, in radians. Unlike
-/// `angle`, the result can exceed half a turn, so a wheel that is cranked past its stop does not
-/// spin back.
-///
-/// `angle` is that lead as measured in this tick, which is wrapped to half a turn either way.
-/// `last_lead` is the last tick's result. The hand moves little in a tick, so the true lead is
-/// `angle` plus the whole turns that bring it nearest to `last_lead`.
-///
-/// The lead restarts from zero after a whole turn, when the hand is back at its grip.
-fn unwrap_lead(last_lead: f32, angle: f32) -> f32 {
-    (last_lead + turn_between(last_lead, angle)) % TAU
 }
 
 /// Registers the hinge, the slider and their events. It also makes each jointed body an obstacle
@@ -531,22 +340,4 @@ fn let_contents_pass_the_frame(world: &World, drawer: Body, ignored: &mut Ignore
 pub(crate) fn after_physics(world: &mut World, events: &mut Events) {
     Hinge::after_physics(world, events);
     Slider::after_physics(world, events);
-}
-
-/// Drives a joint as a hand does. `point` is where the hand holds the body, in the body's own
-/// frame. It is moved as near as the joint allows to where it would be with the body at `target`,
-/// and accelerates at no more than `acceleration`, in m/s².
-pub(crate) fn drive_toward(
-    world: &mut World,
-    id: Id,
-    body: Body,
-    point: Vec3,
-    target: Pose,
-    acceleration: f32,
-) {
-    if let Some(hinge) = world.get::<Hinge>(id) {
-        hinge.drive_toward(world, id, body, point, target, acceleration);
-    } else if let Some(slider) = world.get::<Slider>(id) {
-        slider.drive_toward(world, id, body, point, target, acceleration);
-    }
 }
