@@ -116,9 +116,7 @@ fn sky(in: Ray) -> @location(0) vec4f {
         color = mix(color, mix(haze, frame.zenith * 0.45, 0.55 * clarity.y), covered.y);
     }
 
-    // Dithering by about one sRGB step hides the banding in a dark gradient.
-    let dither = hash_cell(vec3i(vec2i(in.clip.xy), 0)).x - 0.5;
-    return vec4f(tone_map(color + dither * 0.006 * sqrt(color)), 1.0);
+    return vec4f(dither(tone_map(color), in.clip.xy), 1.0);
 }
 
 // Draws the fade to black, the vignette and the tint. They depend on the angle from the gaze
@@ -136,5 +134,6 @@ fn screen_fade(in: Ray, @builtin(view_index) view: u32) -> @location(0) vec4f {
     // The tint is weakest at the centre of the gaze.
     let tint = frame.tint * (1.0 - 0.8 * smoothstep(0.6, 1.0, gaze_cosine));
     // The result is black laid over the tint, with premultiplied alpha.
-    return vec4f(tint.rgb * transmittance, 1.0 - transmittance * (1.0 - tint.a));
+    let color = vec4f(tint.rgb * transmittance, 1.0 - transmittance * (1.0 - tint.a));
+    return dither_blended(color, in.clip);
 }

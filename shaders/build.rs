@@ -9,19 +9,22 @@ use std::{env, fs};
 use naga::back::spv;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
+/// The WGSL files that all four mesh shaders contain.
+const MESH: &str = "frame skinning atmosphere dither mist grounding lights mesh coverage";
+
 /// Each shader's name, and the WGSL files that are concatenated to make it. Software drivers pay
 /// even for branches that are not taken, so features that few meshes need get separate shaders.
-const SHADERS: [(&str, &str); 10] = [
-    ("pose", "frame pose"),
-    ("mesh", "frame skinning atmosphere mist grounding lights no_level mesh unmorphed plain"),
-    ("rich_mesh", "frame skinning atmosphere mist grounding lights no_level mesh morph rich"),
-    ("level_mesh", "frame skinning atmosphere mist grounding lights level mesh unmorphed plain"),
-    ("rich_level_mesh", "frame skinning atmosphere mist grounding lights level mesh morph rich"),
-    ("caster", "frame skinning caster still_caster unmorphed"),
-    ("morphed_caster", "frame skinning caster morph"),
-    ("shadow_blur", "shadow_blur"),
-    ("backdrop", "frame atmosphere backdrop"),
-    ("overlay", "frame overlay"),
+const SHADERS: [(&str, &[&str]); 10] = [
+    ("pose", &["frame pose"]),
+    ("mesh", &[MESH, "no_level unmorphed plain"]),
+    ("rich_mesh", &[MESH, "no_level morph rich"]),
+    ("level_mesh", &[MESH, "level lamp_shadows unmorphed plain"]),
+    ("rich_level_mesh", &[MESH, "level lamp_shadows morph rich"]),
+    ("caster", &["frame skinning caster still_caster unmorphed"]),
+    ("morphed_caster", &["frame skinning caster morph"]),
+    ("shadow_blur", &["shadow_blur"]),
+    ("backdrop", &["frame atmosphere dither backdrop"]),
+    ("overlay", &["frame dither overlay"]),
 ];
 
 /// Compiles each shader, and writes its entry points to `OUT_DIR` as a Rust expression that
@@ -31,7 +34,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     for (name, files) in SHADERS {
         let mut source = String::new();
-        for file in files.split(' ') {
+        for file in files.join(" ").split(' ') {
             source += &fs::read_to_string(format!("{file}.wgsl"))?;
         }
 
@@ -53,8 +56,11 @@ fn compile(name: &str, source: &str) -> Result<Vec<(String, Vec<u32>)>, String> 
     let module = naga::front::wgsl::parse_str(source)
         .map_err(|error| error.emit_to_string_with_path(source, name))?;
     let validate = |module: &naga::Module| {
-        Validator::new(ValidationFlags::all(), Capabilities::MULTIVIEW | Capabilities::IMMEDIATES)
-            .validate(module)
+        let unbound = without_sample_mask_binding(module);
+        let mut checks = ValidationFlags::all();
+        checks.set(ValidationFlags::BINDINGS, unbound.is_none());
+        Validator::new(checks, Capabilities::MULTIVIEW | Capabilities::IMMEDIATES)
+            .validate(unbound.as_ref().unwrap_or(module))
             .map_err(|error| error.emit_to_string_with_path(source, name))
     };
     validate(&module)?;
@@ -74,4 +80,26 @@ fn compile(name: &str, source: &str) -> Result<Vec<(String, Vec<u32>)>, String> 
         Ok((entry.name.clone(), words.map_err(|error| error.to_string())?))
     };
     module.entry_points.iter().map(compile_entry_point).collect()
+}
+
+/// Returns a copy of `module` in which no struct member is bound to the sample mask, or `None` if
+/// the module has no such member.
+///
+/// Vulkan requires the sample mask to be an array. naga writes it with whatever type the shader
+/// declares, but its validator accepts only a `u32`. So the shader declares an array, and the
+/// validator is given this copy.
+fn without_sample_mask_binding(module: &naga::Module) -> Option<naga::Module> {
+    let sample_mask = Some(naga::Binding::BuiltIn(naga::BuiltIn::SampleMask));
+    for (handle, declared) in module.types.iter() {
+        let mut unbound = declared.clone();
+        if let naga::TypeInner::Struct { members, .. } = &mut unbound.inner
+            && let Some(member) = members.iter_mut().find(|member| member.binding == sample_mask)
+        {
+            member.binding = None;
+            let mut copy = module.clone();
+            copy.types.replace(handle, unbound);
+            return Some(copy);
+        }
+    }
+    None
 }

@@ -9,7 +9,15 @@ struct Light {
     // cone_offset)`, squared. A point light has a zero axis and an offset of 1.
     cone_offset: f32,
     cone_axis: vec3f,
+    // Bits 0 to 7 are the flags below. Bits 8 to 15 are the width in samples of a face of the
+    // light's shadow map, or 0 if it has no map. Bits 16 to 31 are the map's index in its buffer.
+    bits: u32,
 }
+
+// The light falls off by the curve of glTF's `KHR_lights_punctual`.
+const GLTF_FALLOFF: u32 = 1u;
+// The light's shadow map is in `frame_lamp_maps`, instead of in `baked_lamp_maps`.
+const HAS_FRAME_MAP: u32 = 2u;
 
 // The grid's width in cells.
 const LIGHT_GRID_SIZE: u32 = 32u;
@@ -29,4 +37,16 @@ fn light_index_range(world: vec3f) -> vec2u {
     // A cell's list ends where the next cell's list starts.
     let cell = coordinates.y * LIGHT_GRID_SIZE + coordinates.x;
     return vec2u(light_indices[cell], light_indices[cell + 1u]);
+}
+
+// Returns the factor by which a light's colour is dimmed at a point, by distance and by a spot
+// light's cone. The renderer's `Falloff` describes the two curves.
+fn light_attenuation(light: Light, distance_squared: f32, to_light: vec3f) -> f32 {
+    let follows_gltf = (light.bits & GLTF_FALLOFF) != 0u;
+    // The square of the distance as a fraction of the range.
+    let reach = min(distance_squared / (light.range * light.range), 1.0);
+    let range_fade = select((1.0 - reach) * (1.0 - reach), 1.0 - reach * reach, follows_gltf);
+    let cone_fade = saturate(light.cone_offset - dot(light.cone_axis, to_light));
+    // The inverse square law, with a term that keeps it finite at the light itself.
+    return range_fade * cone_fade * cone_fade / (distance_squared + select(0.5, 1e-4, follows_gltf));
 }

@@ -4,7 +4,7 @@
 struct Material {
     color: vec4f,
     emissive: vec3f,
-    // The alpha below which a masked material is discarded.
+    // The alpha below which a masked material is not drawn.
     cutoff: f32,
     metallic: f32,
     roughness: f32,
@@ -46,6 +46,8 @@ struct ExtraAttributes {
     tangent: vec4f,
 }
 
+const FIRST_SAMPLE_SHIFT: u32 = 30u;
+
 struct MeshVaryings {
     @builtin(position) clip: vec4f,
     @location(0) world: vec3f,
@@ -55,9 +57,19 @@ struct MeshVaryings {
     // Without centroid sampling, MSAA extrapolates the colour past an edge, and thin parts sparkle.
     @location(3) @interpolate(perspective, centroid) color: vec4f,
     @location(4) @interpolate(flat) glow_and_emission: vec2f,
+    // The instance's flags, and from bit `FIRST_SAMPLE_SHIFT` the triangle's `first_covered_sample`.
     @location(5) @interpolate(flat) flags: u32,
     // w is the sign of the bitangent, or 0 if the mesh has no tangents.
     @location(6) tangent: vec4f,
+}
+
+// The point that is being shaded, in world space.
+struct Surface {
+    position: vec3f,
+    // Without the normal map.
+    normal: vec3f,
+    // The whole way from the point to the eye.
+    to_eye: vec3f,
 }
 
 // The fractions of direct sunlight, of skylight and of ambient light that reach a point.
@@ -75,6 +87,13 @@ fn has_flag(flag: u32) -> bool {
 // Like `normalize`, but a zero vector stays zero.
 fn normalize_or_zero(vector: vec3f) -> vec3f {
     return vector * inverseSqrt(max(dot(vector, vector), 1e-36));
+}
+
+// Chooses which of a pixel's four samples a partly covered, masked triangle takes first. The choice
+// varies arbitrarily with the position of a corner, so that layers of foliage cover different
+// samples and add up.
+fn first_covered_sample(corner: vec3f) -> u32 {
+    return u32(4.0 * fract(dot(corner, vec3f(1.3, 1.7, 2.3)))) & 3u;
 }
 
 // Morphs and skins a vertex, and computes its world-space normal and tangent, its UVs and its
@@ -107,7 +126,8 @@ fn vertex(rest_vertex: Vertex, instance: Instance, @builtin(vertex_index) vertex
     let clip = clip_from_world(view) * vec4f(world, 1.0);
     let uvs = vec4f(uv, extra.uv);
     let vertex_color = vec4f(color, material.color.a) * vertex.color;
-    return MeshVaryings(clip, world, normal, uvs, vertex_color, instance.glow_and_emission, instance.flags, tangent);
+    let flags = instance.flags | (first_covered_sample(world) << FIRST_SAMPLE_SHIFT);
+    return MeshVaryings(clip, world, normal, uvs, vertex_color, instance.glow_and_emission, flags, tangent);
 }
 
 struct BrdfInputs {
@@ -115,6 +135,20 @@ struct BrdfInputs {
     specular: vec3f,
     roughness: f32,
     occlusion: f32,
+}
+
+// Widens a roughness by how much the normal changes across the pixel. A highlight that is narrower
+// than a pixel would flash on and off as the head moves. This is Tokuyoshi and Kaplanyan's
+// geometric specular antialiasing.
+fn antialiased_roughness(roughness: f32, normal: vec3f) -> f32 {
+    // The limit keeps creases and silhouettes, where the derivatives are huge, from turning matt.
+    const MAX_WIDENING: f32 = 0.18;
+    let along_x = dpdx(normal);
+    let along_y = dpdy(normal);
+    let widening = min(0.5 * (dot(along_x, along_x) + dot(along_y, along_y)), MAX_WIDENING);
+    // The widening is a variance, so it adds to the square of GGX's alpha.
+    let alpha = roughness * roughness;
+    return sqrt(sqrt(min(alpha * alpha + widening, 1.0)));
 }
 
 // Returns the light reflected toward the eye per unit of incoming light: Lambert diffuse plus GGX
@@ -155,7 +189,10 @@ fn ambient_light(brdf: BrdfInputs, normal: vec3f, to_eye: vec3f, edge: f32) -> v
 }
 
 // Adds up the ambient light, the sunlight, and the nearby point and spot lights on a surface.
-fn compute_lighting(in: MeshVaryings, brdf: BrdfInputs, normal: vec3f, to_eye: vec3f, visibility: LightVisibility) -> Lighting {
+// `normal` includes the normal map, and `surface` does not.
+fn compute_lighting(in: MeshVaryings, brdf: BrdfInputs, normal: vec3f, surface: Surface) -> Lighting {
+    let to_eye = normalize(surface.to_eye);
+    let visibility = light_visibility(in.world, surface.normal);
     let edge = 1.0 - saturate(dot(normal, to_eye));
     var light = ambient_light(brdf, normal, to_eye, edge);
 
@@ -174,13 +211,11 @@ fn compute_lighting(in: MeshVaryings, brdf: BrdfInputs, normal: vec3f, to_eye: v
             let offset = source.position - in.world;
             let distance_squared = dot(offset, offset);
             let to_light = offset * inverseSqrt(distance_squared + 1e-6);
-            // Both fades run from 1 to 0: one toward the light's range, and one toward the edge of
-            // a spot light's cone.
-            let range_fade = max(1.0 - distance_squared / (source.range * source.range), 0.0);
-            let cone_fade = saturate(source.cone_offset - dot(source.cone_axis, to_light));
-            let attenuation = range_fade * cone_fade;
-            // The inverse square law. The 0.5 keeps it finite at the light itself.
-            let irradiance = source.color * attenuation * attenuation / (distance_squared + 0.5);
+            var attenuation = light_attenuation(source, distance_squared, to_light);
+            if attenuation > 0.0 {
+                attenuation *= lamp_visibility(source, surface);
+            }
+            let irradiance = source.color * attenuation;
             mist_light += irradiance;
             light += irradiance * visibility.ambient * reflected_light(brdf, normal, to_eye, to_light);
         }
@@ -195,8 +230,8 @@ fn compute_lighting(in: MeshVaryings, brdf: BrdfInputs, normal: vec3f, to_eye: v
 struct Shaded {
     // With premultiplied alpha.
     color: vec4f,
-    // The material's alpha, even if the material is not blended. The alpha mask tests this.
-    material_alpha: f32,
+    // The colour map's alpha, even if the material is not blended. The alpha mask uses this.
+    map_alpha: f32,
 }
 
 // Computes a fragment's colour: it samples the material, lights it, and then applies mist, fog and
@@ -213,7 +248,7 @@ fn shade(in: MeshVaryings, front: bool, view: u32) -> Shaded {
     let base = in.color * maps.color;
     let metal_rough = vec2f(material.metallic, material.roughness) * maps.metal_rough;
     let metallic = metal_rough.x;
-    let roughness = metal_rough.y;
+    let roughness = antialiased_roughness(clamp(metal_rough.y, 0.12, 1.0), maps.normal);
     let glow = in.glow_and_emission.x;
     let emissive = material.emissive * maps.emissive * in.glow_and_emission.y;
 
@@ -225,7 +260,7 @@ fn shade(in: MeshVaryings, front: bool, view: u32) -> Shaded {
         let grounding = grounding_light(in.world, normal, receives_moving);
         // A shadow catcher stands in for the real floor in passthrough, and draws only the shadow.
         if catches_shadows {
-            return Shaded(vec4f(0.0, 0.0, 0.0, 1.0 - grounding), base.a);
+            return Shaded(vec4f(0.0, 0.0, 0.0, 1.0 - grounding), maps.color.a);
         }
 
         let eye = select(frame.views[0].position.xyz, frame.views[1].position.xyz, view == 1u);
@@ -234,8 +269,8 @@ fn shade(in: MeshVaryings, front: bool, view: u32) -> Shaded {
         // Metals have no diffuse colour, and other materials reflect 4% of the light specularly.
         let diffuse = base.rgb * (1.0 - metallic);
         let specular = mix(vec3f(0.04), base.rgb, metallic);
-        let brdf = BrdfInputs(diffuse, specular, clamp(roughness, 0.12, 1.0), maps.occlusion);
-        let lighting = compute_lighting(in, brdf, maps.normal, to_eye, light_visibility(in.world, normal));
+        let brdf = BrdfInputs(diffuse, specular, roughness, maps.occlusion);
+        let lighting = compute_lighting(in, brdf, maps.normal, Surface(in.world, normal, offset));
         var light = lighting.surface * grounding + emissive + glow;
 
         if frame.mist > 0.0 {
@@ -249,21 +284,33 @@ fn shade(in: MeshVaryings, front: bool, view: u32) -> Shaded {
     }
 
     let alpha = select(1.0, base.a, has_flag(BLENDED));
-    return Shaded(vec4f(color * alpha, alpha), base.a);
+    return Shaded(vec4f(color * alpha, alpha), maps.color.a);
 }
 
+// Shades an opaque material.
 @fragment
 fn fragment(in: MeshVaryings, @builtin(front_facing) front: bool, @builtin(view_index) view: u32) -> @location(0) vec4f {
-    return shade(in, front, view).color;
+    let color = shade(in, front, view).color;
+    return vec4f(dither(color.rgb, in.clip.xy), color.a);
 }
 
-// Shades an alpha-masked material, and discards the fragments below its cutoff. This is separate
-// from `fragment` because a shader that can discard loses the early depth test.
+// Shades a material that is blended over the picture.
 @fragment
-fn masked(in: MeshVaryings, @builtin(front_facing) front: bool, @builtin(view_index) view: u32) -> @location(0) vec4f {
+fn blended(in: MeshVaryings, @builtin(front_facing) front: bool, @builtin(view_index) view: u32) -> @location(0) vec4f {
+    return dither_blended(shade(in, front, view).color, in.clip);
+}
+
+struct MaskedFragment {
+    @location(0) color: vec4f,
+    // Vulkan requires an array here, where WGSL has a `u32`. build.rs allows for that.
+    @builtin(sample_mask) samples: array<u32, 1>,
+}
+
+// Shades an alpha-masked material. This is separate from `fragment` because a shader that chooses
+// its own samples loses the early depth test.
+@fragment
+fn masked(in: MeshVaryings, @builtin(front_facing) front: bool, @builtin(view_index) view: u32) -> MaskedFragment {
     let shaded = shade(in, front, view);
-    if shaded.material_alpha < material.cutoff {
-        discard;
-    }
-    return shaded.color;
+    let color = vec4f(dither(shaded.color.rgb, in.clip.xy), shaded.color.a);
+    return MaskedFragment(color, array(covered_samples(in, shaded.map_alpha)));
 }

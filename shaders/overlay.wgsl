@@ -35,7 +35,7 @@ fn fragment(in: OverlayVaryings) -> @location(0) vec4f {
     // A glow's UV is its offset from the centre, with a length of 1 at the rim. Any other fill is
     // solid.
     let falloff = saturate(1.0 - dot(in.uv, in.uv));
-    return in.color * select(1.0, falloff * falloff, in.fill == FILL_GLOW);
+    return dither_blended(in.color * select(1.0, falloff * falloff, in.fill == FILL_GLOW), in.clip);
 }
 
 // Draws the hidden-area mesh: the part of a view that cannot be seen through the lens. It is drawn

@@ -9,6 +9,11 @@ fn extra_attributes(index: u32) -> ExtraAttributes {
     return ExtraAttributes();
 }
 
+// Returns the fragment's position in the colour map, in texels.
+fn color_map_texel(in: MeshVaryings) -> vec2f {
+    return in.uv.xy * vec2f(textureDimensions(color_map));
+}
+
 // Samples the colour map, if there is one. Every other map gets a value that has no effect.
 fn sample_maps(in: MeshVaryings, normal: vec3f, front: bool) -> MapSamples {
     var color = vec4f(1.0);

@@ -34,6 +34,11 @@ fn map_uv(map: u32, uvs: vec4f) -> vec2f {
     return vec2f(dot(uv_transforms[map].u, uvs), dot(uv_transforms[map].v, uvs)) + uv_transforms[map].offset.xy;
 }
 
+// Returns the fragment's position in the colour map, in texels.
+fn color_map_texel(in: MeshVaryings) -> vec2f {
+    return map_uv(0u, in.uv) * vec2f(textureDimensions(color_map));
+}
+
 // Converts a tangent-space normal to world space. If the mesh has no tangents, they are derived
 // from the screen-space derivatives of the UV.
 fn apply_normal_map(in: MeshVaryings, normal: vec3f, uv: vec2f, tangent_normal: vec3f) -> vec3f {

@@ -18,7 +18,7 @@ pub const POSE: EntryPoints = spirv!("pose");
 pub const MESH: EntryPoints = spirv!("mesh");
 /// Like [`MESH`], with all material maps and morph targets.
 pub const RICH_MESH: EntryPoints = spirv!("rich_mesh");
-/// [`MESH`] for a scene with a level, which adds the sun's shadows and ambient occlusion.
+/// [`MESH`] for a scene with a level, which adds shadows and ambient occlusion.
 pub const LEVEL_MESH: EntryPoints = spirv!("level_mesh");
 /// [`RICH_MESH`] for a scene with a level.
 pub const RICH_LEVEL_MESH: EntryPoints = spirv!("rich_level_mesh");

@@ -136,12 +136,30 @@ pub enum Shadow {
 pub struct Light {
     /// The position in world space.
     pub position: Vec3,
-    /// Roughly the light that reaches a white surface 0.7 m away.
+    /// The light's colour multiplied by its strength. The `falloff` dims it with distance.
     pub color: Vec3,
     /// How far the light reaches, in metres.
     pub range: f32,
     /// The beam of a spot light, or `None` for a point light.
     pub cone: Option<Cone>,
+    /// How the light dims with distance.
+    pub falloff: Falloff,
+}
+
+impl Light {
+    /// Creates a point light with the [soft](Falloff::Soft) falloff.
+    pub fn point(position: Vec3, color: Vec3, range: f32) -> Self {
+        Self { position, color, range, cone: None, falloff: Falloff::Soft }
+    }
+}
+
+/// The curve by which a light with the range r dims at the distance d, in metres.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Falloff {
+    /// (1 − d²/r²)² / (d² + 0.5). This does not glare on surfaces that are close to the light.
+    Soft,
+    /// (1 − d⁴/r⁴) / d², which glTF's `KHR_lights_punctual` recommends.
+    Gltf,
 }
 
 /// The beam of a spot light.

@@ -3,6 +3,7 @@
 use onigokko_gpu::vk::BufferUsageFlags as Usage;
 use onigokko_gpu::{BindGroup, Binding, Buffer, Gpu, Result, Stopwatch, Submission, View};
 
+use crate::lamp_shadows::MAX_FRAME_MAP_BYTES;
 use crate::layout::{self, Rows};
 use crate::lights::{MAX_LIGHT_INDICES, MAX_LIGHTS, PackedLight};
 use crate::pipelines::{Layouts, PREPASS_BINDINGS};
@@ -73,10 +74,12 @@ impl BufferSizes {
     }
 }
 
-/// The extra textures that frames read in a scene with a level.
+/// The extra data that frames read in a scene with a level.
 pub(crate) struct LevelMaps {
     pub sun: SunMap,
     pub occlusion: View,
+    /// The baked shadow maps of the lamps that stand still.
+    pub lamp_maps: Buffer,
 }
 
 pub(crate) struct FrameBuffers {
@@ -98,6 +101,8 @@ pub(crate) struct FrameBuffers {
     pose_indices: Buffer,
     lights: Buffer,
     light_indices: Buffer,
+    /// The shadow maps of the lamps that have no baked one.
+    lamp_maps: Buffer,
 }
 
 impl FrameBuffers {
@@ -120,9 +125,11 @@ impl FrameBuffers {
             Buffer::writable(gpu, MAX_LIGHTS * size_of::<PackedLight>(), Usage::UNIFORM_BUFFER)?;
         let light_indices =
             Buffer::writable(gpu, MAX_LIGHT_INDICES * size_of::<u32>(), Usage::STORAGE_BUFFER)?;
+        let lamp_map_bytes = if level.is_some() { MAX_FRAME_MAP_BYTES } else { 0 };
+        let lamp_maps = Buffer::writable(gpu, lamp_map_bytes, Usage::STORAGE_BUFFER)?;
         let vertex_buffer = |bytes| Buffer::writable(gpu, bytes, Usage::VERTEX_BUFFER);
 
-        // Without a level, the last two textures are placeholders that no shader reads.
+        // Without a level, the last four bindings are placeholders that no shader reads.
         let bindings = [
             Binding::Uniform(&frame),
             Binding::Storage(&poses),
@@ -134,6 +141,8 @@ impl FrameBuffers {
             Binding::Storage(&light_indices),
             Binding::Texture(level.map_or(&shadow.view, |maps| &maps.sun.view)),
             Binding::Texture(level.map_or(&layouts.white, |maps| &maps.occlusion)),
+            Binding::Storage(level.map_or(&lamp_maps, |maps| &maps.lamp_maps)),
+            Binding::Storage(&lamp_maps),
         ];
         Ok(Self {
             submission: Submission::default(),
@@ -151,6 +160,7 @@ impl FrameBuffers {
             pose_indices,
             lights,
             light_indices,
+            lamp_maps,
         })
     }
 
@@ -166,6 +176,9 @@ impl FrameBuffers {
         self.pose_indices.write(&plan.sorted_indices[..plan.poses.len()]);
         self.lights.write(&plan.lights.lights);
         self.light_indices.write(&plan.lights.indices);
+        if let Some(maps) = &plan.lights.shadow_maps {
+            self.lamp_maps.write(maps.frame_samples());
+        }
         self.overlay.write(&list.overlay);
         self.on_top.write(&list.on_top);
     }

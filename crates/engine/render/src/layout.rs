@@ -180,7 +180,7 @@ impl Vertex {
 }
 
 /// Converts a number from −1 to 1 to Vulkan's 16-bit signed normalized format.
-fn to_snorm16(value: f32) -> i16 {
+pub fn to_snorm16(value: f32) -> i16 {
     (value * f32::from(i16::MAX)) as i16
 }
 

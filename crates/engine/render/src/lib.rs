@@ -18,6 +18,7 @@ mod cull;
 mod draw_list;
 mod frame;
 mod instance;
+mod lamp_shadows;
 mod layout;
 mod lights;
 mod material;
@@ -39,7 +40,8 @@ mod view;
 pub use assets::Assets;
 pub use cull::Frustums;
 pub use draw_list::{
-    Atmosphere, ClipTime, Cone, DrawList, Instance, Light, ModelId, Posture, ScreenFade, Shadow,
+    Atmosphere, ClipTime, Cone, DrawList, Falloff, Instance, Light, ModelId, Posture, ScreenFade,
+    Shadow,
 };
 pub use model_data::Prepared;
 pub use occlusion::Occlusion;

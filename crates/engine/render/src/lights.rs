@@ -4,10 +4,12 @@
 //! Cells grow with their distance from the head, and the outermost cells are unbounded. The grid
 //! must match `lights.wgsl`.
 
+use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::cull::{Culler, Sphere};
-use crate::{Cone, Light};
+use crate::lamp_shadows::{LampMaps, MapLocation};
+use crate::{Cone, Falloff, Light};
 
 pub(crate) const MAX_LIGHTS: usize = 1024;
 const MAX_LIGHTS_PER_CELL: u32 = 64;
@@ -19,8 +21,17 @@ const CELLS: usize = (GRID_SIZE * GRID_SIZE) as usize;
 /// The greatest length of [`LightGrid::indices`].
 pub(crate) const MAX_LIGHT_INDICES: usize = CELLS + 1 + CELLS * MAX_LIGHTS_PER_CELL as usize;
 
-/// A light in the layout of `Light` in `lights.wgsl`.
-pub(crate) type PackedLight = [[f32; 4]; 3];
+/// A light in the layout of `Light` in `lights.wgsl`, which documents the fields.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct PackedLight {
+    position: [f32; 3],
+    range: f32,
+    color: [f32; 3],
+    cone_offset: f32,
+    cone_axis: [f32; 3],
+    bits: u32,
+}
 
 #[derive(Default)]
 pub(crate) struct LightGrid {
@@ -29,19 +40,23 @@ pub(crate) struct LightGrid {
     /// Starts with the offset of each cell's list within this same array, and the end of the last
     /// list. The lists of indices into `lights` follow. It is empty if there are no lights.
     pub indices: Vec<u32>,
+    /// The lights' shadow maps, if the scene has a level.
+    pub shadow_maps: Option<LampMaps>,
     /// `lights`, before packing.
     in_view: Vec<Light>,
 }
 
 impl LightGrid {
-    /// Selects this frame's lights, and lists the ones that reach each cell of the grid.
+    /// Selects this frame's lights, finds their shadow maps, and lists the lights that reach each
+    /// cell of the grid.
     pub fn fill(&mut self, lights: &[Light], culler: &Culler) {
         self.select_nearest_in_view(lights, culler);
+        self.pack_with_shadow_maps();
         self.bin_into_cells(culler.head);
     }
 
-    /// Fills `in_view` and `lights` with the lights whose range reaches into view, nearest to the
-    /// head first, up to [`MAX_LIGHTS`].
+    /// Fills `in_view` with the lights whose range reaches into view, nearest to the head first, up
+    /// to [`MAX_LIGHTS`].
     fn select_nearest_in_view(&mut self, lights: &[Light], culler: &Culler) {
         let is_in_view = |light: &&Light| {
             let range = Sphere { centre: light.position, radius: light.range };
@@ -56,10 +71,19 @@ impl LightGrid {
         self.in_view
             .sort_unstable_by_key(|light| light.position.distance_squared(culler.head).to_bits());
         self.in_view.truncate(MAX_LIGHTS);
+    }
 
+    /// Fills `lights` from `in_view`. If not every light can have a shadow map, the nearest do.
+    fn pack_with_shadow_maps(&mut self) {
+        if let Some(maps) = &mut self.shadow_maps {
+            maps.begin_frame();
+        }
         self.lights.clear();
-        self.lights.reserve(lights.len());
-        self.lights.extend(self.in_view.iter().map(pack_light));
+        self.lights.reserve(self.in_view.capacity());
+        for light in &self.in_view {
+            let map = self.shadow_maps.as_mut().and_then(|maps| maps.map_for(light));
+            self.lights.push(pack_light(light, map));
+        }
     }
 
     /// Fills `indices` with the list of lights for each cell, by a counting sort. A cell with too
@@ -132,7 +156,7 @@ fn cell_at(offset: Vec2) -> UVec2 {
 /// A spot light's cone is stored as a scaled axis and an offset. The shader then gets the beam's
 /// strength in a direction from `dot(direction, cone_axis) + cone_offset`, which is 0 at the outer
 /// angle and 1 at the inner one.
-fn pack_light(light: &Light) -> PackedLight {
+fn pack_light(light: &Light, shadow_map: Option<MapLocation>) -> PackedLight {
     let (cone_axis, cone_offset) = match light.cone {
         // A point light is at full strength in every direction.
         None => (Vec3::ZERO, 1.0),
@@ -142,6 +166,28 @@ fn pack_light(light: &Light) -> PackedLight {
             (axis * sharpness, -outer.cos() * sharpness)
         }
     };
-    [light.position.extend(light.range), light.color.extend(cone_offset), cone_axis.extend(0.0)]
-        .map(Into::into)
+    PackedLight {
+        position: light.position.into(),
+        range: light.range,
+        color: light.color.into(),
+        cone_offset,
+        cone_axis: cone_axis.into(),
+        bits: pack_bits(light.falloff, shadow_map),
+    }
+}
+
+/// Packs a light's falloff and the location of its shadow map, as `Light.bits` in `lights.wgsl`.
+fn pack_bits(falloff: Falloff, shadow_map: Option<MapLocation>) -> u32 {
+    const GLTF_FALLOFF: u32 = 1;
+    const HAS_FRAME_MAP: u32 = 2;
+
+    let mut bits = if falloff == Falloff::Gltf { GLTF_FALLOFF } else { 0 };
+    if let Some(map) = shadow_map {
+        if !map.is_baked {
+            bits |= HAS_FRAME_MAP;
+        }
+        bits |= (map.side as u32) << 8;
+        bits |= (map.index as u32) << 16;
+    }
+    bits
 }

@@ -10,7 +10,8 @@ use onigokko_model::{Alpha, Map, Material, Model, Sampling, Wrap};
 use crate::layout::UvTransform;
 use crate::pipelines::{Layouts, ShaderVariant};
 
-/// Texels of a blended map with at least this much alpha are drawn as opaque.
+/// Texels of a blended map with at least this much alpha are drawn as opaque. It must match
+/// `coverage.wgsl`.
 const SOLID_ALPHA: f32 = 0.98;
 
 /// Uploads a model's textures, and makes the bind groups of its materials.

@@ -4,9 +4,13 @@
 //! The volume shades everything inside the level, so a character indoors is as dim as the room.
 
 use std::iter::successors;
+use std::sync::Arc;
 
 use glam::{UVec3, Vec3};
 use onigokko_model::bounds;
+
+use crate::Light;
+use crate::lamp_shadows::BakedLampMaps;
 
 const MAX_VOXELS: f32 = 2.5e6;
 /// Together with `MAX_VOXELS`, this keeps the tiled layers within the image size that every device
@@ -20,13 +24,14 @@ const MAX_VOXEL_METRES: f32 = 0.7;
 /// `level.wgsl`.
 const MAX_DISTANCE_VOXELS: f32 = 8.0;
 
-/// A level's ambient occlusion, for [`Assets::set_occlusion`](crate::Assets::set_occlusion).
-/// Building it is slow, but needs no GPU.
+/// A level's ambient occlusion and its lamps' shadows, for
+/// [`Assets::set_occlusion`](crate::Assets::set_occlusion). Building it is slow, but needs no GPU.
 pub struct Occlusion {
     pub(crate) volume: Volume,
     pub(crate) image_size: [u32; 2],
     /// An RGBA8 image in which the volume's horizontal layers are tiled.
     pub(crate) pixels: Vec<u8>,
+    pub(crate) lamp_maps: Arc<BakedLampMaps>,
 }
 
 /// The placement of the voxel grid. Voxels are ordered by X, then Z, then Y.
@@ -142,7 +147,15 @@ impl Occlusion {
     /// of the sky it sees.
     ///
     /// If the level is too large for one grid, only the area around the point `start` is covered.
-    pub fn new(triangles: impl Iterator<Item = [Vec3; 3]> + Clone, start: Vec3) -> Self {
+    ///
+    /// The triangles also cast shadows from every point and spot light. The shadows of
+    /// `still_lamps` are computed now, in more detail than a frame could afford.
+    pub fn new(
+        triangles: impl Iterator<Item = [Vec3; 3]> + Clone,
+        start: Vec3,
+        still_lamps: &[Light],
+    ) -> Self {
+        let lamp_maps = Arc::new(BakedLampMaps::new(triangles.clone().collect(), still_lamps));
         let volume = Volume::around(triangles.clone(), start);
 
         let mut field = DistanceField::empty(volume.size);
@@ -159,14 +172,16 @@ impl Occlusion {
         // Distances from 0 to `MAX_DISTANCE_VOXELS` map to bytes. Adding 0.5 rounds to the nearest.
         let to_byte = |offset: &Vec3| (offset.length() / MAX_DISTANCE_VOXELS * 255.0 + 0.5) as u8;
         let distances: Vec<u8> = field.offsets.iter().map(to_byte).collect();
-        Self::from_voxels(volume, &distances, &sky)
+        let (image_size, pixels) = Self::tile_layers(volume, &distances, &sky);
+        Self { volume, image_size, pixels, lamp_maps }
     }
 
-    /// Stores the volume in a 2D image, in which each horizontal layer is one tile.
+    /// Stores the volume in a 2D image, in which each horizontal layer is one tile. Returns the
+    /// image's size and its pixels.
     ///
     /// Each pixel holds the distance and the sky visibility of its own voxel, and then those of the
     /// voxel above. The shader can then blend between two layers with one texture read.
-    fn from_voxels(volume: Volume, distances: &[u8], sky: &[u8]) -> Self {
+    fn tile_layers(volume: Volume, distances: &[u8], sky: &[u8]) -> ([u32; 2], Vec<u8>) {
         let [width, height, depth] = volume.size.to_array().map(|side| side as usize);
         let layers_per_row = volume.layers_per_row();
         let image_width = width * layers_per_row;
@@ -191,7 +206,7 @@ impl Occlusion {
         }
 
         let image_size = [image_width as u32, image_height as u32];
-        Self { volume, image_size, pixels: pixels.into_flattened() }
+        (image_size, pixels.into_flattened())
     }
 }
 

@@ -52,6 +52,8 @@ impl Layouts {
             storage,              // Light grid
             image,                // Sun shadow map
             image,                // Occlusion volume
+            storage,              // Baked shadow maps of lamps
+            storage,              // This frame's shadow maps of lamps
         ];
         let maps = [[image, Type::SAMPLER]; 5];
         Ok(Self {
@@ -106,7 +108,9 @@ impl MeshStyle {
         match self.alpha_mode {
             AlphaMode::Opaque => opaque,
             AlphaMode::Masked => DrawSpec { fragment: c"masked", ..opaque },
-            AlphaMode::Blended => DrawSpec { depth: Depth::Test, blend: Blend::Over, ..opaque },
+            AlphaMode::Blended => {
+                DrawSpec { fragment: c"blended", depth: Depth::Test, blend: Blend::Over, ..opaque }
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
 
 use std::hash::{DefaultHasher, Hasher};
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
@@ -10,6 +11,7 @@ use crate::batch::{Batch, FIRST_CASTER_RUN, Runs, SUN_RUN, VisibleChunks};
 use crate::cascades::{CasterExtents, ShadowBounds};
 use crate::cull::Culler;
 use crate::instance::{pack_attributes, pack_pose, select_lods};
+use crate::lamp_shadows::LampMaps;
 use crate::layout::{self, LevelLighting, Rows, rows};
 use crate::lights::LightGrid;
 use crate::model_data::{ModelData, Prepared};
@@ -101,10 +103,12 @@ impl Assets for Planner {
         self.sun_map_hash = None;
     }
 
-    /// Records where the level's occlusion volume lies, and makes the next frame redraw the sun's
-    /// shadow map.
+    /// Records the level's occlusion volume and its lamps' shadow maps, and makes the next frame
+    /// redraw the sun's shadow map.
     fn set_occlusion(&mut self, occlusion: Option<&Occlusion>) -> Result<()> {
         self.volume = occlusion.map(|occlusion| occlusion.volume);
+        self.lights.shadow_maps =
+            occlusion.map(|occlusion| LampMaps::new(Arc::clone(&occlusion.lamp_maps)));
         self.sun_map_hash = None;
         Ok(())
     }
@@ -425,7 +429,9 @@ mod tests {
         };
         let mut planner = Planner::default();
         let roof = planner.add_model(&Model::rigid(mesh, Vec::new()), &[]).unwrap();
-        planner.set_occlusion(Some(&Occlusion::new([corners].into_iter(), Vec3::ZERO))).unwrap();
+        planner
+            .set_occlusion(Some(&Occlusion::new([corners].into_iter(), Vec3::ZERO, &[])))
+            .unwrap();
 
         let caster = Instance { shadow: Shadow::Fixed, ..Instance::new(roof, Affine3A::IDENTITY) };
         let list = DrawList { instances: vec![caster], ..DrawList::default() };

@@ -133,7 +133,9 @@ impl Assets for Renderer {
         let upload = |occlusion: &Occlusion| -> Result<_> {
             let image = Image::texture(&self.gpu, occlusion.image_size, false, &occlusion.pixels)?;
             let view = image.view()?;
-            Ok(LevelMaps { sun: SunMap::new(&self.gpu)?, occlusion: view })
+            let usage = vk::BufferUsageFlags::STORAGE_BUFFER;
+            let lamp_maps = gpu::Buffer::with_data(&self.gpu, &occlusion.lamp_maps.samples, usage)?;
+            Ok(LevelMaps { sun: SunMap::new(&self.gpu)?, occlusion: view, lamp_maps })
         };
         self.level = occlusion.map(upload).transpose()?;
 

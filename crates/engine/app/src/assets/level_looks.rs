@@ -8,12 +8,13 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 use onigokko_model::{Alpha, Beam, Model, bounds};
-use onigokko_render::{Atmosphere, Cone, Light, Occlusion, Prepared};
+use onigokko_render::{Atmosphere, Cone, Falloff, Light, Occlusion, Prepared};
 use onigokko_world::Scene;
 use onigokko_world::scene::{FittedModel, Prefab};
 use onigokko_world::space::Motion;
 
-/// The light strength of one candela. It makes a lamp from Blender as bright as Blender shows it.
+/// The light strength of one candela. Blender's exporter gives 683 lumens for each watt, and a white
+/// surface reflects 1/π of its light in each direction.
 const STRENGTH_PER_CANDELA: f32 = 1.0 / (683.0 * PI);
 /// Exporters disagree on units, so a file's lamps are scaled up until the brightest has this
 /// strength. No lamp gets a strength above its raw intensity.
@@ -90,9 +91,7 @@ impl LevelLooks {
             if !fitted.is_a_level || !prefab.look.visible {
                 continue;
             }
-            let world_from_entity =
-                Affine3A::from_rotation_translation(prefab.pose.rot, prefab.pose.pos);
-            let world_from_model = world_from_entity * fitted.entity_from_model();
+            let world_from_model = place_model(prefab, fitted);
 
             // `fitted` says which model the prefab uses, and how that is turned and scaled. A model
             // is prepared once for each combination of file, yaw and whether the scene gives it a
@@ -129,10 +128,41 @@ impl LevelLooks {
         let [min, max] = bounds(triangles.clone().flatten());
         // The first prefab is the player.
         let player_start = scene.prefabs[0].pose.pos;
-        let occlusion = Occlusion::new(triangles, player_start);
+        let occlusion = Occlusion::new(triangles, player_start, &still_lamps(scene, &models));
         let atmosphere = LevelAtmosphere { sun, diagonal: min.distance(max).min(MAX_DIAGONAL) };
         Some(Self { models, occlusion, atmosphere })
     }
+}
+
+/// The transform from a prefab's model to the world, where the scene places the prefab.
+fn place_model(prefab: &Prefab, fitted: &FittedModel) -> Affine3A {
+    let world_from_entity = Affine3A::from_rotation_translation(prefab.pose.rot, prefab.pose.pos);
+    world_from_entity * fitted.entity_from_model()
+}
+
+/// The lamps that are likely to stay where the scene places them, in world space. They are the
+/// lights of the scene's entities, and the lamps in the files of its `levels`. A lamp that does
+/// move only wastes its baked shadow map.
+fn still_lamps(scene: &Scene, levels: &[LevelModel]) -> Vec<Light> {
+    let has_one_place = |prefab: &&Prefab| prefab.count <= 1 && prefab.spread.is_none();
+    let mut lamps = Vec::new();
+    for prefab in scene.prefabs.iter().filter(has_one_place) {
+        if let Some(light) = prefab.look.light {
+            let position = prefab.pose.transform(Vec3::Y * light.height);
+            // The colour does not affect a shadow.
+            lamps.push(Light::point(position, Vec3::ONE, light.range));
+        }
+    }
+
+    for level in levels {
+        for prefab in level.prefabs.iter().map(|&index| &scene.prefabs[index]) {
+            let Some(fitted) = &prefab.look.model else { continue };
+            let world_from_model = place_model(prefab, fitted);
+            let in_world = |lamp| lamp_in_world(lamp, world_from_model, fitted.scale);
+            lamps.extend(level.lamps.iter().map(in_world));
+        }
+    }
+    lamps
 }
 
 /// Whether the light that a level blocks can be precomputed. The level must cast shadows, and be in
@@ -200,6 +230,7 @@ fn lamps(model: &Model) -> Arc<[Light]> {
                 Beam::Spot(angles) => Some(Cone { axis: light.direction, angles }),
                 _ => None,
             },
+            falloff: Falloff::Gltf,
         }
     };
     lights().map(convert).collect()
@@ -218,5 +249,6 @@ pub fn lamp_in_world(lamp: &Light, world_from_model: Affine3A, scale: f32) -> Li
             axis: world_from_model.transform_vector3(cone.axis) / scale,
             ..cone
         }),
+        falloff: lamp.falloff,
     }
 }

@@ -126,10 +126,6 @@ fn entity_light(look: &PrefabLook, style: &Style, pose: Pose) -> Option<Light> {
     let light = look.light.filter(|_| style.emission > 0.0)?;
     // A style that recolours the entity recolours its light too.
     let changed_color = style.color.filter(|_| style.color != look.color);
-    Some(Light {
-        position: pose.transform(Vec3::Y * light.height),
-        color: linear(changed_color.unwrap_or(light.color)) * light.strength * style.emission,
-        range: light.range,
-        cone: None,
-    })
+    let color = linear(changed_color.unwrap_or(light.color)) * light.strength * style.emission;
+    Some(Light::point(pose.transform(Vec3::Y * light.height), color, light.range))
 }

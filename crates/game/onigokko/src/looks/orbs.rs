@@ -107,7 +107,7 @@ fn draw_growing_fireball(frame: &mut Frame<'_>, oni: Id) {
 
     draw_orb(frame, position, hurl::RADIUS * 1.6 * growth, FIREBALL_COLOR);
     let color = linear(FIREBALL_COLOR) * 2.0 * growth;
-    frame.list.lights.push(Light { position, color, range: 3.5, cone: None });
+    frame.list.lights.push(Light::point(position, color, 3.5));
 }
 
 /// Draws a ball or a fireball as a globe, with a trail that narrows and fades behind it.

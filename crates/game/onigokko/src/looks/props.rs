@@ -49,12 +49,8 @@ impl Presenter for Props {
         let world_from_mask = world_from_menu * Pose::new(Vec3::new(0.0, 0.6, -0.05), yaw, 0.25);
         let mask = frame.prop("mask").at(world_from_mask, 1.1);
         frame.list.instances.push(mask);
-        frame.list.lights.push(Light {
-            position: world_from_menu.transform(Vec3::new(0.2, 0.4, 0.6)),
-            color: Vec3::new(1.5, 1.2, 0.9),
-            range: 1.5,
-            cone: None,
-        });
+        let light_position = world_from_menu.transform(Vec3::new(0.2, 0.4, 0.6));
+        frame.list.lights.push(Light::point(light_position, Vec3::new(1.5, 1.2, 0.9), 1.5));
     }
 }
 

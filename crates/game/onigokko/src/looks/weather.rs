@@ -131,7 +131,7 @@ fn draw_rocket(frame: &mut Frame<'_>, rocket: u32, age: f32) {
     // The rocket is too far away to light the scene, so its light is placed nearer, on the same
     // side.
     let position = vec3(centre.x * 0.3, 12.0, -16.0);
-    frame.list.lights.push(Light { position, color: color * 6.0, range: 30.0, cone: None });
+    frame.list.lights.push(Light::point(position, color * 6.0, 30.0));
 }
 
 /// Spreads a rocket's stars evenly over the unit sphere, along a Fibonacci spiral.

@@ -256,3 +256,27 @@ fn passthrough_leaves_out_the_sky_and_ground_and_keeps_things_and_their_shadows(
     assert_eq!((sky[3], ground[3], block[3]), (0, 0, 255));
     assert!((30..230).contains(&shadow[3]) && shadow[0] < 10, "{shadow:?}");
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "draws")]
+fn the_fog_and_mist_of_a_night_have_no_bands() {
+    let scene = "sky = 'night'
+        entity = [
+            { kind = 'player', thrower = false, bell = false },
+            { kind = 'block', pos = [0, -0.1, 0], size = [200, 0.1, 200], color = '#505050' },
+        ]";
+    let folder = Folder::with(&[("fog.toml", scene.as_bytes())]);
+    run_validated(&mut folder.command(&["sim", "fog.toml", "--seconds", "1", "--shot", "fog.png"]));
+    let picture = image::open(folder.path("fog.png")).unwrap().into_rgb8();
+
+    // A band shows as a long run of equal pixels in a row. The ground is the picture's lower half.
+    let mut run_lengths = Vec::new();
+    for row in picture.rows().skip(picture.height() as usize / 2) {
+        let pixels = Vec::from_iter(row);
+        run_lengths.extend(pixels.chunk_by(|left, right| left == right).map(<[_]>::len));
+    }
+    let mean = run_lengths.iter().sum::<usize>() as f32 / run_lengths.len() as f32;
+    let longest = run_lengths.into_iter().max().unwrap();
+    println!("runs of equal colour: mean {mean}, longest {longest}");
+    assert!(mean < 2.0 && longest < 100, "{mean} {longest}");
+}

@@ -39,6 +39,7 @@ impl Stage {
             .set_occlusion(Some(&Occlusion::new(
                 Vec::from_iter(level.solid_triangles()).into_iter(),
                 Vec3::ZERO,
+                &[],
             )))
             .unwrap();
         let level = picture.renderer.add_prepared(&Prepared::level(&level).unwrap()).unwrap();
@@ -103,12 +104,7 @@ fn each_of_hundreds_of_lamps_shines_and_a_spot_keeps_to_its_cone() {
     let places = Vec::from_iter(
         (0..400).map(|index| vec3((index % 20) as f32 - 9.5, 0.0, (index / 20) as f32 - 9.5)),
     );
-    let lamp = |&place: &Vec3| Light {
-        position: place + Vec3::Y * 0.2,
-        color: Vec3::splat(0.3),
-        range: 0.45,
-        cone: None,
-    };
+    let lamp = |&place: &Vec3| Light::point(place + Vec3::Y * 0.2, Vec3::splat(0.3), 0.45);
     stage.list.lights = places.iter().map(lamp).collect();
     let view = View {
         position: Vec3::Y * 10.0,
@@ -125,7 +121,7 @@ fn each_of_hundreds_of_lamps_shines_and_a_spot_keeps_to_its_cone() {
     );
 
     let cone = Some(Cone { axis: Vec3::NEG_Y, angles: [0.3, 0.5] });
-    stage.list.lights = vec![Light { position: Vec3::Y * 2.0, color: Vec3::ONE, range: 9.0, cone }];
+    stage.list.lights = vec![Light { cone, ..Light::point(Vec3::Y * 2.0, Vec3::ONE, 9.0) }];
     let [inside, outside] = [0.5, 1.2].map(|x| stage.brightness(Vec3::X * x));
     assert!(inside > 100 && outside == 0, "{inside} {outside}");
 }
