@@ -94,6 +94,16 @@ fn steam_vr_gets_a_swapchain_for_each_eye_with_no_setting() -> Result<()> {
 }
 
 #[test]
+fn virtual_desktop_gets_no_depth_and_the_runtime_chooses_the_gpu() -> Result<()> {
+    let rig = plain_rig()?;
+    let faults = [Fault::RuntimeName("VirtualDesktopXR")];
+    let (game, _) = show_the_card(&rig, &faults, "", &["--gpu", "abacus"])?;
+    let wanted = ["frame one swapchain, no depth", "--gpu does not apply in a headset"];
+    assert_said(&game, &wanted, &["swapchain, depth"]);
+    game.leave_headset()
+}
+
+#[test]
 fn a_bare_runtime_with_the_older_vulkan_extension_bgra_and_refusals_still_plays() -> Result<()> {
     let rig = plain_rig()?;
     let faults = [

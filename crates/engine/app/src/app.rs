@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use onigokko_audio::{Bank, Mixer, Music};
+use onigokko_gpu::GpuChoice;
 use onigokko_world::{Game, Input, Registry, Scene, Sim};
 
 use crate::assets::GameContent;
@@ -61,6 +62,8 @@ pub struct App {
     pub(crate) sounds: Embedded,
     pub(crate) looks: Looks,
     pub(crate) menus: Menus,
+    /// The GPU that `--gpu` chose, for windows and pictures.
+    pub(crate) gpu: GpuChoice,
 }
 
 /// A menu in front of a demo of the first scene.
@@ -134,6 +137,7 @@ impl App {
             },
             keys: "",
             commands: Vec::new(),
+            gpu: GpuChoice::Best,
             catalogue: Catalogue::default(),
             registry: Registry::of::<G>(),
             scenes: Embedded::default(),

@@ -27,9 +27,9 @@ pub use app::{App, Bot, InputSource, Scoring, Subcommand, TitleScreen};
 pub use assets::SceneSource;
 pub use failure::{Failure, Result};
 pub use language::{Argument, Language, Messages};
-pub use options::{Outputs, ShotOptions};
-pub use runtime::Headless;
+pub use options::{Outputs, ShotOptions, size as parse_size};
 pub use runtime::harness::Harness;
+pub use runtime::{Headless, Offscreen, OffscreenOptions};
 pub use settings::{Score, Scores, Settings, Stored};
 pub use ui::MenuItem;
 pub use {

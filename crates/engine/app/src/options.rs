@@ -131,6 +131,9 @@ pub struct Screen {
     /// In a headset, let the picture shrink to this share of its size before frames are missed [default: the setting; on a software driver, 1]
     #[arg(long, value_name = "SHARE", value_parser = within(0.5..=1.0))]
     pub least_scale: Option<f64>,
+    /// Open no sound device and no gamepad. Only benchmarks set this.
+    #[arg(skip)]
+    pub without_devices: bool,
 }
 
 /// A picture of a run's last frame.

@@ -1,4 +1,4 @@
-//! Copies rendered images to other images and to the host.
+//! Copies rendered images to the host.
 
 use std::ops::Range;
 
@@ -9,52 +9,6 @@ use crate::{Buffer, Commands, Gpu, Image, ImageSpec, Result, Submission, View};
 
 const SOURCE_LAYOUT: Layout = Layout::TRANSFER_SRC_OPTIMAL;
 const TARGET_LAYOUT: Layout = Layout::TRANSFER_DST_OPTIMAL;
-
-impl View {
-    /// Copies one layer of this image to a single-layer image. This image must be in its attachment
-    /// layout, and both images are left in theirs.
-    ///
-    /// # Panics
-    /// If the images differ in size or format, lack the transfer usages, or there is no such layer.
-    pub fn copy_layer(&self, layer: u32, to: &Self) -> Result<()> {
-        let from = &self.image;
-        let to = &to.image;
-        assert!(
-            from.spec.size == to.spec.size
-                && from.spec.format == to.spec.format
-                && layer < from.spec.layers
-        );
-        assert!(
-            from.spec.usage.contains(Usage::TRANSFER_SRC)
-                && to.spec.usage.contains(Usage::TRANSFER_DST)
-        );
-
-        // The region is all of `to`, and the same area of one layer of `from`.
-        let whole = to.spec.whole_copy();
-        let region = vk::ImageCopy::default()
-            .src_subresource(whole.image_subresource.base_array_layer(layer))
-            .dst_subresource(whole.image_subresource)
-            .extent(whole.image_extent);
-        let copy = |commands: &mut Commands<'_>| {
-            from.transition(commands, 0..1, from.attachment_layout(), SOURCE_LAYOUT);
-            to.transition(commands, 0..1, Layout::UNDEFINED, TARGET_LAYOUT);
-            // SAFETY: the region is within both, which are alike and in these layouts.
-            unsafe {
-                commands.device.cmd_copy_image(
-                    commands.raw,
-                    from.raw,
-                    SOURCE_LAYOUT,
-                    to.raw,
-                    TARGET_LAYOUT,
-                    &[region],
-                )
-            };
-            from.transition(commands, 0..1, SOURCE_LAYOUT, from.attachment_layout());
-            to.transition(commands, 0..1, TARGET_LAYOUT, to.attachment_layout());
-        };
-        from.gpu.submit(copy).map(drop)
-    }
-}
 
 /// Reads scaled-down copies of rendered images back to the host, without blocking.
 pub struct Thumbnail {
@@ -196,6 +150,17 @@ impl Image {
         Ok(buffer.read().to_vec())
     }
 
+    /// Like [`Self::read`], for an image that is in its attachment layout. It is left in that
+    /// layout.
+    pub fn read_attachment(&self) -> Result<Vec<u8>> {
+        let change_layout =
+            |from, to| self.gpu.submit(|commands| self.transition(commands, 0..1, from, to));
+        change_layout(self.attachment_layout(), SOURCE_LAYOUT)?;
+        let bytes = self.read()?;
+        change_layout(SOURCE_LAYOUT, self.attachment_layout())?;
+        Ok(bytes)
+    }
+
     /// Records a layout transition of `mips`, with a full pipeline barrier.
     pub(crate) fn transition(
         &self,
@@ -230,7 +195,7 @@ impl Image {
     }
 
     /// The layout that the image has while a pass draws to it.
-    fn attachment_layout(&self) -> Layout {
+    pub(crate) fn attachment_layout(&self) -> Layout {
         if self.spec.usage.contains(Usage::DEPTH_STENCIL_ATTACHMENT) {
             Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL
         } else {

@@ -3,17 +3,18 @@
 use std::ffi::{CStr, c_char};
 use std::sync::{Arc, Mutex};
 
-use ash::vk;
+use ash::{khr, vk};
 use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::{
     Allocation, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc,
 };
 
-use crate::Result;
+use crate::choice::{Candidate, first_that_opens};
 use crate::deletion_queue::{DeletionQueue, lock};
 use crate::heap::HeapTrimmer;
 use crate::queue::Queue;
 use crate::setup::{DeviceInfo, DirectProvider, Instance, Provider};
+use crate::{GpuChoice, Result};
 
 /// The size of the blocks of GPU memory that the allocator divides up.
 const DEVICE_BLOCK_BYTES: u64 = 32 << 20;
@@ -30,7 +31,7 @@ pub(crate) struct Shared {
     pub deletion_queue: Mutex<DeletionQueue>,
     pub allocator: Mutex<Allocator>,
     pub device: Device,
-    pub instance: Instance,
+    pub instance: Arc<Instance>,
     /// Set when the drop begins.
     trimmer: Option<HeapTrimmer>,
 }
@@ -39,25 +40,48 @@ pub(crate) struct Shared {
 pub(crate) struct Device(pub DeviceInfo);
 
 impl Gpu {
-    /// Creates a device for off-screen rendering.
+    /// Creates a device for off-screen rendering, on the most capable GPU that works.
     pub fn headless() -> Result<Self> {
-        Self::through(&DirectProvider)
+        Self::headless_on(&GpuChoice::Best)
+    }
+
+    /// Creates a device for off-screen rendering, on a GPU that `choice` allows.
+    pub fn headless_on(choice: &GpuChoice) -> Result<Self> {
+        Self::open_first(&DirectProvider, choice, &[], &[], Ok)
     }
 
     /// Creates a device through `provider`, which also chooses the GPU.
     pub fn through(provider: &dyn Provider) -> Result<Self> {
-        Self::with_extensions(provider, &[], &[])
+        Self::open_first(provider, &GpuChoice::Best, &[], &[], Ok)
     }
 
-    /// Creates an instance and a device with these extra extensions, and the device's allocator
-    /// and queue.
-    pub(crate) fn with_extensions(
+    /// Tries each GPU that `choice` allows, from the most capable, and returns the first success.
+    ///
+    /// To try a GPU, it creates a device with the given extra extensions, and passes that to
+    /// `set_up`. If `set_up` fails, the device is dropped and the next GPU is tried.
+    pub(crate) fn open_first<T>(
         provider: &dyn Provider,
+        choice: &GpuChoice,
         instance_extensions: &[*const c_char],
         device_extensions: &[&CStr],
+        set_up: impl Fn(Self) -> Result<T>,
+    ) -> Result<T> {
+        let instance = Arc::new(Instance::new(provider, instance_extensions)?);
+        let candidates = choice.select(instance.candidates(provider)?)?;
+        first_that_opens(&candidates, |candidate| {
+            set_up(Self::open(provider, Arc::clone(&instance), candidate, device_extensions)?)
+        })
+    }
+
+    /// Creates a device on `candidate` with these extra extensions, and the device's allocator and
+    /// queue.
+    fn open(
+        provider: &dyn Provider,
+        instance: Arc<Instance>,
+        candidate: &Candidate,
+        extensions: &[&CStr],
     ) -> Result<Self> {
-        let instance = Instance::new(provider, instance_extensions)?;
-        let device = Device(instance.create_device(provider, device_extensions)?);
+        let device = Device(instance.create_device(provider, candidate, extensions)?);
         let allocator = Allocator::new(&AllocatorCreateDesc {
             instance: instance.raw.clone(),
             device: device.0.raw.clone(),
@@ -83,6 +107,29 @@ impl Gpu {
     pub fn name(&self) -> String {
         let name = self.0.device.0.properties.device_name_as_c_str();
         name.unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// The driver's name and version. A driver that does not name itself gives only its version, as
+    /// a number whose meaning depends on the vendor.
+    pub fn driver(&self) -> String {
+        let instance = &self.0.instance.raw;
+        let DeviceInfo { physical, properties, .. } = self.0.device.0;
+        // SAFETY: the physical device is of this instance.
+        let extensions = unsafe { instance.enumerate_device_extension_properties(physical) };
+        let has_name = extensions.unwrap_or_default().iter().any(|extension| {
+            extension.extension_name_as_c_str() == Ok(khr::driver_properties::NAME)
+        });
+        if !has_name {
+            return format!("version {:#x}", properties.driver_version);
+        }
+
+        let mut driver = vk::PhysicalDeviceDriverProperties::default();
+        let mut all = vk::PhysicalDeviceProperties2::default().push_next(&mut driver);
+        // SAFETY: as above, and the device has the extension that defines the chained structure.
+        unsafe { instance.get_physical_device_properties2(physical, &mut all) };
+        let name = driver.driver_name_as_c_str().unwrap_or_default().to_string_lossy();
+        let version = driver.driver_info_as_c_str().unwrap_or_default().to_string_lossy();
+        format!("{name} {version}")
     }
 
     /// The greatest width or height, in pixels, of an image that can be drawn to.

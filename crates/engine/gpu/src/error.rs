@@ -2,6 +2,8 @@
 
 use ash::vk;
 
+use crate::GpuChoice;
+
 /// The result of an operation that calls Vulkan.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -14,6 +16,18 @@ pub enum Error {
     /// The driver does not support the named feature.
     #[error("no Vulkan driver here offers {0}")]
     Unsupported(&'static str),
+    /// No GPU matches the user's choice.
+    #[error("no GPU has {choice}. These are the GPUs:{listing}")]
+    NoSuchGpu {
+        /// What the user asked for.
+        choice: GpuChoice,
+        /// The index and the name of every GPU, each after a line break.
+        listing: String,
+    },
+    /// Every GPU that was tried failed. This holds the name and the cause for each, after a line
+    /// break.
+    #[error("no GPU could be used:{0}")]
+    NoGpuWorks(String),
     /// A Vulkan call returned an error.
     #[error("a Vulkan call failed: {0}")]
     Call(#[from] vk::Result),

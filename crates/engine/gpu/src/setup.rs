@@ -5,13 +5,14 @@ use std::marker::PhantomData;
 
 use ash::{Entry, khr, vk};
 
+use crate::choice::Candidate;
 use crate::{Error, Result};
 
 const API_VERSION: u32 = vk::API_VERSION_1_1;
 /// The size of uniform buffer that the shaders need.
 const MIN_UNIFORM_BUFFER_BYTES: u32 = 64 << 10;
 
-/// Creates the Vulkan instance and device, and chooses the GPU.
+/// Creates the Vulkan instance and device, and says which GPUs can be used.
 ///
 /// # Safety
 /// Each method must return a valid handle, created or enumerated from the arguments as the
@@ -23,8 +24,8 @@ pub unsafe trait Provider {
         entry: &Entry,
         info: &vk::InstanceCreateInfo<'_>,
     ) -> Result<vk::Instance>;
-    /// Chooses the GPU.
-    fn physical_device(&self, instance: &ash::Instance) -> Result<vk::PhysicalDevice>;
+    /// Stands in for `vkEnumeratePhysicalDevices`. An OpenXR runtime lists only the headset's GPU.
+    fn physical_devices(&self, instance: &ash::Instance) -> Result<Vec<vk::PhysicalDevice>>;
     /// Stands in for `vkCreateDevice`.
     fn create_device(
         &self,
@@ -35,7 +36,7 @@ pub unsafe trait Provider {
     ) -> Result<vk::Device>;
 }
 
-/// Calls Vulkan directly, and chooses the most capable kind of GPU.
+/// Calls Vulkan directly.
 pub(crate) struct DirectProvider;
 
 // SAFETY: each method is the Vulkan call itself.
@@ -52,23 +53,10 @@ unsafe impl Provider for DirectProvider {
         }
     }
 
-    /// Chooses the best GPU. One with a new enough Vulkan beats any without. Among those, a
-    /// discrete GPU is best, then an integrated one, then a virtual one, and then any other.
-    fn physical_device(&self, instance: &ash::Instance) -> Result<vk::PhysicalDevice> {
-        use vk::PhysicalDeviceType as Type;
-        // A lower rank is better.
-        let rank = |&physical: &vk::PhysicalDevice| {
-            // SAFETY: the handle was just enumerated from this instance.
-            let properties = unsafe { instance.get_physical_device_properties(physical) };
-            let kinds = [Type::DISCRETE_GPU, Type::INTEGRATED_GPU, Type::VIRTUAL_GPU];
-            let position = kinds.iter().position(|&kind| kind == properties.device_type);
-            let kind_rank = position.unwrap_or(kinds.len());
-            let is_too_old = properties.api_version < API_VERSION;
-            (is_too_old, kind_rank)
-        };
+    fn physical_devices(&self, instance: &ash::Instance) -> Result<Vec<vk::PhysicalDevice>> {
+        // The loader reports an error if no driver finds a GPU, which is the same as an empty list.
         // SAFETY: the instance is alive.
-        let all = unsafe { instance.enumerate_physical_devices() }.unwrap_or_default();
-        all.into_iter().min_by_key(rank).ok_or(Error::Unsupported("a device"))
+        Ok(unsafe { instance.enumerate_physical_devices() }.unwrap_or_default())
     }
 
     fn create_device(
@@ -118,11 +106,22 @@ impl Instance {
         Ok(Self { raw: unsafe { ash::Instance::load(entry.static_fn(), handle) }, entry })
     }
 
-    /// Creates a device with one graphics queue, on the GPU that `provider` chooses. It enables the
-    /// `required` extensions, and whichever optional features the GPU has.
-    pub fn create_device(&self, provider: &dyn Provider, required: &[&CStr]) -> Result<DeviceInfo> {
-        let physical = provider.physical_device(&self.raw)?;
-        // SAFETY: `Provider` promises a physical device of this instance.
+    /// The GPUs that `provider` lists, in its order.
+    pub fn candidates(&self, provider: &dyn Provider) -> Result<Vec<Candidate>> {
+        // SAFETY: `Provider` promises physical devices of this instance.
+        let describe = |physical| unsafe { Candidate::new(&self.raw, physical) };
+        Ok(provider.physical_devices(&self.raw)?.into_iter().map(describe).collect())
+    }
+
+    /// Creates a device with one graphics queue, on one of this instance's [`Self::candidates`]. It
+    /// enables the `required` extensions, and whichever optional features the GPU has.
+    pub fn create_device(
+        &self,
+        provider: &dyn Provider,
+        &Candidate { physical, .. }: &Candidate,
+        required: &[&CStr],
+    ) -> Result<DeviceInfo> {
+        // SAFETY: the candidate is a physical device of this instance.
         let (properties, supported, families, extensions) = unsafe {
             (
                 self.raw.get_physical_device_properties(physical),
@@ -225,6 +224,9 @@ impl<'a> DeviceExtensions<'a> {
         };
         let mut names: Vec<_> = required.iter().map(|name| name.as_ptr()).collect();
 
+        if required.contains(&khr::swapchain::NAME) && !is_available(khr::swapchain::NAME) {
+            return Err(Error::Unsupported("VK_KHR_swapchain"));
+        }
         if !is_available(khr::create_renderpass2::NAME) {
             return Err(Error::Unsupported("VK_KHR_create_renderpass2"));
         }

@@ -4,7 +4,7 @@ use ash::khr::pipeline_executable_properties::{Device, NAME};
 use ash::vk::{self, PipelineExecutableStatisticFormatKHR as Format};
 
 use crate::setup::DirectProvider;
-use crate::{Error, Gpu, Pipeline, Result};
+use crate::{Error, Gpu, GpuChoice, Pipeline, Result};
 
 /// One compiled program of a pipeline, usually a shader stage.
 pub struct Executable {
@@ -17,7 +17,7 @@ pub struct Executable {
 impl Gpu {
     /// Creates a device whose pipelines support [`Pipeline::statistics`].
     pub fn with_statistics() -> Result<Self> {
-        Self::with_extensions(&DirectProvider, &[], &[NAME])
+        Self::open_first(&DirectProvider, &GpuChoice::Best, &[], &[NAME], Ok)
     }
 
     /// The flags for creating a pipeline. They ask for statistics if the device has that feature

@@ -8,7 +8,7 @@ use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use crate::owned::Owned;
 use crate::setup::DirectProvider;
 use crate::submit::Semaphores;
-use crate::{Commands, Error, Gpu, ImageSpec, Result, Submission, SwapchainImage, View};
+use crate::{Commands, Error, Gpu, GpuChoice, ImageSpec, Result, Submission, SwapchainImage, View};
 
 /// A hidden window may never release an image, and that must not hang the program.
 const ACQUIRE_TIMEOUT_NS: u64 = 1_000_000_000;
@@ -45,17 +45,33 @@ pub struct WindowFrame<'a> {
 }
 
 impl WindowSurface {
-    /// Creates a surface for `window`, and a device that can present to it. The swapchain is
-    /// created by the first call to [`Self::acquire`].
-    pub fn new(window: Arc<impl Window + 'static>) -> Result<Self> {
-        let no_handle = |error: raw_window_handle::HandleError| Error::Provider(error.to_string());
+    /// Creates a swapchain of `size` pixels for `window`, on the most capable GPU that `choice`
+    /// allows and that can present to the window.
+    ///
+    /// On a laptop with two GPUs, one may claim that it can present and then fail to create a
+    /// swapchain. So each GPU is tried that far before it is accepted.
+    pub fn new(
+        window: Arc<impl Window + 'static>,
+        size: [u32; 2],
+        choice: &GpuChoice,
+    ) -> Result<Self> {
+        let display = window.display_handle().map_err(no_handle)?.as_raw();
+        let surface_extensions = ash_window::enumerate_required_extensions(display)?;
+        let set_up = |gpu| Self::on_gpu(gpu, window.clone(), size);
+        Gpu::open_first(
+            &DirectProvider,
+            choice,
+            surface_extensions,
+            &[khr::swapchain::NAME],
+            set_up,
+        )
+    }
+
+    /// Creates a surface for `window`, and its first swapchain. `gpu` must have the extensions for
+    /// both.
+    fn on_gpu(gpu: Gpu, window: Arc<dyn Window>, size: [u32; 2]) -> Result<Self> {
         let display = window.display_handle().map_err(no_handle)?.as_raw();
         let handle = window.window_handle().map_err(no_handle)?.as_raw();
-        let gpu = Gpu::with_extensions(
-            &DirectProvider,
-            ash_window::enumerate_required_extensions(display)?,
-            &[khr::swapchain::NAME],
-        )?;
 
         let instance = &gpu.0.instance;
         // The format is chosen after construction. If no format suits, dropping the new value then
@@ -76,6 +92,7 @@ impl WindowSurface {
         };
 
         window_surface.format = window_surface.choose_format()?;
+        window_surface.recreate_swapchain(size)?;
         Ok(window_surface)
     }
 
@@ -204,6 +221,11 @@ impl WindowSurface {
         // SAFETY: the queue is idle or lost. A null swapchain is allowed.
         unsafe { self.swapchains.destroy_swapchain(std::mem::take(&mut self.swapchain), None) };
     }
+}
+
+/// The error for a window whose native handles are not available.
+fn no_handle(error: raw_window_handle::HandleError) -> Error {
+    Error::Provider(error.to_string())
 }
 
 impl WindowFrame<'_> {

@@ -91,7 +91,7 @@ pub(crate) struct FrameBuffers {
     pub instances: Buffer,
     pub overlay: Buffer,
     pub on_top: Buffer,
-    pub stopwatch: Option<Stopwatch<3>>,
+    pub stopwatch: Option<Stopwatch<4>>,
     frame: Buffer,
     poses: Buffer,
     live_joints: Buffer,

@@ -7,6 +7,7 @@
 //! 2. A top-down pass draws the grounding shadows, which fall straight down from objects.
 //! 3. In a scene with a level, a pass draws the sun's shadow map.
 //! 4. The colour pass draws the views.
+//! 5. For a runtime that needs an image for each eye, the views are copied into those.
 //!
 //! The number of draw calls depends on the number of models in use, not on their instances.
 #![warn(missing_docs)]
@@ -32,6 +33,7 @@ mod plan;
 mod renderer;
 mod shadow;
 mod statistics;
+mod stereo_target;
 mod sun;
 mod targets;
 mod view;
@@ -49,6 +51,7 @@ pub use picture::Picture;
 pub use plan::{DrawStats, Planner};
 pub use renderer::{GpuTimes, Output, Renderer, Target};
 pub use statistics::pipeline_statistics;
+pub use stereo_target::StereoTarget;
 pub use targets::DEPTH_FORMAT;
 pub use view::{Fov, NEAR, View};
 

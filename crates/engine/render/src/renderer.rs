@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::Vec2;
 use onigokko_gpu::{
     self as gpu, BindGroup, Binding, Commands, Framebuffer, Gpu, Image, Pass, PassSpec, Result,
-    SampleCounter, Sampler, Stopwatch, WindowFrame, vk,
+    SampleCounter, Sampler, StereoImage, Stopwatch, WindowFrame, vk,
 };
 
 use crate::frame::{BufferSizes, FrameBuffers, LevelMaps};
@@ -35,7 +35,7 @@ pub struct Output {
     pub format: vk::Format,
     /// The number of views: one or two. Each is a layer of the image.
     pub views: u32,
-    /// Whether targets are [`Target::WithDepth`], whose second image has [`DEPTH_FORMAT`].
+    /// Whether targets are [`Target::Stereo`] with a depth image, which has [`DEPTH_FORMAT`].
     pub keeps_depth: bool,
     /// The layout that the colour image is left in.
     pub final_layout: vk::ImageLayout,
@@ -55,8 +55,14 @@ impl Output {
 pub enum Target<'a> {
     /// A colour image.
     Image(&'a gpu::View),
-    /// A colour image, and an image that receives the resolved depth.
-    WithDepth(&'a gpu::View, &'a gpu::View),
+    /// A headset's images. If the eyes have images of their own, the frame ends by copying to
+    /// them, which needs an [`Output::final_layout`] of `COLOR_ATTACHMENT_OPTIMAL`.
+    Stereo {
+        /// Receives the resolved colour.
+        color: StereoImage<'a>,
+        /// Receives the resolved depth, if [`Output::keeps_depth`] is set.
+        depth: Option<StereoImage<'a>>,
+    },
     /// A window's next image, which is then presented.
     Window(WindowFrame<'a>),
 }
@@ -70,12 +76,14 @@ pub struct GpuTimes {
     pub shadow: Duration,
     /// Drawing the views.
     pub color: Duration,
+    /// Copying the views to an image for each eye, if the target has such images.
+    pub copy: Duration,
 }
 
 impl GpuTimes {
     /// The total time of all the passes.
     pub fn total(self) -> Duration {
-        self.pose + self.shadow + self.color
+        self.pose + self.shadow + self.color + self.copy
     }
 }
 
@@ -245,8 +253,12 @@ impl Renderer {
         assert_eq!(views.len(), self.pass.spec.views as usize);
         let (color, depth) = match &target {
             Target::Image(color) => (*color, None),
-            Target::WithDepth(color, depth) => (*color, Some(*depth)),
+            Target::Stereo { color, depth } => (color.layers, depth.map(|depth| depth.layers)),
             Target::Window(frame) => (frame.view(), None),
+        };
+        let stereo_images = match target {
+            Target::Stereo { color, depth } => [Some(color), depth],
+            Target::Image(_) | Target::Window(_) => [None; 2],
         };
 
         // With a `scale` below 1, only the top left `area` of the target is shown. The compositor's
@@ -268,6 +280,7 @@ impl Renderer {
             framebuffer: self.targets.framebuffer(&self.gpu, &self.pass, color, depth)?,
             color_pass: &self.pass,
             area: padded_area,
+            stereo_images,
             shadow: &self.shadow,
             sun: self.level.as_ref().map(|level| &level.sun),
             stopwatch: self.frames[0].stopwatch.as_ref().filter(|_| self.is_timed),
@@ -284,7 +297,7 @@ impl Renderer {
         };
         let record = |commands: &mut Commands<'_>| recorder.record(commands);
         self.frames[0].submission = match target {
-            Target::Image(_) | Target::WithDepth(..) => self.gpu.submit(record)?,
+            Target::Image(_) | Target::Stereo { .. } => self.gpu.submit(record)?,
             Target::Window(frame) => frame.submit(record)?,
         };
         // This frame is now the newest in flight, so it moves to the back.
@@ -316,7 +329,8 @@ impl Renderer {
         self.wait_for_frame_slot()?;
         let frame = &mut self.frames[0];
         let times = frame.stopwatch.as_ref().filter(|_| self.is_timed).and_then(Stopwatch::read);
-        self.gpu_times = times.map(|[pose, shadow, color]| GpuTimes { pose, shadow, color });
+        self.gpu_times =
+            times.map(|[pose, shadow, color, copy]| GpuTimes { pose, shadow, color, copy });
 
         if let Some(capacity) = frame.capacity.grown_for(BufferSizes::needed(&self.planner, list)) {
             *frame = FrameBuffers::new(
@@ -339,14 +353,17 @@ struct FrameRecorder<'a> {
     framebuffer: &'a Framebuffer,
     /// The size in pixels of the part of `framebuffer` to draw to.
     area: [u32; 2],
+    /// The colour and the depth of a [`Target::Stereo`].
+    stereo_images: [Option<StereoImage<'a>>; 2],
     shadow: &'a ShadowMap,
     sun: Option<&'a SunMap>,
-    stopwatch: Option<&'a Stopwatch<3>>,
+    stopwatch: Option<&'a Stopwatch<4>>,
     sample_counter: Option<&'a SampleCounter>,
 }
 
 impl FrameRecorder<'_> {
-    /// Records the pose, shadow and colour passes, and times each one if there is a stopwatch.
+    /// Records the pose, shadow and colour passes, and then any copies to the eyes' own images. It
+    /// times each of the four if there is a stopwatch.
     fn record(&self, commands: &mut Commands<'_>) {
         Stopwatch::time(
             self.stopwatch,
@@ -355,6 +372,7 @@ impl FrameRecorder<'_> {
                 &|commands| self.passes.pose_joints(commands),
                 &|commands| self.record_shadows(commands),
                 &|commands| self.record_color(commands),
+                &|commands| self.record_copies(commands),
             ],
         );
     }
@@ -372,6 +390,13 @@ impl FrameRecorder<'_> {
             commands.pass(&sun.pass, &sun.framebuffer, |commands| {
                 self.passes.draw_sun_casters(commands)
             });
+        }
+    }
+
+    /// Copies the part that was drawn to each eye's own images, if the target has them.
+    fn record_copies(&self, commands: &mut Commands<'_>) {
+        for image in self.stereo_images.iter().flatten() {
+            image.copy_to_eyes(commands, self.area);
         }
     }
 

@@ -4,7 +4,7 @@
 use std::ptr::{from_ref, null};
 use std::time::Duration;
 
-use onigokko_gpu::View;
+use onigokko_gpu::StereoImage;
 use openxr::{self as xr, sys};
 
 use crate::swapchain::{Swapchain, Swapchains};
@@ -111,13 +111,14 @@ impl<'a> Frame<'a> {
 
     /// Acquires the swapchain images, calls `draw` to fill them, and submits them with `xrEndFrame`.
     ///
-    /// `draw` gets a colour image with one layer for each eye, and a matching depth image if
-    /// [`Headset::submits_depth`]. It must draw the view from `eyes`, and return the size in pixels
-    /// that it filled, measured from the top left. Only that part is shown.
+    /// `draw` gets a colour image, and a matching depth image if [`Headset::submits_depth`]. It
+    /// must draw the view from `eyes`, and call [`StereoImage::copy_to_eyes`] on each image. It
+    /// returns the size in pixels that it filled, measured from the top left. Only that part is
+    /// shown.
     pub fn draw<E: From<Error>>(
         self,
         eyes: [Eye; 2],
-        draw: impl FnOnce(&View, Option<&View>) -> std::result::Result<[u32; 2], E>,
+        draw: impl FnOnce(StereoImage<'_>, Option<StereoImage<'_>>) -> std::result::Result<[u32; 2], E>,
     ) -> std::result::Result<(), E> {
         let Swapchains { color, depth } = &mut self.headset.swapchains;
         let color_image = color.acquire()?;

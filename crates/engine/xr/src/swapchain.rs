@@ -1,12 +1,12 @@
 //! The swapchains: the images that the runtime displays.
 //!
 //! The caller always draws to one image with a layer for each eye. On a runtime that needs a
-//! separate swapchain for each eye, the layers are copied into those afterwards.
+//! separate swapchain for each eye, the caller then copies the layers into those.
 
 use onigokko_gpu::vk::{
     self, Format, FormatFeatureFlags as Features, Handle, ImageUsageFlags as Usage,
 };
-use onigokko_gpu::{Gpu, Image, ImageSpec, SwapchainImage, View};
+use onigokko_gpu::{Gpu, Image, ImageSpec, StereoImage, SwapchainImage, View};
 use openxr::{self as xr, SwapchainUsageFlags as XrUsage};
 
 use crate::runtime::{STEREO, System};
@@ -78,7 +78,7 @@ struct Chain {
 
 impl Swapchains {
     /// Creates the colour swapchain in the best format on offer. It also creates a depth swapchain,
-    /// if the options ask for one and both the runtime and the GPU support it.
+    /// if the options ask for one, the runtime uses it, and the GPU supports it.
     pub fn new(
         system: &System,
         session: &xr::Session<xr::Vulkan>,
@@ -95,8 +95,9 @@ impl Swapchains {
         let size = eye_size(system, gpu, options.render_scale)?;
         let spec = ImageSpec::new(size, format, Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC);
 
+        let runtime_name = system.instance.properties()?.runtime_name;
         // SteamVR reads an array's second layer in the wrong layout: ValveSoftware/openvr#1822.
-        let is_steam_vr = system.instance.properties()?.runtime_name.starts_with("SteamVR");
+        let is_steam_vr = runtime_name.starts_with("SteamVR");
         let per_eye = options.swapchain_per_eye || is_steam_vr;
         let color = match Swapchain::new(session, gpu, spec, per_eye) {
             Err(error) if !per_eye => {
@@ -108,7 +109,11 @@ impl Swapchains {
             made => made?,
         };
 
-        let can_show_depth = system.enabled.khr_composition_layer_depth && gpu.resolves_depth();
+        // Virtual Desktop's runtime offers the depth extension but discards the depth, so resolving
+        // it would be wasted work.
+        let ignores_depth = runtime_name.starts_with("VirtualDesktopXR");
+        let can_show_depth =
+            system.enabled.khr_composition_layer_depth && !ignores_depth && gpu.resolves_depth();
         // Depth is optional, so a failure to create its swapchain is only logged.
         let depth = options
             .depth
@@ -170,25 +175,23 @@ impl Swapchain {
         Ok(Self { spec, chains: vec![eye_chain()?, eye_chain()?], both_eyes: Some(both_eyes) })
     }
 
-    /// Acquires the next image of each OpenXR swapchain, and returns a two-layer image to draw both
-    /// eyes to. If each eye has its own swapchain, that is an intermediate image, which
-    /// [`Self::release`] copies from.
-    ///
-    /// The caller must leave the image in its attachment layout.
-    pub fn acquire(&mut self) -> Result<&View> {
+    /// Acquires the next image of each OpenXR swapchain. The caller must draw to the result's
+    /// layers, copy them to any images that the eyes have of their own, and leave every image in
+    /// its attachment layout.
+    pub fn acquire(&mut self) -> Result<StereoImage<'_>> {
         for chain in &mut self.chains {
             chain.acquire()?;
         }
-        Ok(self.both_eyes.as_ref().unwrap_or(self.chains[0].view()))
+        let view_of = |chain: usize| self.chains[chain].view();
+        Ok(match &self.both_eyes {
+            Some(layers) => StereoImage { layers, eyes: Some([view_of(0), view_of(1)]) },
+            None => StereoImage { layers: view_of(0), eyes: None },
+        })
     }
 
-    /// Hands the images back to the runtime. If each eye has its own chain, its layer is copied
-    /// there first.
+    /// Hands the images back to the runtime.
     pub fn release(&mut self) -> Result<()> {
-        for (layer, chain) in (0..).zip(&mut self.chains) {
-            if let Some(both_eyes) = &self.both_eyes {
-                both_eyes.copy_layer(layer, chain.view())?;
-            }
+        for chain in &mut self.chains {
             chain.images[chain.acquired_index].release();
             chain.gpu.with_queue(|| chain.raw.release_image())?;
         }

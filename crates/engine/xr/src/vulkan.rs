@@ -78,13 +78,13 @@ unsafe impl Provider for System {
         Ok(vk::Instance::from_raw(handle as u64))
     }
 
-    /// The GPU that drives the headset.
-    fn physical_device(&self, instance: &ash::Instance) -> gpu::Result<vk::PhysicalDevice> {
+    /// Lists only the GPU that drives the headset.
+    fn physical_devices(&self, instance: &ash::Instance) -> gpu::Result<Vec<vk::PhysicalDevice>> {
         // SAFETY: the instance is alive, and was made through this runtime.
         let found = unsafe {
             self.instance.vulkan_graphics_device(self.id, instance.handle().as_raw() as _)
         };
-        Ok(vk::PhysicalDevice::from_raw(found.map_err(setup_error)? as u64))
+        Ok(vec![vk::PhysicalDevice::from_raw(found.map_err(setup_error)? as u64)])
     }
 
     /// Creates the Vulkan device with the extensions that the runtime needs. With

@@ -1,7 +1,8 @@
 //! Defines the commands and their `--help`. The doc comments on [`Command`] are the help text.
 
 use clap::builder::StyledStr;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Arg, ArgMatches, CommandFactory, Parser, Subcommand};
+use onigokko_gpu::GpuChoice;
 
 use crate::app::App;
 use crate::commands::film::Film;
@@ -14,13 +15,35 @@ Exit status: 0 fine; 1 a check failed; 2 bad arguments or a bad file; 3 a device
 
 /// The engine's commands and the game's own, with the game's names filled into their help.
 pub fn command(app: &App) -> clap::Command {
-    adapt_to_game(Cli::command(), app)
+    adapt_to_game(Cli::command().arg(gpu_option()), app)
         .subcommands(app.commands.iter().map(|subcommand| subcommand.command.clone()))
-        .mut_subcommands(|subcommand| adapt_to_game(subcommand, app))
+        .mut_subcommands(|subcommand| adapt_to_game(with_gpu_option(subcommand), app))
         .name(app.id())
         .version(app.version)
         .about(format!("{}. With no command, it plays", app.about))
         .after_help(format!("{}\n\n{STATUSES}", app.guide).trim_start().to_owned())
+}
+
+/// The `--gpu` option.
+fn gpu_option() -> Arg {
+    Arg::new("gpu")
+        .long("gpu")
+        .value_name("INDEX|NAME")
+        .value_parser(clap::value_parser!(GpuChoice))
+        .help("Draw with the GPU that has this index, or this text in its name. In a headset, the runtime chooses [default: the best that works]")
+}
+
+/// Adds `--gpu` to a subcommand that draws. That includes any of the game's own that takes
+/// `--shot`, unless it has a `--gpu` of its own.
+fn with_gpu_option(subcommand: clap::Command) -> clap::Command {
+    let has_option = |name| subcommand.get_arguments().any(|arg| arg.get_long() == Some(name));
+    let draws = has_option("shot") || matches!(subcommand.get_name(), "play" | "test" | "film");
+    if draws && !has_option("gpu") { subcommand.arg(gpu_option()) } else { subcommand }
+}
+
+/// The GPU that a command's `options` choose.
+pub fn gpu_choice(options: &ArgMatches) -> GpuChoice {
+    options.try_get_one("gpu").ok().flatten().cloned().unwrap_or_default()
 }
 
 /// Fills the placeholders in a command's help, and hides the options that the game has no use for.

@@ -35,12 +35,10 @@ impl App {
     pub fn run(mut self) -> ExitCode {
         self.menus.title_page =
             self.title_screen.as_ref().map(|screen| (screen.tagline, screen.items));
-        // The app lasts as long as the process, and other threads need a `'static` reference to it.
-        let app = &*Box::leak(Box::new(self));
         // On Windows, a game that was started without a terminal shows errors in a message box.
-        let error_box = || ErrorBox::for_play(app.menus.title, app.id());
+        let error_box = || ErrorBox::for_play(self.menus.title, self.id());
 
-        let matches = cli::command(app).try_get_matches().unwrap_or_else(|error| {
+        let matches = cli::command(&self).try_get_matches().unwrap_or_else(|error| {
             // A desktop shortcut or Steam's launch options can hold a wrong flag, with no terminal.
             if error.use_stderr() {
                 error_box().show(&error.to_string());
@@ -49,6 +47,10 @@ impl App {
         });
         let (name, options) = matches.subcommand().unwrap_or(("play", &matches));
         let error_box = if name == "play" { error_box() } else { ErrorBox::NONE };
+        self.gpu = cli::gpu_choice(options);
+
+        // The app lasts as long as the process, and other threads need a `'static` reference to it.
+        let app = &*Box::leak(Box::new(self));
         start_logging(app, log_level(options));
         stop::listen();
 

@@ -72,14 +72,23 @@ impl Gamepads {
         let with_rumble = cfg!(windows);
         let mut gamepads = Self {
             gilrs: start_gilrs(with_rumble),
+            rumbles: with_rumble.then(Rumbles::default),
+            ..Self::none()
+        };
+        gamepads.enable_rumble_if_needed();
+        gamepads
+    }
+
+    /// Acts as if no gamepad were ever connected, and opens no device.
+    pub fn none() -> Self {
+        Self {
+            gilrs: None,
             pads: HashMap::new(),
             active: None,
             deferred_event: None,
             changed_this_frame: Vec::with_capacity(MAX_CONTROLS),
-            rumbles: with_rumble.then(Rumbles::default),
-        };
-        gamepads.enable_rumble_if_needed();
-        gamepads
+            rumbles: None,
+        }
     }
 
     /// Restarts gilrs with force feedback when the first pad with motors appears.

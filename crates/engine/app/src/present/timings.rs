@@ -87,10 +87,10 @@ impl Timings {
         fmt::from_fn(move |out| {
             writeln!(out, "frame {frame:6.1} ms  worst {worst:6.1}")?;
             write!(out, "sim   {simulation:6.2} ms  tick {tick}")?;
-            if let Some(times @ GpuTimes { pose, shadow, color }) = gpu {
-                let [all, pose, shadow, color] =
-                    [times.total(), pose, shadow, color].map(milliseconds);
-                write!(out, "\nGPU   {all:6.2} ms  scale {:.0}%", scale * 100.0)?;
+            if let Some(times @ GpuTimes { pose, shadow, color, copy }) = gpu {
+                let [all, pose, shadow, color, copy] =
+                    [times.total(), pose, shadow, color, copy].map(milliseconds);
+                write!(out, "\nGPU {all:5.2} ms  scale {:.0}%  copy {copy:.1}", scale * 100.0)?;
                 write!(out, "\n pose {pose:.1} shadow {shadow:.1} colour {color:.1}")?;
             }
             let DrawStats { instances, mesh_draws, triangles } = draws;

@@ -11,15 +11,15 @@ use crate::failure::Result;
 use crate::options::{Outputs, Screen, ShotOptions};
 use crate::output::{check_outputs, report};
 use crate::runtime::run::Run;
-use crate::runtime::shot::LastPicture;
-use crate::runtime::{self, GameLoop, Headless};
+use crate::runtime::shot::{LastPicture, save};
+use crate::runtime::{self, GameLoop, Headless, Offscreen, OffscreenOptions};
 use crate::settings::Settings;
 
 /// Runs the same frame loop as the `play` command, but with one tick per frame, the default
 /// settings, and nothing saved.
 ///
-/// To match the defaults of other engines, it never lowers the resolution, submits no depth layer,
-/// and uses no visibility mask.
+/// To match the defaults of other engines, it never lowers the resolution, submits no depth layer
+/// to a headset, and uses no visibility mask.
 pub struct Harness {
     game_loop: GameLoop,
     outputs: Outputs,
@@ -34,13 +34,35 @@ impl Harness {
         outputs: Outputs,
         picture: ShotOptions,
     ) -> Result<Self> {
+        Self::load(app, source, outputs, picture, Screen::default())
+    }
+
+    /// Like [`Self::new`], but it opens no sound device and no gamepad.
+    pub fn without_devices(
+        app: &'static App,
+        source: SceneSource,
+        outputs: Outputs,
+        picture: ShotOptions,
+    ) -> Result<Self> {
+        let screen = Screen { without_devices: true, ..Screen::default() };
+        Self::load(app, source, outputs, picture, screen)
+    }
+
+    /// Loads the scene, and creates a game loop with the options in `screen`.
+    fn load(
+        app: &'static App,
+        source: SceneSource,
+        outputs: Outputs,
+        picture: ShotOptions,
+        screen: Screen,
+    ) -> Result<Self> {
         let mut files = Vec::new();
         let loaded = Arc::new(source.load(&mut files)?);
         loaded.prepare();
         check_outputs(&files, &outputs.files(picture.shot.as_ref()))?;
 
         let run = Run::new(app, Sim::new(Arc::clone(&loaded.scene), 0), &outputs)?;
-        let screen = Screen { lockstep: true, least_scale: Some(1.0), ..Screen::default() };
+        let screen = Screen { lockstep: true, least_scale: Some(1.0), ..screen };
         let mut game_loop =
             runtime::unsaved_game_loop(source, run, loaded, &screen, outputs.debug)?;
         game_loop.store.change(match_other_engines);
@@ -93,6 +115,28 @@ impl Harness {
             report_and_save_picture(&self.outputs, &self.picture, &headless.game_loop.run, &line)
         });
         reported.and(headless.game_loop.finish())
+    }
+
+    /// Runs the benchmark on a GPU, with no headset or window. `run_frames` drives the frames
+    /// itself, and returns a line of results, which the harness prints.
+    ///
+    /// A requested picture shows the last frame that was drawn, with the eyes side by side.
+    pub fn play_offscreen(
+        mut self,
+        options: OffscreenOptions,
+        run_frames: impl FnOnce(&mut Offscreen) -> Result<String>,
+    ) -> Result<()> {
+        // The system's language must not change what is drawn.
+        let language = self.picture.language.unwrap_or_default();
+        self.game_loop.store.change(|settings| settings.language = Some(language));
+
+        let mut offscreen = Offscreen::new(self.game_loop, options)?;
+        let shot = self.picture.shot.as_ref();
+        let outcome = run_frames(&mut offscreen).and_then(|line| {
+            report(&self.outputs.files(shot), &format!("{line}\n"))?;
+            shot.map_or(Ok(()), |path| save(&offscreen.last_picture()?, path))
+        });
+        outcome.and(offscreen.game_loop.finish())
     }
 }
 

@@ -70,29 +70,20 @@ impl Headless {
     /// Runs one frame, `elapsed` after the previous one, with the head pose, the controls and the
     /// commands in `input`.
     pub fn frame(&mut self, elapsed: Duration, input: Input) -> Result<()> {
-        let Self { game_loop, planner, composer, head, .. } = self;
-        // The game loop takes its controls from a device, so pass them on as if from a keyboard.
-        let device_input = DeviceInput {
-            controls: input.controls,
-            device: Device::Keyboard,
-            ..DeviceInput::default()
-        };
-        *head = input.head;
-        let device_input = [Some(device_input), None];
-        game_loop.advance(Sample {
-            elapsed,
-            input,
-            device_input,
-            ray: None,
-            immersed: true,
-            focused: true,
-        })?;
+        self.skip_frame(elapsed, input)?;
 
+        let Self { game_loop, planner, composer, head, .. } = self;
         let (viewer, views) = viewer_and_views(game_loop, *head);
         let list = game_loop.compose(composer, planner, &viewer, &views)?;
         // The planner does the CPU side of rendering, and sends nothing to a GPU.
         planner.plan(list, &views, EYE_SIZE);
         game_loop.note_shown(None)
+    }
+
+    /// Like [`Self::frame`], but it only advances the game, and builds no draw list.
+    pub fn skip_frame(&mut self, elapsed: Duration, input: Input) -> Result<()> {
+        self.head = input.head;
+        self.game_loop.advance(scripted_sample(elapsed, input))
     }
 
     /// Renders the last frame with Vulkan, and returns the mean number of times that a pixel was
@@ -102,8 +93,8 @@ impl Headless {
             Some(made) => made,
             None => {
                 // Overdraw is a mean for each pixel, so a small picture of both eyes is enough.
-                let mut picture =
-                    Picture::new(&Gpu::headless()?, EYE_SIZE.map(|side| side / 4), 2)?;
+                let gpu = Gpu::headless_on(&self.game_loop.run.app.gpu)?;
+                let mut picture = Picture::new(&gpu, EYE_SIZE.map(|side| side / 4), 2)?;
                 let mut composer = self.game_loop.composer(&mut picture.renderer)?;
                 composer.is_live = false;
                 self.picture.insert((picture, composer))
@@ -113,6 +104,18 @@ impl Headless {
         let list = self.game_loop.compose(composer, &mut picture.renderer, &viewer, &views)?;
         Ok(picture.overdraw(list, &views)?)
     }
+}
+
+/// What a headset would have read from its devices, in a frame whose `input` comes from a program.
+pub(super) fn scripted_sample(elapsed: Duration, input: Input) -> Sample {
+    // The game loop takes its controls from a device, so pass them on as if from a keyboard.
+    let keyboard = DeviceInput {
+        controls: input.controls,
+        device: Device::Keyboard,
+        ..DeviceInput::default()
+    };
+    let device_input = [Some(keyboard), None];
+    Sample { elapsed, input, device_input, ray: None, immersed: true, focused: true }
 }
 
 /// The viewer at `head`, and the cameras for its left and right eyes.

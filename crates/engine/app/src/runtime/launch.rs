@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use onigokko_gpu::GpuChoice;
 use onigokko_xr::Headset;
 use winit::event_loop::EventLoop;
 
@@ -110,7 +111,14 @@ impl Display {
     /// Runs the frame loop until the game ends.
     pub fn show(self, game_loop: GameLoop) -> Result<()> {
         match self {
-            Self::Headset(headset) => headset::play(*headset, game_loop),
+            Self::Headset(headset) => {
+                if game_loop.run.app.gpu != GpuChoice::Best {
+                    tracing::warn!(
+                        "--gpu does not apply in a headset, whose runtime chooses the GPU"
+                    );
+                }
+                headset::play(*headset, game_loop)
+            }
             Self::Window(events) => window::play(*events, game_loop),
         }
     }

@@ -84,7 +84,8 @@ impl Camera {
     /// Creates a renderer with no window, and uploads the scene of `run` to it.
     pub fn new(shot: Shot, run: &Run) -> Result<Self> {
         let (offsets, size) = shot.eyes();
-        let mut picture = Picture::new(&Gpu::headless()?, size, offsets.len() as u32)?;
+        let gpu = Gpu::headless_on(&run.app.gpu)?;
+        let mut picture = Picture::new(&gpu, size, offsets.len() as u32)?;
         Ok(Self {
             composer: Composer::new(
                 &run.app.looks,

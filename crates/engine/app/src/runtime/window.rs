@@ -80,7 +80,8 @@ impl WindowLoop {
                 ))
                 .map_err(|error| Failure::Device(format!("cannot open a window: {error}")))?,
         );
-        let surface = WindowSurface::new(Arc::clone(&window))?;
+        let size = window.inner_size().into();
+        let surface = WindowSurface::new(Arc::clone(&window), size, &self.game_loop.run.app.gpu)?;
         let mut renderer = Renderer::new(
             surface.gpu(),
             Output {

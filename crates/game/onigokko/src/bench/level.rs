@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use onigokko_engine::navigation::Routes;
-use onigokko_engine::{App, Failure, Id, Input, Pose, Result, SceneSource, Sim, routes};
+use onigokko_engine::{App, Failure, Harness, Id, Result, SceneSource, Sim, routes};
 
 use super::options::Bench;
+use super::pilot::strolling_input;
 use super::time::{milliseconds, percentile_ms, timed};
 
 /// The spacing of the positions at which oni may start.
 const SPACING_METRES: f32 = 0.7;
-const TICKS_BETWEEN_TURNS: u64 = 180;
 
 /// Scene rules that spawn or remove an obstacle once a second, which changes the navigation mesh.
 const OBSTACLE_RULES: &str =
@@ -26,22 +26,14 @@ const OBSTACLE_RUN_ONI: usize = 20;
 
 /// Runs the benchmark, and returns the results as a line of JSON.
 pub fn measure(app: &'static App, level: &Path, options: &Bench) -> Result<String> {
-    let load = |entities: &str, rules: &str| load_level(app, level, entities, rules, options);
+    let load = |entities: &str, rules: &str| {
+        new_sim(options.harness(app, level_source(app, level, entities, rules))?)
+    };
     let count = options.count as usize;
     let warmup = u64::from(options.warmup);
     let ticks = options.frames.get();
 
-    // Load the level with one oni, to find the positions from which an oni can reach the player.
-    let scout = load(&oni_entity(Vec3::ZERO), "")?;
-    let player = scout.world().pose(Id::PLAYER).pos;
-    let reachable = |routes: &Routes| routes.reachable(player, SPACING_METRES);
-    let positions = routes(scout.world()).map(reachable).unwrap_or_default();
-    if positions.len() < count {
-        return Err(Failure::Input(format!(
-            "the level has room for only {} oni with a way to the player",
-            positions.len()
-        )));
-    }
+    let positions = starting_positions(app, level, count)?;
 
     // First run: time the loading of the level with the whole horde, and then the horde's ticks.
     let horde = spread_oni(count, &positions);
@@ -67,21 +59,41 @@ pub fn measure(app: &'static App, level: &Path, options: &Bench) -> Result<Strin
     ))
 }
 
-/// Loads a scene that holds the glTF file `level`, and returns a new simulation of it. `entities`
-/// and `rules` are added to the scene, and are comma-separated lists of inline TOML tables.
-fn load_level(
-    app: &'static App,
-    level: &Path,
-    entities: &str,
-    rules: &str,
-    options: &Bench,
-) -> Result<Sim> {
+/// The source of a scene that holds the glTF file `level`, with `count` oni spread through it.
+pub fn horde_source(app: &'static App, level: &Path, count: usize) -> Result<SceneSource> {
+    let positions = starting_positions(app, level, count)?;
+    Ok(level_source(app, level, &spread_oni(count, &positions), ""))
+}
+
+/// Loads the level with one oni, to find the positions from which an oni can reach the player.
+/// Fails if there are fewer than `count`.
+fn starting_positions(app: &'static App, level: &Path, count: usize) -> Result<Vec<Vec3>> {
+    let source = level_source(app, level, &oni_entity(Vec3::ZERO), "");
+    let scout =
+        new_sim(Harness::without_devices(app, source, Default::default(), Default::default())?)?;
+    let player = scout.world().pose(Id::PLAYER).pos;
+    let reachable = |routes: &Routes| routes.reachable(player, SPACING_METRES);
+    let positions = routes(scout.world()).map(reachable).unwrap_or_default();
+    if positions.len() < count {
+        return Err(Failure::Input(format!(
+            "the level has room for only {} oni with a way to the player",
+            positions.len()
+        )));
+    }
+    Ok(positions)
+}
+
+/// The source of a scene that holds the glTF file `level`. `entities` and `rules` are added to the
+/// scene, and are comma-separated lists of inline TOML tables.
+fn level_source(app: &'static App, level: &Path, entities: &str, rules: &str) -> SceneSource {
     let text = format!("entity = [{{ kind = 'level' }}, {entities}]\nrule = [{rules}]");
-    let source =
-        SceneSource::from_text(app, "level", text, &[("level".into(), PathBuf::from(level))]);
-    // The harness loads the level's model. Only the loaded scene is kept from it.
+    SceneSource::from_text(app, "level", text, &[("level".into(), PathBuf::from(level))])
+}
+
+/// A new simulation of the scene that `harness` has loaded. Nothing else is kept from the harness.
+fn new_sim(harness: Harness) -> Result<Sim> {
     let mut scene = None;
-    options.harness(app, source)?.play_headless(|headless| {
+    harness.play_headless(|headless| {
         scene = Some(headless.sim().scene().clone());
         Ok(None)
     })?;
@@ -103,22 +115,11 @@ fn spread_oni(count: usize, positions: &[Vec3]) -> String {
 fn sorted_tick_times(mut sim: Sim, warmup: u64, ticks: u64) -> Vec<Duration> {
     let mut times = Vec::new();
     for tick in 0..warmup + ticks {
-        let (time, ()) = timed(|| step_walking(&mut sim));
+        let (time, ()) = timed(|| sim.step(&strolling_input(&sim)));
         if tick >= warmup {
             times.push(time);
         }
     }
     times.sort_unstable();
     times
-}
-
-/// Runs one tick of a player who walks forward, and turns by a different angle every two seconds.
-fn step_walking(sim: &mut Sim) {
-    // `turns` counts the turns so far, and wraps at 1000 so that its square stays exact. Squaring
-    // it gives an irregular sequence of headings, with no random generator.
-    let turns = (sim.tick() / TICKS_BETWEEN_TURNS % 1000) as f32;
-    let mut input = Input::default();
-    input.head = Pose::new(input.head.pos, turns * turns * 0.37, 0.0);
-    input.controls.walk = Vec2::Y;
-    sim.step(&input);
 }

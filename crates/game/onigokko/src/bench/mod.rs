@@ -8,7 +8,9 @@ mod horde;
 mod level;
 mod meter;
 mod night;
+mod offscreen;
 mod options;
+mod pilot;
 mod scene;
 mod steady;
 mod time;
@@ -17,7 +19,8 @@ mod usage;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use clap::{Args, FromArgMatches};
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, FromArgMatches};
 use meter::Meter;
 use onigokko_engine::{App, Failure, Harness, Result, SceneSource, Subcommand};
 use onigokko_sim::{Input, Pacer};
@@ -32,9 +35,23 @@ pub fn command() -> Subcommand {
         run: |app, matches| {
             let options = Bench::from_arg_matches(matches)
                 .map_err(|error| Failure::Input(error.to_string()))?;
+            check_length_options(&options, matches)?;
             run(app, &options)
         },
     }
+}
+
+/// Refuses `--frames` and `--warmup` for a night that is not drawn, because all of it is timed.
+fn check_length_options(options: &Bench, matches: &ArgMatches) -> Result<()> {
+    let times_a_whole_night = options.night.is_some() && options.offscreen.is_none();
+    for name in ["frames", "warmup"] {
+        if times_a_whole_night && matches.value_source(name) == Some(ValueSource::CommandLine) {
+            return Err(Failure::Input(format!(
+                "--{name} cannot be used with --night, unless --offscreen is given too"
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// Runs the benchmark that `options` selects, and prints its results. The default is the horde.
@@ -42,7 +59,9 @@ fn run(app: &'static App, options: &Bench) -> Result<()> {
     let started = Instant::now();
     let frames = options.frames.get();
 
-    if let Some(count) = options.bodies {
+    if let Some(eye_size) = options.offscreen {
+        offscreen::run(app, options, eye_size)
+    } else if let Some(count) = options.bodies {
         println!("{}", bodies::measure(app, count, options.warmup, frames)?);
         Ok(())
     } else if let Some(file) = &options.level {

@@ -2,17 +2,15 @@
 
 use std::time::Duration;
 
-use onigokko_bot::Bot;
 use onigokko_engine::{Headless, Result};
-use onigokko_sim::behaviour::follow::Follow;
-use onigokko_sim::{Command, NewGame, Pacer, TICKS_PER_SECOND, night};
+use onigokko_sim::{Pacer, TICKS_PER_SECOND};
 
+use super::pilot::{MAX_NIGHT_TICKS, NightPilot, count_oni, is_night_running};
 use super::time::{milliseconds, percentile_ms, timed};
 
 const FRAMES_PER_SECOND: usize = TICKS_PER_SECOND as usize;
 const FRAMES_PER_MINUTE: usize = 60 * FRAMES_PER_SECOND;
 const FRAMES_BETWEEN_OVERDRAW_SAMPLES: usize = 10 * FRAMES_PER_SECOND;
-const MAX_FRAMES: usize = 30 * FRAMES_PER_MINUTE;
 
 #[derive(Default)]
 struct Measurements {
@@ -26,27 +24,22 @@ struct Measurements {
 
 /// Runs the benchmark, and returns the results as a line of JSON. The bot's own work is not timed.
 ///
-/// The bot plays one level, headless, until it wins, loses or reaches `MAX_FRAMES`. With `endless`,
+/// The bot plays one level, headless, until it wins, loses or reaches `MAX_NIGHT_TICKS`. With `endless`,
 /// it plays the level's endless mode. With `measures_overdraw`, the view is also rendered at
 /// intervals, to count how often each pixel is shaded.
 pub fn measure(headless: &mut Headless, endless: bool, measures_overdraw: bool) -> Result<String> {
-    let mut bot = Bot::new(0, Default::default());
+    let mut pilot = NightPilot::new(endless);
     let mut measured =
-        Measurements { frames: Vec::with_capacity(MAX_FRAMES), ..Measurements::default() };
-    // An endless game is started by a command, which is sent once, with the first frame's input.
-    let mut pending_begin_command =
-        endless.then(|| Command::Begin(NewGame { endless, ..NewGame::default() }));
+        Measurements { frames: Vec::with_capacity(MAX_NIGHT_TICKS), ..Measurements::default() };
 
-    while measured.frames.len() < MAX_FRAMES && !headless.wants_to_quit() {
+    while measured.frames.len() < MAX_NIGHT_TICKS && !headless.wants_to_quit() {
         let sim = headless.sim();
-        if night::progress_and_rules(sim).is_none_or(|(night, _)| night.stage.is_over()) {
+        if !is_night_running(sim) {
             break;
         }
-        let oni = sim.world().query::<&Follow>().iter().len();
-        measured.most_oni = measured.most_oni.max(oni);
+        measured.most_oni = measured.most_oni.max(count_oni(sim));
 
-        let mut input = bot.input(sim);
-        input.commands.extend(pending_begin_command.take());
+        let input = pilot.input(sim);
         let (time, outcome) = timed(|| headless.frame(Pacer::ONE_TICK, input));
         outcome?;
         measured.frames.push(time);

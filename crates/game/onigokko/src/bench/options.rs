@@ -3,21 +3,28 @@
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
-use clap::Args;
-use onigokko_engine::{App, Harness, Outputs, Result, SceneSource, ShotOptions};
+use clap::builder::ArgPredicate::IsPresent;
+use clap::{ArgGroup, Args};
+use onigokko_engine::{App, Harness, Outputs, Result, SceneSource, ShotOptions, parse_size};
 
 use super::horde;
 
 #[derive(Args)]
+#[command(group = ArgGroup::new("drawable").args(["night", "level", "scene"]))]
 pub struct Bench {
     /// The glTF model of each oni [default: the game's own]
     #[arg(long, value_name = "FILE")]
     pub model: Option<PathBuf>,
-    /// How many oni there are
-    #[arg(long, value_name = "N", default_value = "1000", value_parser = clap::value_parser!(u32).range(1..=horde::MAX_COUNT))]
+    /// How many oni there are; with --offscreen, 40 by default
+    #[arg(long, value_name = "N", default_value = "1000", default_value_if("offscreen", IsPresent, "40"), value_parser = clap::value_parser!(u32).range(1..=horde::MAX_COUNT))]
     pub count: u32,
-    /// How many frames are measured
-    #[arg(long, value_name = "N", default_value = "300")]
+    /// How many frames are measured; with --offscreen, 900 by default
+    #[arg(
+        long,
+        value_name = "N",
+        default_value = "300",
+        default_value_if("offscreen", IsPresent, "900")
+    )]
     pub frames: NonZeroU64,
     /// How many frames come between the first and those
     #[arg(long, value_name = "N", default_value = "30")]
@@ -29,7 +36,7 @@ pub struct Bench {
     #[arg(long, conflicts_with_all = ["night", "bodies", "level"])]
     pub packed: bool,
     /// In place of the horde, time the bot's whole night, headless: shrine, terraces or bridge
-    #[arg(long, value_name = "SCENE", num_args = 0..=1, default_missing_value = "shrine", conflicts_with_all = ["count", "frames", "warmup"])]
+    #[arg(long, value_name = "SCENE", num_args = 0..=1, default_missing_value = "shrine", conflicts_with = "count")]
     pub night: Option<String>,
     /// In place of the horde, time the ticks of N loose bodies that two held ones stir
     #[arg(long, value_name = "N", conflicts_with_all = ["count", "night"], value_parser = clap::value_parser!(u32).range(1..=10_000))]
@@ -49,6 +56,12 @@ pub struct Bench {
     /// Draw the night's view every ten seconds too, and count how often each pixel is shaded
     #[arg(long, requires = "night")]
     pub overdraw: bool,
+    /// Draw the night, level or scene in stereo at this size for each eye, with no headset, and time the GPU
+    #[arg(long, value_name = "WxH", value_parser = parse_size, requires = "drawable", conflicts_with_all = ["headless", "overdraw", "size", "stereo"])]
+    pub offscreen: Option<[u32; 2]>,
+    /// Copy each off-screen frame to an image for each eye, as on SteamVR
+    #[arg(long, requires = "offscreen")]
+    pub swapchain_an_eye: bool,
     /// The peer's choice of thread pools, which changes nothing here
     #[arg(long)]
     pub stock_pools: bool,
@@ -69,8 +82,22 @@ impl Bench {
         Harness::new(app, source, self.outputs.clone(), self.picture.clone())
     }
 
+    /// Like [`Self::harness`], but it opens no sound device and no gamepad.
+    pub fn harness_without_devices(
+        &self,
+        app: &'static App,
+        source: SceneSource,
+    ) -> Result<Harness> {
+        Harness::without_devices(app, source, self.outputs.clone(), self.picture.clone())
+    }
+
+    /// The source of a built-in scene or a scene file, with the `--model` option applied.
+    pub fn scene_source(&self, app: &'static App, scene: &str) -> SceneSource {
+        SceneSource::new(app, scene, Path::new(""), &self.model_overrides())
+    }
+
     /// A harness for a built-in scene or a scene file.
     pub fn harness_for_scene(&self, app: &'static App, scene: &str) -> Result<Harness> {
-        self.harness(app, SceneSource::new(app, scene, Path::new(""), &self.model_overrides()))
+        self.harness(app, self.scene_source(app, scene))
     }
 }

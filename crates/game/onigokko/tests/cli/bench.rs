@@ -1,6 +1,6 @@
 //! `onigokko bench` and `onigokko film`.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::program::Folder;
 
@@ -41,6 +41,76 @@ fn any_scene_can_be_timed_through_a_reload() {
     let keys = "frame_ms_mean longest_frame_ms reload_ms draws triangles";
     assert!(keys.split(' ').all(|key| figures[key].as_f64() > Some(0.0)), "{figures}");
     folder.ends_with(0, &["replay", "it.onirec"]);
+}
+
+/// A short night whose two oni come only after three seconds.
+const LATE_FIGHT: &[u8] = b"
+entity = [
+  { kind = 'block', pos = [0, -0.1, 0], size = [60, 0.1, 60] },
+  { kind = 'player', thrower = { aim_help = 15 }, quiver = true },
+  { kind = 'lantern', pos = [3, 0, -3] },
+  { kind = 'oni', name = 'aka', count = 0, pos = [0, 0, -6], speed = 1, blows = true },
+]
+watch = [{ gather = 0, waves = [{ send = 'aka', at = 3, count = 2 }] }]";
+
+#[test]
+#[cfg_attr(windows, ignore = "draws")]
+fn a_fight_is_drawn_off_screen_and_each_pass_is_timed() {
+    let folder = Folder::with(&[("night.toml", LATE_FIGHT)]);
+    let draw = |extra: &str| {
+        let command =
+            format!("bench --night night.toml --offscreen 48x40 --frames 3 --warmup 0 {extra}");
+        let line = folder.prints(0, &Vec::from_iter(command.split(' ')));
+        serde_json::from_str::<Value>(&line).unwrap()
+    };
+    let read_picture = |name| image::open(folder.path(name)).unwrap().into_rgba8();
+
+    let figures = draw("--shot layers.png");
+    assert!(figures["frames"] == 3 && figures["size"] == json!([48, 40]), "{figures}");
+    assert!(figures["from_s"].as_u64() >= Some(3) && figures["most_oni"] == 2, "{figures}");
+    assert!(figures["device"].is_string() && figures["driver"].is_string(), "{figures}");
+    let keys = "gpu_ms_p50 gpu_ms_p99 shadow_ms_p50 color_ms_p50 cpu_ms_p50 wall_ms_mean";
+    assert!(keys.split(' ').all(|key| figures[key].as_f64() > Some(0.0)), "{figures}");
+
+    let picture = read_picture("layers.png");
+    assert_eq!(picture.dimensions(), (96, 40));
+    let eye = |x| image::imageops::crop_imm(&picture, x, 0, 48, 40).to_image();
+    assert!(eye(0) != eye(48));
+
+    // The eyes' own images hold the same picture as the layers that they were copied from.
+    let figures = draw("--shot eyes.png --swapchain-an-eye --gpu 0");
+    assert!(figures["copy_ms_p50"].as_f64() > Some(0.0), "{figures}");
+    assert!(read_picture("eyes.png") == picture);
+}
+
+#[test]
+fn the_off_screen_benchmark_names_what_is_wrong_with_its_options() {
+    let folder = Folder::with(&[]);
+    for (options, cause) in [
+        ("--night --offscreen 2064", "write it as 1280x720"),
+        ("--night --offscreen 0x100", "each from 2 to 8192"),
+        ("--night --offscreen 100x8193", "each from 2 to 8192"),
+        ("--offscreen 64x64", "--night"),
+        ("--night --frames 5", "unless --offscreen"),
+    ] {
+        let arguments = Vec::from_iter(["bench"].into_iter().chain(options.split(' ')));
+        let said = folder.ends_with(2, &arguments);
+        assert!(said.contains(cause), "{options}: {said}");
+    }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "draws")]
+fn a_gpu_that_is_not_there_gets_a_list_of_those_that_are() {
+    let folder = Folder::with(&[]);
+    for command in [
+        "bench --scene oni --offscreen 8x8 --gpu abacus",
+        "sim oni --shot it.png --gpu 99",
+        "inspect tanuki --shot it.png --gpu abacus",
+    ] {
+        let said = folder.ends_with(3, &Vec::from_iter(command.split(' ')));
+        assert!(said.contains("no GPU has") && said.contains("\n  0: "), "{command}: {said}");
+    }
 }
 
 #[test]

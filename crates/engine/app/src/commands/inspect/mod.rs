@@ -6,6 +6,7 @@ mod report;
 use std::path::PathBuf;
 
 use onigokko_document::printable;
+use onigokko_gpu::Gpu;
 use onigokko_model::{Model, Purpose, Rig, RigOptions};
 use report::Report;
 
@@ -68,7 +69,13 @@ pub fn run(app: &App, options: &Inspect) -> Result<()> {
             Some(name) => with_only_clip(&model, &settled, &rigging, name)?,
             None => model.with_clips(Vec::new()),
         };
-        let picture = portrait::take(&shown, options.at, options.from.to_radians(), options.size)?;
+        let picture = portrait::take(
+            &Gpu::headless_on(&app.gpu)?,
+            &shown,
+            options.at,
+            options.from.to_radians(),
+            options.size,
+        )?;
         save(&picture, path)?;
     }
 

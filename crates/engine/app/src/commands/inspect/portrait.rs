@@ -25,8 +25,8 @@ const MIN_DISTANCE: f32 = 1.1;
 ///
 /// The model is posed `seconds` into its first animation clip, if it has one. The camera looks from
 /// +Z when `yaw` is 0, and a positive `yaw`, in radians, moves it round to the model's left.
-pub fn take(model: &Model, seconds: f32, yaw: f32, size: [u32; 2]) -> Result<RgbaImage> {
-    let mut picture = Picture::new(&Gpu::headless()?, size, 1)?;
+pub fn take(gpu: &Gpu, model: &Model, seconds: f32, yaw: f32, size: [u32; 2]) -> Result<RgbaImage> {
+    let mut picture = Picture::new(gpu, size, 1)?;
     // Pose the model in its first clip, or at rest if it has none.
     let clips = if model.clips.is_empty() { Vec::new() } else { vec![0] };
     let id = picture.renderer.add_model(model, &clips)?;

@@ -41,13 +41,13 @@ pub struct Devices {
 }
 
 impl Devices {
-    pub fn open() -> Self {
+    pub fn new(gamepads: Gamepads) -> Self {
         Self {
             pulse: None,
             look: Vec2::ZERO,
             hands: None,
             merger: InputMerger::default(),
-            gamepads: Gamepads::open(),
+            gamepads,
         }
     }
 

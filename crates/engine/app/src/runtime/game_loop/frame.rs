@@ -17,6 +17,7 @@ use super::menu_state::MenuState;
 use super::presentation::Presentation;
 use crate::assets::loaded::LoadedScene;
 use crate::failure::Result;
+use crate::input::gamepad::Gamepads;
 use crate::input::{HandsInUse, Pulse, Sticks};
 use crate::options::Screen;
 use crate::present::Soundscape;
@@ -244,7 +245,7 @@ impl GameLoop {
 // Starting, pausing and ending.
 impl GameLoop {
     /// Creates the loop for `run`, whose scene is `loaded`, and opens the sound device and the
-    /// gamepads.
+    /// gamepads unless `screen` says not to.
     pub fn new(
         loaded: Arc<LoadedScene>,
         run: Run,
@@ -253,8 +254,13 @@ impl GameLoop {
         screen: &Screen,
         debug: bool,
     ) -> Self {
+        let (mixer, gamepads) = if screen.without_devices {
+            (Mixer::offline(run.app.sound_bank(), run.app.music), Gamepads::none())
+        } else {
+            (Mixer::open(run.app.sound_bank(), run.app.music), Gamepads::open())
+        };
         Self {
-            sound: Soundscape::new(Mixer::open(run.app.sound_bank(), run.app.music)),
+            sound: Soundscape::new(mixer),
             startup_load: None,
             run,
             store,
@@ -262,7 +268,7 @@ impl GameLoop {
             frames: FrameControl::new(screen),
             driver,
             loaded,
-            devices: Devices::open(),
+            devices: Devices::new(gamepads),
             countdown: Countdown::default(),
             presentation: Presentation::new(screen, debug),
         }

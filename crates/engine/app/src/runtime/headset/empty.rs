@@ -28,7 +28,7 @@ pub fn submit_empty_frames(
                     continue;
                 };
                 // The closure draws nothing, and reports the whole image as drawn.
-                frame.draw(eyes, |color, _| Result::Ok(color.size()))?;
+                frame.draw(eyes, |color, _| Result::Ok(color.layers.size()))?;
                 if on_frame()?.is_break() {
                     headset.request_exit()?;
                     is_exiting = true;

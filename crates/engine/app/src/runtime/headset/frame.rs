@@ -210,13 +210,9 @@ impl FrameRunner {
         }
 
         frame.draw(eyes, |color, depth| {
-            let target = match depth {
-                Some(depth) => Target::WithDepth(color, depth),
-                None => Target::Image(color),
-            };
-            let drawn_size = self.renderer.draw(list, views, target)?;
+            let drawn_size = self.renderer.draw(list, views, Target::Stereo { color, depth })?;
             if let Some(thumbnail) = &mut self.thumbnail {
-                thumbnail.take(color, drawn_size)?;
+                thumbnail.take(color.layers, drawn_size)?;
             }
             Result::Ok(drawn_size)
         })?;
