@@ -6,7 +6,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use onigokko_rig::{
     FRAME_STARTS, Faults, Layer, Options, Process, Rig, ensure_validated, game_binary, wait_for,
 };
@@ -145,6 +145,16 @@ impl Tick {
 
     pub fn pos(&self, name: &str) -> Vec3 {
         Vec3::from([0, 1, 2].map(|axis| self.of(name)["pos"][axis].as_f64().unwrap() as f32))
+    }
+
+    /// The rotation of an entity that can tilt.
+    pub fn rotation(&self, name: &str) -> Quat {
+        Quat::from_array(serde_json::from_value(self.of(name)["quat"].clone()).unwrap())
+    }
+
+    /// The position of the right hand's grip.
+    pub fn right_grip(&self) -> Vec3 {
+        Vec3::from_array(serde_json::from_value(self.0["grips"]["right"]["pos"].clone()).unwrap())
     }
 
     pub fn yaw(&self, name: &str) -> f32 {

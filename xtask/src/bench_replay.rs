@@ -159,5 +159,6 @@ fn busy_player(seconds: u32) -> String {
         )
     };
     let inputs: String = (0..seconds * TICKS_PER_SECOND).map(input).collect();
-    format!("seconds = {seconds}\n{inputs}")
+    let grip = "{ pos = [0, -0.03, 0.095], pitch = 60 }";
+    format!("seconds = {seconds}\n[[input]]\ngrip_left = {grip}\ngrip_right = {grip}\n{inputs}")
 }

@@ -8,6 +8,11 @@ use std::{env, fs};
 /// The last report on each subject.
 pub static SAID: Mutex<BTreeMap<&str, String>> = Mutex::new(BTreeMap::new());
 
+/// Whether the program was started with a folder of faults.
+pub fn has_faults() -> bool {
+    env::var_os("ONIGOKKO_FAULTS").is_some()
+}
+
 fn file(fault: &str) -> PathBuf {
     PathBuf::from(env::var_os("ONIGOKKO_FAULTS").unwrap_or_default()).join(fault)
 }

@@ -3,12 +3,15 @@
 //! A fault is on while a file of its name is in the folder that `ONIGOKKO_FAULTS` names. The layer also
 //! prints what it sees the program do, on lines that begin with `faults:`.
 //!
+//! Without that variable, the layer only gives the controllers a realistic grip pose.
+//!
 //! Every function here is called by the loader as its OpenXR namesake is, so its pointers are valid as
 //! the specification says, and it passes them on unchanged or with its own valid data in them.
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn, clippy::missing_safety_doc)]
 
 mod chain;
 mod control;
+mod controllers;
 mod frames;
 mod hiding;
 mod life;
@@ -20,7 +23,7 @@ use std::mem;
 use openxr_sys::{self as xr, pfn};
 
 use crate::chain::{NEXT, NEXT_LOOKUP};
-use crate::control::SAID;
+use crate::control::{SAID, has_faults};
 
 #[unsafe(no_mangle)]
 pub unsafe extern "system" fn xrNegotiateLoaderApiLayerInterface(
@@ -35,13 +38,13 @@ pub unsafe extern "system" fn xrNegotiateLoaderApiLayerInterface(
     xr::Result::SUCCESS
 }
 
-/// As SteamVR has done, it always refuses OpenXR 1.1.
+/// As SteamVR has done, it refuses OpenXR 1.1.
 unsafe extern "system" fn create_instance(
     info: *const xr::InstanceCreateInfo,
     layers: *const xr::ApiLayerCreateInfo,
     instance: *mut xr::Instance,
 ) -> xr::Result {
-    if (*info).application_info.api_version.minor() > 0 {
+    if has_faults() && (*info).application_info.api_version.minor() > 0 {
         return xr::Result::ERROR_API_VERSION_UNSUPPORTED;
     }
     let below = *(*layers).next_info;
@@ -61,7 +64,9 @@ unsafe extern "system" fn look_up(
 ) -> xr::Result {
     let below = NEXT_LOOKUP.lock().unwrap().unwrap();
     let result = below(instance, name, function);
-    let mut wrappers = life::WRAPPERS.iter().chain(set_up::WRAPPERS).chain(frames::WRAPPERS);
+    let faulty = life::WRAPPERS.iter().chain(set_up::WRAPPERS).chain(frames::WRAPPERS);
+    let has_faults = has_faults();
+    let mut wrappers = controllers::WRAPPERS.iter().chain(faulty.filter(|_| has_faults));
     if let Some((&(name, wrapper), real)) =
         wrappers.find(|(own, _)| *own == CStr::from_ptr(name)).zip(*function)
     {

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use crate::home::Home;
 use crate::{installed_monado, validation};
 
+pub(crate) const LIBRARY: &str = "libonigokko_faults.so";
 const LAYER: &str = "XR_APILAYER_ONIGOKKO_faults";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,16 +90,28 @@ pub struct Faults {
     real_runtime: PathBuf,
 }
 
+/// Makes the layer in `library` known to the loader of every program that runs in `home`.
+pub(crate) fn install_layer(home: &Home, library: &Path) -> Result<()> {
+    let layer = serde_json::json!({ "name": LAYER, "library_path": library, "api_version": "1.0", "implementation_version": "1", "description": "faults" });
+    home.write(
+        ".local/share/openxr/1/api_layers/explicit.d/faults.json",
+        &manifest("api_layer", layer),
+    )
+}
+
+/// The value of `XR_ENABLE_API_LAYERS`. This layer is under the validation layer, which so judges the
+/// program and not the faults.
+pub(crate) fn layers() -> String {
+    format!("{}:{LAYER}", validation::OPENXR_LAYER)
+}
+
+/// The text of a loader's manifest, which has `body` under `key`.
+fn manifest(key: &str, body: serde_json::Value) -> String {
+    serde_json::json!({ "file_format_version": "1.0.0", key: body }).to_string()
+}
+
 impl Faults {
     pub(crate) fn install(home: &Home, library: &Path) -> Result<Self> {
-        let layer = serde_json::json!({ "name": LAYER, "library_path": library, "api_version": "1.0", "implementation_version": "1", "description": "faults" });
-        let manifest = |key: &str, body| {
-            serde_json::json!({ "file_format_version": "1.0.0", key: body }).to_string()
-        };
-        home.write(
-            ".local/share/openxr/1/api_layers/explicit.d/faults.json",
-            &manifest("api_layer", layer),
-        )?;
         home.write(
             "faults/runtime.json",
             &manifest("runtime", serde_json::json!({ "library_path": library })),
@@ -115,10 +128,9 @@ impl Faults {
         Ok(Self { runtime_manifest: folder.join("runtime.json"), folder, real_runtime })
     }
 
-    /// Puts the layer under the validation layer, which so judges the program and not the faults.
+    /// Exposes a command from [`Rig::command`](crate::Rig::command) to these faults.
     pub fn afflict<'c>(&self, command: &'c mut Command) -> &'c mut Command {
         command
-            .env("XR_ENABLE_API_LAYERS", format!("{}:{LAYER}", validation::OPENXR_LAYER))
             .env("XR_RUNTIME_JSON", &self.runtime_manifest)
             .env("ONIGOKKO_REAL_RUNTIME", &self.real_runtime)
             .env("ONIGOKKO_FAULTS", &self.folder)

@@ -49,12 +49,14 @@ impl Packet {
     }
 
     fn controller(&mut self, hand: &Controller) {
-        let (angular_velocity, finger_curls, trackpad) = ([0.0; 3], [hand.curl; 5], [0.0; 3]);
+        let finger_curls = [hand.curl; 5];
+        let trackpad = [0.0; 3];
         // The touch sensor is full on in any hand that holds the controller.
-        let (squeeze_value, squeeze_force) = (1.0, hand.squeeze);
+        let squeeze_value = if hand.fingers_open { 0.0 } else { 1.0 };
+        let squeeze_force = hand.squeeze;
         self.pose(&hand.pose);
         self.floats(hand.velocity);
-        self.floats(angular_velocity);
+        self.floats(hand.angular_velocity);
         self.floats(finger_curls);
         self.floats([hand.trigger, squeeze_value, squeeze_force]);
         self.floats(hand.stick);
@@ -123,6 +125,7 @@ mod tests {
     fn the_controllers_lie_where_monado_reads_them() {
         let left = Controller {
             velocity: [4.0, 5.0, 6.0],
+            angular_velocity: [7.0, 8.0, 9.0],
             trigger: 0.5,
             squeeze: 0.25,
             stick: [-1.0, 0.75],
@@ -132,7 +135,7 @@ mod tests {
         let right = Controller { a: true, trigger: 1.0, ..Controller::default() };
 
         let packet = encode(&Pose::default(), None, [&left, &right]);
-        assert_floats(&packet, LEFT_OFFSET + 16, &[1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);
+        assert_floats(&packet, LEFT_OFFSET + 16, &[1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0]);
         assert_floats(&packet, LEFT_OFFSET + 72, &[0.5, 1.0, 0.25, -1.0, 0.75]);
         let flags = |hand: usize| &packet[hand + 104..][..13];
         assert_eq!(flags(LEFT_OFFSET), [0, 1, 0, 0, 0, 0, 1, 1, 0, 1, 0, 1, 0]);

@@ -13,7 +13,7 @@ use crate::remote::Remote;
 use crate::screen::{self, Screen};
 use crate::service::{self, Driver};
 use crate::wait::PATIENCE;
-use crate::{Controller, Eye, Faults, Gamepad, Pose, Process, packet, sandbox, validation};
+use crate::{Controller, Eye, Faults, Gamepad, Pose, Process, faults, packet, sandbox, validation};
 
 /// The size of Monado's window: half that of the remote headset's display.
 const WINDOW_SIZE: [u32; 2] = [960, 540];
@@ -63,6 +63,7 @@ impl Rig {
         // A test that failed during its turn has still cleaned up after itself.
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
         let home = Home::new(screen::DISPLAY)?;
+        faults::install_layer(&home, &built(faults::LIBRARY)?)?;
         let mut rig = Self {
             head: Pose::at([0.0, 1.6, 0.0]),
             left: Controller::at([-0.2, 1.3, -0.4]),
@@ -103,12 +104,15 @@ impl Rig {
         self.runtime = None;
     }
 
-    /// A command for the program under test, with both validation layers on, an empty home folder,
-    /// and the pad library preloaded. The child's pid is the program's own, so signals reach it.
+    /// A command for the program under test, with both validation layers on, the layer that offsets
+    /// the controllers' grips, an empty home folder, and the pad library preloaded.
+    ///
+    /// The child's pid is the program's own, so signals reach it.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = self.home.isolated_command(program);
         command
             .envs(validation::ENVIRONMENT)
+            .env("XR_ENABLE_API_LAYERS", faults::layers())
             .env("LD_PRELOAD", &self.pad_library)
             // gilrs then watches /dev/input for itself; udev knows nothing of a FIFO.
             .env("GILRS_DISABLE_UDEV", "1");
@@ -145,7 +149,7 @@ impl Rig {
     }
 
     pub fn faults(&self) -> Result<Faults> {
-        Faults::install(&self.home, &built("libonigokko_faults.so")?)
+        Faults::install(&self.home, &built(faults::LIBRARY)?)
     }
 
     pub fn plug_gamepad(&self) -> Result<Gamepad> {

@@ -6,14 +6,13 @@
 use anyhow::{Result, ensure};
 
 pub(crate) const OPENXR_LAYER: &str = "XR_APILAYER_LUNARG_core_validation";
-pub(crate) const ENVIRONMENT: [(&str, &str); 6] = [
+pub(crate) const ENVIRONMENT: [(&str, &str); 5] = [
     ("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"),
     ("VK_KHRONOS_VALIDATION_VALIDATE_SYNC", "true"),
     // Unless told to print, the layer stops as soon as a program has a debug messenger.
     ("VK_KHRONOS_VALIDATION_DEBUG_ACTION", "VK_DBG_LAYER_ACTION_LOG_MSG"),
     // Its announcement is an `info`.
     ("VK_KHRONOS_VALIDATION_REPORT_FLAGS", "error,warn,info"),
-    ("XR_ENABLE_API_LAYERS", OPENXR_LAYER),
     ("XR_CORE_VALIDATION_EXPORT_TYPE", "text"),
 ];
 

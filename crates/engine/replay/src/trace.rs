@@ -5,6 +5,7 @@ use std::num::NonZeroU64;
 
 use glam::{Quat, Vec3};
 use onigokko_world::activity::{Activity, State};
+use onigokko_world::player::hands::{Side, grip_pose};
 use onigokko_world::space::{Material, Motion};
 use onigokko_world::{Id, Pose, Registry, Sim, seconds_at};
 use serde::{Serialize, Serializer};
@@ -96,6 +97,8 @@ pub struct TraceLine<'a> {
     /// [`Sim::hash`], in hex.
     pub hash: String,
     head: Head,
+    #[serde(skip_serializing_if = "Grips::is_empty")]
+    grips: Grips,
     view: View,
     /// Every entity that has an activity state or an included component, in id order.
     pub entities: Vec<Entity<'a>>,
@@ -111,6 +114,34 @@ struct Head {
     pos: Vec3,
     yaw: f32,
     tracked: bool,
+}
+
+/// The grip pose of each tracked hand whose input has one.
+#[derive(Serialize)]
+struct Grips {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    left: Option<Grip>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    right: Option<Grip>,
+}
+
+/// A grip pose, in the world.
+#[derive(Serialize)]
+struct Grip {
+    pos: Vec3,
+    quat: Quat,
+}
+
+impl Grips {
+    fn new(sim: &Sim) -> Self {
+        let grip =
+            |side| grip_pose(sim.world(), side).map(|pose| Grip { pos: pose.pos, quat: pose.rot });
+        Self { left: grip(Side::Left), right: grip(Side::Right) }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.left.is_none() && self.right.is_none()
+    }
 }
 
 #[derive(Serialize)]
@@ -155,6 +186,7 @@ impl<'a> TraceLine<'a> {
             t: seconds_at(sim.tick()),
             hash: format!("{:016x}", sim.hash()),
             head: Head { pos: head.pos, yaw: yaw_degrees(head), tracked: player.tracked },
+            grips: Grips::new(sim),
             view: View { fade: player.fade, vignette: player.vignette },
             entities: traced_entities(sim, extras),
             events: &[],

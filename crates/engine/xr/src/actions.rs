@@ -45,6 +45,7 @@ struct Inputs {
     stick: xr::Action<xr::Vector2f>,
     trigger: xr::Action<f32>,
     squeeze: xr::Action<f32>,
+    fingers: xr::Action<f32>,
     primary: xr::Action<bool>,
     secondary: xr::Action<bool>,
     menu: xr::Action<bool>,
@@ -63,7 +64,7 @@ impl Actions {
     /// to the session.
     pub fn attach(
         session: &xr::Session<xr::Vulkan>,
-        mut enabled: xr::ExtensionSet,
+        enabled: xr::ExtensionSet,
         labels: &ActionLabels,
     ) -> Result<Self> {
         let instance = session.instance();
@@ -74,7 +75,7 @@ impl Actions {
 
         // A profile is one kind of controller, and some profiles need an extension.
         let is_supported = |profile: &&Profile| {
-            profile.extension.is_none_or(|extension_flag| *extension_flag(&mut enabled))
+            profile.extension.is_none_or(|extension| extension.is_in(&enabled))
         };
         // Some runtimes refuse valid bindings, so a refused profile must not stop the others.
         for profile in PROFILES.iter().filter(is_supported) {
@@ -158,6 +159,7 @@ impl Actions {
             stick: Vec2::new(stick.x, stick.y),
             trigger: inputs.trigger.state(session, hand.path)?.current_state,
             squeeze: inputs.squeeze.state(session, hand.path)?.current_state,
+            fingers_closed: inputs.fingers.state(session, hand.path)?.current_state,
             primary: inputs.primary.state(session, hand.path)?.current_state,
             secondary: inputs.secondary.state(session, hand.path)?.current_state,
             menu: inputs.menu.state(session, hand.path)?.current_state,
@@ -186,6 +188,7 @@ impl Inputs {
             stick: set.create_action("stick", truncated(&labels.stick), hands)?,
             trigger: set.create_action("trigger", truncated(&labels.trigger), hands)?,
             squeeze: set.create_action("squeeze", truncated(&labels.squeeze), hands)?,
+            fingers: set.create_action("fingers", "Keep holding", hands)?,
             primary: set.create_action("primary", truncated(&labels.primary), hands)?,
             secondary: set.create_action("secondary", truncated(&labels.secondary), hands)?,
             menu: set.create_action("menu", "Pause", hands)?,
@@ -212,6 +215,7 @@ impl Inputs {
                 grip: Some("grip/pose"),
                 trigger: Some(profile.trigger),
                 squeeze: profile.squeeze,
+                fingers: profile.fingers,
                 stick: profile.stick,
                 primary: profile.primary[side],
                 secondary: profile.secondary[side],

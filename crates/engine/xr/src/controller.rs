@@ -18,7 +18,7 @@ pub enum Side {
 pub struct Controller {
     /// The pose of the pointing ray, or `None` while the controller is not tracked.
     pub aim: Option<Pose>,
-    /// The pose of the hand's grip on it, or `None` while the controller is not tracked.
+    /// OpenXR's grip pose, at the centre of the fist, or `None` while the controller is not tracked.
     pub grip: Option<Pose>,
     /// The grip's velocity in metres per second, or zero if the runtime does not report it.
     pub velocity: Vec3,
@@ -30,6 +30,9 @@ pub struct Controller {
     pub squeeze: f32,
     /// Whether `squeeze` comes from a force sensor, on which even a firm grip reads under 0.5.
     pub squeezes_by_force: bool,
+    /// How far the fingers are closed round the handle, from 0 to 1. Only a controller that
+    /// `squeezes_by_force` senses this, and it reads 1 even in a hand that does not squeeze.
+    pub fingers_closed: f32,
     /// The A or X button, or its equivalent.
     pub primary: bool,
     /// The B or Y button, or its equivalent.

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use glam::{Quat, Vec3};
+use glam::{Mat3, Quat, Vec3};
 use openxr::{self as xr, HandJointEXT as JointName};
 
 use crate::pose::{quaternion, vector};
@@ -20,6 +20,9 @@ const STRAIGHT_SPAN: f32 = 0.95;
 const CURLED_SPAN: f32 = 0.7;
 /// The right shoulder's offset from the head, in metres.
 const SHOULDER: Vec3 = Vec3::new(0.15, -0.2, 0.05);
+/// The centre of a fist in metres, in the frame of the palm's joint: in front of the palm, and a
+/// little toward the fingers.
+const FIST: Vec3 = Vec3::new(0.0, -0.03, -0.015);
 
 /// The joints of each finger in a [`Skeleton`], from the thumb to the little finger.
 const FINGERS: [Range<usize>; 5] = [2..6, 6..11, 11..16, 16..21, 21..26];
@@ -86,6 +89,21 @@ impl Skeleton {
     }
 }
 
+/// Returns a bare hand's grip pose, with the axes that a controller's has.
+///
+/// The palm's joint has −Z along the fingers, and +Y out of the back of the hand. A grip has −Y along
+/// the open fingers, and −Z toward the thumb.
+fn grip_from_palm(palm: Pose, side: Side) -> Pose {
+    let toward_thumb = if side == Side::Left { Vec3::X } else { Vec3::NEG_X };
+    let y_axis = Vec3::Z;
+    let z_axis = -toward_thumb;
+    let palm_from_grip = Quat::from_mat3(&Mat3::from_cols(y_axis.cross(z_axis), y_axis, z_axis));
+    Pose {
+        position: palm.position + palm.rotation * FIST,
+        rotation: palm.rotation * palm_from_grip,
+    }
+}
+
 /// The left and right hand trackers.
 pub(crate) struct Hands([xr::HandTracker; 2]);
 
@@ -112,7 +130,8 @@ impl Hands {
         space: &xr::Space,
         time: xr::Time,
     ) -> Result<Option<Controller>> {
-        let Some((joints, velocity)) = locate::joints(&self.0[side as usize], space, time)? else {
+        let Some((joints, palm_velocities)) = locate::joints(&self.0[side as usize], space, time)?
+        else {
             return Ok(from_profile);
         };
         let skeleton =
@@ -122,7 +141,6 @@ impl Hands {
             }));
 
         let from_joints = Controller {
-            velocity,
             trigger: skeleton.pinch(),
             squeeze: skeleton.grasp(),
             labels: HAND.labels(side),
@@ -140,16 +158,38 @@ impl Hands {
             },
         };
         let palm = joints[JointName::PALM.into_raw() as usize].pose;
-        let grip = Pose {
+        let palm = Pose {
             position: vector(palm.position),
             rotation: quaternion(palm.orientation).normalize(),
         };
+        let grip = grip_from_palm(palm, side);
         Ok(Some(Controller {
             aim: Some(aim),
             grip: Some(grip),
+            velocity: palm_velocities.at(grip.position - palm.position),
             squeeze: controller.squeeze.max(from_joints.squeeze),
             skeleton: Some(skeleton),
             ..controller
         }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::f32::consts::FRAC_PI_2;
+
+    use super::*;
+
+    #[test]
+    fn a_hand_held_out_for_a_handshake_has_its_grip_inside_with_the_thumb_up() {
+        for (side, roll, inward) in [(Side::Left, FRAC_PI_2, 1.0), (Side::Right, -FRAC_PI_2, -1.0)]
+        {
+            let palm = Pose { position: Vec3::ZERO, rotation: Quat::from_rotation_z(roll) };
+            let grip = grip_from_palm(palm, side);
+            assert!(grip.position.x * inward > 0.02);
+            assert!((grip.rotation * Vec3::NEG_Z).abs_diff_eq(Vec3::Y, 1e-5));
+            // OpenXR's +X is then to the right in both hands.
+            assert!((grip.rotation * Vec3::X).abs_diff_eq(Vec3::X, 1e-5));
+        }
     }
 }

@@ -85,16 +85,16 @@ pub(crate) fn eyes(
     Ok(Some(views.map(|view| (view.pose, view.fov))))
 }
 
-/// Calls `xrLocateHandJointsEXT`. Returns the joints and the palm's velocity if every joint is
+/// Calls `xrLocateHandJointsEXT`. Returns the joints and the palm's velocities if every joint is
 /// tracked.
 pub(crate) fn joints(
     hand: &xr::HandTracker,
     base: &xr::Space,
     time: xr::Time,
-) -> Result<Option<(xr::HandJointLocations, Vec3)>> {
+) -> Result<Option<(xr::HandJointLocations, Velocities)>> {
     let Some(extension) = base.instance().exts().ext_hand_tracking else { return Ok(None) };
     // OpenXR overwrites these arrays, but the validation layer rejects them if their flags are
-    // empty. So each element starts with one flag set, which this crate never reads.
+    // empty. So each element starts with one flag set, which at most vouches for a zero spin.
     let unlocated = xr::HandJointLocation {
         location_flags: xr::SpaceLocationFlags::POSITION_TRACKED,
         ..Default::default()
@@ -135,9 +135,40 @@ pub(crate) fn joints(
             .is_some()
     };
     let [palm, ..] = motions;
-    let velocity = known_velocity(palm.velocity_flags, palm.linear_velocity);
+    let palm_velocities = Velocities::known(palm);
     let is_tracked = bool::from(locations.is_active) && joints.iter().all(is_located);
-    Ok(is_tracked.then_some((joints, velocity)))
+    Ok(is_tracked.then_some((joints, palm_velocities)))
+}
+
+/// The motion of a joint. Each velocity is zero if the runtime does not report it.
+#[derive(Clone, Copy)]
+pub(crate) struct Velocities {
+    /// In metres per second.
+    pub linear: Vec3,
+    /// In radians per second.
+    pub angular: Vec3,
+}
+
+impl Velocities {
+    /// Keeps each of the joint's velocities that is flagged as valid and is finite.
+    fn known(joint: xr::HandJointVelocity) -> Self {
+        let angular = vector(joint.angular_velocity);
+        let has_angular = joint.velocity_flags.contains(xr::SpaceVelocityFlags::ANGULAR_VALID);
+        Self {
+            linear: known_velocity(joint.velocity_flags, joint.linear_velocity),
+            angular: if has_angular && angular.is_finite() { angular } else { Vec3::ZERO },
+        }
+    }
+
+    /// The velocity of a point that is fixed to the joint, `offset` metres away in the base space.
+    /// It is zero if the joint's own velocity is unknown.
+    pub fn at(self, offset: Vec3) -> Vec3 {
+        if self.linear == Vec3::ZERO {
+            Vec3::ZERO
+        } else {
+            self.linear + self.angular.cross(offset)
+        }
+    }
 }
 
 /// The linear velocity, or zero unless it is flagged as valid and is finite.

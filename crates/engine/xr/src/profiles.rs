@@ -1,5 +1,7 @@
 //! The table of interaction profiles, which says where each action is on each kind of controller.
 
+use std::ffi::CStr;
+
 use openxr::ExtensionSet;
 
 use crate::{Labels, Side};
@@ -9,16 +11,43 @@ use crate::{Labels, Side};
 pub(crate) struct Profile {
     /// The profile's path, relative to `/interaction_profiles/`.
     pub name: &'static str,
-    /// Selects the flag of the extension that this profile needs, if it needs one.
-    pub extension: Option<fn(&mut ExtensionSet) -> &mut bool>,
+    /// The extension that this profile needs, if it needs one.
+    pub extension: Option<Extension>,
     pub trigger: &'static str,
     pub squeeze: Option<&'static str>,
+    /// The touch sensor on the handle of a controller whose `squeeze` is a force sensor.
+    pub fingers: Option<&'static str>,
     pub stick: Option<&'static str>,
     pub primary: [Option<&'static str>; 2],
     pub secondary: [Option<&'static str>; 2],
     pub menu: [Option<&'static str>; 2],
     /// Whether this is a bare hand, which has no haptic output.
     pub is_bare: bool,
+}
+
+/// An OpenXR extension that defines a profile.
+#[derive(Clone, Copy)]
+pub(crate) enum Extension {
+    /// One that the openxr crate knows. The function selects its flag.
+    Flag(fn(&mut ExtensionSet) -> &mut bool),
+    /// One that the openxr crate does not know, by its name.
+    Named(&'static CStr),
+}
+
+impl Extension {
+    pub fn add_to(self, set: &mut ExtensionSet) {
+        match self {
+            Self::Flag(flag) => *flag(set) = true,
+            Self::Named(name) => set.other.push(name.to_bytes_with_nul().to_vec()),
+        }
+    }
+
+    pub fn is_in(self, set: &ExtensionSet) -> bool {
+        match self {
+            Self::Flag(flag) => *flag(&mut set.clone()),
+            Self::Named(name) => set.other.iter().any(|other| other == name.to_bytes_with_nul()),
+        }
+    }
 }
 
 impl Profile {
@@ -51,6 +80,8 @@ impl Profile {
             "b" => "B",
             "x" => "X",
             "y" => "Y",
+            "dpad_down" => "d-pad down",
+            "dpad_left" => "d-pad left",
             "primary" => "main button",
             "secondary" => "second button",
             "thumbstick" => "stick click",
@@ -79,6 +110,7 @@ pub(crate) const TOUCH: Profile = Profile {
     extension: None,
     trigger: "trigger/value",
     squeeze: Some("squeeze/value"),
+    fingers: None,
     stick: Some("thumbstick"),
     primary: [Some("x/click"), Some("a/click")],
     secondary: [Some("y/click"), Some("b/click")],
@@ -108,7 +140,7 @@ const SIMPLE: Profile = Profile {
 
 pub(crate) const HAND: Profile = Profile {
     name: "ext/hand_interaction_ext",
-    extension: Some(|set| &mut set.ext_hand_interaction),
+    extension: Some(Extension::Flag(|set| &mut set.ext_hand_interaction)),
     trigger: "aim_activate_ext/value",
     squeeze: Some("grasp_ext/value"),
     menu: [None; 2],
@@ -116,13 +148,14 @@ pub(crate) const HAND: Profile = Profile {
     ..SIMPLE
 };
 
-pub(crate) const PROFILES: [Profile; 12] = [
+pub(crate) const PROFILES: [Profile; 13] = [
     TOUCH,
     // This profile and the next have no menu button, so the left secondary button is used instead.
     Profile {
         name: "valve/index_controller",
-        // `squeeze/value` is a touch sensor here, which reads 1 when the controller is merely held.
         squeeze: Some(SQUEEZE_FORCE),
+        // `squeeze/value` is a touch sensor here, which reads 1 when the controller is merely held.
+        fingers: Some("squeeze/value"),
         primary: [Some("a/click"); 2],
         secondary: [None, Some("b/click")],
         menu: [Some("b/click"), None],
@@ -130,39 +163,50 @@ pub(crate) const PROFILES: [Profile; 12] = [
     },
     Profile {
         name: "khr/generic_controller",
-        extension: Some(|set| &mut set.khr_generic_controller),
+        extension: Some(Extension::Flag(|set| &mut set.khr_generic_controller)),
         primary: [Some("primary/click"); 2],
         secondary: [None, Some("secondary/click")],
         menu: [Some("secondary/click"), None],
         ..TOUCH
     },
+    // The Steam Frame's paths are not in the OpenXR registry. They are those of Valve's own definition,
+    // in the documentation of `com.valvesoftware.openxr.utils` at github.com/ValveSoftware/Unity.
+    Profile {
+        name: "valve/frame_controller_valve",
+        extension: Some(Extension::Named(c"XR_VALVE_frame_controller_interaction")),
+        // The left controller has a d-pad, whose down and left mirror the places of A and B.
+        primary: [Some("dpad_down/click"), Some("a/click")],
+        secondary: [Some("dpad_left/click"), Some("b/click")],
+        menu: [Some("view/click"), Some("menu/click")],
+        ..TOUCH
+    },
     Profile {
         name: "hp/mixed_reality_controller",
-        extension: Some(|set| &mut set.ext_hp_mixed_reality_controller),
+        extension: Some(Extension::Flag(|set| &mut set.ext_hp_mixed_reality_controller)),
         menu: MENU_ON_BOTH,
         ..TOUCH
     },
     Profile {
         name: "htc/vive_cosmos_controller",
-        extension: Some(|set| &mut set.htc_vive_cosmos_controller_interaction),
+        extension: Some(Extension::Flag(|set| &mut set.htc_vive_cosmos_controller_interaction)),
         squeeze: Some("squeeze/click"),
         ..TOUCH
     },
     Profile {
         name: "bytedance/pico4_controller",
-        extension: Some(|set| &mut set.bd_controller_interaction),
+        extension: Some(Extension::Flag(|set| &mut set.bd_controller_interaction)),
         ..TOUCH
     },
     Profile {
         name: "bytedance/pico_neo3_controller",
-        extension: Some(|set| &mut set.bd_controller_interaction),
+        extension: Some(Extension::Flag(|set| &mut set.bd_controller_interaction)),
         menu: MENU_ON_BOTH,
         ..TOUCH
     },
     MIXED_REALITY,
     Profile {
         name: "samsung/odyssey_controller",
-        extension: Some(|set| &mut set.ext_samsung_odyssey_controller),
+        extension: Some(Extension::Flag(|set| &mut set.ext_samsung_odyssey_controller)),
         ..MIXED_REALITY
     },
     Profile {
@@ -180,12 +224,24 @@ mod tests {
     use super::*;
 
     #[test]
+    fn an_added_extension_is_found_and_its_name_is_terminated() {
+        for extension in PROFILES.iter().filter_map(|profile| profile.extension) {
+            let mut set = ExtensionSet::default();
+            assert!(!extension.is_in(&set));
+            extension.add_to(&mut set);
+            assert!(extension.is_in(&set));
+            assert!(matches!(set.names()[..], [[b'X', b'R', .., 0]]));
+        }
+    }
+
+    #[test]
     fn no_control_has_two_jobs_and_a_profile_that_does_not_point_has_every_button() {
         for profile in PROFILES {
             for side in [0, 1] {
                 let all = [
                     Some(profile.trigger),
                     profile.squeeze,
+                    profile.fingers,
                     profile.stick,
                     profile.primary[side],
                     profile.secondary[side],

@@ -55,8 +55,8 @@ impl Loader {
         wanted.fb_display_refresh_rate = true;
         wanted.ext_hand_tracking = true;
         // Some kinds of controller need an extension of their own.
-        for extension_flag in PROFILES.iter().filter_map(|profile| profile.extension) {
-            *extension_flag(&mut wanted) = true;
+        for extension in PROFILES.iter().filter_map(|profile| profile.extension) {
+            extension.add_to(&mut wanted);
         }
         let enabled = wanted.intersection(&offered);
         if !enabled.khr_vulkan_enable2 && !enabled.khr_vulkan_enable {

@@ -13,8 +13,8 @@ pub struct BareHand {
     grasp: Latch,
     /// Whether the current pinch is a grab rather than a trigger press.
     is_pinch_a_grab: bool,
-    /// The aim pose relative to the palm, as it was when the hand began to close.
-    palm_from_aim: Option<onigokko_world::Pose>,
+    /// The aim pose relative to the grip, as it was when the hand began to close.
+    grip_from_aim: Option<onigokko_world::Pose>,
 }
 
 impl BareHand {
@@ -45,20 +45,20 @@ impl BareHand {
         }
     }
 
-    /// Fixes the aim to the palm while the hand is closed. A held object then turns with the wrist,
+    /// Fixes the aim to the grip while the hand is closed. A held object then turns with the wrist,
     /// and is not flung by the index finger as the hand opens.
     fn steady_aim(&mut self, hand: &mut Controller, is_holding: bool) {
-        let (Some(palm), Some(aim)) = (hand.grip, hand.aim) else { return };
+        let (Some(grip), Some(aim)) = (hand.grip, hand.aim) else { return };
         let is_closed = is_holding || self.is_pinch_a_grab || hand.squeeze > Latch::RELEASE;
         if !is_closed {
-            self.palm_from_aim = None;
+            self.grip_from_aim = None;
             return;
         }
 
-        let palm = pose_from_xr(palm);
+        let grip = pose_from_xr(grip);
         // The offset is measured in the first frame in which the hand is closed, and then reused.
-        let palm_from_aim = *self.palm_from_aim.get_or_insert(palm.inverse() * pose_from_xr(aim));
-        let steady = palm * palm_from_aim;
+        let grip_from_aim = *self.grip_from_aim.get_or_insert(grip.inverse() * pose_from_xr(aim));
+        let steady = grip * grip_from_aim;
         hand.aim = Some(Pose { position: steady.pos, rotation: steady.rot.normalize() });
     }
 }

@@ -12,15 +12,12 @@ use onigokko_xr::Controller;
 
 use super::bare_hand::BareHand;
 use super::device::{DeviceInput, Latch, MenuButtons, Sticks, pose_from_xr};
+use super::grip::Grip;
 use super::prompts::Device;
 use crate::settings::{HandControl, Job, Role, Settings, held_controls};
 
 /// Moving a hand at this many metres per second counts as shaking it.
 const SHAKE_SPEED: f32 = 2.0;
-/// A grip with a force sensor is pressed at this fraction of its range.
-const FORCE_GRIP_PRESS: f32 = 0.4;
-/// A grip with a force sensor is released below this fraction of its range.
-const FORCE_GRIP_RELEASE: f32 = 0.1;
 
 const ROLES: [Role; 2] = [Role::Other, Role::Main];
 
@@ -34,7 +31,7 @@ pub fn by_role<T>([left, right]: [T; 2], settings: &Settings) -> [T; 2] {
 #[derive(Default)]
 pub struct Controllers {
     triggers: [Latch; 2],
-    grips: [Latch; 2],
+    grips: [Grip; 2],
     bare_hands: [BareHand; 2],
     shake: Latch,
     previous_motion: [Option<Motion>; 2],
@@ -66,7 +63,7 @@ struct Reading<'a> {
     hands: [Controller; 2],
     is_present: [bool; 2],
     triggers: [bool; 2],
-    grips: [bool; 2],
+    grips: [Grip; 2],
     layout: Layout,
     sticks: Sticks,
     settings: &'a Settings,
@@ -121,15 +118,6 @@ impl Controllers {
         let is_present = hands.each_ref().map(Option::is_some);
         let hands = hands.map(Option::unwrap_or_default);
         let triggers = [0, 1].map(|role| self.triggers[role].update(hands[role].trigger));
-        // A grip with a force sensor has lower thresholds than one that measures travel.
-        let grips = [0, 1].map(|role| {
-            let squeeze = hands[role].squeeze;
-            if hands[role].squeezes_by_force {
-                self.grips[role].update_between(squeeze, FORCE_GRIP_RELEASE, FORCE_GRIP_PRESS)
-            } else {
-                self.grips[role].update(squeeze)
-            }
-        });
 
         // Keep the layout while a hand holds an object, or the object would jump to the other hand.
         let layout = match self.layout {
@@ -141,7 +129,21 @@ impl Controllers {
         };
         self.layout = Some(layout);
 
-        Reading { hands, is_present, triggers, grips, layout, sticks, settings }
+        for role in ROLES {
+            // In one-handed play, either controller acts as the main hand.
+            let acts_as = if layout.is_one_handed { Role::Main } else { role };
+            // A grip that lends the stick to the game is squeezed often with nothing in it. That
+            // hand must open again, or the next squeeze could take nothing.
+            let lends_stick = settings.bindings.controllers.control(Job::BorrowStick).is_some_and(
+                |(lender, control)| {
+                    control == HandControl::Grip && (lender == role || layout.is_one_handed)
+                },
+            );
+            let opens_when_relaxed = lends_stick && !sticks.hands.holding[acts_as as usize];
+            self.grips[role as usize].update(&hands[role as usize], opens_when_relaxed);
+        }
+
+        Reading { hands, is_present, triggers, grips: self.grips, layout, sticks, settings }
     }
 
     /// Whether the player is shaking the off hand or, in one-handed play, the pointing hand.
@@ -210,7 +212,7 @@ impl Reading<'_> {
     fn is_down(&self, role: Role, control: HandControl) -> bool {
         match control {
             HandControl::Trigger => self.triggers[role as usize],
-            HandControl::Grip => self.grips[role as usize],
+            HandControl::Grip => self.grips[role as usize].is_squeezed(),
             HandControl::Primary => self.hand(role).primary,
             // An empty label means that this controller has no secondary button to spare, so the
             // opposite hand's is read instead. On a Valve Index, for example, the left B button
@@ -225,7 +227,7 @@ impl Reading<'_> {
     /// Whether the hand `role` is grabbing: its grip is closed, and the player has not bound a game
     /// button to that grip.
     fn is_grabbing(&self, role: Role) -> bool {
-        self.grips[role as usize]
+        self.grips[role as usize].is_closed()
             && self.settings.bindings.controllers.button_on((role, HandControl::Grip)).is_none()
     }
 
@@ -257,7 +259,7 @@ impl Reading<'_> {
             && (is_one_handed || !self.hand(pointer).has_enough_buttons)
     }
 
-    /// Writes the hands' aim poses and velocities into `input`. Whatever the player's handedness,
+    /// Writes the hands' aim poses, grips and velocities into `input`. Whatever the player's handedness,
     /// `input.right` is the pointing hand, and `input.left` is the off hand, which one-handed play
     /// omits.
     fn write_poses(&self, input: &mut Input) {
@@ -267,6 +269,8 @@ impl Reading<'_> {
         };
         input.left = if self.layout.is_one_handed { None } else { tracked_hand(Role::Other) };
         input.right = tracked_hand(self.layout.pointer);
+        input.grips = [Role::Other, self.layout.pointer]
+            .map(|role| self.grips[role as usize].aim_from_grip());
         input.pointing = self.is_pointing();
     }
 
@@ -359,7 +363,8 @@ impl Reading<'_> {
 /// change in position. The lower of this frame's and the last frame's measurement is then returned,
 /// so that a single jump in tracking does not count as a shake.
 fn hand_speed(hand: &Controller, previous: &mut Option<Motion>, elapsed: Duration) -> f32 {
-    let position = hand.aim.map(|aim| aim.position);
+    // The runtime's velocity is the grip's, so the same point is measured.
+    let position = hand.grip.or(hand.aim).map(|pose| pose.position);
     let last = previous.filter(|_| !elapsed.is_zero());
     let measured = match (position, last) {
         (Some(position), Some(last)) => position.distance(last.position) / elapsed.as_secs_f32(),
@@ -455,6 +460,35 @@ mod tests {
             device_input[0].unwrap().controls.game_stick.y > 0.0
         });
         assert_eq!(flies, [false, true, true, false]);
+    }
+
+    #[test]
+    fn a_force_grip_takes_with_a_squeeze_and_holds_until_the_fingers_open() {
+        let settings = test_game::settings();
+        // Each pair is a force and a reading of the touch sensor.
+        let grabs = |role: usize, is_holding: bool| {
+            let mut controllers = Controllers::default();
+            [(0.0, 1.0), (0.45, 1.0), (0.0, 0.7), (0.0, 0.6), (0.0, 1.0)].map(
+                |(squeeze, fingers_closed)| {
+                    let index =
+                        Controller { squeeze, fingers_closed, squeezes_by_force: true, ..held() };
+                    let mut sticks = Sticks::new(&settings, true);
+                    sticks.hands.holding[role] = is_holding;
+                    let device_input = controllers.read(
+                        &mut [Some(index); 2],
+                        sticks,
+                        &settings,
+                        Duration::ZERO,
+                        &mut Input::default(),
+                    );
+                    device_input[role].unwrap().controls.buttons.grab[role]
+                },
+            )
+        };
+        assert_eq!(grabs(1, false), [false, true, true, false, false]);
+        assert_eq!(grabs(0, true), [false, true, true, false, false]);
+        // The off hand's grip also lends the stick, so it opens when relaxed if it is empty.
+        assert_eq!(grabs(0, false), [false, true, false, false, false]);
     }
 
     #[test]

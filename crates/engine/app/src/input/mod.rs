@@ -8,6 +8,7 @@ mod bare_hand;
 pub mod controllers;
 mod device;
 pub mod gamepad;
+mod grip;
 pub mod keyboard;
 mod merger;
 pub mod prompts;
@@ -16,5 +17,6 @@ mod rumble;
 
 pub use action_labels::action_labels;
 pub use device::{DeviceInput, HandsInUse, MenuButtons, Sticks, pose_from_xr};
+pub use grip::aim_from_grip;
 pub use merger::{InputMerger, Sources};
 pub use pulse::Pulse;

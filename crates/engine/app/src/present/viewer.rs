@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
 use onigokko_render::{Fov, View};
-use onigokko_world::player::hands::PALM;
-use onigokko_world::{Pose, Scratch, Sim};
+use onigokko_world::player::hands::typical_grip;
+use onigokko_world::{Input, Pose, Scratch, Sim};
 use onigokko_xr::Skeleton;
 
 use crate::input::prompts::Prompts;
@@ -77,8 +78,11 @@ impl Viewer {
 pub struct HandPose {
     /// The origin and direction of the pointing ray, at the fingertip.
     pub aim: Pose,
-    /// The pose of the palm, where a held object goes.
+    /// The pose of the fist, at which the hand is drawn.
     pub grip: Pose,
+    /// The point from which the hand reaches and holds: its grip, or its fingertip if the input has
+    /// no grip.
+    pub hold_point: Vec3,
     /// How far the hand is closed, from 0 (open) to 1 (a fist).
     pub closed: f32,
     /// The joints of a tracked hand. `None` for a controller.
@@ -91,12 +95,19 @@ impl HandPose {
         self.skeleton.is_some()
     }
 
-    /// Builds an open hand from its `aim` pose alone, which is all that a script gives. The grip
-    /// pose is placed where it would be on a typical controller.
-    pub(crate) fn from_aim(aim: Pose) -> Self {
-        const GRIP_PITCH_RADIANS: f32 = 0.9;
-        let aim_from_grip = Pose::new(PALM, 0.0, GRIP_PITCH_RADIANS);
-        Self { aim, grip: aim * aim_from_grip, closed: 0.0, skeleton: None }
+    /// Builds an open hand. `aim_from_grip` is its entry in [`Input::grips`]. Without one, the hand
+    /// is drawn where it would be on a typical controller.
+    pub(crate) fn new(aim: Pose, aim_from_grip: Option<Pose>) -> Self {
+        let grip = aim * aim_from_grip.unwrap_or_else(typical_grip);
+        let hold_point = if aim_from_grip.is_some() { grip.pos } else { aim.pos };
+        Self { aim, grip, hold_point, closed: 0.0, skeleton: None }
+    }
+
+    /// Builds the open hands of a scripted or recorded `input`, with the off hand first.
+    /// `viewer_from_play` converts from the input's play space to the viewer's.
+    pub(crate) fn both_in(input: &Input, viewer_from_play: Pose) -> [Option<Self>; 2] {
+        let hands = [input.left, input.right];
+        [0, 1].map(|side| Some(Self::new(viewer_from_play * hands[side]?.pose, input.grips[side])))
     }
 }
 

@@ -182,11 +182,8 @@ impl Playback {
         let world_from_play = self.free_camera.unwrap_or(world_from_recorded_play);
 
         // The recorded hands are in the recorded play space, so convert them to the watcher's.
-        let hands = [run.input.left, run.input.right].map(|hand| {
-            Some(HandPose::from_aim(
-                world_from_play.inverse() * world_from_recorded_play * hand?.pose,
-            ))
-        });
+        let hands =
+            HandPose::both_in(&run.input, world_from_play.inverse() * world_from_recorded_play);
         // `immersed` is true in a headset, and false in a window.
         let head = if self.free_camera.is_none() && !watcher.immersed {
             run.sim.world().player().play_from_head

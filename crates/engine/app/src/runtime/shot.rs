@@ -48,8 +48,7 @@ impl Shot {
     /// The viewpoint of a screenshot: the player's head and hands at the run's last tick, with
     /// button prompts in the shot's language.
     fn viewer(self, run: &Run) -> Viewer {
-        let hands = [run.input.left, run.input.right]
-            .map(|hand| hand.map(|hand| HandPose::from_aim(hand.pose)));
+        let hands = HandPose::both_in(&run.input, Pose::IDENTITY);
 
         // A recording does not name its input device, so guess one for the prompts. With no tracked
         // main hand, or when aiming with the head, it is a gamepad. `pointing` marks a device with

@@ -103,10 +103,13 @@ impl<'a, R: Read + Seek> Scanner<'a, R> {
         while index.last_tick <= wanted_tick {
             match self.next_chunk()? {
                 // An empty batch has nothing to index.
-                Ok((_, ChunkSummary::Ticks(0))) => {}
+                Ok((_, ChunkSummary::Ticks(0) | ChunkSummary::TicksWithoutGrips(0))) => {}
                 // Each tick takes several bytes, so a genuine count is less than the chunk's length
                 // in bytes.
-                Ok((location, ChunkSummary::Ticks(count))) if count < location.length.into() => {
+                Ok((
+                    location,
+                    ChunkSummary::Ticks(count) | ChunkSummary::TicksWithoutGrips(count),
+                )) if count < location.length.into() => {
                     index.ticks.push((index.last_tick, location));
                     index.last_tick += count;
                 }

@@ -184,9 +184,8 @@ impl<R: Read + Seek> RecordingReader<R> {
     /// Every earlier batch must have been read at least once.
     fn read_ticks(&mut self, chunk: usize) -> Result<(), String> {
         let (first, location) = self.index.ticks[chunk];
-        let Some(Chunk::Ticks(ticks)) = location.read(&mut self.source).map_err(unreadable)? else {
-            return Err(damaged_at(first));
-        };
+        let stored = location.read(&mut self.source).map_err(unreadable)?;
+        let ticks = stored.and_then(Chunk::into_ticks).ok_or_else(|| damaged_at(first))?;
 
         // `self.geometry` lists the collision triangles of every chunk read so far, which may
         // include later chunks. Decode with only the entries that were stored before this chunk.

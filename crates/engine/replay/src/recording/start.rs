@@ -144,6 +144,8 @@ fn header_of(chunk: Chunk, registry: &Registry) -> Result<Header, String> {
                 snapshot: None,
             })
         }
-        Chunk::Ticks(_) | Chunk::Sample(..) => Err("its beginning is missing".into()),
+        Chunk::Ticks(_) | Chunk::TicksWithoutGrips(_) | Chunk::Sample(..) => {
+            Err("its beginning is missing".into())
+        }
     }
 }

@@ -67,6 +67,7 @@ fn record_with_error(ticks: u64, altered_tick: Option<u64>, metres: f32) -> Vec<
         let pose = Pose::new(Vec3::new(wobble, 1.5, wobble), wobble, wobble);
         let hand = Some(Hand { pose, velocity: Vec3::splat(wobble) });
         let mut input = Input { head: pose, left: hand, right: hand, ..Input::default() };
+        input.grips = [Some(Pose::new(Vec3::Z * 0.1, 0.0, 1.0)); 2];
         input.controls.walk.x = wobble;
         recorder.input(&input);
         if altered_tick == Some(tick) {
@@ -98,6 +99,22 @@ fn a_minute_of_moving_head_and_hands_is_under_a_megabyte_and_verifies() {
         (recording.last_tick, divergence(&recording), recording.notes.len()),
         (5400, None, 0)
     );
+}
+
+#[test]
+fn grips_that_come_change_and_go_are_read_back() {
+    let grip = |pitch| Some(Pose::new(Vec3::Z * 0.1, 0.0, pitch));
+    let inputs = [[None, grip(1.0)], [None, grip(1.0)], [grip(0.5), grip(0.9)], [grip(0.5), None]]
+        .map(|grips| Input { grips, ..Input::default() });
+    let mut recorder = Recorder::default();
+    let mut bytes = beginning(&start("entity = [{ kind = 'block' }]"));
+    for input in &inputs {
+        recorder.input(input);
+    }
+    recorder.drain_into(&mut bytes);
+
+    let recording = parse(&bytes).unwrap();
+    assert_eq!([0, 1, 2, 3].map(|tick| recording.inputs.at(tick)), inputs);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use strum::VariantArray;
 
 use super::flagged::FlaggedActions;
 use super::geometry::{Geometry, KnownGeometry};
-use super::wire::{Command, Numbers, Scene, Tick};
+use super::wire::{Command, GROUPS, Numbers, Scene, Tick};
 
 /// A position and a quaternion.
 const POSE_NUMBERS: usize = 7;
@@ -22,10 +22,11 @@ const AXIS_NUMBERS: usize = 5;
 /// The parts of the previous tick's input that a [`Tick`] omits while they are unchanged.
 #[derive(Default)]
 pub struct PreviousInput {
-    groups: [Numbers; 4],
+    groups: [Numbers; GROUPS],
     /// The held actions that have no flag.
     actions: Actions,
-    grips: [bool; 2],
+    /// The grip buttons that are down.
+    grab: [bool; 2],
 }
 
 impl Tick {
@@ -45,11 +46,13 @@ impl Tick {
         let Buttons { jump, select, grab, actions } = buttons;
         let ([off_hand_select, game_flag], actions) = flagged.split(actions);
 
-        let current: [Numbers; 4] = [
+        let current: [Numbers; GROUPS] = [
             encode_pose(input.head).collect(),
             encode_hand(input.left),
             encode_hand(input.right),
             Numbers::from_iter([game_stick.x, game_stick.y, walk.x, walk.y, turn]),
+            encode_grip(input.grips[0]),
+            encode_grip(input.grips[1]),
         ];
         // A group of numbers is stored only if it has changed since the previous tick.
         let groups = std::array::from_fn(|group| {
@@ -72,16 +75,16 @@ impl Tick {
         for command in &input.commands {
             encode_command(command, known_geometry, &mut commands);
         }
-        // The other actions and the grips have no flags, so a change to them is stored as a
+        // The other actions and the grip buttons have no flags, so a change to them is stored as a
         // command.
         if actions != previous.actions {
             commands.push(Command::Actions(actions.0));
         }
-        if grab != previous.grips {
+        if grab != previous.grab {
             commands.push(Command::Grips(grab));
         }
 
-        *previous = PreviousInput { groups: current, actions, grips: grab };
+        *previous = PreviousInput { groups: current, actions, grab };
         Self { groups, flags, commands, quick_hash: None, physics_hash: None }
     }
 
@@ -105,8 +108,8 @@ impl Tick {
         let commands = decode_commands(self.commands, previous, known_geometry, registry)?;
 
         // `previous` now describes this tick: its numbers were updated above, and `decode_commands`
-        // has updated its grips and actions.
-        let [head, left, right, axes] = &previous.groups;
+        // has updated its grip buttons and actions.
+        let [head, left, right, axes, left_grip, right_grip] = &previous.groups;
         let [
             jump,
             off_hand_select,
@@ -119,12 +122,13 @@ impl Tick {
         ] = unpack_flags(self.flags);
         let actions =
             FlaggedActions::of(registry).join([off_hand_select, game_flag], previous.actions);
-        let buttons = Buttons { jump, select, grab: previous.grips, actions };
+        let buttons = Buttons { jump, select, grab: previous.grab, actions };
         Ok(Input {
             head: decode_pose(head),
             tracked,
             left: decode_hand(left),
             right: decode_hand(right),
+            grips: [decode_grip(left_grip), decode_grip(right_grip)],
             controls: Controls {
                 // `axes` holds the game's stick (X, Y), the walk stick (X, Y), and then the turn.
                 game_stick: Vec2::from_slice(axes),
@@ -147,17 +151,20 @@ fn have_same_bits(a: &[f32], b: &[f32]) -> bool {
     a_bits.eq(b_bits)
 }
 
-/// Whether a tick's four groups of numbers (head, left hand, right hand and stick axes) are usable.
+/// Whether a tick's groups of numbers (the head, the hands, the stick axes and the grips) are usable.
 /// Each must have the right length, and every number must be finite and within the world's bounds.
-fn are_valid_groups(groups: &[Numbers; 4]) -> bool {
-    let [head, left, right, axes] = groups;
-    // An absent hand has no numbers.
+fn are_valid_groups(groups: &[Numbers; GROUPS]) -> bool {
+    let [head, left, right, axes, left_grip, right_grip] = groups;
+    // An absent hand or grip has no numbers.
+    let is_grip = |grip: &Numbers| matches!(grip.len(), 0 | POSE_NUMBERS);
     let is_hand = |hand: &Numbers| matches!(hand.len(), 0 | HAND_NUMBERS);
     groups.iter().flatten().all(|number| number.abs() <= sim::scene::FARTHEST)
         && head.len() == POSE_NUMBERS
         && is_hand(left)
         && is_hand(right)
         && axes.len() == AXIS_NUMBERS
+        && is_grip(left_grip)
+        && is_grip(right_grip)
 }
 
 /// Packs flags into a byte, with the first flag in the lowest bit.
@@ -200,6 +207,16 @@ fn decode_hand(numbers: &[f32]) -> Option<Hand> {
         return None;
     }
     Some(Hand { pose: decode_pose(numbers), velocity: Vec3::from_slice(&numbers[POSE_NUMBERS..]) })
+}
+
+/// A grip as its pose relative to the hand. An absent grip has no numbers.
+fn encode_grip(grip: Option<Pose>) -> Numbers {
+    grip.into_iter().flat_map(encode_pose).collect()
+}
+
+/// The inverse of [`encode_grip`].
+fn decode_grip(numbers: &[f32]) -> Option<Pose> {
+    (!numbers.is_empty()).then(|| decode_pose(numbers))
 }
 
 /// Converts one of the simulation's commands to the recording's format, and appends it to `out`.
@@ -273,7 +290,7 @@ fn decode_commands(
             Command::AimHelp(on) => commands.push(sim::Command::AimHelp(on)),
             Command::RuntimeRecentre => commands.push(sim::Command::RuntimeRecentre),
             Command::Geometry(geometry) => known_geometry.add_stored(geometry)?,
-            Command::Grips(grips) => previous.grips = grips,
+            Command::Grips(grips) => previous.grab = grips,
             Command::Actions(hashes) => previous.actions = Actions(hashes),
         }
     }

@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::geometry::{Geometry, KnownGeometry};
 
 pub const MAGIC: &[u8; 6] = b"ONIREC";
-pub const VERSION: u16 = 2;
+pub const VERSION: u16 = 3;
 /// The size limit for reading a recording. It fits three days of a constantly moving head and hands.
 pub const MAX_BYTES: u64 = 4 << 30;
 
@@ -29,10 +29,12 @@ pub enum Chunk {
         tick: u64,
         snapshot: Option<Vec<u8>>,
     },
-    Ticks(Vec<Tick>),
+    /// A batch of ticks in a file of version 1 or 2. Later versions use `Ticks`.
+    TicksWithoutGrips(Vec<TickWithoutGrips>),
     Header(Header),
     /// A tick, and part of the state at that tick, from [`Sim::write_sample`](sim::Sim::write_sample).
     Sample(u64, Vec<u8>),
+    Ticks(Vec<Tick>),
 }
 
 /// The first chunk of a file, which holds everything needed to start the run.
@@ -72,10 +74,12 @@ impl ChunkHeader {
 pub enum ChunkSummary {
     Start,
     /// The number of ticks in the chunk.
-    Ticks(u64),
+    TicksWithoutGrips(u64),
     Header,
     /// The tick at which the sample was taken.
     Sample(u64),
+    /// The number of ticks in the chunk.
+    Ticks(u64),
 }
 
 impl ChunkSummary {
@@ -105,12 +109,16 @@ struct Model {
     bounds: [[f32; 3]; 2],
 }
 
+/// How many groups of numbers a [`Tick`] has.
+pub const GROUPS: usize = 6;
+
 /// The input of one step, and the hashes of the state after it.
 #[derive(Serialize, Deserialize)]
 pub struct Tick {
-    /// The numbers of the head, the left hand, the right hand and the axes. A group is `None` if it is
-    /// unchanged since the previous tick. An absent hand is an empty group.
-    pub groups: [Option<Numbers>; 4],
+    /// The numbers of the head, the left hand, the right hand, the axes, the left grip and the right
+    /// grip. A group is `None` if it is unchanged since the previous tick. An absent hand or grip is
+    /// an empty group.
+    pub groups: [Option<Numbers>; GROUPS],
     /// The buttons and the input's other booleans, one per bit.
     pub flags: u8,
     pub commands: Vec<Command>,
@@ -119,6 +127,26 @@ pub struct Tick {
     /// A hash of the physics state, which the quick hash omits. It is stored once a second.
     #[serde(rename = "hash")]
     pub physics_hash: Option<u64>,
+}
+
+/// A [`Tick`] of version 1 or 2, which lacks the last two groups.
+#[derive(Serialize, Deserialize)]
+pub struct TickWithoutGrips {
+    groups: [Option<Numbers>; 4],
+    flags: u8,
+    commands: Vec<Command>,
+    quick_hash: Option<u32>,
+    physics_hash: Option<u64>,
+}
+
+impl From<TickWithoutGrips> for Tick {
+    fn from(tick: TickWithoutGrips) -> Self {
+        let TickWithoutGrips { groups, flags, commands, quick_hash, physics_hash } = tick;
+        let [head, left, right, axes] = groups;
+        // Each chunk starts with no grips, so leaving them unchanged leaves them absent.
+        let groups = [head, left, right, axes, None, None];
+        Self { groups, flags, commands, quick_hash, physics_hash }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -139,7 +167,7 @@ pub enum Command {
     RuntimeRecentre,
     /// The name hashes of the game-defined actions that are held from this tick on.
     Actions([u32; 8]),
-    /// The grips that are closed from this tick on.
+    /// The grip buttons that are down from this tick on.
     Grips([bool; 2]),
     /// Precedes a `Load` whose triangles the recording does not yet hold.
     Geometry(Geometry),
@@ -152,6 +180,15 @@ pub enum Command {
 pub type Numbers = ArrayVec<f32, 10>;
 
 impl Chunk {
+    /// Returns the ticks of a batch of any version, or `None` for another kind of chunk.
+    pub fn into_ticks(self) -> Option<Vec<Tick>> {
+        match self {
+            Self::Ticks(ticks) => Some(ticks),
+            Self::TicksWithoutGrips(ticks) => Some(ticks.into_iter().map(Tick::from).collect()),
+            _ => None,
+        }
+    }
+
     /// Appends the chunk's header and body to `bytes`.
     pub fn append_to(&self, bytes: &mut Vec<u8>) {
         let start = bytes.len();

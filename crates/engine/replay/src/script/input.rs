@@ -2,13 +2,14 @@
 
 use glam::{Vec2, Vec3};
 use onigokko_document::{Error, Fault, LongList, Table, Value, same_word};
+use onigokko_world::player::hands::PALM;
 use onigokko_world::scene::keys::{ANGLE_KEYS, Key, ValueType, read_pose};
 use onigokko_world::{
     Action, ActionOptions, Comfort, Command, Hand, Input, Movement, NewGame, Pose, Registry,
     Turning, read_tick,
 };
 
-use super::keys::{AXES, BEGIN, HAND, HEAD, INPUT, RESET, ROTATION, STAGE};
+use super::keys::{AXES, BEGIN, GRIP, HAND, HEAD, INPUT, RESET, ROTATION, STAGE};
 use super::migration;
 use super::scene::{Reload, SceneChoice};
 use crate::Inputs;
@@ -24,6 +25,7 @@ pub(super) struct Change {
     tracked: Option<bool>,
     left: Option<Option<Hand>>,
     right: Option<Option<Hand>>,
+    grips: [Option<Option<Pose>>; 2],
     game_stick: Option<Vec2>,
     walk: Option<Vec2>,
     turn: Option<f32>,
@@ -73,7 +75,14 @@ const MAX_MOTION_OVERRUN: u32 = onigokko_world::ticks(0.25);
 /// A tracked motion often runs on for a few samples after the time of interest. So an input that only
 /// moves the head or a hand may be up to [`MAX_MOTION_OVERRUN`] late.
 pub(super) fn check_all_before(end: u64, file: &LongList<'_>) -> Result<(), Error> {
-    let motion_keys = [INPUT.at.name, INPUT.head.name, INPUT.left.name, INPUT.right.name];
+    let motion_keys = [
+        INPUT.at.name,
+        INPUT.head.name,
+        INPUT.left.name,
+        INPUT.right.name,
+        INPUT.grip_left.name,
+        INPUT.grip_right.name,
+    ];
     let is_a_motion_key = |key: &str| motion_keys.iter().any(|known| same_word(key, known));
 
     file.read_items(|item| {
@@ -111,6 +120,10 @@ impl Change {
             tracked: INPUT.tracked.read(table)?,
             left: table.optional(INPUT.left.name, |value| read_hand(value, LEFT))?,
             right: table.optional(INPUT.right.name, |value| read_hand(value, RIGHT))?,
+            grips: [
+                table.optional(INPUT.grip_left.name, read_grip)?,
+                table.optional(INPUT.grip_right.name, read_grip)?,
+            ],
             game_stick: match controls.stick {
                 Some(stick) => table.optional(stick.name, |value| AXES.read(value))?,
                 None => None,
@@ -158,6 +171,9 @@ impl Change {
         for side in [LEFT, RIGHT] {
             if let Some(is_closed) = self.grab[side] {
                 buttons.grab[side] = is_closed;
+            }
+            if let Some(grip) = self.grips[side] {
+                held.grips[side] = grip;
             }
         }
         for &(action, is_down) in &self.actions {
@@ -272,6 +288,18 @@ fn read_hand(value: Value<'_>, side: usize) -> Result<Option<Hand>, Fault> {
         let pose = read_input_pose(table, HAND.pos, default_hand_position(side))?;
         Ok(Some(Hand { pose, velocity: velocity.unwrap_or_default() }))
     })
+}
+
+/// Reads a grip's table, or `false` for a hand that has no grip.
+fn read_grip(value: Value<'_>) -> Result<Option<Pose>, Fault> {
+    match value.as_flag() {
+        Some(false) => Ok(None),
+        Some(true) => {
+            let fault = value.fault("a grip is a pose, or `false`");
+            Err(fault.help("to close a hand, set `grab_left` or `grab_right`"))
+        }
+        None => value.table(|table| read_input_pose(table, GRIP.pos, PALM)).map(Some),
+    }
 }
 
 /// Reads a pose whose rotation is given either by angles or by `quat`.

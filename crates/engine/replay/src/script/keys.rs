@@ -21,6 +21,7 @@ const SEED: Whole<u64> = Whole(0..=u64::MAX);
 /// A corner of a model's bounding box, in the model's own units.
 const CORNER: Numbers = Numbers(-1e12..=1e12);
 const TRACKED_HAND: Raw = Raw(|| Schema::Flag.or(with_rotation(HAND.schema())));
+const GRIP_POSE: Raw = Raw(|| Schema::Flag.or(with_rotation(GRIP.schema())));
 
 key_table! {
     /// The top level of a script, apart from the keys that choose its scene.
@@ -107,6 +108,10 @@ key_table! {
         left: Raw = TRACKED_HAND,
         /// The main hand's pose, or false for no hand
         right: Raw = TRACKED_HAND,
+        /// The pose of the off hand's fist relative to `left`, or false for none
+        grip_left: Raw = GRIP_POSE,
+        /// The pose of the main hand's fist relative to `right`, or false for none
+        grip_right: Raw = GRIP_POSE,
         /// The walk stick's position as [right, forward], each from -1 to 1
         walk: Vec2 = AXES,
         /// The turn stick's position, from -1 (left) to 1 (right)
@@ -167,11 +172,17 @@ key_table! {
     pub(super) const HAND: HandKeys = "hand" {
         /// The position of the hand's fingertip, in metres
         pos: Vec3 = POSITION,
-        /// The hand's velocity in metres per second, which is given to whatever it lets go of
+        /// The velocity of the hand's grip, or else of its fingertip, in metres per second. A throw gets it
         velocity: Vec3 = Numbers(-MAX_HAND_SPEED..=MAX_HAND_SPEED),
     }
 
-    /// The key that can replace the angles of a head or a hand.
+    /// An input's `grip_left` or `grip_right`, apart from its rotation.
+    pub(super) const GRIP: GripKeys = "grip" {
+        /// The centre of the fist in metres, measured from the fingertip along the hand's own axes
+        pos: Vec3 = POSITION,
+    }
+
+    /// The key that can replace the angles of a head, a hand or a grip.
     pub(super) const ROTATION: RotationKeys = "rotation" {
         /// The rotation as a quaternion `[x, y, z, w]`, to use instead of the angles
         quat: Quat = Rotation,

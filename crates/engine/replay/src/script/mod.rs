@@ -298,6 +298,14 @@ mod tests {
     }
 
     #[test]
+    fn a_grip_holds_while_its_hand_moves_and_can_be_taken_away() {
+        let text = "input = [{ grip_right = { pos = [0, 0, 0.1] } }, { at = 0.01, right = {} }, { at = 0.02, grip_right = false }]";
+        let positions =
+            inputs(text, 3).into_iter().map(|input| input.grips[1].map(|grip| grip.pos));
+        assert_eq!(Vec::from_iter(positions), [Some(Vec3::Z * 0.1), Some(Vec3::Z * 0.1), None]);
+    }
+
+    #[test]
     fn mistakes_are_named() {
         for (text, cause) in [
             ("[[input]]\nwlak = [0, 1]", "a.toml:2:1: unknown key `wlak`"),
@@ -305,6 +313,7 @@ mod tests {
             ("[[input]]\nat = -1", "`at` cannot be -1"),
             ("[[input]]\nhead = { quat = [0, 0, 0, 0] }", "not a rotation"),
             ("[[input]]\nhead = { quat = [0, 0, 0, 1], yaw = 3 }", "keep one"),
+            ("[[input]]\ngrip_right = true", "a grip is a pose"),
             ("seconds = inf", "finite"),
             ("version = 2", "newer"),
             ("[[input]]\nscene = 'gone'", "a.toml:1:1: no such scene"),

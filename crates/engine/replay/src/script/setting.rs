@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use glam::{EulerRot, Quat, Vec2, Vec3, Vec4};
+use onigokko_world::player::hands::PALM;
 use onigokko_world::scene::Origin;
 use onigokko_world::{
     Action, ActionOptions, Command, ControlScheme, Hand, Input, NewGame, Pose, Registry,
@@ -20,6 +21,8 @@ const HANDS: [Field<Option<Hand>>; 2] = [
     Field { key: "left", get_mut: |input| &mut input.left },
     Field { key: "right", get_mut: |input| &mut input.right },
 ];
+/// The script keys of [`Input::grips`].
+const GRIP_KEYS: [&str; 2] = ["grip_left", "grip_right"];
 const FLAGS: [Field<bool>; 6] = [
     Field { key: "tracked", get_mut: |input| &mut input.tracked },
     Field { key: "jump", get_mut: |input| &mut input.controls.buttons.jump },
@@ -35,6 +38,8 @@ pub enum Setting {
     Head(Pose),
     /// An index into [`HANDS`], and the value.
     Hand(usize, Option<Hand>),
+    /// An index into [`Input::grips`], and the value.
+    Grip(usize, Option<Pose>),
     /// The key of the game's stick, and the value.
     GameStick(&'static str, Vec2),
     Walk(Vec2),
@@ -99,6 +104,7 @@ impl Setting {
         let mut settings = vec![Self::Head(input.head)];
         for (index, field) in HANDS.iter().enumerate() {
             settings.push(Self::Hand(index, *(field.get_mut)(copy)));
+            settings.push(Self::Grip(index, input.grips[index]));
         }
         if let Some(stick) = controls.stick {
             settings.push(Self::GameStick(stick.name, input.controls.game_stick));
@@ -120,6 +126,7 @@ impl Setting {
         match *self {
             Self::Head(pose) => input.head = pose,
             Self::Hand(index, hand) => *(HANDS[index].get_mut)(input) = hand,
+            Self::Grip(index, grip) => input.grips[index] = grip,
             Self::GameStick(_, axes) => input.controls.game_stick = axes,
             Self::Walk(axes) => input.controls.walk = axes,
             Self::Select(_, is_down) => input.controls.buttons.select = is_down,
@@ -146,6 +153,7 @@ impl Setting {
         Some(match *self {
             Self::Head(_) => "head",
             Self::Hand(index, _) => HANDS[index].key,
+            Self::Grip(index, _) => GRIP_KEYS[index],
             Self::GameStick(key, _) | Self::Select(key, _) => key,
             Self::Walk(_) => "walk",
             Self::Turn(_) => "turn",
@@ -163,7 +171,7 @@ impl Setting {
             pose.pos.is_negative_bitmask() | Vec4::from(pose.rot).is_negative_bitmask() << 3
         };
         match *self {
-            Self::Head(pose) => pose_signs(pose),
+            Self::Head(pose) | Self::Grip(_, Some(pose)) => pose_signs(pose),
             Self::Hand(_, Some(hand)) => {
                 pose_signs(hand.pose) | hand.velocity.is_negative_bitmask() << 7
             }
@@ -187,6 +195,9 @@ impl Setting {
                     .into_iter()
                     .flat_map(|pose| velocities.map(|velocity| Hand { pose, velocity }));
                 hands.map(|hand| Self::Hand(side, Some(hand))).collect()
+            }
+            Self::Grip(side, Some(pose)) => {
+                simpler_poses(pose, PALM).map(|pose| Self::Grip(side, Some(pose))).into()
             }
             Self::GameStick(key, axes) => {
                 simpler_axes(axes).map(|axes| Self::GameStick(key, axes)).into()
@@ -212,7 +223,8 @@ impl Setting {
     ) -> Vec<String> {
         let value = match *self {
             Self::Head(pose) => inline_table(&pose_entries(pose, Input::STANDING_HEAD.pos)),
-            Self::Hand(_, None) => "false".into(),
+            Self::Hand(_, None) | Self::Grip(_, None) => "false".into(),
+            Self::Grip(_, Some(pose)) => inline_table(&pose_entries(pose, PALM)),
             Self::Hand(side, Some(Hand { pose, velocity })) => {
                 let mut entries = pose_entries(pose, default_hand_position(side));
                 // A velocity with a −0 must be written too, so that it reads back to the same bits.

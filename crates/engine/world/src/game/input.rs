@@ -19,6 +19,11 @@ pub struct Input {
     pub left: Option<Hand>,
     /// The main hand, which aims. For a left-handed player, this is their left hand.
     pub right: Option<Hand>,
+    /// Each hand's grip pose, relative to that hand's [`pose`](Hand::pose). The off hand is first.
+    ///
+    /// The grip is the centre of the fist, with the axes of OpenXR's grip pose. A hand that has one
+    /// reaches, holds and throws from there. A hand that has none does so from its fingertip.
+    pub grips: [Option<Pose>; 2],
     /// The sticks and buttons of all devices, merged.
     pub controls: Controls,
     /// Aim with the head even though a hand is tracked. This is set while `select` is held on a
@@ -45,6 +50,7 @@ impl Input {
             tracked: self.tracked,
             left: self.left,
             right: self.right,
+            grips: self.grips,
             controls: self.controls,
             is_continuous: !self.interrupted && self.commands.is_empty(),
         }
@@ -58,6 +64,7 @@ impl Default for Input {
             tracked: true,
             left: None,
             right: None,
+            grips: [None; 2],
             controls: Controls::default(),
             aim_with_head: false,
             pointing: false,

@@ -4,7 +4,7 @@
 //! movement and teleporting move the play space through the world, whereas real steps move the head
 //! within the play space.
 
-use glam::Quat;
+use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::control::{Buttons, Controls};
@@ -58,7 +58,8 @@ pub struct Intent {
     pub select_pressed: bool,
     /// The aiming ray's pose: the main hand if it aims, and otherwise the head.
     pub aim: Pose,
-    /// The main hand in the play space, or `None` when the head aims.
+    /// The main hand [at its grip](crate::DeviceInput::hand_at_grip), in the play space. It is
+    /// `None` when the head aims.
     pub aiming_hand: Option<Hand>,
     /// The head's pose, midway between the eyes.
     pub head: Pose,
@@ -66,6 +67,9 @@ pub struct Intent {
     pub left: Option<Pose>,
     /// The main hand's pose.
     pub right: Option<Pose>,
+    /// The point from which each hand reaches and holds: its grip, or its fingertip if the input
+    /// has no grip. The off hand is first.
+    pub hold_points: [Option<Vec3>; 2],
     /// A copy of [`Input::pointing`](crate::Input::pointing).
     pub pointing: bool,
     /// A copy of [`Input::interrupted`](crate::Input::interrupted).

@@ -55,6 +55,9 @@ struct Sample {
 impl Swing {
     /// Records this tick's sample. Call it every tick. `None` means that tracking is lost, and
     /// clears the history, so that the hand's next position does not count as movement.
+    ///
+    /// The hand's pose and velocity must be those of one point, as they are in the result of
+    /// [`hand_at_grip`](crate::DeviceInput::hand_at_grip).
     pub fn record(&mut self, hand: Option<Hand>) {
         let Some(Hand { pose, velocity }) = hand else {
             self.0.clear();

@@ -2,7 +2,7 @@
 
 use super::on_foot::OnFoot;
 use crate::control::Buttons;
-use crate::input::{Intent, Player};
+use crate::input::{Intent, Player, Side};
 use crate::math::{approach, lift};
 use crate::space::SOLE_FRACTION;
 use crate::{DT, Hand, Id, Input, Pose, World};
@@ -65,16 +65,19 @@ fn world_space_intent(world: &World, player: &Player, input: &Input, pressed: Bu
         }
     };
 
-    let aiming_hand = if input.aim_with_head { None } else { input.right };
+    let devices = input.devices();
+    let at_grips = [Side::Left, Side::Right].map(|side| devices.hand_at_grip(side));
+    let aims_with_hand = |_: &Hand| !input.aim_with_head;
     Intent {
         controls: input.controls,
         pressed,
         select_pressed: pressed.select,
-        aim: aiming_hand.map_or(head, in_world),
-        aiming_hand,
+        aim: input.right.filter(aims_with_hand).map_or(head, in_world),
+        aiming_hand: at_grips[Side::Right as usize].filter(aims_with_hand),
         head,
         left: input.left.map(in_world),
         right: input.right.map(in_world),
+        hold_points: at_grips.map(|hand| Some(in_world(hand?).pos)),
         pointing: input.pointing,
         interrupted: input.interrupted,
     }

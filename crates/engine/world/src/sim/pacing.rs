@@ -4,7 +4,7 @@ use std::mem;
 use std::time::Duration;
 
 use crate::control::Buttons;
-use crate::{Command, Hand, Input, TICKS_PER_SECOND};
+use crate::{Command, Hand, Input, Pose, TICKS_PER_SECOND};
 
 /// The length of a tick in the pacer's time unit. That unit is 1/`TICKS_PER_SECOND` of a
 /// nanosecond, so that a tick is a whole number of units.
@@ -115,21 +115,46 @@ impl Pacer {
 
 /// Interpolates the head and hand poses of two samples. Everything else comes from `after`.
 fn resample(before: &Input, after: &Input, amount: f32) -> Input {
-    let resample_hand = |before: Option<Hand>, after: Option<Hand>| {
-        let after = after?;
-        let pose = before.map_or(after.pose, |before| before.pose.lerp(after.pose, amount));
-        Some(Hand { pose, ..after })
+    let hands = |input: &Input| {
+        let [left_grip, right_grip] = input.grips;
+        [(input.left, left_grip), (input.right, right_grip)]
     };
+    let [left_before, right_before] = hands(before);
+    let [left_after, right_after] = hands(after);
+    let (left, left_grip) = resample_hand(left_before, left_after, amount);
+    let (right, right_grip) = resample_hand(right_before, right_after, amount);
     Input {
         head: if before.tracked { before.head.lerp(after.head, amount) } else { after.head },
-        left: resample_hand(before.left, after.left),
-        right: resample_hand(before.right, after.right),
+        left,
+        right,
+        grips: [left_grip, right_grip],
         ..after.clone()
     }
 }
 
+/// A hand, and its entry in [`Input::grips`].
+type HandAndGrip = (Option<Hand>, Option<Pose>);
+
+/// Interpolates the pose and the grip of one hand. Its velocity comes from `after`.
+fn resample_hand(before: HandAndGrip, after: HandAndGrip, amount: f32) -> HandAndGrip {
+    let ((Some(old), old_grip), (Some(new), new_grip)) = (before, after) else { return after };
+    let Some((old_grip, new_grip)) = old_grip.zip(new_grip) else {
+        return (Some(Hand { pose: old.pose.lerp(new.pose, amount), ..new }), new_grip);
+    };
+
+    // The grip moves in a straight line, and the fingertip swings round it. If the fingertip moved
+    // in a straight line instead, a turn of the wrist would shake a grip that is really still.
+    let play_from_grip = (old.pose * old_grip).lerp(new.pose * new_grip, amount);
+    let grip = old_grip.lerp(new_grip, amount);
+    let mut pose = play_from_grip * grip.inverse();
+    pose.rot = pose.rot.normalize();
+    (Some(Hand { pose, ..new }), Some(grip))
+}
+
 #[cfg(test)]
 mod tests {
+    use glam::Vec3;
+
     use super::*;
 
     fn run(frames: impl IntoIterator<Item = (u64, Input)>) -> Vec<Input> {
@@ -190,6 +215,20 @@ mod tests {
         assert_eq!(ticks.len(), 9);
         for (tick, input) in (1..).zip(ticks) {
             assert!((input.head.pos.x - tick as f32).abs() < 1e-4);
+        }
+    }
+
+    #[test]
+    fn a_grip_stays_still_between_two_frames_in_which_the_wrist_turns() {
+        let grip = Pose::new(Vec3::new(0.0, -0.03, 0.095), 0.0, 1.0);
+        let turned = |pitch| {
+            let pose = Pose::new(Vec3::ONE, 0.0, pitch) * grip.inverse();
+            let right = Some(Hand { pose, ..Hand::default() });
+            Input { right, grips: [None, Some(grip)], ..Input::default() }
+        };
+        for input in run([(0, turned(0.0)), (100, turned(1.0))]) {
+            assert_eq!(input.grips, [None, Some(grip)]);
+            assert!((input.right.unwrap().pose * grip).pos.abs_diff_eq(Vec3::ONE, 1e-5));
         }
     }
 

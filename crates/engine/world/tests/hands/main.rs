@@ -4,6 +4,7 @@ mod bodies;
 mod cargo;
 mod contacts;
 mod fast;
+mod grips;
 mod holding;
 mod joints;
 mod lifts;

@@ -69,10 +69,10 @@ impl Presenter for Belt {
     }
 }
 
-/// The position of the main hand, or else of the other hand, if either is tracked.
+/// The point at which the main hand holds a ball, or else the other hand, if either is tracked.
 fn hand_position(frame: &Frame<'_>) -> Option<Vec3> {
     let [off_hand, main_hand] = frame.viewer.hands;
-    main_hand.or(off_hand).map(|hand| (frame.moment.world_from_play * hand.aim).pos)
+    main_hand.or(off_hand).map(|hand| frame.moment.world_from_play.transform(hand.hold_point))
 }
 
 /// The position of the ball for a player who has no tracked hands.

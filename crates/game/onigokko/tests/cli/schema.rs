@@ -46,6 +46,7 @@ const SCRIPTS: &[(&str, &str)] = &[
     ("begin", "input = { begin = { ? } }"),
     ("pose", "input = { head = { ? } }"),
     ("hand", "input = { left = { ? } }"),
+    ("grip", "input = { grip_left = { ? } }"),
     ("game", "expect = { game = { ? } }"),
     ("expect", "expect = { ? }"),
 ];

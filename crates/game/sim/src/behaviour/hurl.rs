@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::blows::{IMPACT_DELAY_SECONDS, RECOVERY_SECONDS, WoundUp};
 use super::follow::{self, Follow};
 use super::quiver::Quiver;
-use super::thrower::Thrower;
+use super::thrower::{Thrower, aiming_fist};
 use crate::activity::{Activity, State};
 use crate::player::Intent;
 use crate::scene::keys::Field;
@@ -271,7 +271,7 @@ fn is_caught(world: &World, intent: &Intent, from: Vec3, to: Vec3) -> bool {
 
     // The player catches with the main hand. With no tracked hand, they catch by looking at the
     // fireball.
-    let catcher = intent.aim.pos;
+    let catcher = aiming_fist(intent).unwrap_or(intent.aim.pos);
     let distance = closest_point_on_segment(from, to, catcher).distance(catcher);
     if intent.aiming_hand.is_some() {
         distance <= HAND_REACH

@@ -135,11 +135,11 @@ impl Quiver {
         // its grip.
         let is_right_closing = intent.pressed.select || intent.pressed.grab[Side::Right as usize];
         let is_left_closing = intent.pressed.grab[Side::Left as usize];
-        let closing_hands =
-            [intent.right.filter(|_| is_right_closing), intent.left.filter(|_| is_left_closing)];
+        let [left, right] = intent.hold_points;
+        let closing_hands = [right.filter(|_| is_right_closing), left.filter(|_| is_left_closing)];
         let is_grabbed = |nature| {
             let mut hands = closing_hands.iter().flatten();
-            hands.any(|hand| hand.pos.distance(belt_slot(intent.head, nature)) <= BELT_REACH)
+            hands.any(|hand| hand.distance(belt_slot(intent.head, nature)) <= BELT_REACH)
         };
 
         // Try each type once, starting after the current one and wrapping around. The swap button

@@ -227,17 +227,20 @@ impl Thrower {
     }
 }
 
+/// The point at which the main hand holds its ball, or `None` if the head aims.
+pub(super) fn aiming_fist(intent: &Intent) -> Option<Vec3> {
+    intent.hold_points[Side::Right as usize].filter(|_| intent.aiming_hand.is_some())
+}
+
 /// The aiming ray of the thrower `id`, and the point at which its ball starts.
 ///
-/// The player's ball starts at the aiming hand, or just below the eyes if the head aims.
+/// The player's ball starts in the aiming hand, or just below the eyes if the head aims.
 /// `stop_short` keeps a starting point from ending up beyond a wall.
 fn muzzle(world: &World, id: Id, intent: &Intent) -> (Pose, Vec3) {
     if id == Id::PLAYER {
-        let from = if intent.aiming_hand.is_some() {
-            intent.aim.pos
-        } else {
+        let from = aiming_fist(intent).unwrap_or_else(|| {
             world.stop_short(intent.aim.pos, intent.aim.transform(HEAD_MUZZLE_OFFSET))
-        };
+        });
         return (intent.aim, from);
     }
 

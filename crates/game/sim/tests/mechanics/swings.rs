@@ -1,7 +1,7 @@
 //! A throw follows the swing as the ball is let go, whatever the runtime reports.
 
 use glam::{Vec3, vec3};
-use onigokko_sim::behaviour::ball::Ball;
+use onigokko_sim::behaviour::ball::{self, Ball};
 use onigokko_sim::{DT, Hand, Pose};
 
 use crate::run::Run;
@@ -72,4 +72,28 @@ fn a_still_hand_with_one_wild_sample_still_shoots_where_it_points() {
         |left, hand: &mut Hand| hand.velocity = Vec3::X * if left == 2 { 25.0 } else { 0.01 };
     let ball = thrown(&[], report);
     assert!(ball.z < -13.0 && ball.x.abs() < 0.1, "{ball}");
+}
+
+#[test]
+fn a_ball_leaves_the_fist_at_the_grips_velocity_however_the_wrist_turns() {
+    let grip = Pose::new(vec3(0.0, -0.03, 0.095), 0.0, 1.0);
+    for reported in [SWING, Vec3::ZERO] {
+        let mut run = Run::on_floor(&[]);
+        run.input.grips = [None, Some(grip)];
+        let mut fist = vec3(0.2, 1.3, 0.0);
+        for tick in 0..=20 {
+            fist += SWING * DT;
+            let pose = Pose::new(fist, 0.0, tick as f32 * 10.0 * DT) * grip.inverse();
+            run.input.right = Some(Hand { pose, velocity: reported });
+            run.input.controls.buttons.select = tick < 20;
+            run.tick();
+        }
+
+        let world = run.sim.world();
+        assert_follows(world.get::<Ball>(run.id("ball")).unwrap().velocity, SWING);
+        let centre = world.pose(run.id("ball")).pos + Vec3::Y * ball::RADIUS;
+        // The ball may already have flown for one tick.
+        let path = [fist, fist + SWING * GAIN * DT];
+        assert!(path.iter().any(|point| point.distance(centre) < 0.01), "{centre}");
+    }
 }

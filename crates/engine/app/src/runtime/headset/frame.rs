@@ -13,7 +13,7 @@ use super::mirror::{self, Mirror};
 use super::resolution::AdaptiveResolution;
 use crate::failure::Result;
 use crate::input::controllers::{Controllers, by_role};
-use crate::input::pose_from_xr;
+use crate::input::{aim_from_grip, pose_from_xr};
 use crate::present::{Composer, HandPose, Viewer};
 use crate::runtime::game_loop::{GameLoop, Sample};
 
@@ -340,12 +340,7 @@ fn eye_view(eye: Eye, world_from_tracking: Pose) -> View {
 /// `play_from_tracking` raises each tracked pose by the seated-height setting.
 fn hand_pose(controller: Controller, play_from_tracking: Pose) -> Option<HandPose> {
     let aim = play_from_tracking * pose_from_xr(controller.aim?);
-    let mut grip = play_from_tracking * pose_from_xr(controller.grip?);
-    // Some drivers report the aim rotation for the grip too, which would draw the hand hanging
-    // from its wrist.
-    if grip.rot.abs_diff_eq(aim.rot, 1e-3) {
-        grip = HandPose::from_aim(aim).grip;
-    }
+    let open_hand = HandPose::new(aim, aim_from_grip(&controller));
 
     let mut skeleton = controller.skeleton;
     if let Some(skeleton) = &mut skeleton {
@@ -353,5 +348,5 @@ fn hand_pose(controller: Controller, play_from_tracking: Pose) -> Option<HandPos
             joint.position += play_from_tracking.pos;
         }
     }
-    Some(HandPose { aim, grip, closed: controller.trigger.max(controller.squeeze), skeleton })
+    Some(HandPose { closed: controller.trigger.max(controller.squeeze), skeleton, ..open_hand })
 }

@@ -3,12 +3,39 @@
 use glam::Vec3;
 
 use super::state::{Grip, Hands, Hold, Side};
-use super::{carry, custody, nudge, release, socket, take};
-use crate::{Hand, Id, Tick};
+use super::{carry, custody, fist, nudge, release, socket, take};
+use crate::{DeviceInput, Hand, Id, Pose, Tick};
 
 /// The most, in metres, that a hand's movement per tick can grow in one tick. Anything more is a
 /// tracking glitch, and pushes nothing.
 const MAX_STEP_INCREASE: f32 = 0.03;
+
+/// One hand in one tick, in the play space. The default is a hand that is not tracked.
+#[derive(Default)]
+struct TrackedHand {
+    fingertip: Option<Pose>,
+    /// The pose and the velocity from which a throw is computed.
+    at_grip: Option<Hand>,
+    /// The grip pose relative to the fingertip, if the input has one.
+    hand_from_fist: Option<Pose>,
+}
+
+impl TrackedHand {
+    fn read(input: &DeviceInput, side: Side) -> Self {
+        Self {
+            fingertip: input.hand(side).map(|hand| hand.pose),
+            at_grip: input.hand_at_grip(side),
+            hand_from_fist: input.grips[side as usize],
+        }
+    }
+
+    /// The virtual hand of a player who has no tracked hand.
+    fn in_front_of(head: Pose) -> Self {
+        let pose = Hold::virtual_hand(head);
+        let at_grip = Some(Hand { pose, velocity: Vec3::ZERO });
+        Self { fingertip: Some(pose), at_grip, hand_from_fist: None }
+    }
+}
 
 /// Runs both hands for one tick, and then moves the objects that are socketed or held.
 pub(crate) fn step(tick: &mut Tick<'_>) {
@@ -40,20 +67,17 @@ fn track(tick: &mut Tick<'_>, grip: &mut Grip, side: Side) -> bool {
     let input = tick.input;
     let player = tick.world.player();
     let by_head = take::is_by_head(tick, grip, side);
-    let hand = if !input.tracked {
-        None
+    let TrackedHand { fingertip, at_grip, hand_from_fist } = if !input.tracked {
+        TrackedHand::default()
     } else if by_head {
-        Some(Hand { pose: Hold::virtual_hand(player.play_from_head), velocity: Vec3::ZERO })
+        TrackedHand::in_front_of(player.play_from_head)
     } else {
-        match side {
-            Side::Left => input.left,
-            Side::Right => input.right,
-        }
+        TrackedHand::read(&input, side)
     };
 
     // After a pause or a recentring the hand is somewhere else, which must not count as movement.
     let is_continuous = input.is_continuous;
-    grip.swing.record(hand.filter(|_| is_continuous));
+    grip.swing.record(at_grip.filter(|_| is_continuous));
 
     // Take out the two states that last from tick to tick: the object that the hand was gently
     // pushing (`touched`), and the button that it was holding in (`press`). They are passed on
@@ -63,10 +87,12 @@ fn track(tick: &mut Tick<'_>, grip: &mut Grip, side: Side) -> bool {
     grip.catch_ticks_left = grip.catch_ticks_left.saturating_sub(1);
     grip.follow_through_ticks_left = grip.follow_through_ticks_left.saturating_sub(1);
 
-    let Some(Hand { pose, .. }) = hand else {
+    let Some(pose) = fingertip else {
         grip.ticks_since_tracked = grip.ticks_since_tracked.map(|ticks| ticks.saturating_add(1));
         return false;
     };
+
+    fist::track(tick.world, grip, side, hand_from_fist);
 
     let was_tracked = grip.ticks_since_tracked == Some(0);
     let step = pose.pos.distance(grip.pose.pos);

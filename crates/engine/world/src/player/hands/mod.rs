@@ -9,6 +9,7 @@ mod bump;
 mod cargo;
 mod carry;
 mod custody;
+mod fist;
 mod grab;
 mod grip;
 mod nudge;
@@ -21,6 +22,7 @@ mod take;
 
 pub use bump::Bumped;
 pub(crate) use bump::after_physics;
+pub use fist::{grip_pose, typical_grip};
 pub use grab::Grab;
 pub(super) use grip::step;
 pub use socket::{Socket, Socketed};
@@ -33,6 +35,7 @@ use crate::{Registry, World};
 /// Registers the hands' components and events, and the state of a held object.
 pub(crate) fn register(game: &mut Registry) {
     game.runtime_component::<Hands>("hands");
+    game.runtime_component::<fist::Fists>("fists");
     game.runtime_component::<custody::Custody>("custody");
     grab::register(game);
     socket::register(game);

@@ -11,6 +11,9 @@ use crate::{Id, Pose, Scratch, World, joint};
 
 /// A hand can grab an object within this many metres of the object's surface.
 const REACH: f32 = 0.1;
+/// A hand that reaches from its fist can also grab an object within this many metres of its
+/// fingertip. Otherwise the fingertip would push an object away before the fist came within reach.
+const FINGERTIP_REACH: f32 = 0.05;
 /// The range of a distance grab, in metres.
 const REMOTE_REACH: f32 = 5.0;
 /// A ray may miss an object by this many metres at the ray's origin.
@@ -71,9 +74,22 @@ fn lowest_cost(targets: impl Iterator<Item = (f32, Target)>) -> Option<Target> {
     targets.min_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, target)| target)
 }
 
-/// Returns the nearest object that the hand can grab directly.
-pub(super) fn within_reach(world: &World, head: Vec3, hand: Vec3) -> Option<Target> {
-    let nearby = candidates(world, |centre, radius| centre.distance(hand) <= radius + REACH);
+/// Returns the nearest object that a hand can grab directly. `fist` is the position of the hand's
+/// grip, if it has one. All positions are in world space.
+pub(super) fn within_reach(
+    world: &World,
+    head: Vec3,
+    fingertip: Vec3,
+    fist: Option<Vec3>,
+) -> Option<Target> {
+    let Some(fist) = fist else { return nearest_within(world, head, fingertip, REACH) };
+    nearest_within(world, head, fist, REACH)
+        .or_else(|| nearest_within(world, head, fingertip, FINGERTIP_REACH))
+}
+
+/// Returns the nearest object that the arm can get to, within `reach` metres of the point `hand`.
+fn nearest_within(world: &World, head: Vec3, hand: Vec3, reach: f32) -> Option<Target> {
+    let nearby = candidates(world, |centre, radius| centre.distance(hand) <= radius + reach);
 
     lowest_cost(nearby.into_iter().filter_map(|Candidate { id, body, pose }| {
         let point = world.space.physics.nearest_point(body, pose, hand);
@@ -88,8 +104,8 @@ pub(super) fn within_reach(world: &World, head: Vec3, hand: Vec3) -> Option<Targ
         // Prefer loose objects, so that the hand takes a key and not the drawer that it lies in.
         let joint_penalty = if joint::is_jointed(world, id) { REACH / 2.0 } else { 0.0 };
         let target = Target { id, point: hand, is_remote: false, by_head: false };
-        // The 1e-5 allows for rounding at exactly `REACH`.
-        (distance <= REACH + 1e-5 && is_accessible()).then_some((distance + joint_penalty, target))
+        // The 1e-5 allows for rounding at exactly `reach`.
+        (distance <= reach + 1e-5 && is_accessible()).then_some((distance + joint_penalty, target))
     }))
 }
 

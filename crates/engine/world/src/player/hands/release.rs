@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::state::{Grip, Hands, Hold, Released, Side, Target};
-use super::{grab, socket, take};
+use super::{fist, grab, socket, take};
 use crate::activity::{Activity, State};
 use crate::math::lift;
 use crate::player::on_foot::OnFoot;
@@ -71,7 +71,7 @@ pub(super) fn keep_or_release(
     } else if is_tossed {
         [toss_velocity(world, tick.intent.aim, centre_of_mass), Vec3::ZERO]
     } else {
-        throw_velocity(world, grip, &hold, body, centre_of_mass)
+        throw_velocity(world, grip, side, &hold, body, centre_of_mass)
     };
 
     let velocity = [linear + ground_velocity(world), angular];
@@ -81,9 +81,10 @@ pub(super) fn keep_or_release(
     tick.events.push(Released { id, hand: side });
 
     // If the other hand holds the object too, the object stays in that hand and is not thrown.
-    let mut holds = hands.0.iter_mut().filter_map(|grip| grip.hold.as_mut());
-    if let Some(other_hold) = holds.find(|hold| hold.id == id) {
-        become_sole_hold(world, other_hold);
+    let other_side = if side == Side::Left { Side::Right } else { Side::Left };
+    let other_hold = hands.0[other_side as usize].hold.as_mut();
+    if let Some(other_hold) = other_hold.filter(|hold| hold.id == id) {
+        become_sole_hold(world, other_hold, other_side);
         return;
     }
 
@@ -138,6 +139,7 @@ fn ground_velocity(world: &World) -> Vec3 {
 fn throw_velocity(
     world: &World,
     grip: &Grip,
+    side: Side,
     hold: &Hold,
     body: Body,
     centre_of_mass: Vec3,
@@ -155,8 +157,11 @@ fn throw_velocity(
         let own_velocity = own_velocity - ground_velocity(world);
         [own_velocity.clamp_length_max(linear.length()), Vec3::ZERO]
     } else {
-        // The hand's rotation adds to the velocity of a centre of mass that is away from the hand.
-        [linear + angular.cross(centre_of_mass - hold.last_tick.hand.pos), angular]
+        // `linear` is the velocity of the fist, or of the fingertip if the hand has no grip. The
+        // hand's rotation adds to the velocity of a centre of mass that is away from that point.
+        let hand = hold.last_tick.hand;
+        let pivot = fist::hand_from_fist(world, side).map_or(hand, |fist| hand * fist).pos;
+        [linear + angular.cross(centre_of_mass - pivot), angular]
     }
 }
 
@@ -176,7 +181,7 @@ fn toss_velocity(world: &World, aim: Pose, from: Vec3) -> Vec3 {
 }
 
 /// Attaches an object afresh to the hand that still holds it, after the other hand has let go.
-fn become_sole_hold(world: &World, hold: &mut Hold) {
+fn become_sole_hold(world: &World, hold: &mut Hold, side: Side) {
     let target = Target {
         id: hold.id,
         point: world.pose(hold.id).transform(hold.point),
@@ -184,7 +189,9 @@ fn become_sole_hold(world: &World, hold: &mut Hold) {
         by_head: hold.by_head,
     };
     let is_in_other_hand = false;
-    let attachment = take::attachment(world, target, hold.last_tick.hand, is_in_other_hand);
+    let hand_from_fist = fist::hand_from_fist(world, side);
+    let attachment =
+        take::attachment(world, target, hold.last_tick.hand, hand_from_fist, is_in_other_hand);
     hold.hand_from_thing = attachment.hand_from_thing;
     hold.point = attachment.point;
     hold.last_tick.wanted = hold.last_tick.hand * hold.hand_from_thing;

@@ -10,7 +10,7 @@ use crate::player::swing::Swing;
 use crate::{Id, Pose, World};
 
 /// The centre of the fist in metres, relative to a [`Hand`](crate::Hand)'s pose, which is at the
-/// fingertip.
+/// fingertip. It applies to a hand that has no [grip](crate::Input::grips).
 pub const PALM: Vec3 = Vec3::new(0.0, -0.035, 0.07);
 /// Where a player with no tracked hands holds objects, relative to the head. It is in view, but
 /// clear of whatever they look at.
@@ -49,7 +49,7 @@ pub struct Grip {
     pub target: Option<Target>,
     /// Whether the hand is closed with nothing in it.
     pub is_a_fist: bool,
-    /// The last tracked pose, in the play space.
+    /// The fingertip's last tracked pose, in the play space.
     pub(super) pose: Pose,
     pub(super) swing: Swing,
     /// Ticks since the hand was last tracked, or `None` if it never has been.

@@ -4,8 +4,9 @@ use glam::Vec3;
 
 use super::grab::Grab;
 use super::state::{Grabbed, Grip, Hold, LastTick, PALM, Side, Target};
-use super::{reach, socket};
+use super::{fist, reach, socket};
 use crate::activity::{Activity, State};
+use crate::space::Body;
 use crate::{Pose, Tick, World, joint, ticks};
 
 /// For this long after it closes, a hand still catches an object that comes within reach.
@@ -28,6 +29,7 @@ pub(super) fn target_and_grab(tick: &mut Tick<'_>, grip: &mut Grip, side: Side, 
     let by_head = is_by_head(tick, grip, side);
     let player = tick.world.player();
     let hand = player.world_from_play * grip.pose;
+    let hand_from_fist = fist::hand_from_fist(tick.world, side);
 
     // Closing the hand opens a short window in which it still catches an arriving object.
     if was_just_pressed {
@@ -38,7 +40,8 @@ pub(super) fn target_and_grab(tick: &mut Tick<'_>, grip: &mut Grip, side: Side, 
 
     let near_target = || {
         let head = player.world_from_head().pos;
-        if by_head { None } else { reach::within_reach(tick.world, head, hand.pos) }
+        let fist = hand_from_fist.map(|fist| hand.transform(fist.pos));
+        if by_head { None } else { reach::within_reach(tick.world, head, hand.pos, fist) }
     };
     // An open or closing hand can grab near or far. A hand that has just closed can still catch a
     // near object, and a hand that has been closed for longer grabs nothing.
@@ -59,7 +62,7 @@ pub(super) fn target_and_grab(tick: &mut Tick<'_>, grip: &mut Grip, side: Side, 
     grip.is_a_fist = is_down && closed_on_nothing && is_tracked && !by_head;
 
     if is_down && let Some(target) = grip.target.take() {
-        grip.hold = Some(new_hold(tick, target, hand, by_head));
+        grip.hold = Some(new_hold(tick, target, hand, hand_from_fist));
         grip.catch_ticks_left = 0;
 
         let id = target.id;
@@ -83,15 +86,17 @@ fn remote_target(tick: &Tick<'_>, side: Side, by_head: bool) -> Option<Target> {
     })
 }
 
-/// Creates the hold of a hand that grabs `target` in this tick. `hand` is in world space.
-fn new_hold(tick: &Tick<'_>, target: Target, hand: Pose, by_head: bool) -> Hold {
+/// Creates the hold of a hand that grabs `target` in this tick. `hand` is the fingertip's
+/// pose in world space, and `hand_from_fist` is the grip relative to it.
+fn new_hold(tick: &Tick<'_>, target: Target, hand: Pose, hand_from_fist: Option<Pose>) -> Hold {
     let world = &*tick.world;
     let is_in_other_hand = world.activity(target.id).state == State::HELD;
-    let Attachment { hand_from_thing, point } = attachment(world, target, hand, is_in_other_hand);
+    let Attachment { hand_from_thing, point } =
+        attachment(world, target, hand, hand_from_fist, is_in_other_hand);
     let play_space = world.player().world_from_play;
     Hold {
         id: target.id,
-        by_head,
+        by_head: target.by_head,
         freedom: 0.0,
         hand_from_thing,
         point,
@@ -108,30 +113,52 @@ pub(super) struct Attachment {
     pub point: Vec3,
 }
 
-/// Works out how `target` sits in a hand whose world pose is `hand`.
+impl Attachment {
+    /// Moves the object without turning it, so that its grip point is at `destination`, which is
+    /// relative to the fingertip.
+    fn with_point_at(mut self, destination: Vec3) -> Self {
+        self.hand_from_thing.pos = destination - self.hand_from_thing.rot * self.point;
+        self
+    }
+}
+
+/// Works out how `target` sits in a hand. `hand` is the fingertip's pose in world space, and
+/// `hand_from_fist` is the grip relative to it, if the hand has one.
 ///
-/// An object with a handle snaps that handle into the palm, unless the other hand already holds the
-/// object. Otherwise the object keeps its current pose relative to the hand.
+/// An object that has a joint, or that the other hand holds, stays where it is. Any other object
+/// comes to the hand:
+/// - One with a handle snaps that handle into the fist.
+/// - One that is grabbed from a distance brings the point that was pointed at.
+/// - One that is within reach brings its nearest point into the fist. For a hand that has no grip,
+///   it instead keeps its current pose relative to the hand.
 pub(super) fn attachment(
     world: &World,
     target: Target,
     hand: Pose,
+    hand_from_fist: Option<Pose>,
     is_in_other_hand: bool,
 ) -> Attachment {
     let handle = world.get::<Grab>(target.id).and_then(|grab| grab.handle);
     if !is_in_other_hand && let Some(handle) = handle {
-        let palm = Pose { pos: PALM, ..Pose::IDENTITY };
-        return Attachment { hand_from_thing: palm * handle.inverse(), point: handle.pos };
+        let hand_from_thing = fist::hand_from_handle(hand_from_fist) * handle.inverse();
+        return Attachment { hand_from_thing, point: handle.pos };
     }
 
     let pose = world.pose(target.id);
     let point = pose.inverse().transform(target.point);
-    let mut hand_from_thing = hand.inverse() * pose;
-    // A distance grab pulls the object to the hand. A jointed object cannot come, so the player
-    // operates it from where they stand.
-    if target.is_remote && !joint::is_jointed(world, target.id) {
-        // Put the grabbed point halfway between the fingertip and the palm.
-        hand_from_thing.pos = PALM / 2.0 - hand_from_thing.rot * point;
+    let in_place = Attachment { hand_from_thing: hand.inverse() * pose, point };
+    if is_in_other_hand || joint::is_jointed(world, target.id) {
+        return in_place;
     }
-    Attachment { hand_from_thing, point }
+
+    if target.is_remote {
+        // With no grip, the point goes halfway between the fingertip and the palm.
+        let destination = hand_from_fist.map_or(PALM / 2.0, |fist| fist.pos);
+        return in_place.with_point_at(destination);
+    }
+    let Some((fist, body)) = hand_from_fist.zip(world.get::<Body>(target.id)) else {
+        return in_place;
+    };
+    let nearest = world.space.physics.nearest_point(body, pose, hand.transform(fist.pos));
+    Attachment { point: pose.inverse().transform(nearest), ..in_place }.with_point_at(fist.pos)
 }
