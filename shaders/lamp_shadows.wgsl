@@ -41,21 +41,41 @@ fn read_planes(light: Light, first: u32, side: u32) -> mat4x3f {
     return mat4x3f(unpack_plane(bits[0]), unpack_plane(bits[1]), unpack_plane(bits[2]), unpack_plane(bits[3]));
 }
 
-// For each of the four rays around a point, returns 1 if the ray brings light to the point, and
-// otherwise 0. `planes` are what the rays hit. All the vectors are in one face's space.
+// Converts a surface to the space of a face of the cube around `lamp`.
+fn surface_in_face_space(surface: Surface, lamp: vec3f, face: u32) -> Surface {
+    return Surface(
+        to_face_space(surface.position - lamp, face),
+        to_face_space(surface.normal, face),
+        to_face_space(surface.to_eye, face),
+        mat2x3f(to_face_space(surface.pixel_steps[0], face), to_face_space(surface.pixel_steps[1], face)),
+    );
+}
+
+// For each of four planes, returns whether a surface is behind it as seen from the lamp.
+fn is_behind(surface: Surface, planes: mat4x3f) -> vec4<bool> {
+    // Lifting the point allows for the rounding of its own surface's plane.
+    let lifted = surface.position + surface.normal * (0.001 * surface.position.z);
+    // A pixel at the foot of a wall may have its centre on the hidden side of the wall. So a pixel
+    // that straddles a plane counts as being on the eye's side.
+    let half_pixel = 0.5 * (abs(surface.pixel_steps[0] * planes) + abs(surface.pixel_steps[1] * planes));
+    let is_eye_behind = ((surface.position + surface.to_eye) * planes) > vec4f(1.0);
+    return (lifted * planes + select(-half_pixel, half_pixel, is_eye_behind)) > vec4f(1.0);
+}
+
+// For each of the four rays around a surface's point, returns 1 if the ray brings light to the
+// point, and otherwise 0. `planes` are what the rays hit. Everything is in one face's space.
 //
 // A ray brings no light if it ends at or before any plane that hides the point. So a ray that ends
 // on the floor in front of a wall does not light the same floor behind the wall.
-fn lit_rays(point: vec3f, normal: vec3f, rays: mat4x3f, planes: mat4x3f) -> vec4f {
+fn lit_rays(surface: Surface, rays: mat4x3f, planes: mat4x3f) -> vec4f {
     // `crossings[k][j]` is the nearness (1 / depth) at which ray `j` crosses plane `k`.
     let crossings = mat4x4f(planes[0] * rays, planes[1] * rays, planes[2] * rays, planes[3] * rays);
     let hit_nearness = vec4f(crossings[0].x, crossings[1].y, crossings[2].z, crossings[3].w);
 
     // A plane hides the point if the point is behind it, and if the ray's hit rises above the
     // point's own surface. Without the second test, a curved surface would shadow itself.
-    let is_behind = (point * planes) > vec4f(1.0);
-    let rises_above = (normal * rays) > (dot(normal, point) * hit_nearness);
-    let hides = is_behind & rises_above;
+    let rises_above = (surface.normal * rays) > (dot(surface.normal, surface.position) * hit_nearness);
+    let hides = is_behind(surface, planes) & rises_above;
 
     // The factor allows for rounding, when two rays hit the same wall.
     let ray_ends = hit_nearness * 1.001;
@@ -75,15 +95,12 @@ fn lamp_visibility(light: Light, surface: Surface) -> f32 {
         return f32(side == 0u);
     }
 
-    // Move the point off its own surface, and toward the eye. The way to the eye is clear, so that
-    // keeps a pixel at the foot of a wall on the side from which it is seen.
-    let biased = from_lamp + surface.normal * (0.001 * length(from_lamp)) + 0.005 * surface.to_eye;
-    let face = cube_face(biased);
-    let point = to_face_space(biased, face);
+    let face = cube_face(from_lamp);
+    let local = surface_in_face_space(surface, light.position, face);
 
     // Find the 2x2 block of samples around the point. The samples span the face from -1 to 1.
     let spacing = 2.0 / f32(side - 1u);
-    let coordinates = (point.xy / point.z + 1.0) / spacing;
+    let coordinates = (local.position.xy / local.position.z + 1.0) / spacing;
     let corner = clamp(floor(coordinates), vec2f(0.0), vec2f(f32(side - 2u)));
     let first_row = ((light.bits >> 16u) * 6u + face) * side + u32(corner.y);
     let planes = read_planes(light, first_row * side + u32(corner.x), side);
@@ -91,7 +108,7 @@ fn lamp_visibility(light: Light, surface: Surface) -> f32 {
     let low = corner * spacing - 1.0;
     let high = low + spacing;
     let rays = mat4x3f(vec3f(low, 1.0), vec3f(high.x, low.y, 1.0), vec3f(low.x, high.y, 1.0), vec3f(high, 1.0));
-    let lit = lit_rays(point, to_face_space(surface.normal, face), rays, planes);
+    let lit = lit_rays(local, rays, planes);
 
     // Blending the four results bilinearly softens the shadow's edge.
     let fraction = saturate(coordinates - corner);

@@ -39,6 +39,21 @@ fn light_index_range(world: vec3f) -> vec2u {
     return vec2u(light_indices[cell], light_indices[cell + 1u]);
 }
 
+// Returns the first slot of `light_indices`, from `first` up to `end`, whose light has a point in
+// its range. Returns `end` if there is none. Most lights in a cell miss any one point, and this
+// skips them cheaply.
+fn next_light_in_range(first: u32, end: u32, world: vec3f) -> u32 {
+    var slot = first;
+    for (; slot < end; slot++) {
+        let index = light_indices[slot];
+        let offset = lights[index].position - world;
+        if dot(offset, offset) < lights[index].range * lights[index].range {
+            break;
+        }
+    }
+    return slot;
+}
+
 // Returns the factor by which a light's colour is dimmed at a point, by distance and by a spot
 // light's cone. The renderer's `Falloff` describes the two curves.
 fn light_attenuation(light: Light, distance_squared: f32, to_light: vec3f) -> f32 {

@@ -70,6 +70,8 @@ struct Surface {
     normal: vec3f,
     // The whole way from the point to the eye.
     to_eye: vec3f,
+    // The way along the surface to the next pixel to the right, and to the next one down.
+    pixel_steps: mat2x3f,
 }
 
 // The fractions of direct sunlight, of skylight and of ambient light that reach a point.
@@ -188,6 +190,37 @@ fn ambient_light(brdf: BrdfInputs, normal: vec3f, to_eye: vec3f, edge: f32) -> v
     return (brdf.diffuse * ambient + fresnel * mix(ambient, environment, gloss)) * brdf.occlusion;
 }
 
+// Adds up the point and spot lights that reach a surface. `normal` includes the normal map.
+fn lamp_lighting(brdf: BrdfInputs, normal: vec3f, surface: Surface) -> Lighting {
+    var total = Lighting();
+    if frame.light_count == 0u {
+        return total;
+    }
+
+    let to_eye = normalize(surface.to_eye);
+    let slots = light_index_range(surface.position);
+    var slot = next_light_in_range(slots.x, slots.y, surface.position);
+    if slot < slots.y {
+        // The test is at the loop's end, because a software driver runs the whole body even in the
+        // pass that leaves the loop.
+        loop {
+            let source = lights[light_indices[slot]];
+            let offset = source.position - surface.position;
+            let distance_squared = dot(offset, offset);
+            let to_light = offset * inverseSqrt(distance_squared + 1e-6);
+            let attenuation = light_attenuation(source, distance_squared, to_light);
+            let irradiance = source.color * attenuation * lamp_visibility(source, surface);
+            total.mist += irradiance;
+            total.surface += irradiance * reflected_light(brdf, normal, to_eye, to_light);
+            continuing {
+                slot = next_light_in_range(slot + 1u, slots.y, surface.position);
+                break if slot >= slots.y;
+            }
+        }
+    }
+    return total;
+}
+
 // Adds up the ambient light, the sunlight, and the nearby point and spot lights on a surface.
 // `normal` includes the normal map, and `surface` does not.
 fn compute_lighting(in: MeshVaryings, brdf: BrdfInputs, normal: vec3f, surface: Surface) -> Lighting {
@@ -203,28 +236,13 @@ fn compute_lighting(in: MeshVaryings, brdf: BrdfInputs, normal: vec3f, surface: 
 
     light += frame.sunlight * visibility.sun * reflected_light(brdf, normal, to_eye, frame.to_sun);
 
-    var mist_light = vec3f(0.0);
-    if frame.light_count > 0u {
-        let slots = light_index_range(in.world);
-        for (var slot = slots.x; slot < slots.y; slot++) {
-            let source = lights[light_indices[slot]];
-            let offset = source.position - in.world;
-            let distance_squared = dot(offset, offset);
-            let to_light = offset * inverseSqrt(distance_squared + 1e-6);
-            var attenuation = light_attenuation(source, distance_squared, to_light);
-            if attenuation > 0.0 {
-                attenuation *= lamp_visibility(source, surface);
-            }
-            let irradiance = source.color * attenuation;
-            mist_light += irradiance;
-            light += irradiance * visibility.ambient * reflected_light(brdf, normal, to_eye, to_light);
-        }
-    }
+    let lamps = lamp_lighting(brdf, normal, surface);
+    light += lamps.surface * visibility.ambient;
 
     let is_moving = (in.flags & MOVING_CASTER) != 0u;
     // A rim of skylight lifts characters off a dark background.
     light += f32(is_moving) * frame.sky_ambient * (brdf.diffuse + 0.15) * edge * edge * edge;
-    return Lighting(light, mist_light);
+    return Lighting(light, lamps.mist);
 }
 
 struct Shaded {
@@ -237,10 +255,11 @@ struct Shaded {
 // Computes a fragment's colour: it samples the material, lights it, and then applies mist, fog and
 // tone mapping. `front` says whether the triangle's front face is seen.
 fn shade(in: MeshVaryings, front: bool, view: u32) -> Shaded {
+    let pixel_steps = mat2x3f(dpdx(in.world), dpdy(in.world));
     var normal = select(-in.normal, in.normal, front);
     if has_flag(FACETED) {
         // The screen-space derivatives lie in the triangle's plane, so this is its flat normal.
-        normal = cross(dpdy(in.world), dpdx(in.world));
+        normal = cross(pixel_steps[1], pixel_steps[0]);
     }
     normal = normalize_or_zero(normal);
 
@@ -270,7 +289,7 @@ fn shade(in: MeshVaryings, front: bool, view: u32) -> Shaded {
         let diffuse = base.rgb * (1.0 - metallic);
         let specular = mix(vec3f(0.04), base.rgb, metallic);
         let brdf = BrdfInputs(diffuse, specular, roughness, maps.occlusion);
-        let lighting = compute_lighting(in, brdf, maps.normal, Surface(in.world, normal, offset));
+        let lighting = compute_lighting(in, brdf, maps.normal, Surface(in.world, normal, offset, pixel_steps));
         var light = lighting.surface * grounding + emissive + glow;
 
         if frame.mist > 0.0 {
