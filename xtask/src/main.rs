@@ -7,6 +7,8 @@ mod balance;
 #[cfg(target_os = "linux")]
 mod bench;
 #[cfg(target_os = "linux")]
+mod bench_loading;
+#[cfg(target_os = "linux")]
 mod bench_replay;
 #[cfg(target_os = "linux")]
 mod cross;
@@ -75,6 +77,7 @@ enum LinuxTask {
     Dist(dist::Dist),
     Bench(bench::Bench),
     BenchGrowth(growth::Growth),
+    BenchLoading(bench_loading::BenchLoading),
     /// Times the replay of a whole recorded night, and checks that release and debug builds give the same hashes
     BenchReplay,
     #[command(hide = true)]
@@ -111,6 +114,7 @@ impl LinuxTask {
             Self::Dist(task) => task.run(&Workspace::locate()?),
             Self::Bench(bench) => bench.run(),
             Self::BenchGrowth(task) => task.run(&Workspace::locate()?),
+            Self::BenchLoading(task) => task.run(),
             Self::BenchReplay => bench_replay::run(&Workspace::locate()?),
         };
         done.map(|()| ExitCode::SUCCESS)

@@ -19,6 +19,7 @@ pub mod present;
 mod runtime;
 mod settings;
 mod stop;
+mod task;
 mod translation;
 mod ui;
 mod words;

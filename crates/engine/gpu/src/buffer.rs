@@ -26,21 +26,6 @@ impl Buffer {
         Self::new(gpu, size, usage, MemoryLocation::CpuToGpu)
     }
 
-    /// Creates a buffer in GPU memory, and uploads `data` to it.
-    pub fn with_data<T: Pod>(gpu: &Gpu, data: &[T], usage: vk::BufferUsageFlags) -> Result<Self> {
-        let staging = Self::staging(gpu, data)?;
-        let buffer = Self::on_gpu(gpu, staging.size, usage | vk::BufferUsageFlags::TRANSFER_DST)?;
-        gpu.submit(|commands| {
-            let whole = vk::BufferCopy::default().size(staging.size as u64);
-            // SAFETY: both buffers are this size, and have the transfer usages.
-            unsafe {
-                commands.device.cmd_copy_buffer(commands.raw, **staging.raw, **buffer.raw, &[whole])
-            };
-            commands.publish_copies();
-        })?;
-        Ok(buffer)
-    }
-
     /// Creates a host-visible buffer that holds `data`, as the source of a copy.
     pub(crate) fn staging<T: Pod>(gpu: &Gpu, data: &[T]) -> Result<Self> {
         let mut staging =

@@ -47,7 +47,23 @@ impl Image {
 
         let chain = MipChain::new::<1>(self.spec, corner, size, texels);
         let staging = Buffer::staging(&self.gpu, &chain.bytes)?;
-        self.copy_levels(&staging, &chain.copies, Layout::SHADER_READ_ONLY_OPTIMAL)
+        let readable = Layout::SHADER_READ_ONLY_OPTIMAL;
+        let writable = Layout::TRANSFER_DST_OPTIMAL;
+        self.gpu.submit(|commands| {
+            self.transition(commands, 0..MIPS, readable, writable);
+            // SAFETY: the buffer holds each level where its copy says, and all are writable.
+            unsafe {
+                commands.device.cmd_copy_buffer_to_image(
+                    commands.raw,
+                    **staging.raw,
+                    self.raw,
+                    writable,
+                    &chain.copies,
+                )
+            };
+            self.transition(commands, 0..MIPS, writable, readable);
+        })?;
+        Ok(())
     }
 }
 

@@ -1,16 +1,11 @@
 //! Dropped handles, which are kept until the GPU has finished with them.
 
 use std::collections::VecDeque;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use ash::vk;
-use gpu_allocator::vulkan::{Allocation, Allocator};
+use gpu_allocator::vulkan::Allocation;
 
-/// Locks a mutex, ignoring poisoning. A panic leaves nothing half-changed under this crate's locks,
-/// and teardown must still run.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+use crate::memory::Memory;
 
 #[derive(Default)]
 pub(crate) struct DeletionQueue {
@@ -29,26 +24,28 @@ pub(crate) struct DroppedHandle {
 }
 
 impl DeletionQueue {
-    /// Destroys each dropped handle that the GPU has finished with, and frees its memory.
-    /// Submissions are numbered in order, and `finished` is the number of the last completed one.
+    /// Destroys up to `limit` of the dropped handles that the GPU has finished with, and frees their
+    /// memory. Submissions are numbered in order, and `finished` is the number of the last completed
+    /// one.
     ///
     /// # Safety
     /// Every submission up to `finished` must have completed.
     pub unsafe fn free(
         &mut self,
         finished: u64,
+        limit: usize,
         device: &ash::Device,
-        allocator: &Mutex<Allocator>,
+        memory: &Memory,
     ) {
-        while let Some(DroppedHandle { handle, memory, .. }) =
-            self.waiting.pop_front_if(|dropped| dropped.last_use <= finished)
-        {
+        for _ in 0..limit {
+            let Some(dropped) = self.waiting.pop_front_if(|dropped| dropped.last_use <= finished)
+            else {
+                return;
+            };
             // SAFETY: its one owner is gone, and no submission that could use it is running.
-            unsafe { handle.destroy(device) };
-            if let Some(memory) = memory
-                && let Err(error) = lock(allocator).free(memory)
-            {
-                tracing::warn!("GPU memory was not freed: {error}");
+            unsafe { dropped.handle.destroy(device) };
+            if let Some(allocation) = dropped.memory {
+                memory.free_soon(allocation);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The Vulkan device, which every object created from it shares.
 
 use std::ffi::{CStr, c_char};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use ash::vk;
 use gpu_allocator::MemoryLocation;
@@ -10,8 +10,9 @@ use gpu_allocator::vulkan::{
 };
 
 use crate::Result;
-use crate::deletion_queue::{DeletionQueue, lock};
+use crate::deletion_queue::DeletionQueue;
 use crate::heap::HeapTrimmer;
+use crate::memory::{Memory, lock};
 use crate::queue::Queue;
 use crate::setup::{DeviceInfo, DirectProvider, Instance, Provider};
 
@@ -28,7 +29,9 @@ pub struct Gpu(pub(crate) Arc<Shared>);
 pub(crate) struct Shared {
     pub queue: Mutex<Queue>,
     pub deletion_queue: Mutex<DeletionQueue>,
-    pub allocator: Mutex<Allocator>,
+    pub memory: Memory,
+    /// Set by [`Gpu::start_pipeline_cache`].
+    pub pipeline_cache: OnceLock<vk::PipelineCache>,
     pub device: Device,
     pub instance: Instance,
     /// Set when the drop begins.
@@ -72,7 +75,8 @@ impl Gpu {
         Ok(Self(Arc::new(Shared {
             queue: Mutex::new(Queue::new(&device.0)),
             deletion_queue: Mutex::default(),
-            allocator: Mutex::new(allocator),
+            memory: Memory::new(allocator),
+            pipeline_cache: OnceLock::new(),
             device,
             instance,
             trimmer: None,
@@ -137,13 +141,13 @@ impl Gpu {
         linear: bool,
     ) -> Result<Allocation> {
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
-        Ok(lock(&self.0.allocator).allocate(&AllocationCreateDesc {
+        self.0.memory.allocate(&AllocationCreateDesc {
             name: "",
             requirements,
             location,
             linear,
             allocation_scheme,
-        })?)
+        })
     }
 }
 
@@ -161,7 +165,10 @@ impl Drop for Shared {
                 tracing::warn!("the GPU did not finish its work: {error}");
             }
             let every_submission = u64::MAX;
-            lock(&self.deletion_queue).free(every_submission, device, &self.allocator);
+            lock(&self.deletion_queue).free(every_submission, usize::MAX, device, &self.memory);
+            if let Some(cache) = self.pipeline_cache.take() {
+                device.destroy_pipeline_cache(cache, None);
+            }
             lock(&self.queue).destroy(device);
         }
     }

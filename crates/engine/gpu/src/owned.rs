@@ -5,7 +5,8 @@ use std::ops::Deref;
 use gpu_allocator::vulkan::Allocation;
 
 use crate::Gpu;
-use crate::deletion_queue::{DroppedHandle, Handle, lock};
+use crate::deletion_queue::{DroppedHandle, Handle};
+use crate::memory::lock;
 
 /// A handle, and the memory behind it if it has any.
 pub(crate) struct Owned<H: Copy + Into<Handle>> {

@@ -125,7 +125,11 @@ impl PipelineLayout {
             .layout(**self.raw);
         // SAFETY: `Shader::new`'s caller promised that the shader matches.
         let pipelines = unsafe {
-            self.raw.gpu.device().create_compute_pipelines(vk::PipelineCache::null(), &[info], None)
+            self.raw.gpu.device().create_compute_pipelines(
+                self.raw.gpu.pipeline_cache(),
+                &[info],
+                None,
+            )
         };
         let pipelines = pipelines.map_err(|(_, error)| error)?;
         Ok(self.wrap(pipelines[0], vk::PipelineBindPoint::COMPUTE))
@@ -178,7 +182,7 @@ impl PipelineLayout {
         // SAFETY: `Shader::new`'s caller promised that the shader matches; `info` borrows the rest.
         let pipelines = unsafe {
             self.raw.gpu.device().create_graphics_pipelines(
-                vk::PipelineCache::null(),
+                self.raw.gpu.pipeline_cache(),
                 &[info],
                 None,
             )

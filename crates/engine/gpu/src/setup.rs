@@ -97,6 +97,8 @@ pub(crate) struct DeviceInfo {
     /// The number of valid bits in a timestamp, or 0 if the queue does not support timestamps.
     pub timestamp_bits: u32,
     pub anisotropy: bool,
+    /// Whether the BC family of compressed texture formats is enabled.
+    pub block_compression: bool,
     /// Whether precise occlusion queries are enabled.
     pub counts_samples: bool,
     pub resolves_depth: bool,
@@ -143,6 +145,7 @@ impl Instance {
         let features = vk::PhysicalDeviceFeatures::default()
             .robust_buffer_access(true)
             .occlusion_query_precise(supported.occlusion_query_precise == vk::TRUE)
+            .texture_compression_bc(supported.texture_compression_bc == vk::TRUE)
             .sampler_anisotropy(anisotropy);
         let mut multiview = vk::PhysicalDeviceMultiviewFeatures::default().multiview(true);
         let mut timeline =
@@ -173,6 +176,7 @@ impl Instance {
             queue_family,
             timestamp_bits,
             anisotropy,
+            block_compression: supported.texture_compression_bc == vk::TRUE,
             counts_samples: supported.occlusion_query_precise == vk::TRUE,
             resolves_depth: extensions.resolves_depth,
             has_statistics: extensions.has_statistics,

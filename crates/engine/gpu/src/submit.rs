@@ -2,9 +2,13 @@
 
 use ash::vk;
 
-use crate::deletion_queue::lock;
+use crate::memory::lock;
 use crate::queue::Queue;
 use crate::{Commands, Gpu, Result};
+
+/// The most dropped objects that one call destroys. Dropping a scene thus costs each of several
+/// frames a little time.
+const DESTROYED_PER_CALL: usize = 32;
 
 /// Identifies work that was submitted to the GPU. The default stands for no work, and always counts
 /// as finished.
@@ -88,7 +92,7 @@ impl Gpu {
         self.retire_finished(&mut lock(&self.0.queue), submission)
     }
 
-    /// Waits for all submitted work, and frees all dropped objects.
+    /// Waits for all submitted work, and destroys all dropped objects.
     pub fn finish(&self) -> Result<()> {
         let mut queue = lock(&self.0.queue);
         // SAFETY: the lock gives us the queue.
@@ -116,7 +120,8 @@ impl Gpu {
     /// [`Submission::NONE`] to never block.
     ///
     /// Each finished submission's slot (its command buffer and fence) becomes spare. Dropped
-    /// objects that no running submission can use are then destroyed.
+    /// objects that no running submission can use are then destroyed: all of them for
+    /// [`Submission::ALL`], and otherwise only a few.
     fn retire_finished(&self, queue: &mut Queue, Submission(needed): Submission) -> Result<()> {
         while let Some(&(number, slot)) = queue.running.front() {
             // Block on a needed submission, and only poll a later one.
@@ -134,8 +139,11 @@ impl Gpu {
             Some(&(oldest_running, _)) => oldest_running - 1,
             None => Submission::ALL.0,
         };
+        let limit = if needed == Submission::ALL.0 { usize::MAX } else { DESTROYED_PER_CALL };
         // SAFETY: submissions finish in order, and none is being recorded while we hold the queue.
-        unsafe { lock(&self.0.deletion_queue).free(finished, self.device(), &self.0.allocator) };
+        unsafe {
+            lock(&self.0.deletion_queue).free(finished, limit, self.device(), &self.0.memory)
+        };
         Ok(())
     }
 }

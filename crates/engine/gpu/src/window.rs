@@ -228,7 +228,7 @@ impl WindowFrame<'_> {
             .wait_semaphores(&wait)
             .swapchains(&swapchains)
             .image_indices(&indices);
-        let queue = crate::deletion_queue::lock(&surface.gpu.0.queue);
+        let queue = crate::memory::lock(&surface.gpu.0.queue);
         // SAFETY: the image was acquired, and the lock gives us the queue.
         match unsafe { surface.swapchains.queue_present(queue.raw, &info) } {
             Ok(false) => {}

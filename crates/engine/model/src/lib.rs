@@ -5,6 +5,7 @@
 #![warn(missing_docs)]
 #![forbid(unsafe_code)]
 
+mod basis;
 mod chunks;
 mod clip;
 mod light;
@@ -18,12 +19,13 @@ mod rig;
 mod skeleton;
 mod words;
 
+pub use basis::BasisTexture;
 pub use chunks::Chunk;
 pub use clip::Clip;
 pub use light::{Beam, Light};
 pub use load::{Error, Resources, load};
 pub use lod::{Lod, Lods, MAX_LODS};
-pub use material::{Alpha, Image, Map, Material, Sampling, Wrap};
+pub use material::{Alpha, Image, Map, Material, Pixels, Sampling, Wrap};
 pub use mesh::{Mesh, Morph, Part, Vertex};
 pub use model::{Model, bounds};
 pub use rig::{

@@ -2,6 +2,8 @@
 
 use glam::{Affine2, Vec3, Vec4};
 
+use crate::basis::{BasisTexture, has_full_alpha};
+
 /// A glTF metal-rough material. Colours are linear.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Material {
@@ -136,13 +138,32 @@ pub enum Wrap {
     Clamp,
 }
 
-/// A decoded RGBA8 image.
+/// An image that a material maps onto a mesh.
 #[derive(Debug, Clone)]
 pub struct Image {
     /// The width and height in pixels.
     pub size: [u32; 2],
-    /// RGBA, from the top row down.
-    pub pixels: Vec<u8>,
+    /// The image's contents.
+    pub pixels: Pixels,
     /// Whether the colour channels are sRGB-encoded instead of linear.
     pub srgb: bool,
+}
+
+/// The contents of an [`Image`].
+#[derive(Debug, Clone)]
+pub enum Pixels {
+    /// RGBA bytes, from the top row down.
+    Rgba(Vec<u8>),
+    /// A compressed texture, which the renderer transcodes to a format that the GPU supports.
+    Basis(BasisTexture),
+}
+
+impl Pixels {
+    /// Whether every pixel has full alpha.
+    pub(crate) fn is_opaque(&self) -> bool {
+        match self {
+            Self::Rgba(bytes) => has_full_alpha(bytes),
+            Self::Basis(texture) => texture.is_opaque(),
+        }
+    }
 }

@@ -1,10 +1,13 @@
 //! The GPU buffers of one frame in flight, and the submission that reads them.
 
 use onigokko_gpu::vk::BufferUsageFlags as Usage;
-use onigokko_gpu::{BindGroup, Binding, Buffer, Gpu, Result, Stopwatch, Submission, View};
+use onigokko_gpu::{
+    BindGroup, Binding, Buffer, Gpu, Result, Stopwatch, Submission, Texture, Uploads, View,
+};
 
 use crate::layout::{self, Rows};
 use crate::lights::{MAX_LIGHT_INDICES, MAX_LIGHTS, PackedLight};
+use crate::occlusion::Occlusion;
 use crate::pipelines::{Layouts, PREPASS_BINDINGS};
 use crate::plan::MAX_RUNS_PER_INSTANCE;
 use crate::shadow::ShadowMap;
@@ -79,6 +82,48 @@ pub(crate) struct LevelMaps {
     pub occlusion: View,
 }
 
+impl LevelMaps {
+    /// Creates an empty shadow map for the sun, and an occlusion texture that `uploads` will fill.
+    pub fn new(gpu: &Gpu, occlusion: &Occlusion, uploads: &mut Uploads) -> Result<Self> {
+        let texture = Texture::with_generated_mips(occlusion.image_size, false, &occlusion.pixels);
+        Ok(Self { sun: SunMap::new(gpu)?, occlusion: uploads.texture(&texture)?.view()? })
+    }
+}
+
+/// The buffers that the shaders read through a frame's bind groups.
+struct BoundBuffers {
+    frame: Buffer,
+    poses: Buffer,
+    joints: Buffer,
+    pose_indices: Buffer,
+    lights: Buffer,
+    light_indices: Buffer,
+}
+
+impl BoundBuffers {
+    /// Lists the bindings of [`Layouts::frame`].
+    fn bindings<'a>(
+        &'a self,
+        layouts: &'a Layouts,
+        shadow: &'a ShadowMap,
+        level: Option<&'a LevelMaps>,
+    ) -> Vec<Binding<'a>> {
+        // Without a level, the last two textures are placeholders that no shader reads.
+        vec![
+            Binding::Uniform(&self.frame),
+            Binding::Storage(&self.poses),
+            Binding::Storage(&self.joints),
+            Binding::Storage(&self.pose_indices),
+            Binding::Texture(&shadow.view),
+            Binding::Sampler(&shadow.sampler),
+            Binding::Uniform(&self.lights),
+            Binding::Storage(&self.light_indices),
+            Binding::Texture(level.map_or(&shadow.view, |maps| &maps.sun.view)),
+            Binding::Texture(level.map_or(&layouts.white, |maps| &maps.occlusion)),
+        ]
+    }
+}
+
 pub(crate) struct FrameBuffers {
     pub submission: Submission,
     pub capacity: BufferSizes,
@@ -92,12 +137,8 @@ pub(crate) struct FrameBuffers {
     pub overlay: Buffer,
     pub on_top: Buffer,
     pub stopwatch: Option<Stopwatch<3>>,
-    frame: Buffer,
-    poses: Buffer,
     live_joints: Buffer,
-    pose_indices: Buffer,
-    lights: Buffer,
-    light_indices: Buffer,
+    bound: BoundBuffers,
 }
 
 impl FrameBuffers {
@@ -109,6 +150,7 @@ impl FrameBuffers {
         shadow: &ShadowMap,
         level: Option<&LevelMaps>,
         needed: BufferSizes,
+        stopwatch: Option<Stopwatch<3>>,
     ) -> Result<Self> {
         let capacity = needed.rounded_up();
         let frame = Buffer::writable(gpu, size_of::<layout::Frame>(), Usage::UNIFORM_BUFFER)?;
@@ -122,19 +164,8 @@ impl FrameBuffers {
             Buffer::writable(gpu, MAX_LIGHT_INDICES * size_of::<u32>(), Usage::STORAGE_BUFFER)?;
         let vertex_buffer = |bytes| Buffer::writable(gpu, bytes, Usage::VERTEX_BUFFER);
 
-        // Without a level, the last two textures are placeholders that no shader reads.
-        let bindings = [
-            Binding::Uniform(&frame),
-            Binding::Storage(&poses),
-            Binding::Storage(&joints),
-            Binding::Storage(&pose_indices),
-            Binding::Texture(&shadow.view),
-            Binding::Sampler(&shadow.sampler),
-            Binding::Uniform(&lights),
-            Binding::Storage(&light_indices),
-            Binding::Texture(level.map_or(&shadow.view, |maps| &maps.sun.view)),
-            Binding::Texture(level.map_or(&layouts.white, |maps| &maps.occlusion)),
-        ];
+        let bound = BoundBuffers { frame, poses, joints, pose_indices, lights, light_indices };
+        let bindings = bound.bindings(layouts, shadow, level);
         Ok(Self {
             submission: Submission::default(),
             capacity,
@@ -144,28 +175,35 @@ impl FrameBuffers {
             on_top: vertex_buffer(capacity.on_top)?,
             instances: vertex_buffer(capacity.instances)?,
             live_group: layouts.stored_joints.bind(&[Binding::Storage(&live_joints)])?,
-            stopwatch: Stopwatch::new(gpu)?,
-            frame,
-            poses,
+            stopwatch,
             live_joints,
-            pose_indices,
-            lights,
-            light_indices,
+            bound,
         })
+    }
+
+    /// Makes later frames read the textures of `level`.
+    pub fn bind_level(
+        &mut self,
+        layouts: &Layouts,
+        shadow: &ShadowMap,
+        level: Option<&LevelMaps>,
+    ) -> Result<()> {
+        self.group = layouts.frame.bind(&self.bound.bindings(layouts, shadow, level))?;
+        Ok(())
     }
 
     /// Copies a planned frame into the buffers. The GPU must have finished `self.submission`, which
     /// is the last frame that read them.
     pub fn write(&mut self, plan: &Planner, list: &DrawList) {
-        self.frame.write(plan.frame.as_slice());
-        self.poses.write(&plan.poses);
+        self.bound.frame.write(plan.frame.as_slice());
+        self.bound.poses.write(&plan.poses);
         self.instances.write(&plan.instances);
         self.live_joints.write(&plan.live_joints);
         // `sorted_indices` lists the instances to pose, and then the instances to draw. The GPU
         // needs only the first list, which has one entry for each pose.
-        self.pose_indices.write(&plan.sorted_indices[..plan.poses.len()]);
-        self.lights.write(&plan.lights.lights);
-        self.light_indices.write(&plan.lights.indices);
+        self.bound.pose_indices.write(&plan.sorted_indices[..plan.poses.len()]);
+        self.bound.lights.write(&plan.lights.lights);
+        self.bound.light_indices.write(&plan.lights.indices);
         self.overlay.write(&list.overlay);
         self.on_top.write(&list.on_top);
     }

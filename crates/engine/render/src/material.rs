@@ -4,8 +4,10 @@ use std::collections::hash_map::{Entry, HashMap};
 
 use glam::Affine2;
 use onigokko_gpu::vk::{BufferUsageFlags as Usage, SamplerAddressMode as Address};
-use onigokko_gpu::{BindGroup, Binding, Buffer, Error, Gpu, Image, Result, Sampler, View};
-use onigokko_model::{Alpha, Map, Material, Model, Sampling, Wrap};
+use onigokko_gpu::{
+    BindGroup, Binding, Buffer, Error, Gpu, Result, Sampler, TexelFormat, Texture, Uploads, View,
+};
+use onigokko_model::{Alpha, Image, Map, Material, Model, Pixels, Sampling, Wrap};
 
 use crate::layout::UvTransform;
 use crate::pipelines::{Layouts, ShaderVariant};
@@ -13,7 +15,7 @@ use crate::pipelines::{Layouts, ShaderVariant};
 /// Texels of a blended map with at least this much alpha are drawn as opaque.
 const SOLID_ALPHA: f32 = 0.98;
 
-/// Uploads a model's textures, and makes the bind groups of its materials.
+/// Creates a model's textures, and makes the bind groups of its materials.
 pub(crate) struct MaterialBinder<'a> {
     gpu: &'a Gpu,
     layouts: &'a Layouts,
@@ -48,14 +50,44 @@ pub(crate) fn layers(material: &Material) -> impl Iterator<Item = Material> + us
     solid.into_iter().chain([material.clone()])
 }
 
+/// Builds the mip levels of an image. A Basis texture keeps its file's levels, and becomes BC7 if
+/// the GPU `supports_bc7`. Any other image, and a Basis texture without mipmaps, becomes RGBA8 with
+/// generated levels.
+fn texture_of(&Image { size, ref pixels, srgb }: &Image, supports_bc7: bool) -> Texture {
+    let basis = match pixels {
+        Pixels::Rgba(bytes) => return Texture::with_generated_mips(size, srgb, bytes),
+        Pixels::Basis(basis) => basis,
+    };
+    if supports_bc7
+        && basis.has_mipmaps()
+        && let Some(levels) = basis.to_bc7()
+        && let Some(texture) = Texture::with_mips(size, TexelFormat::Bc7, srgb, &levels)
+    {
+        return texture;
+    }
+
+    let levels = basis.to_rgba();
+    if basis.has_mipmaps()
+        && let Some(texture) = Texture::with_mips(size, TexelFormat::Rgba8, srgb, &levels)
+    {
+        return texture;
+    }
+    Texture::with_generated_mips(size, srgb, &levels[0])
+}
+
 impl<'a> MaterialBinder<'a> {
-    /// Uploads each of the model's images as a texture. Fails if one is too large for the GPU.
-    pub fn new(gpu: &'a Gpu, layouts: &'a Layouts, model: &Model) -> Result<Self> {
-        let upload = |image: &onigokko_model::Image| {
+    /// Adds each of the model's images to `uploads`. Fails if one is too large for the GPU.
+    pub fn new(
+        gpu: &'a Gpu,
+        layouts: &'a Layouts,
+        model: &Model,
+        uploads: &mut Uploads,
+    ) -> Result<Self> {
+        let upload = |image: &Image| {
             if image.size.iter().any(|&side| side > gpu.largest_image()) {
                 return Err(Error::Unsupported("a texture as large as this model's"));
             }
-            Image::texture(gpu, image.size, image.srgb, &image.pixels)?.view()
+            uploads.texture(&texture_of(image, gpu.supports_bc7()))?.view()
         };
         let textures = model.images.iter().map(upload).collect::<Result<_>>()?;
         let samplers = HashMap::from([(Sampling::default(), layouts.texture_sampler.clone())]);

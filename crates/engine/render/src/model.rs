@@ -1,12 +1,12 @@
 //! A model's buffers and bind groups on the GPU.
 
 use onigokko_gpu::vk::BufferUsageFlags as Usage;
-use onigokko_gpu::{BindGroup, Binding, Buffer, Gpu, Result};
-use onigokko_model::{Alpha, Material, Mesh, Model};
+use onigokko_gpu::{BindGroup, Binding, Buffer, Gpu, Result, Uploads};
+use onigokko_model::{Alpha, Material, Mesh};
 
 use crate::layout;
 use crate::material::{MaterialBinder, layers, shader_variant};
-use crate::model_data::Baked;
+use crate::model_data::Prepared;
 use crate::pipelines::{AlphaMode, Layouts, MeshStyle, ShaderVariant};
 
 pub(crate) struct GpuModel {
@@ -40,13 +40,20 @@ pub(crate) struct Cutout {
 }
 
 impl GpuModel {
-    /// Uploads a model's mesh, textures and baked clips.
-    pub fn new(gpu: &Gpu, layouts: &Layouts, model: &Model, baked: &Baked) -> Result<Self> {
+    /// Creates the resources for a model's mesh, textures and baked clips, which `uploads` will
+    /// fill.
+    pub fn new(
+        gpu: &Gpu,
+        layouts: &Layouts,
+        prepared: &Prepared,
+        uploads: &mut Uploads,
+    ) -> Result<Self> {
+        let Prepared { model, baked, .. } = prepared;
         let mesh = &*model.mesh;
         let joint_count = model.skeleton.joint_count();
         let has_morphs = !mesh.morphs.is_empty();
 
-        let mut binder = MaterialBinder::new(gpu, layouts, model)?;
+        let mut binder = MaterialBinder::new(gpu, layouts, model, uploads)?;
         let mut parts = Vec::new();
         for (mesh_part, part) in mesh.parts.iter().enumerate() {
             // Only the rich shader applies morph targets.
@@ -61,11 +68,13 @@ impl GpuModel {
 
         let is_rich = parts.iter().any(|part| part.style.variant == ShaderVariant::Rich);
         let vertices: Vec<_> = mesh.vertices.iter().map(layout::Vertex::from).collect();
-        let joints = Buffer::with_data(gpu, &baked.joints, Usage::STORAGE_BUFFER)?;
+        let joints = uploads.buffer(&baked.joints, Usage::STORAGE_BUFFER)?;
         Ok(Self {
-            vertices: Buffer::with_data(gpu, &vertices, Usage::VERTEX_BUFFER)?,
-            indices: Buffer::with_data(gpu, &baked.indices, Usage::INDEX_BUFFER)?,
-            extras: is_rich.then(|| upload_extras(gpu, layouts, mesh, joint_count)).transpose()?,
+            vertices: uploads.buffer(&vertices, Usage::VERTEX_BUFFER)?,
+            indices: uploads.buffer(&baked.indices, Usage::INDEX_BUFFER)?,
+            extras: is_rich
+                .then(|| upload_extras(uploads, layouts, mesh, joint_count))
+                .transpose()?,
             has_morphs,
             parts,
             baked: layouts.stored_joints.bind(&[Binding::Storage(&joints)])?,
@@ -117,7 +126,7 @@ impl GpuPart {
 /// second UVs and tangents. Returns their bind group. A shader's array cannot be empty, so each
 /// buffer gets at least one element.
 fn upload_extras(
-    gpu: &Gpu,
+    uploads: &mut Uploads,
     layouts: &Layouts,
     mesh: &Mesh,
     joint_count: usize,
@@ -143,8 +152,8 @@ fn upload_extras(
     let extras: Vec<_> = (0..extra_count).map(extra_attributes).collect();
 
     layouts.extras.bind(&[
-        Binding::Storage(&Buffer::with_data(gpu, &starts, Usage::STORAGE_BUFFER)?),
-        Binding::Storage(&Buffer::with_data(gpu, &morphs, Usage::STORAGE_BUFFER)?),
-        Binding::Storage(&Buffer::with_data(gpu, &extras, Usage::STORAGE_BUFFER)?),
+        Binding::Storage(&uploads.buffer(&starts, Usage::STORAGE_BUFFER)?),
+        Binding::Storage(&uploads.buffer(&morphs, Usage::STORAGE_BUFFER)?),
+        Binding::Storage(&uploads.buffer(&extras, Usage::STORAGE_BUFFER)?),
     ])
 }

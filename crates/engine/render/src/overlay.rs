@@ -40,6 +40,11 @@ impl OverlayVertex {
         Self { position: clip.extend(0.0).into(), uv: [0.0; 2], color: [0.0; 4], fill: view }
     }
 
+    /// Multiplies the vertex's colour and alpha by `opacity`.
+    pub fn fade(&mut self, opacity: f32) {
+        self.color = self.color.map(|channel| channel * opacity);
+    }
+
     /// Creates a vertex at a world position. `color` has premultiplied alpha, so a colour with zero
     /// alpha is additive.
     pub fn new(position: Vec3, color: Vec4, fill: Fill) -> Self {

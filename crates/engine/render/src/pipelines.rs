@@ -1,13 +1,14 @@
 //! Every bind group layout and pipeline. They are created at start-up or when a model is added, so
 //! that no frame has to compile a shader.
 
-use std::collections::hash_map::{Entry, HashMap};
+use std::collections::HashMap;
 use std::ffi::CStr;
+use std::sync::OnceLock;
 
 use onigokko_gpu::vk::DescriptorType as Type;
 use onigokko_gpu::{
-    BindLayout, Blend, Depth, DrawSpec, Gpu, Image, Pass, Pipeline, PipelineLayout, Result,
-    Sampler, Shader, View,
+    BindLayout, Blend, Depth, DrawSpec, Gpu, Pass, Pipeline, PipelineLayout, Result, Sampler,
+    Shader, Texture, View,
 };
 use onigokko_shaders as spirv;
 
@@ -54,6 +55,9 @@ impl Layouts {
             image,                // Occlusion volume
         ];
         let maps = [[image, Type::SAMPLER]; 5];
+        // This is sRGB and has mipmaps, like a colour map, because software drivers compile a
+        // shader again for each kind of texture.
+        let white = Texture::with_generated_mips([2, 2], true, &[u8::MAX; 16]);
         Ok(Self {
             frame: BindLayout::new(gpu, &frame)?,
             prepass_frame: BindLayout::new(gpu, &frame[..PREPASS_BINDINGS])?,
@@ -62,9 +66,7 @@ impl Layouts {
             maps: BindLayout::new(gpu, &[&[Type::UNIFORM_BUFFER], maps.as_flattened()].concat())?,
             one_texture: BindLayout::new(gpu, &[image, Type::SAMPLER])?,
             texture_sampler: Sampler::for_textures(gpu, 0.0)?,
-            // This is sRGB and has mipmaps, like a colour map, because software drivers compile a
-            // shader again for each kind of texture.
-            white: Image::texture(gpu, [2, 2], true, &[u8::MAX; 16])?.view()?,
+            white: gpu.upload_now(|uploads| uploads.texture(&white))?.view()?,
         })
     }
 }
@@ -148,8 +150,9 @@ pub(crate) struct Pipelines {
     pub shadow_blur: Pipeline,
     plain_shaders: MeshShaders,
     rich_shaders: MeshShaders,
-    /// Keyed by the style, and by whether the scene has a level.
-    meshes: HashMap<(MeshStyle, bool), Pipeline>,
+    /// Keyed by the style, and by whether the scene has a level. Every key is present, so a loading
+    /// thread can compile a pipeline without a lock that frames would wait for.
+    meshes: HashMap<(MeshStyle, bool), OnceLock<Pipeline>>,
     pub sky: Pipeline,
     pub screen_fade: Pipeline,
     pub overlay: Pipeline,
@@ -208,7 +211,7 @@ impl Pipelines {
                 with_level: load(spirv::RICH_LEVEL_MESH)?,
                 layout: mesh_layout(&[&layouts.frame, &layouts.extras, &layouts.maps])?,
             },
-            meshes: HashMap::new(),
+            meshes: mesh_keys().into_iter().map(|key| (key, OnceLock::new())).collect(),
             sky: backdrop_layout.draw(color_pass, sky)?,
             screen_fade: backdrop_layout.draw(color_pass, screen_fade)?,
             overlay: overlay_layout.draw(color_pass, DrawSpec { depth: Depth::Test, ..overlay })?,
@@ -220,30 +223,23 @@ impl Pipelines {
     /// Compiles the mesh pipeline for a material's `style`, unless it already exists. `in_level`
     /// means that the scene has a level, and selects the shader that adds sun shadows and ambient
     /// occlusion.
-    pub fn prepare(&mut self, style: MeshStyle, in_level: bool, color_pass: &Pass) -> Result<()> {
-        if let Entry::Vacant(slot) = self.meshes.entry((style, in_level)) {
+    pub fn prepare(&self, style: MeshStyle, in_level: bool, color_pass: &Pass) -> Result<()> {
+        let slot = &self.meshes[&(style, in_level)];
+        if slot.get().is_none() {
             let shaders = match style.variant {
                 ShaderVariant::Plain => &self.plain_shaders,
                 ShaderVariant::Rich => &self.rich_shaders,
             };
             let shader = if in_level { &shaders.with_level } else { &shaders.without_level };
-            slot.insert(shaders.layout.draw(color_pass, style.spec(shader))?);
+            let pipeline = shaders.layout.draw(color_pass, style.spec(shader))?;
+            slot.get_or_init(|| pipeline);
         }
         Ok(())
     }
 
     /// Compiles the pipelines for every mesh style, and returns every pipeline with its name.
-    pub fn all(&mut self, color_pass: &Pass) -> Result<Vec<(String, &Pipeline)>> {
-        let mut mesh_keys = Vec::new();
-        for variant in [ShaderVariant::Plain, ShaderVariant::Rich] {
-            for alpha_mode in [AlphaMode::Opaque, AlphaMode::Masked, AlphaMode::Blended] {
-                for double_sided in [false, true] {
-                    let style = MeshStyle { variant, alpha_mode, double_sided };
-                    mesh_keys.extend([(style, false), (style, true)]);
-                }
-            }
-        }
-        for &(style, in_level) in &mesh_keys {
+    pub fn all(&self, color_pass: &Pass) -> Result<Vec<(String, &Pipeline)>> {
+        for (style, in_level) in mesh_keys() {
             self.prepare(style, in_level, color_pass)?;
         }
 
@@ -256,13 +252,13 @@ impl Pipelines {
             shadow_blur,
             plain_shaders: _,
             rich_shaders: _,
-            meshes,
+            meshes: _,
             sky,
             screen_fade,
             overlay,
             on_top,
             hidden,
-        } = &*self;
+        } = self;
         let fixed = [
             ("pose", pose),
             ("caster", caster),
@@ -279,12 +275,12 @@ impl Pipelines {
         ];
 
         let mut named = Vec::from(fixed.map(|(name, pipeline)| (name.to_owned(), pipeline)));
-        for (style, in_level) in mesh_keys {
+        for (style, in_level) in mesh_keys() {
             let MeshStyle { variant, alpha_mode, double_sided } = style;
             let sides = if double_sided { " double-sided" } else { "" };
             let place = if in_level { " in a level" } else { "" };
             let name = format!("{variant:?} {alpha_mode:?}{sides} mesh{place}").to_lowercase();
-            named.push((name, &meshes[&(style, in_level)]));
+            named.push((name, self.mesh(style, in_level)));
         }
         Ok(named)
     }
@@ -294,8 +290,22 @@ impl Pipelines {
     /// # Panics
     /// If the style was not prepared.
     pub fn mesh(&self, style: MeshStyle, in_level: bool) -> &Pipeline {
-        &self.meshes[&(style, in_level)]
+        self.meshes[&(style, in_level)].get().expect("the style was prepared")
     }
+}
+
+/// Every mesh style, once for a scene without a level and once for a scene with one.
+fn mesh_keys() -> Vec<(MeshStyle, bool)> {
+    let mut keys = Vec::new();
+    for variant in [ShaderVariant::Plain, ShaderVariant::Rich] {
+        for alpha_mode in [AlphaMode::Opaque, AlphaMode::Masked, AlphaMode::Blended] {
+            for double_sided in [false, true] {
+                let style = MeshStyle { variant, alpha_mode, double_sided };
+                keys.extend([(style, false), (style, true)]);
+            }
+        }
+    }
+    keys
 }
 
 /// The pipeline parameters for drawing meshes into a shadow map. Where casters overlap, each

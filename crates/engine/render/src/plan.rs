@@ -14,7 +14,8 @@ use crate::layout::{self, LevelLighting, Rows, rows};
 use crate::lights::LightGrid;
 use crate::model_data::{ModelData, Prepared};
 use crate::occlusion::Volume;
-use crate::{Assets, DrawList, Instance, ModelId, Occlusion, Posture, Result, Shadow, View, sun};
+use crate::staging::{SceneContent, StagedScene, Stager};
+use crate::{Assets, DrawList, Instance, ModelId, Posture, Result, Shadow, View, sun};
 
 /// An instance can be drawn in the views, in the grounding shadow map and in the sun's shadow map.
 pub(crate) const MAX_RUNS_PER_INSTANCE: usize = 3;
@@ -101,12 +102,15 @@ impl Assets for Planner {
         self.sun_map_hash = None;
     }
 
-    /// Records where the level's occlusion volume lies, and makes the next frame redraw the sun's
-    /// shadow map.
-    fn set_occlusion(&mut self, occlusion: Option<&Occlusion>) -> Result<()> {
-        self.volume = occlusion.map(|occlusion| occlusion.volume);
+    fn stager(&self) -> Stager {
+        Stager::default()
+    }
+
+    fn add_scene(&mut self, content: &SceneContent<'_>, _: StagedScene) -> Result<Vec<ModelId>> {
+        self.volume = content.occlusion.map(|occlusion| occlusion.volume);
+        // The next frame must redraw the sun's shadow map.
         self.sun_map_hash = None;
-        Ok(())
+        content.models.iter().map(|model| self.add_prepared(model)).collect()
     }
 
     /// Does nothing, because planning does not need the atlas.
@@ -413,6 +417,7 @@ mod tests {
 
     use super::*;
     use crate::Fov;
+    use crate::Occlusion;
 
     #[test]
     fn removing_a_model_redraws_the_sun_map() {

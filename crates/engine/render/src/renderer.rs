@@ -1,5 +1,6 @@
 //! The renderer, and the order of a frame's passes.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use glam::Vec2;
@@ -14,11 +15,11 @@ use crate::model_data::Prepared;
 use crate::passes::{HiddenAreaMesh, Passes};
 use crate::pipelines::{Layouts, Pipelines};
 use crate::shadow::ShadowMap;
+use crate::staging::{GpuScene, GpuStager, SceneContent, StagedScene, Stager};
 use crate::sun::SunMap;
 use crate::targets::Targets;
 use crate::{
-    Assets, DEPTH_FORMAT, DrawList, DrawStats, Fov, ModelId, Occlusion, OverlayVertex, Planner,
-    View,
+    Assets, DEPTH_FORMAT, DrawList, DrawStats, Fov, ModelId, OverlayVertex, Planner, View,
 };
 
 const FRAMES_IN_FLIGHT: usize = 2;
@@ -88,9 +89,9 @@ pub struct Renderer {
     /// If set, counts the samples that the colour pass shades.
     pub(crate) sample_counter: Option<SampleCounter>,
     pub(crate) gpu: Gpu,
-    pub(crate) pass: Pass,
-    layouts: Layouts,
-    pipelines: Pipelines,
+    pub(crate) pass: Arc<Pass>,
+    layouts: Arc<Layouts>,
+    pipelines: Arc<Pipelines>,
     shadow: ShadowMap,
     level: Option<LevelMaps>,
     models: Vec<Option<GpuModel>>,
@@ -110,7 +111,9 @@ impl Assets for Renderer {
     /// Uploads the model, compiles any pipeline that its materials need, and adds it to the
     /// planner.
     fn add_prepared(&mut self, prepared: &Prepared) -> Result<ModelId> {
-        let model = GpuModel::new(&self.gpu, &self.layouts, &prepared.model, &prepared.baked)?;
+        let model = self
+            .gpu
+            .upload_now(|uploads| GpuModel::new(&self.gpu, &self.layouts, prepared, uploads))?;
         let in_level = self.level.is_some();
         for part in &model.parts {
             self.pipelines.prepare(part.style, in_level, &self.pass)?;
@@ -124,36 +127,35 @@ impl Assets for Renderer {
         self.planner.remove_model(model);
     }
 
-    /// Replaces the level's occlusion texture and sun shadow map, or removes them for `None`.
-    fn set_occlusion(&mut self, occlusion: Option<&Occlusion>) -> Result<()> {
-        if self.level.is_none() && occlusion.is_none() {
-            return Ok(());
-        }
+    fn stager(&self) -> Stager {
+        let parts = self.models.iter().flatten().flat_map(|model| &model.parts);
+        Stager(Some(GpuStager {
+            gpu: self.gpu.clone(),
+            color_pass: Arc::clone(&self.pass),
+            layouts: Arc::clone(&self.layouts),
+            pipelines: Arc::clone(&self.pipelines),
+            styles_in_use: parts.map(|part| part.style).collect(),
+        }))
+    }
 
-        let upload = |occlusion: &Occlusion| -> Result<_> {
-            let image = Image::texture(&self.gpu, occlusion.image_size, false, &occlusion.pixels)?;
-            let view = image.view()?;
-            Ok(LevelMaps { sun: SunMap::new(&self.gpu)?, occlusion: view })
-        };
-        self.level = occlusion.map(upload).transpose()?;
-
-        // Meshes use different shaders in a scene with a level, so their pipelines may not exist
-        // yet.
-        for part in self.models.iter().flatten().flat_map(|model| &model.parts) {
-            self.pipelines.prepare(part.style, occlusion.is_some(), &self.pass)?;
-        }
-
-        // Each frame's bind group refers to the level's textures.
+    fn add_scene(
+        &mut self,
+        content: &SceneContent<'_>,
+        staged: StagedScene,
+    ) -> Result<Vec<ModelId>> {
+        let GpuScene { models, level, uploads } = staged.0.expect("a renderer staged the scene");
+        uploads.submit_all()?;
+        self.models.extend(models.into_iter().map(Some));
+        self.level = level;
         for frame in &mut self.frames {
-            *frame = FrameBuffers::new(
-                &self.gpu,
-                &self.layouts,
-                &self.shadow,
-                self.level.as_ref(),
-                frame.capacity,
-            )?;
+            frame.bind_level(&self.layouts, &self.shadow, self.level.as_ref())?;
         }
-        self.planner.set_occlusion(occlusion)
+
+        // Staging has compiled these pipelines, unless a model was added after it began.
+        for part in self.models.iter().flatten().flat_map(|model| &model.parts) {
+            self.pipelines.prepare(part.style, self.level.is_some(), &self.pass)?;
+        }
+        self.planner.add_scene(content, StagedScene(None))
     }
 
     /// Writes a rectangle of the glyph atlas. The first call creates the atlas.
@@ -180,22 +182,30 @@ impl Renderer {
         let pass = output.pass(gpu)?;
         let layouts = Layouts::new(gpu)?;
         let shadow = ShadowMap::new(gpu, &layouts)?;
-        let frames = (0..FRAMES_IN_FLIGHT)
-            .map(|_| FrameBuffers::new(gpu, &layouts, &shadow, None, BufferSizes::default()));
+        let frames = (0..FRAMES_IN_FLIGHT).map(|_| {
+            FrameBuffers::new(
+                gpu,
+                &layouts,
+                &shadow,
+                None,
+                BufferSizes::default(),
+                Stopwatch::new(gpu)?,
+            )
+        });
         Ok(Self {
             scale: 1.0,
             is_timed: true,
             sample_counter: None,
             gpu: gpu.clone(),
-            pipelines: Pipelines::new(gpu, &layouts, &pass, &shadow.pass)?,
+            pipelines: Pipelines::new(gpu, &layouts, &pass, &shadow.pass)?.into(),
             // A white texture stands in until `write_atlas` creates the glyph atlas.
             atlas: layouts.one_texture.bind(&[
                 Binding::Texture(&layouts.white),
                 Binding::Sampler(&layouts.texture_sampler),
             ])?,
             frames: frames.collect::<Result<_>>()?,
-            pass,
-            layouts,
+            pass: pass.into(),
+            layouts: layouts.into(),
             shadow,
             level: None,
             atlas_image: None,
@@ -219,7 +229,7 @@ impl Renderer {
 
         let usage = vk::BufferUsageFlags::VERTEX_BUFFER;
         self.hidden_area = Some(HiddenAreaMesh {
-            vertices: gpu::Buffer::with_data(&self.gpu, &vertices, usage)?,
+            vertices: self.gpu.upload_now(|uploads| uploads.buffer(&vertices, usage))?,
             vertex_count: vertices.len(),
         });
         Ok(())
@@ -325,6 +335,8 @@ impl Renderer {
                 &self.shadow,
                 self.level.as_ref(),
                 capacity,
+                // Creating a stopwatch waits for the GPU, so the old one is kept.
+                frame.stopwatch.take(),
             )?;
         }
         frame.write(&self.planner, list);

@@ -17,7 +17,7 @@ pub fn pipeline_statistics(gpu: &Gpu) -> Result<Vec<(String, Vec<Executable>)>> 
     let color = output.pass(gpu)?;
     let layouts = Layouts::new(gpu)?;
     let shadow_map = shadow::ShadowMap::new(gpu, &layouts)?;
-    let mut pipelines = Pipelines::new(gpu, &layouts, &color, &shadow_map.pass)?;
+    let pipelines = Pipelines::new(gpu, &layouts, &color, &shadow_map.pass)?;
     let named = pipelines.all(&color)?;
     named.into_iter().map(|(name, pipeline)| Ok((name, pipeline.statistics()?))).collect()
 }

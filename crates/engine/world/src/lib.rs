@@ -69,4 +69,4 @@ pub use input::{
     Stick, Turning, control,
 };
 pub use scene::{ComponentOptions, TypeRegistry};
-pub use sim::{Checkpoint, Pacer, Sandbox, Sim, SnapshotError};
+pub use sim::{Checkpoint, Pacer, PreparedGames, Sandbox, Sim, SnapshotError};

@@ -95,8 +95,8 @@ down = Down
 ## Notices
 
 loading = Loading
-loading-models = 1 of 2: models and collision ({ $seconds } s)
-loading-routes = 2 of 2: routes and light ({ $seconds } s)
+loading-models = 1 of 2: models and collision
+loading-routes = 2 of 2: routes and light
 broken-scene = That save did not load
 broken-file = A saved file did not load
 get-ready = Get ready

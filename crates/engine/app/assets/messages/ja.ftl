@@ -97,8 +97,8 @@ down = 下
 ## Notices
 
 loading = 読み込み中
-loading-models = 1/2：モデルと当たり判定（{ $seconds }秒）
-loading-routes = 2/2：経路と光（{ $seconds }秒）
+loading-models = 1/2：モデルと当たり判定
+loading-routes = 2/2：経路と光
 broken-scene = 保存したシーンを読み込めません
 broken-file = 保存ファイルを読み込めません
 get-ready = 用意

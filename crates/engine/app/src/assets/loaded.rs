@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use onigokko_audio::Clip;
 use onigokko_model::Model;
+use onigokko_render::SceneContent;
 use onigokko_world::{Scene, Sim};
 
 use crate::assets::level_looks::LevelLooks;
@@ -42,6 +43,17 @@ impl LoadedScene {
     /// The prefabs' models, ready to upload. The first call is slow, and only drawing needs it.
     pub fn prefab_models(&self) -> &PrefabModels {
         self.prefab_models.get_or_init(|| PrefabModels::new(&self.scene, &self.models))
+    }
+
+    /// Everything of the scene that goes to the GPU. The models are those of
+    /// [`Self::prefab_models`], followed by those of the [`Self::levels`] that draw anything.
+    pub fn gpu_content(&self) -> SceneContent<'_> {
+        let level_models = self.levels().into_iter().flat_map(|levels| &levels.models);
+        let drawn_levels = level_models.filter_map(|level| level.prepared.as_ref());
+        SceneContent {
+            models: self.prefab_models().prepared.iter().chain(drawn_levels).collect(),
+            occlusion: self.levels().map(|levels| &levels.occlusion),
+        }
     }
 
     /// The decoded sounds. The first call is slow, and only audio output needs it.

@@ -4,7 +4,7 @@
 use std::f32::consts::TAU;
 
 use glam::{IVec2, Vec2, Vec3, vec2};
-use onigokko_model::{Image, Map, Material};
+use onigokko_model::{Image, Map, Material, Pixels};
 use onigokko_world::scene::{Color, Surface};
 
 /// The width and height of each texture.
@@ -45,7 +45,8 @@ fn render_pattern(pattern: Pattern) -> Image {
         let grey = (pattern(uv) * 255.0) as u8;
         [grey, grey, grey, u8::MAX]
     };
-    Image { size: [TEXELS; 2], pixels: (0..TEXELS * TEXELS).flat_map(texel).collect(), srgb: true }
+    let pixels = Pixels::Rgba((0..TEXELS * TEXELS).flat_map(texel).collect());
+    Image { size: [TEXELS; 2], pixels, srgb: true }
 }
 
 /// The brightness of gravel at `uv`: pebbles as Voronoi cells, with raked furrows across them.

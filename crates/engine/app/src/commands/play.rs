@@ -17,10 +17,11 @@ use crate::runtime::record::RecordingFile;
 use crate::runtime::run::Run;
 use crate::runtime::shot::{Camera, Shot, save};
 use crate::runtime::{
-    Display, Driver, GameLoop, Loading, Player, SceneAndFiles, unsaved_game_loop,
+    Demo, Display, Driver, FirstRun, GameLoop, Player, Progress, SceneAndFiles, load_scene,
+    unsaved_game_loop,
 };
 use crate::settings::{Settings, Store};
-use crate::ui::Request;
+use crate::task::Task;
 
 const DEMO_TICKS: u64 = 150;
 /// If a scene takes longer than this to load, its progress is shown in [`LOADING_SCENE`].
@@ -36,13 +37,19 @@ pub fn run(app: &'static App, options: &Play) -> Result<()> {
     let Play { world, screen, outputs, .. } = options;
     let scene = world.scene.as_deref().unwrap_or(app.default_scene());
     let source = SceneSource::new(app, scene, Path::new(""), &world.models);
-    let loading = Loading::start(source.clone());
+    let progress = Progress::start();
+    let loading = Task::spawn({
+        let source = source.clone();
+        let progress = progress.clone();
+        move || load_scene(&source, &progress)
+    });
 
     // Mistakes in the user's files are reported before the OpenXR runtime starts. A built-in scene
     // loads in parallel with the runtime's startup instead.
     let has_user_files = source.file.is_some() || !world.models.is_empty();
     // `Some` if the user's scene loaded quickly enough to need no loading screen.
-    let loaded_early = if has_user_files { loading.wait_up_to(QUICK_LOAD_TIME)? } else { None };
+    let loaded_early =
+        if has_user_files { loading.wait_up_to(QUICK_LOAD_TIME).transpose()? } else { None };
     if let Some((_, files)) = &loaded_early {
         check_outputs(files, &outputs.files(None))?;
     }
@@ -59,7 +66,7 @@ pub fn run(app: &'static App, options: &Play) -> Result<()> {
     let game_loop = if let Some(loaded) = loaded_early {
         start_game(app, options, source, loaded, store)?
     } else if has_user_files {
-        start_loading_screen(app, options, source, loading, store)?
+        start_loading_screen(app, options, source, loading, progress, store)?
     } else {
         // A built-in scene loads quickly, so it needs no loading screen.
         start_game(app, options, source, loading.finish()?, store)?
@@ -67,27 +74,28 @@ pub fn run(app: &'static App, options: &Play) -> Result<()> {
     display.show(game_loop)
 }
 
-/// Creates a temporary game loop that shows a bare floor while the scene from `source` loads. When
-/// `loading` finishes, that loop replaces itself with the real one from [`start_game`], and hands
-/// it `store` (the player's settings and scores).
+/// Creates a game loop that shows a loading screen until `loading` has finished, and then plays the
+/// scene from `source`.
 fn start_loading_screen(
     app: &'static App,
     options: &Play,
     source: SceneSource,
-    loading: Loading,
+    loading: Task<Result<SceneAndFiles>>,
+    progress: Progress,
     store: Store,
 ) -> Result<GameLoop> {
     tracing::info!("loading {}", printable(&source.name));
     let floor = SceneSource::from_text(app, "loading", LOADING_SCENE.into(), &[]);
     let loaded = Arc::new(floor.load(&mut Vec::new())?);
     let run = Run::without_outputs(app, Sim::new(Arc::clone(&loaded.scene), 0));
-    let mut game_loop = unsaved_game_loop(floor, run, loaded, &Screen::default(), false)?;
+    let mut game_loop =
+        unsaved_game_loop(floor, run, loaded, &options.screen, options.outputs.debug)?;
     game_loop.store = store;
 
     let options = options.clone();
-    let on_loaded =
-        move |scene_and_files, store| start_game(app, &options, source, scene_and_files, store);
-    game_loop.startup_load = Some((loading, Box::new(on_loaded)));
+    let difficulty = game_loop.store.settings.difficulty;
+    let prepare = move || first_run(app, &options, source, loading.finish()?, difficulty);
+    game_loop.load_first_run(progress, prepare);
     Ok(game_loop)
 }
 
@@ -104,8 +112,7 @@ fn create_run(
     Run::new(app, Sim::new(loaded.scene.clone(), world.seed.unwrap_or(0)), outputs)
 }
 
-/// Creates the game loop in which the player plays the loaded scene. It opens on the title screen
-/// if the game has one, and the command line names no scene or stage.
+/// Creates the game loop in which the player plays the loaded scene.
 fn start_game(
     app: &'static App,
     options: &Play,
@@ -113,7 +120,28 @@ fn start_game(
     scene_and_files: SceneAndFiles,
     store: Store,
 ) -> Result<GameLoop> {
-    let Play { world, screen, outputs, .. } = options;
+    let FirstRun { run, player, demo } =
+        first_run(app, options, source, scene_and_files, store.settings.difficulty)?;
+    let loaded = player.newest_scene();
+    let driver = Driver::Player(player);
+    let mut game_loop =
+        GameLoop::new(loaded, run, driver, store, &options.screen, options.outputs.debug);
+    if demo.is_some() {
+        game_loop.open_title(demo);
+    }
+    Ok(game_loop)
+}
+
+/// Sets up the run of the loaded scene, at the `difficulty` of the player's settings. It opens on the
+/// title screen if the game has one, and the command line names no scene or stage.
+fn first_run(
+    app: &'static App,
+    options: &Play,
+    source: SceneSource,
+    scene_and_files: SceneAndFiles,
+    difficulty: Difficulty,
+) -> Result<FirstRun> {
+    let world = &options.world;
     let mut run = create_run(app, options, &scene_and_files)?;
     // The flight recorder records every run, whether or not `--record` was given.
     run.recordings.extend(RecordingFile::flight_recorder(&run.sim));
@@ -124,7 +152,6 @@ fn start_game(
     // `Begin` command. A difficulty from the command line applies to any scene, and the saved one
     // only to scenes that keep a score.
     let opens_title = world.scene.is_none() && world.stage.is_none() && app.title_screen.is_some();
-    let difficulty = store.settings.difficulty;
     let difficulty_applies = world.difficulty.is_some() || app.score(&run.sim).is_some();
     let changes_difficulty =
         !opens_title && difficulty_applies && difficulty != Difficulty::default();
@@ -137,12 +164,8 @@ fn start_game(
         }));
     }
 
-    let mut game_loop =
-        GameLoop::new(loaded, run, Driver::Player(player), store, screen, outputs.debug);
-    if opens_title {
-        game_loop.apply_request(Request::Title)?;
-    }
-    Ok(game_loop)
+    let demo = if opens_title { Demo::new(app, loaded, 0)? } else { None };
+    Ok(FirstRun { run, player, demo })
 }
 
 /// Applies the command line's options on top of the saved settings.

@@ -11,6 +11,7 @@ use super::line_batch::{LineBatch, frame_vertex_buffer};
 use super::looks::Looks;
 use super::moment::Moment;
 use super::overlays::{self, Notice, Overlays};
+use super::preload::Preload;
 use super::presenter::{Frame, Presenter};
 use super::props::Props;
 use super::scene_models::SceneModels;
@@ -39,6 +40,7 @@ pub struct Composer {
     looks: &'static Looks,
     styles: Styles,
     models: SceneModels,
+    preload: Preload,
     props: Props,
     ui: Ui,
     timings: timings::Timings,
@@ -66,7 +68,8 @@ impl Composer {
             looks,
             styles: Styles::default(),
             props: Props::new(looks.props.prepared(&looks.models)?, assets)?,
-            models: SceneModels::new(assets, loaded)?,
+            models: SceneModels::new(assets, loaded, None)?,
+            preload: Preload::default(),
             ui: Ui::new(),
             timings: timings::Timings::default(),
             notice_anchor: Anchor::default(),
@@ -85,10 +88,21 @@ impl Composer {
         Arc::ptr_eq(&self.models.scene, scene)
     }
 
-    /// Replaces the uploaded models with those of `loaded`, unless that scene is already shown.
+    /// Does one frame's share of uploading a scene that will be shown later. Returns true once
+    /// [`Self::change_scene`] can switch to that scene without delaying a frame.
+    pub fn preload(&mut self, assets: &dyn Assets, loaded: &Arc<LoadedScene>) -> Result<bool> {
+        if self.shows(&loaded.scene) {
+            return Ok(true);
+        }
+        self.preload.advance(assets, loaded)
+    }
+
+    /// Replaces the uploaded models with those of `loaded`, unless that scene is already shown. This
+    /// is slow unless the scene was preloaded.
     pub fn change_scene(&mut self, assets: &mut dyn Assets, loaded: &LoadedScene) -> Result<()> {
         if !self.shows(&loaded.scene) {
-            let old_models = std::mem::replace(&mut self.models, SceneModels::new(assets, loaded)?);
+            let new_models = SceneModels::new(assets, loaded, self.preload.take(&loaded.scene))?;
+            let old_models = std::mem::replace(&mut self.models, new_models);
             old_models.remove(assets);
         }
         Ok(())
@@ -126,8 +140,8 @@ impl Composer {
         let signs = entities::draw(moment, &sight, &self.models, &self.styles, &mut self.list);
         self.props.draw_hands(viewer, self.styles.hands_closed, &mut self.list);
 
-        // Screenshots, menus and notices must have all their text in their first frame.
-        let may_defer_text = self.is_live && menu.is_none() && overlays.notice.is_none();
+        // A screenshot must have all its text in its only frame.
+        let may_defer_text = self.is_live;
         self.ui.begin(sight, may_defer_text);
         let mut frame = Frame {
             moment,
@@ -158,6 +172,7 @@ impl Composer {
         self.ui.finish(assets, &mut self.list)?;
         self.list.overlay.append(&mut self.glows);
         pointers::draw(moment, viewer, menu, &mut self.list);
+        fade_out(&mut self.list, overlays.scene_fade);
         Ok(&self.list)
     }
 
@@ -258,6 +273,21 @@ fn draw_menu(
         }
     }
     top
+}
+
+/// Fades the whole picture to black between two scenes. `progress` runs from 0 (clear) to 1 (black).
+fn fade_out(list: &mut DrawList, progress: f32) {
+    // In passthrough, a fade would hide the real room in which the player is standing.
+    if progress == 0.0 || list.passthrough {
+        return;
+    }
+    // The eye's response to light is close to a square root, so this curve looks even.
+    let brightness = (1.0 - progress).powi(2);
+    list.screen_fade.fade = 1.0 - (1.0 - list.screen_fade.fade) * brightness;
+    // Menus and notices are drawn after the screen fade, so they are faded separately.
+    for vertex in &mut list.on_top {
+        vertex.fade(brightness);
+    }
 }
 
 /// The full-screen effects: the fade to black, the comfort vignette and the damage tint.

@@ -1,5 +1,7 @@
 //! Draws the overlays in front of the game: menus, notices and captions. Layout is in points.
 
+use std::f32::consts::TAU;
+
 use epaint::emath::Align;
 use epaint::{Pos2, Rect, pos2, vec2};
 use glam::Vec3;
@@ -21,6 +23,8 @@ pub struct Overlays<'a> {
     /// The open menu, and the footer text to show under it.
     pub menu: Option<(&'a Menu, &'a str)>,
     pub notice: Option<Notice<'a>>,
+    /// How far the picture has faded between two scenes, from 0 (clear) to 1 (black).
+    pub scene_fade: f32,
 }
 
 /// A message box, such as an error or the progress of a load.
@@ -28,11 +32,21 @@ pub struct Overlays<'a> {
 pub struct Notice<'a> {
     pub title: &'a str,
     pub body: &'a str,
-    pub is_error: bool,
+    pub kind: NoticeKind,
 }
 
-/// Draws a notice: a message box with a title above its body. An error has monospace text and a red
-/// rim.
+#[derive(Clone, Copy, PartialEq)]
+pub enum NoticeKind {
+    Plain,
+    /// Has monospace text and a red rim.
+    Error,
+    /// Has a row of pulsing dots, which shows that the game is still at work after `seconds`.
+    Busy {
+        seconds: f32,
+    },
+}
+
+/// Draws a notice: a message box with a title above its body.
 ///
 /// `world_from_face` is the pose of the plane to draw on. If a menu is open in that plane,
 /// `menu_top` is the y of its top edge, in points, and the notice goes above it.
@@ -43,17 +57,46 @@ pub(super) fn draw_notice(
     ui: &mut Ui,
 ) {
     const WRAP_WIDTH: f32 = 1500.0;
-    let (style, rim) = if notice.is_error { (CODE, VERMILION) } else { (BODY, GOLD) };
+    let is_error = notice.kind == NoticeKind::Error;
+    let (style, rim) = if is_error { (CODE, VERMILION) } else { (BODY, GOLD) };
     let style = TextStyle { align: Align::LEFT, ..style.wrapped_at(WRAP_WIDTH) };
     let body = ui.text(Pos2::ZERO, notice.body, style, PAPER);
     let above_body = pos2(0.0, body.ink_bounds().top() - 70.0);
     let title = ui.bold(above_body, notice.title, HEADING.wrapped_at(WRAP_WIDTH), GOLD);
 
-    let plate = body.ink_bounds().union(title.ink_bounds()).expand(50.0);
+    // The plate is sized to its text, so it waits until all of the text is laid out.
+    if ui.has_deferred_text() {
+        return;
+    }
+
+    let mut contents = body.ink_bounds().union(title.ink_bounds());
+    let mut dots = Scratch::default();
+    if let NoticeKind::Busy { seconds } = notice.kind {
+        let centre = pos2(0.0, contents.bottom() + 60.0);
+        dots.extend(busy_dots(centre, seconds));
+        // The minimum width keeps the plate still when its text changes.
+        contents = contents.union(Rect::from_center_size(centre, vec2(760.0, 24.0)));
+    }
+
+    let plate = contents.expand(50.0);
     // Move the notice up until its bottom edge is just above the menu.
     let offset = vec2(0.0, menu_top.map_or(0.0, |top| top - plate.bottom() - 24.0));
     let sheet = Sheet::anchored(world_from_face).shifted(offset);
-    ui.add(sheet, &[FlatShape::Framed(plate, rim), title.into(), body.into()]);
+    let mut shapes = Scratch::from_iter([FlatShape::Framed(plate, rim), title.into(), body.into()]);
+    shapes.append(&mut dots);
+    ui.add(sheet, &shapes);
+}
+
+/// A row of dots around `centre`, along which a slow wave of light travels. The dots stay in place,
+/// because a moving object in an empty scene can make a player feel that they are moving.
+fn busy_dots(centre: Pos2, seconds: f32) -> [FlatShape; 5] {
+    const WAVE_SECONDS: f32 = 1.6;
+    const SPACING: f32 = 56.0;
+    [-2.0, -1.0, 0.0, 1.0, 2.0].map(|place: f32| {
+        let phase = seconds / WAVE_SECONDS - place / 8.0;
+        let glow = 0.5 + 0.5 * (phase * TAU).sin();
+        FlatShape::Disc(centre + vec2(place * SPACING, 0.0), 12.0, ASH.lerp_to_gamma(GOLD, glow))
+    })
 }
 
 /// Draws a line of text low in the view, fixed to the head.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use onigokko_model::Role;
-use onigokko_render::{Assets, ModelId};
+use onigokko_render::{Assets, ModelId, StagedScene};
 use onigokko_world::Scene;
 use onigokko_world::activity::State;
 use onigokko_world::scene::{Color, Light, Prefab};
@@ -88,15 +88,23 @@ impl PrefabLook {
 }
 
 impl SceneModels {
-    /// Uploads the scene's models, and its levels' occlusion, to `assets`.
-    pub fn new(assets: &mut dyn Assets, loaded: &LoadedScene) -> Result<Self> {
+    /// Adds the scene's models, and its levels' occlusion, to `assets`. `preloaded` holds their GPU
+    /// resources if those were created in advance. Otherwise this creates them, which is slow.
+    pub fn new(
+        assets: &mut dyn Assets,
+        loaded: &LoadedScene,
+        preloaded: Option<StagedScene>,
+    ) -> Result<Self> {
         let prefabs = &loaded.scene.prefabs;
         let models = loaded.prefab_models();
         let levels = loaded.levels();
-        assets.set_occlusion(levels.map(|levels| &levels.occlusion))?;
 
-        let uploads = models.prepared.iter().map(|prepared| assets.add_prepared(prepared));
-        let mut uploaded = uploads.collect::<std::result::Result<Vec<_>, _>>()?;
+        let content = loaded.gpu_content();
+        let staged = match preloaded {
+            Some(staged) => staged,
+            None => assets.stager().stage(&content)?,
+        };
+        let uploaded = assets.add_scene(&content, staged)?;
 
         let mut prefab_looks = Vec::with_capacity(prefabs.len());
         for (prefab, variant) in prefabs.iter().zip(&models.variants) {
@@ -111,10 +119,9 @@ impl SceneModels {
         }
 
         // A level (a model that is a whole environment) is prepared separately from other models.
-        for level in levels.iter().flat_map(|levels| &levels.models) {
-            let Some(prepared) = &level.prepared else { continue };
-            let model = assets.add_prepared(prepared)?;
-            uploaded.push(model);
+        let level_models = levels.iter().flat_map(|levels| &levels.models);
+        let drawn_levels = level_models.filter(|level| level.prepared.is_some());
+        for (level, &model) in drawn_levels.zip(&uploaded[models.prepared.len()..]) {
             for &index in &level.prefabs {
                 let fitted = prefabs[index].look.model.as_ref();
                 let look = &mut prefab_looks[index];

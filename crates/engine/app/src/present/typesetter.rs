@@ -68,6 +68,8 @@ pub struct Typesetter {
     text: String,
     /// Once the atlas holds this many texels, uncached texts are deferred to a later frame.
     texel_limit: Option<usize>,
+    /// Whether this frame has deferred any text.
+    pub(super) has_deferred: bool,
 }
 
 /// The options for rasterising glyphs into the atlas.
@@ -98,6 +100,7 @@ impl Typesetter {
             cache: HashMap::with_capacity(MAX_CACHED_TEXTS),
             text: String::with_capacity(1024),
             texel_limit: None,
+            has_deferred: false,
         }
     }
 
@@ -112,6 +115,7 @@ impl Typesetter {
         } else if self.cache.len() > MAX_CACHED_TEXTS {
             self.cache.clear();
         }
+        self.has_deferred = false;
         self.texel_limit = may_defer.then_some(self.atlas.glyph_texels + NEW_TEXELS_PER_FRAME);
     }
 
@@ -134,6 +138,7 @@ impl Typesetter {
         }
 
         if self.texel_limit.is_some_and(|limit| self.atlas.glyph_texels >= limit) {
+            self.has_deferred = true;
             return Rc::new(TextMesh { vertices: Vec::new(), bounds: Rect::ZERO });
         }
         let mesh = Rc::new(self.layout_uncached(style));

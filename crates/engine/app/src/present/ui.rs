@@ -113,6 +113,11 @@ impl Ui {
         self.typesetter.get_mut().begin_frame(may_defer_text);
     }
 
+    /// Whether any text of this frame so far is waiting for a later frame, and so is empty.
+    pub(super) fn has_deferred_text(&self) -> bool {
+        self.typesetter.borrow().has_deferred
+    }
+
     /// Lays out text that is centred on `centre`.
     pub fn text(&self, centre: Pos2, text: impl Display, style: TextStyle, color: Color32) -> Text {
         let mesh = self.typesetter.borrow_mut().layout(text, style);

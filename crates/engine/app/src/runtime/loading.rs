@@ -1,71 +1,49 @@
-//! Loads a scene on a background thread, so that frames keep running.
+//! Loads a scene's files, and reports how far that has got.
 
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver};
-use std::sync::{Arc, OnceLock};
-use std::thread;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::assets::SceneSource;
 use crate::assets::loaded::LoadedScene;
 use crate::failure::Result;
-use crate::language::Messages;
-use crate::ui::Request;
 
 /// The loaded scene, and every file that was read for it.
 pub type SceneAndFiles = (Arc<LoadedScene>, Vec<PathBuf>);
 
-/// A scene that is being loaded.
-pub struct Loading {
-    receiver: Receiver<Result<SceneAndFiles>>,
+/// The progress of a load. Clones share it, so that the frames can watch a loading thread.
+#[derive(Clone)]
+pub struct Progress {
     /// Set once the files have been read, and only the scene's preparation remains.
-    has_read_files: Arc<OnceLock<()>>,
+    has_read_files: Arc<AtomicBool>,
     started: Instant,
 }
 
-/// A menu request whose scene is still loading. The menu stays open, but ignores presses.
-pub struct PendingRequest {
-    pub loading: Loading,
-    pub source: SceneSource,
-    pub request: Request,
-}
-
-impl Loading {
-    /// Starts loading and preparing `source` on a new thread.
-    pub fn start(source: SceneSource) -> Self {
-        let (sender, receiver) = mpsc::channel();
-        let has_read_files = Arc::new(OnceLock::new());
-        let loading =
-            Self { receiver, has_read_files: Arc::clone(&has_read_files), started: Instant::now() };
-
-        thread::spawn(move || {
-            let mut files = Vec::new();
-            let loaded = source.load(&mut files);
-            has_read_files.get_or_init(|| ());
-            let prepared = loaded.inspect(LoadedScene::prepare);
-            sender.send(prepared.map(|scene| (scene.into(), files))).ok();
-        });
-        loading
+impl Progress {
+    pub fn start() -> Self {
+        Self { has_read_files: Arc::default(), started: Instant::now() }
     }
 
-    /// Blocks until the scene has loaded.
-    pub fn finish(&self) -> Result<SceneAndFiles> {
-        self.receiver.recv().expect("the loading thread answers")
-    }
-
-    /// Waits up to `timeout` for the scene. Returns `None` if it is still loading.
-    pub fn wait_up_to(&self, timeout: Duration) -> Result<Option<SceneAndFiles>> {
-        match self.receiver.recv_timeout(timeout) {
-            Err(mpsc::RecvTimeoutError::Timeout) => Ok(None),
-            outcome => outcome.expect("the loading thread answers").map(Some),
+    /// The id of the message that describes the current stage.
+    pub fn stage_message(&self) -> &'static str {
+        if self.has_read_files.load(Ordering::Relaxed) {
+            "loading-routes"
+        } else {
+            "loading-models"
         }
     }
 
-    /// A message for the player, with the current stage and the seconds so far.
-    pub fn progress(&self, messages: &Messages) -> Arc<str> {
-        // Once the files have been read, what remains is to compute the scene's derived data.
-        let stage =
-            if self.has_read_files.get().is_none() { "loading-models" } else { "loading-routes" };
-        messages.with(stage, &[("seconds", (self.started.elapsed().as_secs() as u32).into())])
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
     }
+}
+
+/// Loads `source` and computes all its derived data. This is too slow for a frame.
+pub fn load_scene(source: &SceneSource, progress: &Progress) -> Result<SceneAndFiles> {
+    let mut files = Vec::new();
+    let loaded = source.load(&mut files)?;
+    progress.has_read_files.store(true, Ordering::Relaxed);
+    loaded.prepare();
+    Ok((loaded.into(), files))
 }

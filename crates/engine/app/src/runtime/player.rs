@@ -10,7 +10,6 @@ use std::time::{Duration, SystemTime};
 
 use onigokko_world::{Action, Command, Input, NewGame, Pacer, Sim};
 
-use super::loading::SceneAndFiles;
 use crate::app::App;
 use crate::assets::SceneSource;
 use crate::assets::hot_reload::watch;
@@ -19,6 +18,21 @@ use crate::failure::Result;
 use crate::options::WorldChoice;
 use crate::runtime::run::Run;
 use crate::settings::Settings;
+use crate::task::drop_in_background;
+
+/// The source of a scene whose files are being watched.
+pub struct WatchedSource {
+    source: SceneSource,
+    /// Delivers the scene again whenever one of its files changes.
+    reloads: Receiver<Result<LoadedScene>>,
+}
+
+impl WatchedSource {
+    /// Starts watching `files`, which the scene from `source` was loaded from.
+    pub fn new(source: SceneSource, files: Vec<PathBuf>) -> Self {
+        Self { reloads: watch(source.clone(), files), source }
+    }
+}
 
 pub struct Player {
     pub pacer: Pacer,
@@ -29,11 +43,11 @@ pub struct Player {
     app: &'static App,
     /// Why the scene failed to reload after its files last changed.
     pub reload_error: Option<String>,
-    source: SceneSource,
+    watched: WatchedSource,
     /// The scene that the simulation is running, or will run from its next tick.
     loaded: Arc<LoadedScene>,
-    /// Delivers the scene again whenever one of its files changes.
-    reloads: Receiver<Result<LoadedScene>>,
+    /// The scene as it was last saved, if the game has not switched to it yet.
+    reloaded: Option<Arc<LoadedScene>>,
     /// The `--model` options: each is an entity kind and the model file to use for it.
     model_overrides: Vec<(String, PathBuf)>,
     /// The seed from the command line, which every new game then uses.
@@ -61,9 +75,9 @@ impl Player {
             menu_action: None,
             app,
             reload_error: None,
-            reloads: watch(source.clone(), files),
-            source,
+            watched: WatchedSource::new(source, files),
             loaded,
+            reloaded: None,
             model_overrides: world.models.clone(),
             seed: world.seed,
             stage: world.stage,
@@ -79,24 +93,30 @@ impl Player {
     pub fn is_playing_from_start(&self, built_in: &str, running: &Arc<LoadedScene>) -> bool {
         Arc::ptr_eq(running, &self.loaded)
             && self.stage.is_none()
-            && self.source.file.is_none()
-            && self.source.name == built_in
+            && self.watched.source.file.is_none()
+            && self.watched.source.name == built_in
     }
 
     /// The source of the built-in `scene`, or `None` if that scene is already loaded.
     pub fn source_to_load(&self, scene: &str) -> Option<SceneSource> {
         // A scene that came from a file is not the built-in one, even if it has the same name.
-        let needs_loading = self.source.file.is_some() || self.source.name != scene;
+        let needs_loading = self.watched.source.file.is_some() || self.watched.source.name != scene;
         needs_loading
             .then(|| SceneSource::new(self.app, scene, Path::new(""), &self.model_overrides))
     }
 
-    /// Switches to a scene that has been loaded. The simulation changes over in its next tick.
-    pub fn change_scene(&mut self, source: SceneSource, (loaded, files): SceneAndFiles) {
-        self.reloads = watch(source.clone(), files);
+    /// Changes the source that is watched for hot reloading. Any reload of the old one is discarded.
+    pub fn change_source(&mut self, watched: WatchedSource) {
+        let old_source = std::mem::replace(&mut self.watched, watched);
+        drop_in_background((old_source, self.reloaded.take()));
         self.reload_error = None;
-        self.source = source;
-        self.loaded = loaded;
+    }
+
+    /// Switches to a scene that has been loaded, and returns the previous one. The simulation changes
+    /// over in its next tick.
+    pub fn change_scene(&mut self, loaded: Arc<LoadedScene>) -> Arc<LoadedScene> {
+        self.reloaded.take_if(|reloaded| Arc::ptr_eq(reloaded, &loaded));
+        std::mem::replace(&mut self.loaded, loaded)
     }
 
     /// Forgets the command line's starting stage, so that later games start from the beginning.
@@ -104,36 +124,45 @@ impl Player {
         self.stage = None;
     }
 
-    pub fn loaded_scene(&self) -> Arc<LoadedScene> {
-        Arc::clone(&self.loaded)
+    /// The newest version of the current scene, which may be a reload that is not running yet.
+    pub fn newest_scene(&self) -> Arc<LoadedScene> {
+        Arc::clone(self.reloaded.as_ref().unwrap_or(&self.loaded))
     }
 
-    /// Starts a new game in the next tick. It gets a fresh seed, unless the command line gave one.
-    pub fn begin_game(&mut self, settings: &Settings, endless: bool) {
+    /// Whether the scene has been saved and reloaded, and the game has yet to switch to it.
+    pub fn has_reload(&self) -> bool {
+        self.reloaded.is_some()
+    }
+
+    /// The options for a new game. It gets a fresh seed, unless the command line gave one.
+    pub fn new_game(&self, settings: &Settings, endless: bool) -> NewGame {
         let seed_from_clock =
             || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.subsec_nanos().into());
-        let new_game = NewGame {
+        NewGame {
             seed: self.seed.unwrap_or_else(seed_from_clock),
             difficulty: settings.difficulty,
             endless,
             stage: self.stage,
-        };
-        self.commands.push(Command::Begin(new_game));
+        }
     }
 
     /// Loads the scene's files again, on this thread.
     pub fn reload(&mut self) -> Result<()> {
-        self.loaded = self.source.load(&mut Vec::new()).inspect(LoadedScene::prepare)?.into();
+        let loaded = self.watched.source.load(&mut Vec::new())?;
+        loaded.prepare();
+        self.reloaded = Some(loaded.into());
         Ok(())
     }
 
     /// Picks up any scene that the file watcher has reloaded.
     pub fn take_reloads(&mut self) {
-        for reload in self.reloads.try_iter() {
+        for reload in self.watched.reloads.try_iter() {
             match reload {
                 Ok(loaded) => {
                     tracing::info!("reloaded the scene");
-                    self.loaded = Arc::new(loaded);
+                    if let Some(never_shown) = self.reloaded.replace(Arc::new(loaded)) {
+                        drop_in_background(never_shown);
+                    }
                     self.reload_error = None;
                 }
                 Err(failure) => {

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
 use onigokko_replay::Trace;
-use onigokko_world::{Input, Sim};
+use onigokko_world::{Input, PreparedGames, Sim};
 
 use crate::app::App;
 use crate::assets::ModelSearch;
@@ -21,6 +21,8 @@ const TRACE_BUFFER_BYTES: usize = 1 << 16;
 pub struct Run {
     pub app: &'static App,
     pub sim: Sim,
+    /// Games that were set up in advance, for a coming tick that will start them.
+    pub prepared: PreparedGames,
     pub effects: Effects,
     /// The input of the last tick.
     pub input: Input,
@@ -28,7 +30,7 @@ pub struct Run {
     pub recordings: Vec<RecordingFile>,
     /// Where to look for the scene's model files.
     pub models: ModelSearch,
-    trace: Option<(Trace<Box<dyn Write>>, PathBuf)>,
+    trace: Option<(Trace<Box<dyn Write + Send>>, PathBuf)>,
     /// Whether the run began from a snapshot. A snapshot comes from a file and cannot be fully
     /// validated, so a panic in such a run is reported as bad input.
     is_restored: bool,
@@ -42,6 +44,7 @@ impl Run {
             // A simulation that is already past tick 0 is treated as restored from a snapshot.
             is_restored: sim.tick() > 0,
             sim,
+            prepared: PreparedGames::default(),
             effects: Effects::default(),
             input: Input::default(),
             recordings: Vec::new(),
@@ -59,7 +62,8 @@ impl Run {
         if let Some(path) = outputs.trace.clone() {
             let path_to_open = path.clone();
             let file = Deferred::new(move || output::open(&path_to_open));
-            let out: Box<dyn Write> = Box::new(BufWriter::with_capacity(TRACE_BUFFER_BYTES, file));
+            let out: Box<dyn Write + Send> =
+                Box::new(BufWriter::with_capacity(TRACE_BUFFER_BYTES, file));
             run.trace = Some((Trace::new(out, outputs.trace_every).with(extras), path));
         }
         if let Some(path) = &outputs.record {
@@ -88,7 +92,7 @@ impl Run {
         // A restored run began from a snapshot file, which cannot be fully validated. A panic in
         // such a run is therefore caught, and reported as bad input.
         if !self.is_restored {
-            self.sim.step(&input);
+            self.sim.step_prepared(&input, &mut self.prepared);
         } else if catch_unwind(AssertUnwindSafe(|| self.sim.step(&input))).is_err() {
             return Err(Failure::Input(format!(
                 "the run breaks down at tick {}: the snapshot that it starts from is inconsistent, or it records a crash",

@@ -11,44 +11,67 @@ use crate::assets::loaded::LoadedScene;
 use crate::failure::Result;
 use crate::present::Viewer;
 use crate::runtime::run::Run;
+use crate::task::{Task, drop_in_background};
 
-pub struct Title {
+/// A run of the demo. Unlike a [`Title`], it can be made on another thread.
+pub struct Demo {
     pub loaded: Arc<LoadedScene>,
     pub run: Run,
-    bot: InputSource,
-    pacer: Pacer,
     /// Where the viewer stands, relative to the scene's start pose.
     vantage: Vec3,
 }
 
-impl Title {
-    /// Starts the demo behind the title menu, in which a bot plays the scene `loaded`. The first
-    /// `head_start` seconds are simulated at once, so that the demo opens in mid-game. Returns
-    /// `None` for a game that has no title screen.
+impl Demo {
+    /// Starts a demo in the scene `loaded`. A bot plays its first `head_start` seconds at once, so
+    /// that it opens in mid-game. Returns `None` for a game that has no title screen.
     pub fn new(app: &'static App, loaded: Arc<LoadedScene>, seed: u64) -> Result<Option<Self>> {
         let Some(screen) = &app.title_screen else { return Ok(None) };
         let demo_scene = Arc::new((screen.demo)(&loaded.scene));
-        let run = Run::without_outputs(app, Sim::new(demo_scene, seed));
-        let bot = app.demo_player(seed);
-        let mut title = Self { loaded, run, bot, pacer: Pacer::default(), vantage: screen.vantage };
+        let mut run = Run::without_outputs(app, Sim::new(demo_scene, seed));
 
+        let mut bot = app.demo_player(seed);
         for _ in 0..ticks(screen.head_start) {
-            title.step()?;
+            run.step(bot(&run.sim))?;
         }
-        Ok(Some(title))
+        Ok(Some(Self { loaded, run, vantage: screen.vantage }))
+    }
+}
+
+/// A demo that is playing.
+pub struct Title {
+    pub demo: Demo,
+    bot: InputSource,
+    pacer: Pacer,
+    /// The following demo, which is prepared once this one's game has ended.
+    next: Option<Task<Result<Option<Demo>>>>,
+}
+
+impl Title {
+    /// Plays `demo` on. A bot cannot move between threads, so a new one takes over.
+    pub fn new(demo: Demo) -> Self {
+        let bot = demo.run.app.demo_player(demo.run.sim.seed());
+        Self { demo, bot, pacer: Pacer::default(), next: None }
     }
 
     /// Runs the ticks that are due. When the demo's game ends, another starts with the next seed.
     pub fn advance(&mut self, elapsed: Duration, mut on_tick: impl FnMut(&Sim)) -> Result<()> {
+        if let Some(outcome) = self.next.as_ref().and_then(Task::poll) {
+            self.next = None;
+            if let Some(demo) = outcome? {
+                let ended = std::mem::replace(self, Self::new(demo));
+                drop_in_background(ended.demo);
+            }
+        }
+
+        let Demo { run, loaded, .. } = &mut self.demo;
         for _ in 0..self.pacer.ticks_due(elapsed) {
-            self.step()?;
-            on_tick(&self.run.sim);
-            let Run { app, sim, .. } = &self.run;
-            if sim.has_just_ended()
-                && let Some(next) =
-                    Self::new(app, Arc::clone(&self.loaded), sim.seed().wrapping_add(1))?
-            {
-                *self = next;
+            run.step((self.bot)(&run.sim))?;
+            on_tick(&run.sim);
+            if run.sim.has_just_ended() && self.next.is_none() {
+                let app = run.app;
+                let loaded = Arc::clone(loaded);
+                let seed = run.sim.seed().wrapping_add(1);
+                self.next = Some(Task::spawn(move || Demo::new(app, loaded, seed)));
             }
         }
         Ok(())
@@ -56,13 +79,8 @@ impl Title {
 
     /// Moves the viewer to the demo's vantage point, as a spectator.
     pub fn view(&self, viewer: Viewer) -> Viewer {
-        let world_from_play =
-            self.loaded.scene.start() * Pose { pos: self.vantage, ..Pose::IDENTITY };
+        let Demo { loaded, vantage, .. } = &self.demo;
+        let world_from_play = loaded.scene.start() * Pose { pos: *vantage, ..Pose::IDENTITY };
         Viewer { blend: self.pacer.blend(), world_from_play, is_the_player: false, ..viewer }
-    }
-
-    fn step(&mut self) -> Result<()> {
-        let input = (self.bot)(&self.run.sim);
-        self.run.step(input)
     }
 }

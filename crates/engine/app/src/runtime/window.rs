@@ -17,6 +17,7 @@ use winit::window::{CursorGrabMode, Window, WindowId};
 
 use super::game_loop::{GameLoop, Sample};
 use super::identity;
+use super::pipeline_cache::PipelineCacheFile;
 use crate::failure::{Failure, Result};
 use crate::input::keyboard::Keyboard;
 use crate::present::{Composer, Viewer, flat_view};
@@ -46,6 +47,7 @@ struct WindowLoop {
 struct Screen {
     composer: Composer,
     renderer: Renderer,
+    _pipeline_cache: PipelineCacheFile,
     surface: WindowSurface,
     window: Arc<Window>,
 }
@@ -81,6 +83,7 @@ impl WindowLoop {
                 .map_err(|error| Failure::Device(format!("cannot open a window: {error}")))?,
         );
         let surface = WindowSurface::new(Arc::clone(&window))?;
+        let pipeline_cache = PipelineCacheFile::open(self.game_loop.run.app.id(), surface.gpu());
         let mut renderer = Renderer::new(
             surface.gpu(),
             Output {
@@ -95,6 +98,7 @@ impl WindowLoop {
         self.screen = Some(Screen {
             composer: self.game_loop.composer(&mut renderer)?,
             renderer,
+            _pipeline_cache: pipeline_cache,
             surface,
             window,
         });
@@ -104,7 +108,7 @@ impl WindowLoop {
     /// Runs one frame: reads the keyboard and the mouse, advances the game, and draws it in the
     /// window.
     fn frame(&mut self) -> Result<()> {
-        let Some(Screen { composer, renderer, surface, window }) = &mut self.screen else {
+        let Some(Screen { composer, renderer, surface, window, .. }) = &mut self.screen else {
             return Ok(());
         };
 

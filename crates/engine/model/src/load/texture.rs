@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io::Cursor;
 
-use basisu::{DecodeFlags, TargetFormat, Transcoder};
+use basisu::Transcoder;
 use gltf::json::texture::{MagFilter, WrappingMode};
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
@@ -15,7 +15,7 @@ use super::error::{Error, ErrorContext, Result, extension, fail};
 use super::file::fetch;
 use super::file::{File, Resources};
 use super::limits;
-use crate::{Image, Sampling, Wrap};
+use crate::{BasisTexture, Image, Pixels, Sampling, Wrap};
 
 /// The index that the `gltf` crate gives to a texture with no `source`.
 const NO_SOURCE: usize = u32::MAX as usize;
@@ -118,8 +118,7 @@ impl<'f, 'r> Textures<'f, 'r> {
         };
         let image_index = match bytes.and_then(|bytes| self.decode(&bytes, srgb)) {
             Ok(image) => {
-                let (pixels, _) = image.pixels.as_chunks::<4>();
-                self.is_opaque.push(pixels.iter().all(|&[.., alpha]| alpha == u8::MAX));
+                self.is_opaque.push(image.pixels.is_opaque());
                 self.images.push(image);
                 Some(self.images.len() - 1)
             }
@@ -132,21 +131,16 @@ impl<'f, 'r> Textures<'f, 'r> {
         Ok(image_index)
     }
 
-    /// Decodes a KTX2, PNG, JPEG or WebP file to RGBA. The size is checked against the limits
-    /// before any pixels are decoded.
+    /// Decodes a PNG, JPEG or WebP file to RGBA, or checks a KTX2 file. The size is checked against
+    /// the limits before any pixels are decoded.
     fn decode(&mut self, bytes: &[u8], srgb: bool) -> Result<Image> {
         if bytes.starts_with(KTX2_MAGIC) {
             let to_error =
                 |error| Error(format!("it is not a whole Basis Universal texture ({error:?})"));
-            let texture = Transcoder::new(bytes).map_err(to_error)?;
-            let size = self.charge_pixels(texture.base_dimensions())?;
-            let pixels =
-                texture.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(to_error)?;
-            // RGBA takes four bytes for each pixel.
-            if pixels.len() != 4 * (size[0] * size[1]) as usize {
-                return fail("its pixels are not as many as its size says");
-            }
-            return Ok(Image { size, pixels, srgb });
+            let transcoder = Transcoder::new(bytes).map_err(to_error)?;
+            let size = self.charge_pixels(transcoder.base_dimensions())?;
+            let texture = BasisTexture::new(bytes, &transcoder).map_err(to_error)?;
+            return Ok(Image { size, pixels: Pixels::Basis(texture), srgb });
         }
 
         let to_error = |error| match error {
@@ -159,7 +153,7 @@ impl<'f, 'r> Textures<'f, 'r> {
             .map_err(to_error)?;
         let size = self.charge_pixels(decoder.dimensions())?;
         let pixels = DynamicImage::from_decoder(decoder).map_err(to_error)?.into_rgba8().into_raw();
-        Ok(Image { size, pixels, srgb })
+        Ok(Image { size, pixels: Pixels::Rgba(pixels), srgb })
     }
 
     /// Checks an image's size against the limits, and deducts it from the pixel budget.

@@ -5,7 +5,7 @@ use std::io::Cursor;
 
 use glam::{Vec2, vec2};
 use image::{ImageFormat, Rgb, RgbImage};
-use onigokko_model::{Alpha, Material, Model, Wrap};
+use onigokko_model::{Alpha, BasisTexture, Material, Model, Pixels, Wrap};
 use serde_json::{Value, json};
 
 use crate::file::{File, data_uri};
@@ -68,7 +68,7 @@ fn png_jpeg_and_webp_are_decoded() {
     webp.json["extensionsRequired"] = json!(["EXT_texture_webp"]);
     let others = [ImageFormat::Png, ImageFormat::Jpeg].map(|format| colored(&image(format, 2)));
     for file in others.into_iter().chain([webp]) {
-        let pixels = file.load().images[0].pixels.clone();
+        let Pixels::Rgba(pixels) = file.load().images[0].pixels.clone() else { panic!("not RGBA") };
         assert!(
             pixels.iter().zip([200, 100, 50, 255]).all(|(a, b)| a.abs_diff(b) < 4),
             "{pixels:?}"
@@ -76,46 +76,68 @@ fn png_jpeg_and_webp_are_decoded() {
     }
 }
 
-/// A KTX2 file of UASTC blocks in a row, each 4 × 4 pixels of one colour.
-fn ktx2(colors: &[[u8; 4]]) -> Vec<u8> {
-    let width = 4 * colors.len() as u32;
-    let bytes = 16 * colors.len() as u32;
-    let header = [0, 1, width, 4, 0, 0, 1, 1, 0];
-    let index = [104, 44, 0, 0, 0, 0, 0, 0];
-    let level = [160, 0, bytes, 0, bytes, 0];
+/// A square KTX2 file of UASTC blocks, with one mip level of a single colour for each of `colors`.
+fn ktx2(side: u32, colors: &[[u8; 4]]) -> Vec<u8> {
+    // These five bits choose the mode of one colour.
+    let block = |color| (0x17 | u128::from(u32::from_le_bytes(color)) << 5).to_le_bytes();
+    let level_count = colors.len() as u32;
+    let format_offset = 80 + 24 * level_count;
+    let data_offset = format_offset + 44;
+
+    let mut level_index = Vec::new();
+    let mut data = Vec::new();
+    for (mip, &color) in colors.iter().enumerate() {
+        let blocks = (side >> mip).div_ceil(4).pow(2);
+        level_index.extend([data_offset + data.len() as u32, 0, 16 * blocks, 0, 16 * blocks, 0]);
+        data.extend(block(color).repeat(blocks as usize));
+    }
+
+    let header = [0, 1, side, side, 0, 0, 1, level_count, 0];
+    let index = [format_offset, 44, 0, 0, 0, 0, 0, 0];
     // Colour model 166 is UASTC, and its channel 3 is RGBA.
     let format = [44, 0, 40 << 16 | 2, 0x02_01_a6, 0x03_03, 16, 0, 0x03_7f << 16, 0, 0, u32::MAX];
-    let words = [&header[..], &index, &level, &format, &[0; 3]].concat();
-    // These five bits choose the mode of one colour.
-    let block =
-        |&color: &[u8; 4]| (0x17 | u128::from(u32::from_le_bytes(color)) << 5).to_le_bytes();
+    let words = [&header[..], &index, &level_index, &format].concat();
     let mut file = b"\xabKTX 20\xbb\r\n\x1a\n".to_vec();
-    file.extend(words.into_iter().flat_map(u32::to_le_bytes).chain(colors.iter().flat_map(block)));
+    file.extend(words.into_iter().flat_map(u32::to_le_bytes).chain(data));
     file
 }
 
-#[test]
-fn a_basis_universal_texture_is_decoded() {
-    let colors = [[200, 100, 50, 255], [10, 20, 30, 128]];
-    let mut file = colored(&ktx2(&colors));
+fn basis_texture(ktx2: &[u8]) -> BasisTexture {
+    let mut file = colored(ktx2);
     file.json["textures"][0] = json!({ "extensions": { "KHR_texture_basisu": { "source": 0 } } });
     file.json["extensionsRequired"] = json!(["KHR_texture_basisu"]);
     let model = file.load();
     assert!(model.warnings.is_empty(), "{:?}", model.warnings);
-    let row = colors.map(|color| color.repeat(4)).concat();
-    assert_eq!((model.images[0].size, &model.images[0].pixels), ([8, 4], &row.repeat(4)));
+    let Pixels::Basis(texture) = model.images[0].pixels.clone() else { panic!("not Basis") };
+    texture
+}
+
+#[test]
+fn a_basis_universal_texture_keeps_its_mip_levels_as_rgba_and_as_bc7() {
+    let colors @ [large, small] = [[200, 100, 50, 255], [10, 20, 30, 128]];
+    let texture = basis_texture(&ktx2(8, &colors));
+    assert!(texture.has_mipmaps());
+    assert_eq!(texture.to_rgba(), [large.repeat(64), small.repeat(16)]);
+    assert_eq!(Vec::from_iter(texture.to_bc7().unwrap().iter().map(Vec::len)), [64, 16]);
+
+    let stops_early = basis_texture(&ktx2(16, &colors));
+    assert!(!stops_early.has_mipmaps());
+    assert_eq!(stops_early.to_rgba(), [large.repeat(256)]);
 }
 
 #[test]
 fn an_image_that_cannot_be_had_is_a_warning_and_a_plain_colour() {
     let mut basis = colored(b"");
     let mut lost = colored(b"");
+    let mut last_level_cut = ktx2(8, &[[255; 4]; 2]);
+    last_level_cut.pop();
     basis.json["textures"][0] = json!({ "extensions": { "KHR_texture_basisu": { "source": 0 } } });
     basis.json["extensionsRequired"] = json!(["KHR_texture_basisu"]);
     lost.json["images"][0]["uri"] = json!("gone.png");
     for (file, cause) in [
         (basis, "it is not PNG, JPEG, WebP or KTX2"),
         (lost, "no such file"),
+        (colored(&last_level_cut), "not a whole Basis Universal texture"),
         (colored(b"\xabKTX 20\xbb\r\n\x1a\n"), "not a whole Basis Universal texture"),
         (colored(&image(ImageFormat::Png, 2)[..45]), "image 0 is drawn as a plain colour"),
         (colored(&image(ImageFormat::Png, 8193)), "the limit is 8192"),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use onigokko_world::scene::{Measured, Measurements, Origin};
 use onigokko_world::space;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 /// A model's compressed triangles. They apply to every later scene that has this kind and model name.
 /// Recordings store this type, so its layout must not change.
@@ -13,7 +13,13 @@ use serde::{Deserialize, Serialize};
 pub struct Geometry {
     pub kind: String,
     pub model: Option<String>,
+    #[serde(serialize_with = "serialize_at_once")]
     pub bytes: Vec<u8>,
+}
+
+/// Writes the same encoding as a sequence of single bytes, but quickly enough for a frame.
+fn serialize_at_once<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytes)
 }
 
 impl Geometry {

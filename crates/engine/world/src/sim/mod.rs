@@ -15,4 +15,4 @@ pub use built_in::Sandbox;
 pub use checkpoint::Checkpoint;
 pub use pacing::Pacer;
 pub use snapshot::SnapshotError;
-pub use step::Sim;
+pub use step::{PreparedGames, Sim};

@@ -33,6 +33,51 @@ pub(super) struct Globals {
     next_id: u32,
 }
 
+/// New games that were set up in advance, for [`Sim::step_prepared`].
+///
+/// Setting a game up spawns every entity, which can take longer than a frame. A frame loop can do
+/// that on another thread, before it sends the command that starts the game.
+#[derive(Default)]
+pub struct PreparedGames {
+    ready: Vec<Sim>,
+    /// The games that the prepared ones have replaced. They are kept so that the owner can drop
+    /// them on another thread too.
+    replaced: Vec<Sim>,
+}
+
+impl PreparedGames {
+    /// Sets up the game that [`Command::Load`] starts in `scene`. `current` is the running game's
+    /// [`Sim::new_game`].
+    pub fn prepare_load(&mut self, scene: &Arc<Scene>, current: NewGame) {
+        self.prepare_begin(scene, game_after_load(current));
+    }
+
+    /// Sets up the game that [`Command::Begin`] starts in `scene`.
+    pub fn prepare_begin(&mut self, scene: &Arc<Scene>, new_game: NewGame) {
+        self.ready.push(Sim::start(Arc::clone(scene), new_game, 0));
+    }
+
+    /// Whether any of the games has been started.
+    pub fn are_used(&self) -> bool {
+        !self.replaced.is_empty()
+    }
+
+    /// Removes the prepared game that matches, if there is one, and makes it start at `tick`.
+    fn take(&mut self, scene: &Arc<Scene>, new_game: NewGame, tick: u64) -> Option<Sim> {
+        let matches = |sim: &Sim| Arc::ptr_eq(&sim.scene, scene) && sim.new_game() == new_game;
+        let mut sim = self.ready.remove(self.ready.iter().position(matches)?);
+        // Systems see only the age of their own game, so the set-up did not depend on the tick.
+        sim.globals.tick = tick;
+        sim.globals.earlier_ticks = tick;
+        Some(sim)
+    }
+}
+
+/// The game that follows `current` when another scene is loaded.
+fn game_after_load(current: NewGame) -> NewGame {
+    NewGame { endless: false, ..current }
+}
+
 impl Sim {
     /// Starts `scene` at tick 0.
     pub fn new(scene: Arc<Scene>, seed: u64) -> Self {
@@ -61,13 +106,19 @@ impl Sim {
 
     /// Advances the world by one tick.
     pub fn step(&mut self, input: &Input) {
+        self.step_prepared(input, &mut PreparedGames::default());
+    }
+
+    /// Gives exactly the same result as [`Self::step`], but is quicker if the tick starts a game
+    /// that is among the `prepared` ones.
+    pub fn step_prepared(&mut self, input: &Input, prepared: &mut PreparedGames) {
         self.events.clear();
         // The player has asked to try again from the result screen, so restart the same game.
         if self.world.resource::<rules::Progress>().wants_a_retry() {
-            self.apply_command(&Command::Begin(self.globals.new_game), input);
+            self.apply_command(&Command::Begin(self.globals.new_game), input, prepared);
         }
         for command in &input.commands {
-            self.apply_command(command, input);
+            self.apply_command(command, input, prepared);
         }
 
         self.globals.tick += 1;
@@ -102,6 +153,11 @@ impl Sim {
     /// The current game's random seed.
     pub fn seed(&self) -> u64 {
         self.globals.new_game.seed
+    }
+
+    /// The seed and the options that the current game began with.
+    pub fn new_game(&self) -> NewGame {
+        self.globals.new_game
     }
 
     /// The scene that is being played.
@@ -170,7 +226,7 @@ impl Sim {
 
     /// Carries out a one-off command, such as a restart or a change of setting, before the tick's
     /// systems run.
-    fn apply_command(&mut self, command: &Command, input: &Input) {
+    fn apply_command(&mut self, command: &Command, input: &Input, prepared: &mut PreparedGames) {
         // Some commands position the player by the head, so update its pose first. It may have
         // moved far since the last tick, since no ticks run while a menu is open.
         if input.tracked {
@@ -196,27 +252,27 @@ impl Sim {
             // `Begin` keeps the play space and the player's settings, whereas `Reset` discards
             // them.
             Command::Begin(new_game) => {
-                self.restart(Arc::clone(&self.scene), *new_game);
+                self.restart(Arc::clone(&self.scene), *new_game, prepared);
                 self.run(input, Intent::default(), respawn_player);
             }
             &Command::Reset(seed) => {
                 let new_game = NewGame { seed, ..self.globals.new_game };
                 *self = Self::start(Arc::clone(&self.scene), new_game, self.tick());
             }
-            Command::Load(scene) => self.load(scene),
+            Command::Load(scene) => self.load(scene, prepared),
         }
     }
 
     /// Switches to another scene. The player stays in place if the scene's start has not moved, as
     /// when a scene is edited while it is played.
-    fn load(&mut self, scene: &Arc<Scene>) {
+    fn load(&mut self, scene: &Arc<Scene>, prepared: &mut PreparedGames) {
         let standing = self.world.pose(Id::PLAYER);
         // A start that the loader found by itself can shift when a level is edited, so any two such
         // starts count as the same.
         let has_same_start = scene.start() == self.scene.start()
             || (scene.has_automatic_start && self.scene.has_automatic_start);
 
-        self.restart(Arc::clone(scene), NewGame { endless: false, ..self.globals.new_game });
+        self.restart(Arc::clone(scene), game_after_load(self.new_game()), prepared);
         if has_same_start {
             self.world.place(Id::PLAYER, standing);
         } else {
@@ -225,9 +281,12 @@ impl Sim {
     }
 
     /// Begins a new game. Only the tick count, the play space and the player's settings carry over.
-    fn restart(&mut self, scene: Arc<Scene>, new_game: NewGame) {
+    fn restart(&mut self, scene: Arc<Scene>, new_game: NewGame, prepared: &mut PreparedGames) {
         let player = self.world.player();
-        *self = Self::start(scene, new_game, self.tick());
+        match prepared.take(&scene, new_game, self.tick()) {
+            Some(game) => prepared.replaced.push(std::mem::replace(self, game)),
+            None => *self = Self::start(scene, new_game, self.tick()),
+        }
         self.world.set(Id::PLAYER, player);
     }
 }
@@ -262,6 +321,25 @@ mod tests {
         assert_eq!(restored.hash(), sim.hash());
         assert_eq!(restored.world.pose(Id(1 << 30)).pos, POSE.pos);
         assert!(restored.world.solid(Id(1 << 30)).is_some());
+    }
+
+    #[test]
+    fn prepared_games_give_the_same_state_as_games_that_start_in_the_tick() {
+        let scene = Arc::clone(yard().scene());
+        let new_game = NewGame { seed: 7, ..NewGame::default() };
+        let commands = vec![Command::Load(Arc::clone(&scene)), Command::Begin(new_game)];
+        let input = Input { commands, ..Input::default() };
+        let [mut plain, mut ahead] = [yard(), yard()];
+        let mut prepared = PreparedGames::default();
+        prepared.prepare_load(&scene, ahead.new_game());
+        prepared.prepare_begin(&scene, new_game);
+
+        for input in [Input::default(), input, Input::default()] {
+            plain.step(&input);
+            ahead.step_prepared(&input, &mut prepared);
+        }
+        assert!(prepared.ready.is_empty());
+        assert_eq!(ahead.save(), plain.save());
     }
 
     #[test]

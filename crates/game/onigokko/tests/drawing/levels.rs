@@ -3,7 +3,7 @@
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 use onigokko_gpu::Gpu;
-use onigokko_model::{Alpha, Image, Map, Material, Mesh, Model, Part, Vertex};
+use onigokko_model::{Alpha, Image, Map, Material, Mesh, Model, Part, Pixels, Vertex};
 use onigokko_render::*;
 
 /// A model of horizontal squares that face up, each given by its centre and half its side.
@@ -74,7 +74,8 @@ fn a_roof_keeps_off_the_sun_and_the_sky_and_leaves_let_the_sun_through_their_hol
         "{shaded} {under_the_edge} {open}"
     );
 
-    let halves = Image { size: [2, 1], pixels: vec![0, 0, 0, 0, 0, 0, 0, 255], srgb: true };
+    let halves =
+        Image { size: [2, 1], pixels: Pixels::Rgba(vec![0, 0, 0, 0, 0, 0, 0, 255]), srgb: true };
     let leaf =
         Material { alpha: Alpha::Mask(0.5), color_map: Some(Map::new(0)), ..Material::default() };
     stage.add(&squares(&[(vec3(1.5, 2.0, -6.0), 2.0)], leaf, vec![halves]), Shadow::Fixed);

@@ -15,12 +15,12 @@ use super::driver::Driver;
 use super::frame_control::FrameControl;
 use super::menu_state::MenuState;
 use super::presentation::Presentation;
+use super::scene_change::{Cause, SceneChange};
 use crate::assets::loaded::LoadedScene;
 use crate::failure::Result;
 use crate::input::{HandsInUse, Pulse, Sticks};
 use crate::options::Screen;
 use crate::present::Soundscape;
-use crate::runtime::loading::{Loading, SceneAndFiles};
 use crate::runtime::run::Run;
 use crate::settings::{Score, Store};
 use crate::ui::{Menu, Page};
@@ -28,14 +28,8 @@ use crate::ui::{Menu, Page};
 /// The score is saved this often, in case the process is killed.
 const TICKS_BETWEEN_SAVES: u64 = ticks(30.0) as u64;
 
-/// Builds the game loop for a scene that has finished loading.
-pub type GameLoopBuilder = Box<dyn FnOnce(SceneAndFiles, Store) -> Result<GameLoop>>;
-
 /// A running game: all the state that does not depend on a particular headset, window or GPU.
 pub struct GameLoop {
-    /// The scene being loaded at start-up. While this is set, the loop only shows a loading screen.
-    /// When the scene is ready, the builder makes the loop that replaces this one.
-    pub startup_load: Option<(Loading, GameLoopBuilder)>,
     /// The simulation, with its recordings and trace.
     pub run: Run,
     /// The player's settings and best scores.
@@ -48,6 +42,7 @@ pub struct GameLoop {
     pub devices: Devices,
     pub(super) sound: Soundscape,
     pub(super) countdown: Countdown,
+    pub(super) scene_change: SceneChange,
     pub presentation: Presentation,
 }
 
@@ -59,16 +54,17 @@ impl GameLoop {
     /// `sample` is what the headset or the window read from its own devices for this frame.
     pub fn advance(&mut self, sample: Sample) -> Result<()> {
         tracing::trace!("a frame starts");
-        if self.startup_load.is_some() {
-            return self.finish_startup_load_if_ready();
+        // The loading screen has no game behind it, and takes no input.
+        if self.scene_change.cause() == Some(Cause::Startup) {
+            return self.update_scene_change(&sample);
         }
         let started = Instant::now();
         let elapsed = self.begin_frame(sample.elapsed);
-        self.take_loaded_scenes()?;
+        self.update_scene_change(&sample)?;
 
         // Read the devices. The menu gets them first, since opening it halts the game.
         let sources = self.devices.read(&sample, self.sticks(), &self.store.settings.bindings);
-        self.update_menu(self.devices.menu_input(sources, &sample), sample.input.tracked)?;
+        self.update_menu(self.devices.menu_input(sources, &sample), sample.input.tracked);
         self.update_countdown(elapsed, &sample);
         let halted = self.menus.is_open() || !sample.focused || self.countdown.is_running();
 
@@ -91,32 +87,11 @@ impl GameLoop {
         Ok(())
     }
 
-    /// Replaces this loading screen with the real game, once its scene has loaded.
-    fn finish_startup_load_if_ready(&mut self) -> Result<()> {
-        if let Some((loading, _)) = &self.startup_load
-            && let Some(scene_and_files) = loading.wait_up_to(Duration::ZERO)?
-            && let Some((_, build_game_loop)) = self.startup_load.take()
-        {
-            // The player's settings and scores move into the new loop.
-            let store = std::mem::replace(&mut self.store, self.run.app.unsaved_store());
-            *self = build_game_loop(scene_and_files, store)?;
-        }
-        Ok(())
-    }
-
     /// Resets the per-frame state, and returns the game time that this frame covers.
     fn begin_frame(&mut self, real_elapsed: Duration) -> Duration {
         self.devices.begin_frame();
         self.presentation.stats.frame_time = real_elapsed;
         self.frames.begin_frame(real_elapsed)
-    }
-
-    /// Picks up scenes that other threads have finished loading: hot reloads, then menu choices.
-    fn take_loaded_scenes(&mut self) -> Result<()> {
-        if let Driver::Player(player) = &mut self.driver {
-            player.take_reloads();
-        }
-        self.apply_pending_request_if_loaded()
     }
 
     /// Updates the "3, 2, 1" that precedes a return to a scored game. It stays at its start while
@@ -255,7 +230,6 @@ impl GameLoop {
     ) -> Self {
         Self {
             sound: Soundscape::new(Mixer::open(run.app.sound_bank(), run.app.music)),
-            startup_load: None,
             run,
             store,
             menus: MenuState::default(),
@@ -264,6 +238,7 @@ impl GameLoop {
             loaded,
             devices: Devices::open(),
             countdown: Countdown::default(),
+            scene_change: SceneChange::default(),
             presentation: Presentation::new(screen, debug),
         }
     }
@@ -283,12 +258,6 @@ impl GameLoop {
 
     pub fn is_replay(&self) -> bool {
         matches!(self.driver, Driver::Replay(_))
-    }
-
-    /// Loads the scene's files again, on this thread. A replay ignores this.
-    pub fn reload(&mut self) -> Result<()> {
-        let Driver::Player(player) = &mut self.driver else { return Ok(()) };
-        player.reload()
     }
 
     pub fn wants_to_quit(&self) -> bool {

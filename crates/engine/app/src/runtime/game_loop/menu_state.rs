@@ -1,6 +1,5 @@
 //! The open menu, and what goes on behind it.
 
-use crate::runtime::loading::PendingRequest;
 use crate::runtime::title::Title;
 use crate::ui::Menu;
 
@@ -9,8 +8,6 @@ use crate::ui::Menu;
 pub struct MenuState {
     /// The menu that is showing, if any.
     pub open: Option<Menu>,
-    /// A menu choice that is waiting for its scene to load.
-    pub pending: Option<PendingRequest>,
     /// The demo behind the title menu, which is shown instead of the game.
     pub title: Option<Title>,
 }

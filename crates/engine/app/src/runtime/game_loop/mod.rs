@@ -7,7 +7,7 @@
 //! 3. [`GameLoop::compose`] builds the draw list, which the caller renders.
 //! 4. [`GameLoop::note_shown`] records what the frame cost.
 //!
-//! Start reading at `advance`, in `frame.rs`.
+//! Start reading at `advance`, in `frame.rs`. `scene_change.rs` describes how scenes are loaded.
 
 mod countdown;
 mod devices;
@@ -17,7 +17,11 @@ mod frame_control;
 mod menu_state;
 mod presentation;
 mod requests;
+mod scene_change;
 mod showing;
+mod switching;
+#[cfg(test)]
+mod tests;
 
 pub use devices::Sample;
 pub use driver::Driver;

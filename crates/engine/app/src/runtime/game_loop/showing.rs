@@ -10,7 +10,7 @@ use super::frame::GameLoop;
 use crate::assets::loaded::LoadedScene;
 use crate::failure::Result;
 use crate::language::Messages;
-use crate::present::{Composer, Notice, Overlays, Viewer, world_from_play};
+use crate::present::{Composer, Notice, NoticeKind, Overlays, Viewer, world_from_play};
 use crate::runtime::player::Player;
 use crate::runtime::run::Run;
 use crate::settings::Score;
@@ -84,16 +84,19 @@ impl GameLoop {
         self.update_listener(viewer);
         self.presentation.write_footer(self.menus.open.as_ref(), &self.store, &viewer.prompts);
 
+        self.scene_change.upload(composer, assets)?;
         let (run, loaded) = self.shown();
         composer.change_scene(assets, loaded)?;
         composer.note_frame(self.presentation.stats);
 
         let messages = viewer.prompts.messages;
-        let progress = self.loading_progress(messages);
+        let progress = self.scene_change.progress_to_show();
+        let loading_stage = progress.map(|progress| messages.get(progress.stage_message()));
         let notice_text = OnceCell::new();
         let overlays = Overlays {
             menu: self.menus.open.as_ref().map(|menu| (menu, &*self.presentation.footer)),
-            notice: self.notice(progress.as_deref(), messages, &notice_text),
+            notice: self.notice(loading_stage.as_deref(), messages, &notice_text),
+            scene_fade: self.scene_change.fade(),
         };
         composer.compose(assets, &run.sim, &run.effects, viewer, views, overlays)
     }
@@ -111,49 +114,48 @@ impl GameLoop {
     /// Moves the audio listener to the viewer's head, in the title demo if that is showing, or else
     /// in the game.
     fn update_listener(&mut self, viewer: &Viewer) {
-        let run = self.menus.title.as_ref().map_or(&self.run, |title| &title.run);
+        let run = self.menus.title.as_ref().map_or(&self.run, |title| &title.demo.run);
         let world_from_head = viewer.world_from_play * viewer.head;
         run.app.looks.update_listener(&run.sim, world_from_head, &mut self.sound);
-    }
-
-    /// A progress message, while a scene is loading at start-up or for a menu.
-    fn loading_progress(&self, messages: &Messages) -> Option<Arc<str>> {
-        let at_start = self.startup_load.as_ref().map(|(loading, _)| loading);
-        let for_menu = self.menus.pending.as_ref().map(|pending| &pending.loading);
-        at_start.or(for_menu).map(|loading| loading.progress(messages))
     }
 
     /// The most urgent notice to show, if any. In order, those are a loading scene, a failed
     /// reload, a damaged settings or scores file (only in a menu), and the countdown.
     ///
+    /// `loading_stage` describes the load that the player is waiting for.
     /// `storage` must start empty. It keeps the translated text alive for the notice to borrow.
     fn notice<'a>(
         &'a self,
-        loading_progress: Option<&'a str>,
+        loading_stage: Option<&'a str>,
         messages: &Messages,
         storage: &'a OnceCell<Arc<str>>,
     ) -> Option<Notice<'a>> {
         let translate = |id: &str| -> &'a str { storage.get_or_init(|| messages.get(id)) };
 
-        if let Some(body) = loading_progress {
-            return Some(Notice { title: translate("loading"), body, is_error: false });
+        if let Some((body, progress)) = loading_stage.zip(self.scene_change.progress_to_show()) {
+            let kind = NoticeKind::Busy { seconds: progress.elapsed().as_secs_f32() };
+            return Some(Notice { title: translate("loading"), body, kind });
         }
         if let Driver::Player(Player { reload_error: Some(body), .. }) = &self.driver {
-            return Some(Notice { title: translate("broken-scene"), body, is_error: true });
+            return Some(Notice {
+                title: translate("broken-scene"),
+                body,
+                kind: NoticeKind::Error,
+            });
         }
         if let Some(body) = self.store.warnings.first()
             && self.menus.is_open()
         {
-            return Some(Notice { title: translate("broken-file"), body, is_error: true });
+            return Some(Notice { title: translate("broken-file"), body, kind: NoticeKind::Error });
         }
         let digit = self.countdown.digit()?;
-        Some(Notice { title: digit, body: translate("get-ready"), is_error: false })
+        Some(Notice { title: digit, body: translate("get-ready"), kind: NoticeKind::Plain })
     }
 
     /// The run on show and its assets: the title demo if there is one, or else the game.
     fn shown(&self) -> (&Run, &LoadedScene) {
         match &self.menus.title {
-            Some(title) => (&title.run, &title.loaded),
+            Some(title) => (&title.demo.run, &title.demo.loaded),
             None => (&self.run, &self.loaded),
         }
     }

@@ -12,6 +12,7 @@ use crate::failure::Result;
 use crate::input::Pulse;
 use crate::input::controllers::by_role;
 use crate::runtime::game_loop::GameLoop;
+use crate::runtime::pipeline_cache::PipelineCacheFile;
 use crate::settings::Settings;
 
 /// How long to sleep between polls while the runtime wants no frames.
@@ -24,12 +25,13 @@ pub struct Connection {
     /// Declared first, because its views of the swapchain images must be dropped before the
     /// swapchain.
     runner: Option<FrameRunner>,
+    pipeline_cache: Option<PipelineCacheFile>,
     headset: Headset,
 }
 
 impl Connection {
     pub fn new(headset: Headset) -> Self {
-        Self { runner: None, headset }
+        Self { runner: None, pipeline_cache: None, headset }
     }
 
     pub fn has_shown_a_frame(&self) -> bool {
@@ -43,6 +45,7 @@ impl Connection {
     pub fn run(&mut self, game_loop: &mut GameLoop, mirror: &mut Mirror) -> Result<()> {
         let headset = &mut self.headset;
         tracing::info!("playing in {}, drawn by {}", headset.describe()?, headset.gpu().name());
+        self.pipeline_cache = Some(PipelineCacheFile::open(game_loop.run.app.id(), headset.gpu()));
         let runner = self.runner.insert(FrameRunner::new(headset, game_loop)?);
         // Keep the game muted, with its controls released, until frames start.
         game_loop.stand_by();

@@ -9,6 +9,7 @@ use onigokko_render::{Fov, Output, Renderer, Target, View};
 use onigokko_world::{Command, Input, Pose};
 use onigokko_xr::{Controller, Error, Eye, Frame, Headset};
 
+use super::frame_cost::FrameCost;
 use super::mirror::{self, Mirror};
 use super::resolution::AdaptiveResolution;
 use crate::failure::Result;
@@ -26,6 +27,7 @@ pub struct FrameRunner {
     renderer: Renderer,
     composer: Composer,
     resolution: AdaptiveResolution,
+    cost: FrameCost,
     /// A software Vulkan driver is late at any resolution, so lowering it would only add blur.
     is_software: bool,
     /// A small copy of the left eye's image, for the mirror window.
@@ -61,6 +63,7 @@ impl FrameRunner {
             composer: game_loop.composer(&mut renderer)?,
             renderer,
             resolution: AdaptiveResolution::default(),
+            cost: FrameCost::new(),
             is_software: headset.gpu().is_software(),
             thumbnail: None,
             controllers: Controllers::default(),
@@ -83,6 +86,7 @@ impl FrameRunner {
         focused: bool,
         game_loop: &mut GameLoop,
     ) -> Result<()> {
+        self.cost.log_previous_frame();
         // Wait for the GPU first, so that the poses are as fresh as possible.
         self.renderer.wait_for_frame_slot()?;
         let located_at = Instant::now();
@@ -103,7 +107,7 @@ impl FrameRunner {
             Pose { pos: Vec3::Y * game_loop.store.settings.seated_height, ..Pose::IDENTITY };
         let sample =
             self.sample_input(&mut tracking, play_from_tracking, elapsed, focused, game_loop);
-        game_loop.advance(sample)?;
+        self.cost.watch(|| game_loop.advance(sample))?;
 
         // Draw and submit.
         let eyes = relocate_if_stale(&frame, tracking.eyes, located_at)?;
@@ -197,7 +201,9 @@ impl FrameRunner {
         views: &[View; 2],
         game_loop: &mut GameLoop,
     ) -> Result<()> {
-        let list = game_loop.compose(&mut self.composer, &mut self.renderer, viewer, views)?;
+        let list = self
+            .cost
+            .watch(|| game_loop.compose(&mut self.composer, &mut self.renderer, viewer, views))?;
 
         // The visibility mask covers the pixels that the lenses hide, so that they are not shaded.
         // It depends on the fields of view, so it is rebuilt whenever they change.

@@ -9,6 +9,7 @@
 mod connection;
 mod empty;
 mod frame;
+mod frame_cost;
 mod mirror;
 mod options;
 mod resolution;
