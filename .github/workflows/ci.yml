@@ -81,7 +81,10 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 90
     # The oldest system that the Linux archives are to run on.
-    container: rust:1.95-bookworm
+    container:
+      image: rust:1.95-bookworm
+      # `dist --arm` makes a Debian root, which needs mounts.
+      options: --privileged
     steps:
       - uses: actions/checkout@v5
         with:
@@ -91,6 +94,7 @@ jobs:
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: cargo xtask dist
       - run: cargo xtask dist --windows
+      - run: cargo xtask dist --arm
 
       - uses: actions/upload-artifact@v4
         with:

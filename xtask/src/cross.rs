@@ -1,17 +1,15 @@
 //! `cargo xtask cross`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
 use crate::monado::Monado;
-use crate::packages::{self, ARM_LINKER, CROSS_ROOT, GAME};
+use crate::packages::{self, GAME};
 use crate::shell::{self, as_text, step};
-use crate::target::cargo_for;
 use crate::workspace::{BUILD, Workspace, cache_folder, cargo, cargo_step};
 
-const ARM: &str = "aarch64-unknown-linux-gnu";
 /// Filters for the tests that look at what is drawn.
 const PICTURE_TESTS: [&str; 4] = ["picture", "models::", "scenarios::", "half_of_a_target"];
 const SWIFTSHADER: &str = "/usr/lib/chromium/vk_swiftshader_icd.json";
@@ -28,7 +26,7 @@ pub struct Cross {
 enum Part {
     /// The program that `dist --windows` packs, under Wine
     Windows,
-    /// The scenarios on 64-bit ARM, under qemu
+    /// The scenarios on the program that `dist --arm` packs, under qemu
     Arm,
     /// A night that each of the three systems records, verified on the other two
     Nights,
@@ -50,8 +48,7 @@ impl Cross {
         let needs = |users: &[Part]| parts.iter().any(|part| users.contains(part));
 
         packages::ensure(&[GAME])?;
-        let root = || Monado::in_root(workspace, "debian-13-cross", CROSS_ROOT);
-        let monado = step("Debian 13 root", root)?;
+        let monado = step("Debian 13 root", || Monado::in_cross_root(workspace))?;
         cargo_step(BUILD)?;
         let mut builds = Vec::new();
         if needs(&[Part::Windows, Part::Nights]) {
@@ -59,7 +56,7 @@ impl Cross {
             builds.push(("ONIGOKKO_FOR_WINDOWS", binary));
         }
         if needs(&[Part::Arm, Part::Nights, Part::Drivers]) {
-            let binary = step("build for ARM", || arm_binary(workspace, &monado.system))?;
+            let binary = step("build for ARM", || crate::dist::arm_binary(workspace))?;
             builds.push(("ONIGOKKO_FOR_ARM", binary));
         }
 
@@ -125,32 +122,4 @@ serde = {{ version = '1', features = ['derive'] }}"
     );
     std::fs::write(copy.join("Cargo.toml"), manifest)?;
     shell::run(cargo("build --target-dir").arg(&workspace.target).current_dir(copy))
-}
-
-/// Builds the game for ARM. It is linked against the libraries in `root`, where it is to run.
-fn arm_binary(workspace: &Workspace, root: &Path) -> Result<PathBuf> {
-    packages::ensure(&[ARM_LINKER])?;
-    // ALSA and udev are copied to a folder of their own. Given the root's folder, the linker would
-    // mix the root's C library with the cross compiler's.
-    let libraries = workspace.target.join(ARM).join("libraries");
-    std::fs::create_dir_all(&libraries)?;
-    for (package, name) in [("alsa", "asound"), ("libudev", "udev")] {
-        let file = format!("lib{name}.so");
-        std::fs::copy(root.join("usr/lib/aarch64-linux-gnu").join(&file), libraries.join(&file))?;
-        // The file for pkg-config is written only once, since a newer one would make cargo rebuild.
-        let pc_file = libraries.join(format!("{package}.pc"));
-        if !pc_file.exists() {
-            let header = format!("Name: {package}\nDescription:\nVersion: 999\n");
-            std::fs::write(pc_file, format!("{header}Libs: -L${{pcfiledir}} -l{name}\n"))?;
-        }
-    }
-    let mut build = cargo_for(workspace, ARM, "build --locked -p onigokko")?;
-    build
-        .env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc")
-        // ALSA and udev need symbols of the root's newer C library, which is there when the game runs.
-        .env("CARGO_ENCODED_RUSTFLAGS", "-Clink-arg=-Wl,--allow-shlib-undefined")
-        .env(format!("PKG_CONFIG_LIBDIR_{ARM}"), as_text(&libraries)?)
-        .env(format!("PKG_CONFIG_ALLOW_CROSS_{ARM}"), "1");
-    shell::run(&mut build)?;
-    Ok(workspace.target.join(ARM).join("debug/onigokko"))
 }

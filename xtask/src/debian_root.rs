@@ -7,9 +7,18 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::admin::{self, Outcome};
-use crate::packages::{self, DEBOOTSTRAP, Manager};
+use crate::packages::{self, CROSS_ROOT, DEBIAN_ROOT, DEBOOTSTRAP, Manager};
 use crate::shell::{self, as_text};
 use crate::workspace::cache_folder;
+
+/// The suite name of Debian 13.
+pub const DEBIAN_13: &str = "trixie";
+
+/// Returns the folder of the root that has Wine, qemu, ARM's libraries and more drivers, besides
+/// Monado. It makes the root if that is needed.
+pub fn ensure_cross() -> Result<PathBuf> {
+    ensure(DEBIAN_13, "debian-13-cross", &[DEBIAN_ROOT, CROSS_ROOT].concat())
+}
 
 /// Returns the folder of the root called `name`, which has Debian's release `suite` and `packages`.
 /// It makes the root, or installs the missing packages, if that is needed.

@@ -13,8 +13,6 @@ use crate::packages::{self, DEBIAN_ROOT, Package, SANDBOX};
 use crate::shell::{self, as_text};
 use crate::workspace::{Workspace, cargo};
 
-const SUITE: &str = "trixie";
-
 /// A kernel setting that can keep ordinary users from making namespaces.
 struct NamespaceSetting {
     name: &'static str,
@@ -60,18 +58,15 @@ impl<'a> Monado<'a> {
                 Err(error) => eprintln!("{error:#}\nwarning: the system's Monado will not do"),
             }
         }
-        let system = debian_root::ensure(SUITE, "debian-13", DEBIAN_ROOT)?;
+        let system = debian_root::ensure(debian_root::DEBIAN_13, "debian-13", DEBIAN_ROOT)?;
         eprintln!("Using the Monado in {}.", system.display());
         Ok(Self { system, workspace })
     }
 
-    /// Returns the Monado in a separate Debian 13 root called `name`, which also has `more` packages.
-    pub fn in_root(workspace: &'a Workspace, name: &str, more: &[&str]) -> Result<Self> {
+    /// Returns the Monado in the root that also has the software of other systems.
+    pub fn in_cross_root(workspace: &'a Workspace) -> Result<Self> {
         ensure_namespaces()?;
-        Ok(Self {
-            system: debian_root::ensure(SUITE, name, &[DEBIAN_ROOT, more].concat())?,
-            workspace,
-        })
+        Ok(Self { system: debian_root::ensure_cross()?, workspace })
     }
 
     /// Runs the test binaries that `selection` names, each in a sandbox and with `variables` set.

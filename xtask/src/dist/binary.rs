@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use cargo_metadata::MetadataCommand;
 
 use super::system::System;
-use super::tree;
+use super::{arm, tree};
 use crate::shell::{self, as_text};
 use crate::target::cargo_for;
 use crate::workspace::{RELEASE_BUILD, Workspace, cargo, release_game};
@@ -49,9 +49,14 @@ impl Build {
         let flag = |(from, to): &(PathBuf, String)| {
             Ok(format!("--remap-path-prefix={}={to}", as_text(from)?))
         };
-        let flags = self.remapped_paths.iter().map(flag).collect::<Result<Vec<_>>>()?;
+        let mut flags = self.remapped_paths.iter().map(flag).collect::<Result<Vec<_>>>()?;
         let (mut build, binary) = match system {
             System::Linux => (cargo(RELEASE_BUILD), release_game(&self.folder)),
+            System::ArmLinux => {
+                flags.push(arm::LINKER_FLAG.into());
+                let binary = release_game(&self.folder.join(arm::TRIPLE));
+                (arm::build_command(workspace, &self.folder)?, binary)
+            }
             System::Windows => (
                 cargo_for(workspace, &system.triple(), RELEASE_BUILD)?,
                 self.folder.join(system.triple()).join("release/onigokko.exe"),
@@ -75,10 +80,11 @@ impl Build {
     }
 }
 
-/// A copy in `folder`, without its symbols.
-pub fn stripped(binary: &Path, folder: &Path) -> Result<PathBuf> {
+/// Copies a Linux `binary` into `folder`, without its symbols. `system` is the one that it runs on.
+pub fn stripped(binary: &Path, system: System, folder: &Path) -> Result<PathBuf> {
     let copy = folder.join("onigokko");
-    let mut strip = shell::command(["strip", "--remove-section=.comment", "-o"]);
+    let program = if system == System::ArmLinux { "aarch64-linux-gnu-strip" } else { "strip" };
+    let mut strip = shell::command([program, "--remove-section=.comment", "-o"]);
     shell::output(strip.arg(&copy).arg(binary))?;
     Ok(copy)
 }

@@ -1,5 +1,6 @@
 //! `cargo xtask dist`.
 
+mod arm;
 mod binary;
 mod deb;
 mod display;
@@ -22,7 +23,9 @@ use anyhow::{Context, Result};
 
 use self::release::Release;
 use self::system::System;
-use crate::packages::{self, ARCHIVERS, DPKG_DEV, GAME, Manager, WESTON, WINDOWS_TOOLS, XVFB};
+use crate::packages::{
+    self, ARCHIVERS, ARM_LINKER, DPKG_DEV, GAME, Manager, WESTON, WINDOWS_TOOLS, XVFB,
+};
 use crate::shell::{self, step};
 use crate::workspace::Workspace;
 
@@ -36,18 +39,35 @@ pub struct Dist {
     /// Make a zip for Windows instead
     #[arg(long)]
     windows: bool,
+
+    /// Make a tarball for 64-bit ARM Linux instead
+    #[arg(long, conflicts_with = "windows")]
+    arm: bool,
 }
 
 impl Dist {
+    /// The system that the flags ask for. An ARM machine needs no cross build for `--arm`.
+    fn system(&self) -> System {
+        if self.windows {
+            System::Windows
+        } else if self.arm && !cfg!(target_arch = "aarch64") {
+            System::ArmLinux
+        } else {
+            System::Linux
+        }
+    }
+
     pub fn run(self, workspace: &Workspace) -> Result<()> {
-        let system = if self.windows { System::Windows } else { System::Linux };
-        // Only dpkg's own records can say which packages hold the linked libraries.
-        let makes_deb = Manager::detect() == Some(Manager::Apt);
+        let system = self.system();
+        // Only dpkg's own records can say which packages hold the linked libraries, and they cover
+        // only this machine's processor.
+        let makes_deb = system == System::Linux && Manager::detect() == Some(Manager::Apt);
         match system {
             System::Linux => {
                 let deb_tools = if makes_deb { DPKG_DEV } else { &[] };
                 packages::ensure(&[GAME, ARCHIVERS, XVFB, WESTON, deb_tools])?;
             }
+            System::ArmLinux => packages::ensure(&[GAME, ARCHIVERS, ARM_LINKER])?,
             System::Windows => packages::ensure(&[GAME, WINDOWS_TOOLS])?,
         }
 
@@ -76,14 +96,17 @@ impl Dist {
             let zip = || windows::pack(&binary, &workspace.root, &licences, date, &out);
             archives.push(step("zip", zip)?);
         } else {
-            let binary = binary::stripped(&built, &stage)?;
+            let binary = binary::stripped(&built, system, &stage)?;
             build.warn_of_local_paths(&binary)?;
-            let release = Release::new(&workspace.root, binary, date, licences)?;
-            step("libraries", || libraries::ensure_in_catalog(&release.binary))?;
+            let release = Release::new(&workspace.root, system, binary, date, licences)?;
+            // This check opens windows, so it needs a native program. ARM's opens the same libraries.
+            if system == System::Linux {
+                step("libraries", || libraries::ensure_in_catalog(&release.binary))?;
+            }
             archives.push(step("tarball", || tarball::pack(&release, &stage, &out))?);
             if makes_deb {
                 archives.push(step(".deb", || deb::pack(&release, &build.folder, &out))?);
-            } else {
+            } else if system == System::Linux {
                 eprintln!("warning: made no .deb, which takes Debian or one of its family");
             }
         }
@@ -105,8 +128,14 @@ pub fn windows_binary(workspace: &Workspace) -> Result<PathBuf> {
     windows::check_and_strip(&built, &folder)
 }
 
-/// Adds or replaces the lines for `archives` in the folder's `SHA256SUMS`. Linux's and Windows'
-/// archives are made by separate runs, so an earlier line is kept as long as its file exists.
+/// Builds the program that the tarball for ARM holds.
+pub fn arm_binary(workspace: &Workspace) -> Result<PathBuf> {
+    packages::ensure(&[ARM_LINKER])?;
+    binary::Build::new(workspace)?.run(workspace, System::ArmLinux)
+}
+
+/// Adds or replaces the lines for `archives` in the folder's `SHA256SUMS`. Each system's
+/// archives are made by a separate run, so an earlier line is kept as long as its file exists.
 fn write_checksums(folder: &Path, archives: &[String]) -> Result<()> {
     let file = folder.join("SHA256SUMS");
     let old = fs::read_to_string(&file).unwrap_or_default();

@@ -6,10 +6,13 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
+use super::arm;
+use super::system::System;
 use crate::shell;
 
 pub struct Release {
     pub sources: PathBuf,
+    pub system: System,
     pub binary: PathBuf,
     pub version: String,
     /// In seconds since 1970. Every packed file gets this date, so packing twice gives the same bytes.
@@ -19,17 +22,29 @@ pub struct Release {
 }
 
 impl Release {
-    pub fn new(sources: &Path, binary: PathBuf, date: u64, licences: String) -> Result<Self> {
-        let answer = shell::output(Command::new(&binary).arg("--version"))?;
+    pub fn new(
+        sources: &Path,
+        system: System,
+        binary: PathBuf,
+        date: u64,
+        licences: String,
+    ) -> Result<Self> {
+        let answer = shell::output(game_command(&binary, system)?.arg("--version"))?;
         let version = answer.strip_prefix("onigokko ").context("the binary is not the game")?;
-        Ok(Self { sources: sources.into(), version: version.trim().into(), binary, date, licences })
+        let version = version.trim().into();
+        Ok(Self { sources: sources.into(), system, version, binary, date, licences })
     }
 
     /// What the game prints when run with `arguments`.
     pub fn printed(&self, arguments: &[&str]) -> Result<String> {
-        shell::output(Command::new(&self.binary).args(arguments))
+        shell::output(game_command(&self.binary, self.system)?.args(arguments))
             .with_context(|| format!("`onigokko {}` failed", arguments.join(" ")))
     }
+}
+
+/// A command that runs `binary`, which was built for `system`, on this machine.
+fn game_command(binary: &Path, system: System) -> Result<Command> {
+    if system == System::ArmLinux { arm::emulated(binary) } else { Ok(Command::new(binary)) }
 }
 
 /// `SOURCE_DATE_EPOCH`, or the time of the last commit.

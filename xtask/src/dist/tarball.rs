@@ -1,6 +1,5 @@
 //! The tarball: one folder, laid out to be copied over `~/.local` or `/usr/local`.
 
-use std::env::consts::ARCH;
 use std::path::Path;
 use std::process::Command;
 
@@ -12,7 +11,7 @@ use crate::shell;
 
 /// Lays the files out in `stage`, makes the tarball in `out`, and returns its name.
 pub fn pack(release: &Release, stage: &Path, out: &Path) -> Result<String> {
-    let name = format!("onigokko-{}-{ARCH}-linux", release.version);
+    let name = format!("onigokko-{}-{}-linux", release.version, release.system.processor());
     let folder = stage.join(&name);
     prefix::fill(&folder, release, "site-functions")?;
     prefix::copy_own_licences(&release.sources, &folder.join(prefix::DOCS))?;

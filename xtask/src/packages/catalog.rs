@@ -52,6 +52,7 @@ pub const WINDOWS_TOOLS: &[Package] = &[
     package("zip", "zip", "zip"),
 ];
 
+/// To link the game for ARM. The compiler brings ARM's `strip` with it.
 pub const ARM_LINKER: &[Package] = &[
     package("gcc-aarch64-linux-gnu", "gcc-aarch64-linux-gnu", "aarch64-linux-gnu-gcc"),
     package("libc6-dev-arm64-cross", "gcc-aarch64-linux-gnu", "aarch64-linux-gnu-glibc"),
@@ -118,7 +119,7 @@ pub const DEBIAN_ROOT: &[&str] = &[
     "xvfb",
 ];
 
-/// What the root of `cargo xtask cross` holds in addition to [`DEBIAN_ROOT`].
+/// What the root of `cargo xtask cross` and `dist --arm` holds in addition to [`DEBIAN_ROOT`].
 pub const CROSS_ROOT: &[&str] = &[
     // This has SwiftShader, the second Vulkan driver for the picture tests.
     "chromium-common",
