@@ -41,18 +41,34 @@ fn a_runtime_that_is_killed_or_lost_comes_back_to_the_same_world() -> Result<()>
 }
 
 #[test]
-fn taking_the_headset_off_pauses_and_the_night_counts_in_again() -> Result<()> {
+fn a_night_pauses_while_nobody_can_see_it_and_then_counts_in_again() -> Result<()> {
     let rig = small_rig()?;
     let faults = rig.faults()?;
-    let mut game = Game::afflicted(&rig, &faults, &["shrine"])?;
-    game.hear_after("the session is IDLE", || faults.start(Fault::OffTheHead))?;
-    let paused_at = game.ticks().len();
-    game.hear_after("counting in: 3", || {
-        faults.end(Fault::OffTheHead);
-        Ok(())
-    })?;
-    assert_eq!(game.ticks().len(), paused_at);
-    game.after(10)?;
+    faults.start(Fault::SoundDevice("{22-bb}"))?;
+    let mut game = Game::afflicted(&rig, &faults, &["shrine", "--verbose"])?;
+    assert_eq!(game.times_said(r#"the headset's sound device is Id("{22-bb}")"#)?, 1);
+
+    // The session stays FOCUSED under the last two faults.
+    for (fault, sign) in [
+        (Fault::OffTheHead, "the session is IDLE"),
+        (Fault::ShouldNotRender, "faults: frame empty"),
+        (Fault::UserAbsent, "the headset is worn: false"),
+    ] {
+        game.hear_after(sign, || faults.start(fault))?;
+        // Frames go on unless the session has stopped. Only a tick can hurt the player.
+        let wait_for_frames = |game: &mut Game, frames| {
+            if fault == Fault::OffTheHead { Ok(()) } else { game.after_frames(frames) }
+        };
+        wait_for_frames(&mut game, 2)?;
+        let paused_at = game.ticks().len();
+        wait_for_frames(&mut game, 10)?;
+        game.hear_after("counting in: 3", || {
+            faults.end(fault);
+            Ok(())
+        })?;
+        assert_eq!(game.ticks().len(), paused_at, "{fault:?}");
+        game.after(10)?;
+    }
     assert_eq!(game.times_said(CONNECTED)?, 1);
     game.assert_unbroken();
     game.hear_after("the session is IDLE", || faults.start(Fault::OffTheHead))?;
@@ -60,21 +76,15 @@ fn taking_the_headset_off_pauses_and_the_night_counts_in_again() -> Result<()> {
 }
 
 #[test]
-fn bad_poses_and_unwanted_frames_submit_nothing_and_a_recentring_recentres_the_game() -> Result<()>
-{
+fn bad_poses_submit_nothing_and_a_recentring_recentres_the_game() -> Result<()> {
     let mut rig = small_rig()?;
     let faults = rig.faults()?;
     let mut game = Game::afflicted(&rig, &faults, &["oni"])?;
-    for (fault, is_tracked) in
-        [(Fault::ShouldNotRender, true), (Fault::HeadLost, false), (Fault::HeadZeroed, false)]
-    {
+    for fault in [Fault::HeadLost, Fault::HeadZeroed] {
         game.hear_after("faults: frame empty", || faults.start(fault))?;
         let tick = game.after(20)?;
-        assert_eq!(
-            (&tick.0["head"]["tracked"], tick.pos("head")),
-            (&is_tracked.into(), vec3(0.0, 1.6, 0.0)),
-            "{fault:?}"
-        );
+        assert_eq!(tick.0["head"]["tracked"], false, "{fault:?}");
+        assert_eq!(tick.pos("head"), vec3(0.0, 1.6, 0.0), "{fault:?}");
         game.hear_after("faults: frame one swapchain", || {
             faults.end(fault);
             Ok(())

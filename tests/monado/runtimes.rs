@@ -12,7 +12,8 @@ use crate::screen::{cards, find};
 
 const GREY: [u8; 3] = [128; 3];
 const OPTIONAL: &str = "XR_KHR_vulkan_enable2 XR_EXT_local_floor XR_KHR_composition_layer_depth XR_KHR_visibility_mask \
-    XR_FB_display_refresh_rate XR_EXT_hand_tracking XR_EXT_hand_interaction";
+    XR_FB_display_refresh_rate XR_EXT_hand_tracking XR_EXT_hand_interaction XR_EXT_user_presence \
+    XR_OCULUS_audio_device_guid";
 
 /// Plays a scene of one grey card, at eye height and 1 m ahead, and gives where each eye shows it.
 fn show_the_card(

@@ -1,5 +1,5 @@
-//! Hiding extensions. The loader asks the runtime for them directly, past every layer, so for this
-//! the library is also named as the runtime, and hands every other call straight to the real one.
+//! Hiding and adding extensions. The loader asks the runtime for them directly, past every layer, so
+//! for this the library is also named as the runtime, and hands every other call to the real one.
 
 use std::env;
 use std::ffi::{CStr, c_char};
@@ -9,6 +9,7 @@ use std::sync::{Mutex, OnceLock};
 use libloading::Library;
 use openxr_sys::{self as xr, pfn};
 
+use crate::additions;
 use crate::chain::{list, listed};
 use crate::control::words;
 
@@ -64,6 +65,11 @@ unsafe extern "system" fn enumerate(
         listed(blank, |room, count, out| real(layer, room, count, out)),
         words("hide-extensions").unwrap_or_default(),
     );
+    for name in additions::EXTENSIONS {
+        let mut added = xr::ExtensionProperties { extension_version: 1, ..blank };
+        added.extension_name.as_mut_ptr().copy_from(name.as_ptr(), name.count_bytes());
+        all.push(added);
+    }
     all.retain(|it| {
         !hidden
             .iter()

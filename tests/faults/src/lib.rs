@@ -7,6 +7,7 @@
 //! the specification says, and it passes them on unchanged or with its own valid data in them.
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn, clippy::missing_safety_doc)]
 
+mod additions;
 mod chain;
 mod control;
 mod frames;
@@ -15,7 +16,7 @@ mod life;
 mod set_up;
 
 use std::ffi::{CStr, c_char};
-use std::mem;
+use std::{mem, slice};
 
 use openxr_sys::{self as xr, pfn};
 
@@ -47,8 +48,16 @@ unsafe extern "system" fn create_instance(
     let below = *(*layers).next_info;
     *NEXT_LOOKUP.lock().unwrap() = below.next_get_instance_proc_addr;
     SAID.lock().unwrap().clear();
+    let info = *info;
+    let requested =
+        slice::from_raw_parts(info.enabled_extension_names, info.enabled_extension_count as usize);
+    let passed_on = additions::enable(requested);
     below.next_create_api_layer_instance.unwrap()(
-        info,
+        &xr::InstanceCreateInfo {
+            enabled_extension_count: passed_on.len() as u32,
+            enabled_extension_names: passed_on.as_ptr(),
+            ..info
+        },
         &xr::ApiLayerCreateInfo { next_info: below.next, ..*layers },
         instance,
     )
@@ -59,6 +68,10 @@ unsafe extern "system" fn look_up(
     name: *const c_char,
     function: *mut Option<pfn::VoidFunction>,
 ) -> xr::Result {
+    if let Some(added) = additions::function(CStr::from_ptr(name)) {
+        *function = Some(added);
+        return xr::Result::SUCCESS;
+    }
     let below = NEXT_LOOKUP.lock().unwrap().unwrap();
     let result = below(instance, name, function);
     let mut wrappers = life::WRAPPERS.iter().chain(set_up::WRAPPERS).chain(frames::WRAPPERS);

@@ -9,6 +9,7 @@ use std::thread;
 
 use openxr_sys::{self as xr, SessionState as State};
 
+use crate::additions;
 use crate::chain::wrappers;
 use crate::control::{is_on, report, take, words};
 
@@ -77,6 +78,10 @@ wrappers! {
         }
         if life.phase != Phase::Worn {
             return xr::Result::EVENT_UNAVAILABLE;
+        }
+        if let Some(change) = life.session.and_then(additions::presence_change) {
+            *event.cast() = change;
+            return xr::Result::SUCCESS;
         }
         if let Some((session, [space, seconds])) = life.session.zip(words("recentre").and_then(|it| <[String; 2]>::try_from(it).ok())) {
             take("recentre");

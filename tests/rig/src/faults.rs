@@ -34,6 +34,10 @@ pub enum Fault<'a> {
     Unfocused,
     /// STOPPING while it is on, and then READY.
     OffTheHead,
+    /// The presence sensor finds nobody, while the session stays FOCUSED.
+    UserAbsent,
+    /// The id that the runtime gives for the headset's sound device.
+    SoundDevice(&'a str),
     /// This and the next happen once.
     LossPending,
     /// An `XrReferenceSpaceType` number, and the whole seconds until it moves.
@@ -68,6 +72,8 @@ impl Fault<'_> {
             Self::WideMask => ("wide-mask", ""),
             Self::Unfocused => ("unfocused", ""),
             Self::OffTheHead => ("off-the-head", ""),
+            Self::UserAbsent => ("user-absent", ""),
+            Self::SoundDevice(id) => ("sound-device", id),
             Self::LossPending => ("loss-pending", ""),
             Self::Recentre(space_and_delay) => ("recentre", space_and_delay),
             Self::BeginFails => ("begin-fails", ""),

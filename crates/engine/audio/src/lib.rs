@@ -30,7 +30,7 @@ mod voice;
 pub use bank::Bank;
 pub use clip::Clip;
 pub use cue::{Cue, Rank};
-pub use device::check_device;
+pub use device::{DeviceReport, DeviceSetting, HeadsetDevice, check_device};
 pub use graph::Volumes;
 pub use looping::LoopSound;
 pub use mixer::Mixer;

@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 use crate::bank::Bank;
 use crate::clip::Clip;
 use crate::cue::Cue;
-use crate::device::Device;
+use crate::device::{Device, DeviceSetting, HeadsetDevice};
 use crate::graph::{Graph, Volumes};
 use crate::head::Head;
 use crate::looping::{self, LoopSound};
@@ -16,7 +16,8 @@ use crate::output::{self, Output};
 use crate::sources::cues::Request;
 use crate::sources::endless::Controls;
 
-/// Plays the game's sounds. After construction, only [`Self::render`] blocks or allocates.
+/// Plays the game's sounds. After construction, only [`Self::render`] blocks, and only that and a
+/// change of device allocate.
 pub struct Mixer {
     bank: Bank,
     clips: Arc<[Option<Clip>]>,
@@ -58,6 +59,26 @@ impl Mixer {
             volumes: Volumes::default(),
             sink: sink(output),
         }
+    }
+
+    /// Sets the player's choice of device. The sound moves there shortly afterwards.
+    pub fn set_device_setting(&mut self, setting: &DeviceSetting) {
+        if let Sink::Device(device) = &mut self.sink {
+            device.set_setting(setting);
+        }
+    }
+
+    /// Says which device is the headset's. [`DeviceSetting::Automatic`] prefers that device.
+    pub fn set_headset_device(&mut self, headset: &HeadsetDevice) {
+        if let Sink::Device(device) = &mut self.sink {
+            device.set_headset(headset);
+        }
+    }
+
+    /// The names of the devices that can be chosen, if they have changed since the last call.
+    pub fn changed_device_names(&self) -> Option<Vec<String>> {
+        let Sink::Device(device) = &self.sink else { return None };
+        device.changed_names()
     }
 
     /// Renders the next `seconds` of an offline mixer, as left and right samples. A mixer that

@@ -54,6 +54,8 @@ impl Loader {
         wanted.khr_visibility_mask = true;
         wanted.fb_display_refresh_rate = true;
         wanted.ext_hand_tracking = true;
+        wanted.ext_user_presence = true;
+        wanted.oculus_audio_device_guid = true;
         // Some kinds of controller need an extension of their own.
         for extension_flag in PROFILES.iter().filter_map(|profile| profile.extension) {
             *extension_flag(&mut wanted) = true;
@@ -103,6 +105,25 @@ impl System {
     /// The runtime's name for the headset.
     pub fn name(&self) -> Result<String> {
         Ok(self.instance.system_properties(self.id)?.system_name)
+    }
+
+    /// The operating system's id for the headset's sound device, if the runtime names one. Meta
+    /// Link and Virtual Desktop do.
+    pub fn sound_device_id(&self) -> Option<String> {
+        let extension = self.instance.exts().oculus_audio_device_guid?;
+        let mut wide_text = [0; sys::MAX_AUDIO_DEVICE_STR_SIZE_OCULUS];
+        // SAFETY: the instance is alive, and the buffer has the length that the extension requires.
+        let result = unsafe {
+            (extension.get_audio_output_device_guid)(self.instance.as_raw(), wide_text.as_mut_ptr())
+        };
+        if result != sys::Result::SUCCESS {
+            tracing::debug!("the runtime names no sound device: {result}");
+            return None;
+        }
+        // An id is ASCII, so each wide character is a whole `char`, whatever its size on this system.
+        let characters = wide_text.into_iter().take_while(|&wide| wide != 0);
+        let id = String::from_iter(characters.filter_map(|wide| char::from_u32(wide as u32)));
+        (!id.is_empty()).then_some(id)
     }
 }
 

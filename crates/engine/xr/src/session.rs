@@ -47,6 +47,7 @@ pub struct Headset {
     mask_has_changed: bool,
     events: xr::EventDataBuffer,
     status: Status,
+    is_user_present: bool,
     exit_requested: bool,
     system: System,
 }
@@ -103,6 +104,7 @@ impl Headset {
             waiter: Waiter::new(waiter),
             events: xr::EventDataBuffer::new(),
             status: Status::Idle,
+            is_user_present: true,
             exit_requested: false,
             system,
         })
@@ -168,6 +170,17 @@ impl Headset {
         ))
     }
 
+    /// The runtime's headset.
+    pub fn system(&self) -> &System {
+        &self.system
+    }
+
+    /// Whether somebody is wearing the headset, as of the last [`Self::poll`]. It is always true if
+    /// the runtime has no presence sensor. A session can keep its input focus while this is false.
+    pub fn is_user_present(&self) -> bool {
+        self.is_user_present
+    }
+
     /// Handles the runtime's events. Call it before each frame.
     pub fn poll(&mut self) -> Result<Status> {
         while let Some(event) = self.system.instance.poll_event(&mut self.events)? {
@@ -182,6 +195,11 @@ impl Headset {
                 }
                 xr::Event::VisibilityMaskChangedKHR(_) => {
                     self.mask_has_changed = true;
+                    continue;
+                }
+                xr::Event::UserPresenceChangedEXT(change) => {
+                    self.is_user_present = change.is_user_present();
+                    tracing::debug!("the headset is worn: {}", self.is_user_present);
                     continue;
                 }
                 _ => continue,

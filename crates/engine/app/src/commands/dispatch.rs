@@ -91,7 +91,7 @@ fn run_built_in(app: &'static App, matches: &ArgMatches) -> Result<()> {
         Command::Diff(options) => diff::run(app, &options),
         Command::Schema { of } => schema::print(app, of),
         Command::Inspect(options) => inspect::run(app, &options),
-        Command::Doctor(options) => doctor::run(app.menus.title, &options),
+        Command::Doctor(options) => doctor::run(app, &options),
         Command::New(options) => new::run(app, &options),
         Command::Film(options) => film::run(app, &options),
         Command::Completions { shell } => manual::print_completions(app, shell),

@@ -9,7 +9,7 @@ mod checkpoints;
 mod game_loop;
 pub mod harness;
 mod headless;
-mod headset;
+pub mod headset;
 mod identity;
 mod launch;
 mod lead_in;

@@ -112,6 +112,14 @@ impl<T: Stored> StoredFile<T> {
     }
 }
 
+/// Reads as much of the file as is valid, without locking, moving or writing anything. Returns
+/// `None` if the file is missing or unusable.
+pub fn peek<T: Stored>(path: &Path, defaults: &T) -> Option<T> {
+    let bytes = read_limited(path).ok().filter(|bytes| stated_version(bytes) <= T::VERSION)?;
+    let text = onigokko_document::text("", &bytes).ok()?;
+    Some(salvage(&text, |text: &str| defaults.parse("", text.as_bytes()))?.value)
+}
+
 /// Reads at most one byte more than the limit, which is enough for the parser to reject the file.
 fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();

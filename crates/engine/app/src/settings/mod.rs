@@ -1,5 +1,5 @@
 //! The settings and best scores that last between runs, stored in the platform's usual folders.
-//! Only the `play` command opens these files.
+//! Only the `play` command changes these files.
 
 mod bindings;
 mod clashes;
@@ -11,6 +11,7 @@ mod migration;
 mod rebinding;
 mod salvage;
 mod scores;
+pub(crate) mod sound_device;
 pub mod test_game;
 mod values;
 
@@ -30,12 +31,19 @@ pub use values::{Group, Setting, SettingValue, Settings};
 
 type Write = Box<dyn FnOnce() + Send>;
 
+/// Where the settings of `game` are stored, if the user has a folder for settings.
+fn settings_path(game: &str) -> Option<PathBuf> {
+    Some(dirs::config_dir()?.join(game).join("settings.toml"))
+}
+
 /// The player's settings and scores. Changes are saved on a background thread.
 pub struct Store {
     pub settings: Settings,
     pub scores: Scores,
     /// Problems that were found when reading the files, to show to the player.
     pub warnings: Vec<String>,
+    /// The names of the sound devices that the menu offers.
+    pub sound_devices: Vec<String>,
     /// The path of each file, and the defaults for the keys that it omits. `None` if it is not
     /// saved.
     settings_file: Option<(PathBuf, Settings)>,
@@ -50,6 +58,7 @@ impl Store {
             settings,
             scores,
             warnings: Vec::new(),
+            sound_devices: Vec::new(),
             settings_file: None,
             scores_file: None,
             writer: None,
@@ -58,11 +67,14 @@ impl Store {
 
     /// Opens the files of `game`, using this store's values as the defaults.
     pub fn open(&self, game: &str) -> Self {
-        let path_in = |folder: Option<PathBuf>, name| Some(folder?.join(game).join(name));
-        self.open_files(
-            path_in(dirs::config_dir(), "settings.toml"),
-            path_in(dirs::data_dir(), "scores.toml").filter(|_| self.scores.are_kept()),
-        )
+        let scores_path = dirs::data_dir().map(|folder| folder.join(game).join("scores.toml"));
+        self.open_files(settings_path(game), scores_path.filter(|_| self.scores.are_kept()))
+    }
+
+    /// The settings that [`Self::open`] would give. This changes no file, even a damaged one.
+    pub fn saved_settings(&self, game: &str) -> Settings {
+        let saved = settings_path(game).and_then(|path| file::peek(&path, &self.settings));
+        saved.unwrap_or_else(|| self.settings.clone())
     }
 
     /// Reads the two files, using this store's values as the defaults, and starts the thread that
@@ -82,6 +94,7 @@ impl Store {
             settings: settings.value,
             scores: scores.value,
             warnings: settings.warning.into_iter().chain(scores.warning).collect(),
+            sound_devices: Vec::new(),
             // Each writable path is kept with the defaults, which a save needs to read the file
             // again.
             settings_file: settings.path.zip(Some(self.settings.clone())),

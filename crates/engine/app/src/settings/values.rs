@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use onigokko_audio::Volumes;
+use onigokko_audio::{DeviceSetting, Volumes};
 use onigokko_document::{Fault, Table, Value};
 use onigokko_world::Difficulty;
 use onigokko_world::control::StickResponse;
@@ -10,6 +10,7 @@ use onigokko_world::{Comfort, Command, ControlScheme, Movement, Turning};
 
 use super::bindings::Bindings;
 use super::file::Stored;
+use super::sound_device;
 use crate::language::Language;
 
 /// The settings file: comfort, controls, sound and the headset.
@@ -34,6 +35,7 @@ pub struct Settings {
     pub(crate) digital: bool,
     pub(crate) mouse_sensitivity: f32,
     pub(crate) volumes: Volumes,
+    pub(crate) sound_device: DeviceSetting,
     /// A multiplier for the resolution that the OpenXR runtime recommends.
     pub(crate) render_scale: f32,
     /// The lower limit for dynamic resolution, as a fraction of `render_scale`.
@@ -47,6 +49,8 @@ pub struct Settings {
     pub(crate) swapchain_per_eye: bool,
     /// Whether to show the headset's view in a desktop window.
     pub(crate) mirror: bool,
+    /// Whether to pause while the headset's sensor says that nobody is wearing it.
+    pub(crate) presence_sensor: bool,
     pub(crate) bindings: Bindings,
 }
 
@@ -67,6 +71,7 @@ impl Default for Settings {
             mouse_sensitivity: 1.0,
             language: None,
             volumes: Volumes::default(),
+            sound_device: DeviceSetting::Automatic,
             render_scale: 1.0,
             least_scale: 0.6,
             fastest_refresh: false,
@@ -74,6 +79,7 @@ impl Default for Settings {
             visibility_mask: true,
             swapchain_per_eye: false,
             mirror: false,
+            presence_sensor: true,
             bindings: Bindings::new(&ControlScheme::default()),
         }
     }
@@ -151,7 +157,7 @@ impl Settings {
     }
 
     /// Every switch and number, in the order of the menus and the file. The difficulty, the
-    /// language and the bindings are handled separately.
+    /// language, the sound device and the bindings are handled separately.
     pub(crate) fn table(&mut self) -> Vec<Setting<'_>> {
         use Group::{Comfort, Controls, Headset, Sound};
         use SettingValue::{Number, Switch};
@@ -186,6 +192,7 @@ impl Settings {
             (Headset, "depth_layer", "Depth layer", Switch(&mut self.depth_layer, OFF_ON)),
             (Headset, "visibility_mask", "Visibility mask", Switch(&mut self.visibility_mask, OFF_ON)),
             (Headset, "swapchain_an_eye", "Swapchains", Switch(&mut self.swapchain_per_eye, ["Automatic", "Per eye"])),
+            (Headset, "presence_sensor", "Presence sensor", Switch(&mut self.presence_sensor, OFF_ON)),
         ];
         rows.into_iter()
             .map(|(group, key, label, value)| Setting { group, key, label, value })
@@ -210,6 +217,9 @@ impl Settings {
         }
         if before.language != after.language {
             self.language = after.language;
+        }
+        if before.sound_device != after.sound_device {
+            self.sound_device = after.sound_device.clone();
         }
         self.bindings.copy_changes(&before.bindings, &after.bindings);
 
@@ -242,6 +252,7 @@ impl Stored for Settings {
                 language => Ok(language),
             }
         })?;
+        table.update("sound_device", &mut settings.sound_device, sound_device::read)?;
         for Setting { key, value, .. } in settings.table() {
             match value {
                 SettingValue::Switch(on, _) => table.update(key, on, Value::flag)?,
@@ -258,6 +269,7 @@ impl Stored for Settings {
         let mut text =
             format!("version = {}\ndifficulty = \"{}\"\n", Self::VERSION, self.difficulty.name());
         writeln!(text, "language = \"{}\"", self.language.map_or("auto", Language::code)).ok();
+        writeln!(text, "sound_device = {}", sound_device::to_toml(&self.sound_device)).ok();
         for Setting { key, value, .. } in self.clone().table() {
             match value {
                 SettingValue::Switch(on, _) => writeln!(text, "{key} = {on}").ok(),

@@ -11,7 +11,7 @@ use strum::VariantArray;
 use super::pages::{MenuAction, Menus, Page, Request, Row};
 use crate::input::MenuButtons;
 use crate::language::Language;
-use crate::settings::{BoundDevice, Settings, Store};
+use crate::settings::{BoundDevice, Settings, Store, sound_device};
 use crate::ui::anchor::Anchor;
 
 /// The size of a row, in metres.
@@ -297,6 +297,11 @@ impl Menu {
             }
             MenuAction::Language => store
                 .change(|settings| settings.language = cycle_language(settings.language, steps)),
+            MenuAction::SoundDevice => {
+                let next =
+                    sound_device::cycle(&store.settings.sound_device, steps, &store.sound_devices);
+                store.change(|settings| settings.sound_device = next);
+            }
             MenuAction::Difficulty => store.change(|settings| {
                 settings.difficulty = cycle_difficulty(settings.difficulty, steps)
             }),

@@ -2,11 +2,14 @@
 
 use std::borrow::Cow;
 
+use onigokko_audio::DeviceSetting;
 use onigokko_world::Action;
 use strum::VariantArray;
 
 use crate::language::Language;
-use crate::settings::{BoundDevice, Group, Score, Setting, SettingValue, Settings, Store};
+use crate::settings::{
+    BoundDevice, Group, Score, Setting, SettingValue, Settings, Store, sound_device,
+};
 use crate::words::capitalised;
 
 /// A row that a game adds to a menu. The first field is always its label.
@@ -75,6 +78,7 @@ pub enum MenuAction {
     Adjust(&'static str),
     Difficulty,
     Language,
+    SoundDevice,
     /// Changes the control that is bound to the slot with this index.
     Bind(BoundDevice, usize),
     RestoreBindings,
@@ -141,6 +145,7 @@ impl Menus {
                 labels.extend(words.map(String::from));
             }
         }
+        labels.push(sound_device::menu_text(&DeviceSetting::SystemDefault));
         labels
     }
 }
@@ -278,7 +283,12 @@ fn group_rows(group: Group, settings: &Settings) -> Vec<Row> {
         Row::new(setting.label, MenuAction::Adjust(setting.key))
             .with_value(setting.value.display_text())
     };
-    in_group.map(row).collect()
+    let mut rows = Vec::from_iter(in_group.map(row));
+    if group == Group::Sound {
+        let device = sound_device::menu_text(&settings.sound_device);
+        rows.push(Row::new("Output", MenuAction::SoundDevice).with_value(device));
+    }
+    rows
 }
 
 /// A link to each device's bindings, and a row that restores the default bindings.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use glam::Vec3;
-use onigokko_engine::audio::{Bank, Mixer};
+use onigokko_engine::audio::{Bank, DeviceSetting, HeadsetDevice, Mixer, check_device};
 
 use crate::measure::*;
 
@@ -43,7 +43,7 @@ fn open() -> Mixer {
 fn no_device_is_no_error_and_prints_nothing() {
     with_devices("", || {
         // The mixer's own thread opens the device in the same way, but at an unpredictable time.
-        assert!(onigokko_engine::audio::check_device().is_err());
+        assert!(check_device(DeviceSetting::Automatic, HeadsetDevice::NoHeadset).is_err());
         let mut mixer = open();
         for _ in 0..30 {
             for &cue in ALL {

@@ -1,28 +1,42 @@
 //! The command `doctor`, which checks each device and says how to fix the missing ones.
 
 mod shaders;
+mod sound;
 
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Duration;
 
+use onigokko_audio::{DeviceSetting, HeadsetDevice};
 use onigokko_document::is_control;
 use onigokko_gpu::Gpu;
 use onigokko_xr::{Error, Loader};
 use serde_json::{Value, json};
 
+use crate::app::App;
 use crate::failure::{Failure, Result};
 use crate::input::gamepad::Gamepads;
 use crate::options::Doctor;
-use crate::runtime::advice;
+use crate::runtime::{advice, headset};
 
 /// The time allowed for each finding. SteamVR starts when it is first queried, which takes a while.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(20);
 
-/// Examines devices, given the game's title, and reports each finding through the callback.
-type Probe = fn(&str, &dyn Fn(Finding));
+/// Examines devices, and reports each finding through the callback.
+type Probe = fn(&Context, &dyn Fn(Finding));
+
+/// What the probes share.
+struct Context {
+    /// The game's title, which the OpenXR runtime shows.
+    title: &'static str,
+    /// The player's saved choice of sound device.
+    sound_setting: DeviceSetting,
+    /// Set by the OpenXR probe if it finds a headset.
+    headset_sound: OnceLock<HeadsetDevice>,
+}
 
 struct Check {
     name: &'static str,
@@ -94,11 +108,16 @@ impl Check {
 }
 
 /// Runs `doctor`: prints a finding for each device, and fails if a required one is missing.
-pub fn run(title: &'static str, options: &Doctor) -> Result<()> {
+pub fn run(app: &App, options: &Doctor) -> Result<()> {
     if options.shaders {
         return shaders::run(options.json);
     }
-    let mut examiner = Examiner { title, has_hung: false };
+    let context = Context {
+        title: app.menus.title,
+        sound_setting: app.unsaved_store().saved_settings(app.id()).sound_device,
+        headset_sound: OnceLock::new(),
+    };
+    let mut examiner = Examiner { context: Arc::new(context), has_hung: false };
     let checks = examiner.examine_all();
     let is_ready = checks.iter().all(|check| check.is_working() || !check.is_required);
 
@@ -122,7 +141,7 @@ pub fn run(title: &'static str, options: &Doctor) -> Result<()> {
 
 /// Runs each probe on its own thread, because any driver can hang.
 struct Examiner {
-    title: &'static str,
+    context: Arc<Context>,
     has_hung: bool,
 }
 
@@ -156,9 +175,9 @@ impl Examiner {
     /// If the probe is silent for [`ANSWER_TIMEOUT`], its driver is taken to have hung. The thread
     /// is then abandoned, and a last finding reports the timeout.
     fn findings(&mut self, probe: Probe) -> Vec<Finding> {
-        let title = self.title;
+        let context = Arc::clone(&self.context);
         let (sender, receiver) = mpsc::channel();
-        thread::spawn(move || probe(title, &|finding| drop(sender.send(finding))));
+        thread::spawn(move || probe(&context, &|finding| drop(sender.send(finding))));
 
         let mut findings = Vec::new();
         loop {
@@ -182,30 +201,34 @@ impl Examiner {
 }
 
 /// Reports on the loader, the runtime, the headset and its GPU, and stops at the first that fails.
-fn probe_openxr(title: &str, report: &dyn Fn(Finding)) {
-    if let Err(error) = connect_to_headset(title, report) {
+fn probe_openxr(context: &Context, report: &dyn Fn(Finding)) {
+    if let Err(error) = connect_to_headset(context, report) {
         report(Finding::Missing(error.to_string(), advice::for_error(&error)));
     }
 }
 
 /// Opens the loader, the runtime, the headset and its GPU in turn, and reports each that works.
-fn connect_to_headset(title: &str, report: &dyn Fn(Finding)) -> std::result::Result<(), Error> {
+fn connect_to_headset(
+    context: &Context,
+    report: &dyn Fn(Finding),
+) -> std::result::Result<(), Error> {
     let loader = Loader::find()?;
     report(Finding::Working("found".into()));
-    let runtime = loader.runtime(title)?;
+    let runtime = loader.runtime(context.title)?;
     report(Finding::Working(format!(
         "{}, with {}",
         runtime.name()?,
         runtime.extensions().join(" ")
     )));
     let headset = runtime.headset()?;
+    context.headset_sound.get_or_init(|| headset::sound_device(&headset));
     report(Finding::Working(headset.name()?));
     report(describe(&headset.create_gpu()?));
     Ok(())
 }
 
 /// Reports the GPU that Vulkan offers without a headset.
-fn probe_vulkan(_title: &str, report: &dyn Fn(Finding)) {
+fn probe_vulkan(_: &Context, report: &dyn Fn(Finding)) {
     report(match Gpu::headless() {
         Ok(gpu) => describe(&gpu),
         Err(error) => Finding::Missing(error.to_string(), advice::VULKAN),
@@ -213,7 +236,7 @@ fn probe_vulkan(_title: &str, report: &dyn Fn(Finding)) {
 }
 
 /// Reports the names of the connected gamepads.
-fn probe_gamepads(_title: &str, report: &dyn Fn(Finding)) {
+fn probe_gamepads(_: &Context, report: &dyn Fn(Finding)) {
     report(match Gamepads::open().names() {
         Some(names) if !names.is_empty() => Finding::Working(names.join(", ")),
         Some(_) => Finding::Missing("no gamepad is plugged in".into(), advice::GAMEPADS),
@@ -221,10 +244,11 @@ fn probe_gamepads(_title: &str, report: &dyn Fn(Finding)) {
     });
 }
 
-/// Reports whether the default sound device can play.
-fn probe_sound(_title: &str, report: &dyn Fn(Finding)) {
-    report(match onigokko_audio::check_device() {
-        Ok(()) => Finding::Working("the default output plays".into()),
+/// Reports the sound device that the game would play on, if it can be opened.
+fn probe_sound(context: &Context, report: &dyn Fn(Finding)) {
+    let headset = context.headset_sound.get().cloned().unwrap_or_default();
+    report(match onigokko_audio::check_device(context.sound_setting.clone(), headset) {
+        Ok(device) => Finding::Working(sound::describe(&device)),
         Err(cause) => Finding::Missing(cause, advice::SOUND),
     });
 }

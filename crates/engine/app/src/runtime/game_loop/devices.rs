@@ -24,7 +24,8 @@ pub struct Sample {
     pub ray: Option<Pose>,
     /// True in a headset, and false in a window.
     pub immersed: bool,
-    /// Whether the game has input focus. Without it, no ticks run and all buttons are ignored.
+    /// Whether the game has input focus. Without it, no ticks run and all buttons are ignored. A
+    /// headset that is not being worn, or that does not show the game, counts as having no focus.
     pub focused: bool,
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::Vec2;
-use onigokko_audio::Mixer;
+use onigokko_audio::{HeadsetDevice, Mixer};
 use onigokko_world::control::Controls;
 use onigokko_world::player::panel::Key;
 use onigokko_world::{Command, Input, Sim, ticks};
@@ -140,14 +140,18 @@ impl GameLoop {
         }
     }
 
-    /// Gives the mixer the scene's sounds and the player's volumes. It pauses the sound while the
-    /// game is halted or has no input focus.
+    /// Gives the mixer the scene's sounds and the player's sound settings, and fetches its list of
+    /// devices for the menu. It pauses the sound while the game is halted or has no input focus.
     fn update_mixer(&mut self, halted: bool, focused: bool) {
         // The game is halted behind the title menu too, but the demo there is still heard.
         let is_silent = (halted && self.menus.title.is_none()) || !focused;
         self.sound.mixer.set_clips(self.loaded.clips());
         self.sound.mixer.set_volumes(self.store.settings.volumes);
+        self.sound.mixer.set_device_setting(&self.store.settings.sound_device);
         self.sound.mixer.set_paused(is_silent);
+        if let Some(names) = self.sound.mixer.changed_device_names() {
+            self.store.sound_devices = names;
+        }
     }
 
     /// Advances whichever simulation is running by `elapsed`. That is the demo behind the title
@@ -279,6 +283,11 @@ impl GameLoop {
             sticks.hands = HandsInUse::of(self.run.sim.world());
         }
         sticks
+    }
+
+    /// Says which sound device is the headset's, so that the sound can play there.
+    pub fn set_headset_sound_device(&mut self, device: &HeadsetDevice) {
+        self.sound.mixer.set_headset_device(device);
     }
 
     pub fn is_replay(&self) -> bool {

@@ -3,7 +3,8 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
-use onigokko_xr::{Headset, Side, Status};
+use onigokko_audio::HeadsetDevice;
+use onigokko_xr::{Headset, Side, Status, System};
 
 use super::frame::FrameRunner;
 use super::mirror::Mirror;
@@ -44,6 +45,7 @@ impl Connection {
         let headset = &mut self.headset;
         tracing::info!("playing in {}, drawn by {}", headset.describe()?, headset.gpu().name());
         let runner = self.runner.insert(FrameRunner::new(headset, game_loop)?);
+        let sound_device = sound_device(headset.system());
         // Keep the game muted, with its controls released, until frames start.
         game_loop.stand_by();
 
@@ -55,6 +57,9 @@ impl Connection {
                 headset.request_exit()?;
                 exit_requested_at = Some(Instant::now());
             }
+
+            // The game loop gets a new mixer when it leaves the loading screen, so this is repeated.
+            game_loop.set_headset_sound_device(&sound_device);
 
             match headset.poll()? {
                 Status::Over => break,
@@ -70,8 +75,14 @@ impl Connection {
                     runner.fetch_hidden_areas(headset);
                     runner.update_mirror(mirror, headset, game_loop)?;
 
+                    let is_worn =
+                        headset.is_user_present() || !game_loop.store.settings.presence_sensor;
+
                     // `next_frame` calls xrWaitFrame and xrBeginFrame. `run_frame` ends the frame.
                     let frame = headset.next_frame()?;
+                    // A runtime may leave the focus with a game that nobody can see. Virtual
+                    // Desktop does so while it hides the picture. That pauses the game too.
+                    let focused = focused && is_worn && frame.should_draw();
                     runner.run_frame(frame, focused, game_loop)?;
 
                     // Taking the pulse keeps it from playing again after a skipped frame.
@@ -85,6 +96,13 @@ impl Connection {
         }
         Ok(())
     }
+}
+
+/// What the runtime says about the headset's sound device.
+pub fn sound_device(system: &System) -> HeadsetDevice {
+    let device = system.sound_device_id().map_or(HeadsetDevice::Unknown, HeadsetDevice::Id);
+    tracing::debug!("the headset's sound device is {device:?}");
+    device
 }
 
 /// Recreates the swapchains if the player has changed a headset setting.

@@ -18,6 +18,7 @@ use std::thread;
 use std::time::Duration;
 
 use connection::Connection;
+pub use connection::sound_device;
 pub use empty::submit_empty_frames;
 use mirror::Mirror;
 use onigokko_xr::{Error, Headset, SessionOptions};
