@@ -57,8 +57,8 @@ impl Loader {
         wanted.ext_user_presence = true;
         wanted.oculus_audio_device_guid = true;
         // Some kinds of controller need an extension of their own.
-        for extension_flag in PROFILES.iter().filter_map(|profile| profile.extension) {
-            *extension_flag(&mut wanted) = true;
+        for extension in PROFILES.iter().filter_map(|profile| profile.extension) {
+            extension.add_to(&mut wanted);
         }
         let enabled = wanted.intersection(&offered);
         if !enabled.khr_vulkan_enable2 && !enabled.khr_vulkan_enable {
