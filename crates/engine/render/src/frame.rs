@@ -5,6 +5,7 @@ use onigokko_gpu::{
     BindGroup, Binding, Buffer, Gpu, Result, Stopwatch, Submission, Texture, Uploads, View,
 };
 
+use crate::lamp_shadows::MAX_FRAME_MAP_BYTES;
 use crate::layout::{self, Rows};
 use crate::lights::{MAX_LIGHT_INDICES, MAX_LIGHTS, PackedLight};
 use crate::occlusion::Occlusion;
@@ -76,17 +77,19 @@ impl BufferSizes {
     }
 }
 
-/// The extra textures that frames read in a scene with a level.
+/// The extra data that frames read in a scene with a level.
 pub(crate) struct LevelMaps {
     pub sun: SunMap,
     pub occlusion: View,
+    /// The baked shadow maps of the lamps that stand still.
+    pub lamp_maps: Buffer,
 }
 
 impl LevelMaps {
-    /// Creates an empty shadow map for the sun, and an occlusion texture that `uploads` will fill.
+    /// Creates an empty shadow map for the sun, and the baked maps, which `uploads` will fill.
     pub fn new(gpu: &Gpu, occlusion: &Occlusion, uploads: &mut Uploads) -> Result<Self> {
         let texture = Texture::with_generated_mips(occlusion.image_size, false, &occlusion.pixels);
-        Ok(Self { sun: SunMap::new(gpu)?, occlusion: uploads.texture(&texture)?.view()? })
+        Ok(Self { sun: SunMap::new(gpu)?, occlusion: uploads.texture(&texture)?.view()?, lamp_maps: uploads.buffer(&occlusion.lamp_maps.samples, Usage::STORAGE_BUFFER)? })
     }
 }
 
@@ -98,6 +101,8 @@ struct BoundBuffers {
     pose_indices: Buffer,
     lights: Buffer,
     light_indices: Buffer,
+    /// The shadow maps of the lamps that have no baked one.
+    lamp_maps: Buffer,
 }
 
 impl BoundBuffers {
@@ -108,7 +113,7 @@ impl BoundBuffers {
         shadow: &'a ShadowMap,
         level: Option<&'a LevelMaps>,
     ) -> Vec<Binding<'a>> {
-        // Without a level, the last two textures are placeholders that no shader reads.
+        // Without a level, the last four bindings are placeholders that no shader reads.
         vec![
             Binding::Uniform(&self.frame),
             Binding::Storage(&self.poses),
@@ -120,6 +125,8 @@ impl BoundBuffers {
             Binding::Storage(&self.light_indices),
             Binding::Texture(level.map_or(&shadow.view, |maps| &maps.sun.view)),
             Binding::Texture(level.map_or(&layouts.white, |maps| &maps.occlusion)),
+            Binding::Storage(level.map_or(&self.lamp_maps, |maps| &maps.lamp_maps)),
+            Binding::Storage(&self.lamp_maps),
         ]
     }
 }
@@ -136,7 +143,7 @@ pub(crate) struct FrameBuffers {
     pub instances: Buffer,
     pub overlay: Buffer,
     pub on_top: Buffer,
-    pub stopwatch: Option<Stopwatch<3>>,
+    pub stopwatch: Option<Stopwatch<4>>,
     live_joints: Buffer,
     bound: BoundBuffers,
 }
@@ -150,7 +157,7 @@ impl FrameBuffers {
         shadow: &ShadowMap,
         level: Option<&LevelMaps>,
         needed: BufferSizes,
-        stopwatch: Option<Stopwatch<3>>,
+        stopwatch: Option<Stopwatch<4>>,
     ) -> Result<Self> {
         let capacity = needed.rounded_up();
         let frame = Buffer::writable(gpu, size_of::<layout::Frame>(), Usage::UNIFORM_BUFFER)?;
@@ -162,9 +169,10 @@ impl FrameBuffers {
             Buffer::writable(gpu, MAX_LIGHTS * size_of::<PackedLight>(), Usage::UNIFORM_BUFFER)?;
         let light_indices =
             Buffer::writable(gpu, MAX_LIGHT_INDICES * size_of::<u32>(), Usage::STORAGE_BUFFER)?;
+        let lamp_maps = Buffer::writable(gpu, MAX_FRAME_MAP_BYTES, Usage::STORAGE_BUFFER)?;
         let vertex_buffer = |bytes| Buffer::writable(gpu, bytes, Usage::VERTEX_BUFFER);
 
-        let bound = BoundBuffers { frame, poses, joints, pose_indices, lights, light_indices };
+        let bound = BoundBuffers { frame, poses, joints, pose_indices, lights, light_indices, lamp_maps };
         let bindings = bound.bindings(layouts, shadow, level);
         Ok(Self {
             submission: Submission::default(),
@@ -204,6 +212,9 @@ impl FrameBuffers {
         self.bound.pose_indices.write(&plan.sorted_indices[..plan.poses.len()]);
         self.bound.lights.write(&plan.lights.lights);
         self.bound.light_indices.write(&plan.lights.indices);
+        if let Some(maps) = &plan.lights.shadow_maps {
+            self.bound.lamp_maps.write(maps.frame_samples());
+        }
         self.overlay.write(&list.overlay);
         self.on_top.write(&list.on_top);
     }

@@ -3,6 +3,7 @@
 
 use std::hash::{DefaultHasher, Hasher};
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
@@ -10,6 +11,7 @@ use crate::batch::{Batch, FIRST_CASTER_RUN, Runs, SUN_RUN, VisibleChunks};
 use crate::cascades::{CasterExtents, ShadowBounds};
 use crate::cull::Culler;
 use crate::instance::{pack_attributes, pack_pose, select_lods};
+use crate::lamp_shadows::LampMaps;
 use crate::layout::{self, LevelLighting, Rows, rows};
 use crate::lights::LightGrid;
 use crate::model_data::{ModelData, Prepared};
@@ -108,6 +110,7 @@ impl Assets for Planner {
 
     fn add_scene(&mut self, content: &SceneContent<'_>, _: StagedScene) -> Result<Vec<ModelId>> {
         self.volume = content.occlusion.map(|occlusion| occlusion.volume);
+        self.lights.shadow_maps = content.occlusion.map(|occlusion| LampMaps::new(Arc::clone(&occlusion.lamp_maps)));
         // The next frame must redraw the sun's shadow map.
         self.sun_map_hash = None;
         content.models.iter().map(|model| self.add_prepared(model)).collect()
@@ -430,7 +433,9 @@ mod tests {
         };
         let mut planner = Planner::default();
         let roof = planner.add_model(&Model::rigid(mesh, Vec::new()), &[]).unwrap();
-        planner.set_occlusion(Some(&Occlusion::new([corners].into_iter(), Vec3::ZERO))).unwrap();
+        planner
+            .set_occlusion(Some(&Occlusion::new([corners].into_iter(), Vec3::ZERO, &[])))
+            .unwrap();
 
         let caster = Instance { shadow: Shadow::Fixed, ..Instance::new(roof, Affine3A::IDENTITY) };
         let list = DrawList { instances: vec![caster], ..DrawList::default() };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::Vec2;
-use onigokko_audio::Mixer;
+use onigokko_audio::{HeadsetDevice, Mixer};
 use onigokko_world::control::Controls;
 use onigokko_world::player::panel::Key;
 use onigokko_world::{Command, Input, Sim, ticks};
@@ -18,6 +18,7 @@ use super::presentation::Presentation;
 use super::scene_change::{Cause, SceneChange};
 use crate::assets::loaded::LoadedScene;
 use crate::failure::Result;
+use crate::input::gamepad::Gamepads;
 use crate::input::{HandsInUse, Pulse, Sticks};
 use crate::options::Screen;
 use crate::present::Soundscape;
@@ -115,14 +116,18 @@ impl GameLoop {
         }
     }
 
-    /// Gives the mixer the scene's sounds and the player's volumes. It pauses the sound while the
-    /// game is halted or has no input focus.
+    /// Gives the mixer the scene's sounds and the player's sound settings, and fetches its list of
+    /// devices for the menu. It pauses the sound while the game is halted or has no input focus.
     fn update_mixer(&mut self, halted: bool, focused: bool) {
         // The game is halted behind the title menu too, but the demo there is still heard.
         let is_silent = (halted && self.menus.title.is_none()) || !focused;
         self.sound.mixer.set_clips(self.loaded.clips());
         self.sound.mixer.set_volumes(self.store.settings.volumes);
+        self.sound.mixer.set_device_setting(&self.store.settings.sound_device);
         self.sound.mixer.set_paused(is_silent);
+        if let Some(names) = self.sound.mixer.changed_device_names() {
+            self.store.sound_devices = names;
+        }
     }
 
     /// Advances whichever simulation is running by `elapsed`. That is the demo behind the title
@@ -219,7 +224,7 @@ impl GameLoop {
 // Starting, pausing and ending.
 impl GameLoop {
     /// Creates the loop for `run`, whose scene is `loaded`, and opens the sound device and the
-    /// gamepads.
+    /// gamepads unless `screen` says not to.
     pub fn new(
         loaded: Arc<LoadedScene>,
         run: Run,
@@ -228,15 +233,20 @@ impl GameLoop {
         screen: &Screen,
         debug: bool,
     ) -> Self {
+        let (mixer, gamepads) = if screen.without_devices {
+            (Mixer::offline(run.app.sound_bank(), run.app.music), Gamepads::none())
+        } else {
+            (Mixer::open(run.app.sound_bank(), run.app.music), Gamepads::open())
+        };
         Self {
-            sound: Soundscape::new(Mixer::open(run.app.sound_bank(), run.app.music)),
+            sound: Soundscape::new(mixer),
             run,
             store,
             menus: MenuState::default(),
             frames: FrameControl::new(screen),
             driver,
             loaded,
-            devices: Devices::open(),
+            devices: Devices::new(gamepads),
             countdown: Countdown::default(),
             scene_change: SceneChange::default(),
             presentation: Presentation::new(screen, debug),
@@ -254,6 +264,11 @@ impl GameLoop {
             sticks.hands = HandsInUse::of(self.run.sim.world());
         }
         sticks
+    }
+
+    /// Says which sound device is the headset's, so that the sound can play there.
+    pub fn set_headset_sound_device(&mut self, device: &HeadsetDevice) {
+        self.sound.mixer.set_headset_device(device);
     }
 
     pub fn is_replay(&self) -> bool {

@@ -95,7 +95,7 @@ impl Frames {
         let player = Player::new(app, &WorldChoice::default(), source, Arc::clone(&loaded), files);
         let driver = Driver::Player(player);
         let game_loop =
-            GameLoop::new(loaded, run, driver, app.unsaved_store(), &Screen::default(), false);
+            GameLoop::new(loaded, run, driver, app.unsaved_store(), &Screen { without_devices: true, ..Screen::default() }, false);
 
         let mut assets = WatchedAssets::default();
         let composer = game_loop.composer(&mut assets).unwrap();
