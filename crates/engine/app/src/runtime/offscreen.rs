@@ -98,8 +98,7 @@ impl Offscreen {
     /// commands in `input`. It returns without waiting for the GPU to finish that frame.
     pub fn frame(&mut self, elapsed: Duration, input: Input) -> Result<()> {
         let head = input.head;
-        let hands =
-            [input.left, input.right].map(|hand| hand.map(|hand| HandPose::from_aim(hand.pose)));
+        let hands = HandPose::both_in(&input, onigokko_world::Pose::IDENTITY);
         self.skip_frame(elapsed, input)?;
 
         let Self { game_loop, renderer, composer, images, .. } = self;
