@@ -89,7 +89,11 @@ impl LevelMaps {
     /// Creates an empty shadow map for the sun, and the baked maps, which `uploads` will fill.
     pub fn new(gpu: &Gpu, occlusion: &Occlusion, uploads: &mut Uploads) -> Result<Self> {
         let texture = Texture::with_generated_mips(occlusion.image_size, false, &occlusion.pixels);
-        Ok(Self { sun: SunMap::new(gpu)?, occlusion: uploads.texture(&texture)?.view()?, lamp_maps: uploads.buffer(&occlusion.lamp_maps.samples, Usage::STORAGE_BUFFER)? })
+        Ok(Self {
+            sun: SunMap::new(gpu)?,
+            occlusion: uploads.texture(&texture)?.view()?,
+            lamp_maps: uploads.buffer(&occlusion.lamp_maps.samples, Usage::STORAGE_BUFFER)?,
+        })
     }
 }
 
@@ -172,7 +176,8 @@ impl FrameBuffers {
         let lamp_maps = Buffer::writable(gpu, MAX_FRAME_MAP_BYTES, Usage::STORAGE_BUFFER)?;
         let vertex_buffer = |bytes| Buffer::writable(gpu, bytes, Usage::VERTEX_BUFFER);
 
-        let bound = BoundBuffers { frame, poses, joints, pose_indices, lights, light_indices, lamp_maps };
+        let bound =
+            BoundBuffers { frame, poses, joints, pose_indices, lights, light_indices, lamp_maps };
         let bindings = bound.bindings(layouts, shadow, level);
         Ok(Self {
             submission: Submission::default(),

@@ -145,3 +145,41 @@ fn address_mode(wrap: Wrap) -> Address {
         Wrap::Clamp => Address::CLAMP_TO_EDGE,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::{Affine3A, Quat, Vec3};
+
+    use super::*;
+    use crate::{Assets, DrawList, Fov, Instance, Picture};
+
+    /// An unlit square of side 2 that faces +Z. Its Basis texture is 64 texels wide. The largest mip
+    /// level is red, and all the others are green.
+    fn square() -> Model {
+        let file = include_bytes!("../fixtures/basis-mips.gltf");
+        onigokko_model::load(file, &mut |_| unreachable!("the file holds all its data")).unwrap()
+    }
+
+    #[test]
+    fn a_basis_texture_is_bc7_where_that_is_supported_and_otherwise_four_times_as_large() {
+        let [bc7, rgba] = [true, false].map(|is_supported| texture_of(&square().images[0], is_supported));
+        assert_eq!((bc7.format(), bc7.byte_count()), (TexelFormat::Bc7, 5488));
+        assert_eq!((rgba.format(), rgba.byte_count()), (TexelFormat::Rgba8, 21_844));
+    }
+
+    #[test]
+    #[cfg_attr(windows, ignore = "draws")]
+    fn a_basis_texture_is_drawn_with_the_mip_levels_of_its_file() {
+        const SIZE: [u32; 2] = [32, 32];
+        let mut picture = Picture::new(&Gpu::headless().unwrap(), SIZE, 1).unwrap();
+        let model = picture.renderer.add_model(&square(), &[]).unwrap();
+        let list = DrawList { instances: vec![Instance::new(model, Affine3A::IDENTITY)], ..DrawList::default() };
+
+        let [near, far] = [0.4, 4.0].map(|distance| {
+            let view = crate::View { position: Vec3::Z * distance, rotation: Quat::IDENTITY, fov: Fov::symmetric(1.0, SIZE) };
+            picture.take(&list, &[view]).unwrap().as_chunks::<4>().0[16 * 32 + 16]
+        });
+        assert!(near[0] > 180 && near[1] < 80, "{near:?}");
+        assert!(far[1] > 180 && far[0] < 80, "{far:?}");
+    }
+}

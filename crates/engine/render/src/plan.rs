@@ -110,7 +110,8 @@ impl Assets for Planner {
 
     fn add_scene(&mut self, content: &SceneContent<'_>, _: StagedScene) -> Result<Vec<ModelId>> {
         self.volume = content.occlusion.map(|occlusion| occlusion.volume);
-        self.lights.shadow_maps = content.occlusion.map(|occlusion| LampMaps::new(Arc::clone(&occlusion.lamp_maps)));
+        self.lights.shadow_maps =
+            content.occlusion.map(|occlusion| LampMaps::new(Arc::clone(&occlusion.lamp_maps)));
         // The next frame must redraw the sun's shadow map.
         self.sun_map_hash = None;
         content.models.iter().map(|model| self.add_prepared(model)).collect()

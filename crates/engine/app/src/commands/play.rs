@@ -11,7 +11,7 @@ use super::sim;
 use crate::app::App;
 use crate::assets::SceneSource;
 use crate::failure::Result;
-use crate::options::{Play, Screen, check_stage};
+use crate::options::{Play, check_stage};
 use crate::output::check_outputs;
 use crate::runtime::record::RecordingFile;
 use crate::runtime::run::Run;

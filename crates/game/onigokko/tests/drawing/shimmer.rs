@@ -2,7 +2,7 @@
 #![cfg(target_os = "linux")]
 
 use glam::{Vec3, Vec4, vec2, vec3};
-use onigokko_model::{Alpha, Image, Map, Material, Model};
+use onigokko_model::{Pixels, Alpha, Image, Map, Material, Model};
 use onigokko_render::View;
 
 use crate::studio::{Studio, linear, quads_model, sphere_model, view_of};
@@ -17,7 +17,7 @@ fn foliage() -> Model {
         let from_centre = vec2((index % 16) as f32, (index / 256 % 16) as f32) - 7.5;
         [255, 255, 255, if from_centre.length() < 4.9 { 255 } else { 0 }]
     };
-    let pixels = (0..256 * 256).flat_map(texel).collect();
+    let pixels = Pixels::Rgba((0..256 * 256).flat_map(texel).collect());
     let material = Material {
         alpha: Alpha::Mask(0.5),
         color_map: Some(Map::new(0)),

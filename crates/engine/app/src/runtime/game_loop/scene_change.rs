@@ -56,7 +56,7 @@ struct Pending {
 
 enum Stage {
     Preparing(Task<Result<NextScene>>),
-    Prepared { next: NextScene, is_on_gpu: bool },
+    Prepared { next: Box<NextScene>, is_on_gpu: bool },
 }
 
 impl SceneChange {
@@ -111,7 +111,7 @@ impl SceneChange {
             && let Some(outcome) = task.poll()
         {
             match outcome {
-                Ok(next) => pending.stage = Stage::Prepared { next, is_on_gpu: false },
+                Ok(next) => pending.stage = Stage::Prepared { next: Box::new(next), is_on_gpu: false },
                 Err(failure) => {
                     self.pending = None;
                     return Err(failure);
@@ -130,7 +130,7 @@ impl SceneChange {
 
         let is_black = self.fade == 1.0;
         match self.pending.take_if(|_| is_black) {
-            Some(Pending { stage: Stage::Prepared { next, .. }, .. }) => Ok(Some(next)),
+            Some(Pending { stage: Stage::Prepared { next, .. }, .. }) => Ok(Some(*next)),
             _ => Ok(None),
         }
     }

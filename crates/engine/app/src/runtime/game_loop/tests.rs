@@ -94,8 +94,14 @@ impl Frames {
         let run = Run::without_outputs(app, Sim::new(Arc::clone(&loaded.scene), 0));
         let player = Player::new(app, &WorldChoice::default(), source, Arc::clone(&loaded), files);
         let driver = Driver::Player(player);
-        let game_loop =
-            GameLoop::new(loaded, run, driver, app.unsaved_store(), &Screen { without_devices: true, ..Screen::default() }, false);
+        let game_loop = GameLoop::new(
+            loaded,
+            run,
+            driver,
+            app.unsaved_store(),
+            &Screen { without_devices: true, ..Screen::default() },
+            false,
+        );
 
         let mut assets = WatchedAssets::default();
         let composer = game_loop.composer(&mut assets).unwrap();
