@@ -162,7 +162,8 @@ mod tests {
 
     #[test]
     fn a_basis_texture_is_bc7_where_that_is_supported_and_otherwise_four_times_as_large() {
-        let [bc7, rgba] = [true, false].map(|is_supported| texture_of(&square().images[0], is_supported));
+        let [bc7, rgba] =
+            [true, false].map(|is_supported| texture_of(&square().images[0], is_supported));
         assert_eq!((bc7.format(), bc7.byte_count()), (TexelFormat::Bc7, 5488));
         assert_eq!((rgba.format(), rgba.byte_count()), (TexelFormat::Rgba8, 21_844));
     }
@@ -173,10 +174,17 @@ mod tests {
         const SIZE: [u32; 2] = [32, 32];
         let mut picture = Picture::new(&Gpu::headless().unwrap(), SIZE, 1).unwrap();
         let model = picture.renderer.add_model(&square(), &[]).unwrap();
-        let list = DrawList { instances: vec![Instance::new(model, Affine3A::IDENTITY)], ..DrawList::default() };
+        let list = DrawList {
+            instances: vec![Instance::new(model, Affine3A::IDENTITY)],
+            ..DrawList::default()
+        };
 
         let [near, far] = [0.4, 4.0].map(|distance| {
-            let view = crate::View { position: Vec3::Z * distance, rotation: Quat::IDENTITY, fov: Fov::symmetric(1.0, SIZE) };
+            let view = crate::View {
+                position: Vec3::Z * distance,
+                rotation: Quat::IDENTITY,
+                fov: Fov::symmetric(1.0, SIZE),
+            };
             picture.take(&list, &[view]).unwrap().as_chunks::<4>().0[16 * 32 + 16]
         });
         assert!(near[0] > 180 && near[1] < 80, "{near:?}");

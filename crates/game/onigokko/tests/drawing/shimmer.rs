@@ -2,7 +2,7 @@
 #![cfg(target_os = "linux")]
 
 use glam::{Vec3, Vec4, vec2, vec3};
-use onigokko_model::{Pixels, Alpha, Image, Map, Material, Model};
+use onigokko_model::{Alpha, Image, Map, Material, Model, Pixels};
 use onigokko_render::View;
 
 use crate::studio::{Studio, linear, quads_model, sphere_model, view_of};

@@ -111,7 +111,9 @@ impl SceneChange {
             && let Some(outcome) = task.poll()
         {
             match outcome {
-                Ok(next) => pending.stage = Stage::Prepared { next: Box::new(next), is_on_gpu: false },
+                Ok(next) => {
+                    pending.stage = Stage::Prepared { next: Box::new(next), is_on_gpu: false }
+                }
                 Err(failure) => {
                     self.pending = None;
                     return Err(failure);
