@@ -132,11 +132,11 @@ fn the_runtime_or_the_setting_names_the_device_and_doctor_reports_it() -> Result
         ("Unplugged", "endpoint.22-bb", r#"plays on "Link", because the device in the setting"#),
     ] {
         fs::write(config.join("settings.toml"), format!("sound_device = '{setting}'"))?;
-        let mut doctor = rig.unchecked_command(game_binary()?);
+        let mut doctor = rig.command(game_binary()?);
         let report = machine.finish(faults.afflict(doctor.arg("doctor")), 0)?;
         assert!(report.contains(finding), "{report}");
 
-        let mut play = rig.unchecked_command(game_binary()?);
+        let mut play = rig.command(game_binary()?);
         let mut game = rig.spawn(faults.afflict(play.arg(&scene).arg("--xr")))?;
         hear_on(rig, sink, Side::Left)?;
         assert!(game.terminate()?.success());

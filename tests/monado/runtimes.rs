@@ -68,10 +68,12 @@ fn all_that_is_offered_is_used_and_every_profile_that_monado_knows_is_accepted()
 #[test]
 fn settings_turn_each_extra_off_and_give_each_eye_a_swapchain() -> Result<()> {
     let rig = plain_rig()?;
-    let settings = "depth_layer = false\nvisibility_mask = false\nswapchain_an_eye = true\nfastest_refresh = true\nrender_scale = 0.8";
+    let settings = "depth_layer = false\nvisibility_mask = false\nswapchain_an_eye = true\nfastest_refresh = true\nrender_scale = 0.8\n\
+        presence_sensor = false";
+    // `show_the_card` waits for a tick, which would never come if the game heeded the sensor.
     let (game, [left, right]) = show_the_card(
         &rig,
-        &[Fault::WideMask, Fault::AlphaBlending, Fault::OnlySpaces("2 3")],
+        &[Fault::WideMask, Fault::AlphaBlending, Fault::OnlySpaces("2 3"), Fault::UserAbsent],
         settings,
         &[],
     )?;

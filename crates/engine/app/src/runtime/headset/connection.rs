@@ -48,7 +48,7 @@ impl Connection {
         tracing::info!("playing in {}, drawn by {}", headset.describe()?, headset.gpu().name());
         self.pipeline_cache = Some(PipelineCacheFile::open(game_loop.run.app.id(), headset.gpu()));
         let runner = self.runner.insert(FrameRunner::new(headset, game_loop)?);
-        let sound_device = sound_device(headset.system());
+        game_loop.set_headset_sound_device(&sound_device(headset.system()));
         // Keep the game muted, with its controls released, until frames start.
         game_loop.stand_by();
 
@@ -60,9 +60,6 @@ impl Connection {
                 headset.request_exit()?;
                 exit_requested_at = Some(Instant::now());
             }
-
-            // The game loop gets a new mixer when it leaves the loading screen, so this is repeated.
-            game_loop.set_headset_sound_device(&sound_device);
 
             match headset.poll()? {
                 Status::Over => break,
