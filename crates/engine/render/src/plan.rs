@@ -16,7 +16,8 @@ use crate::layout::{self, LevelLighting, Rows, rows};
 use crate::lights::LightGrid;
 use crate::model_data::{ModelData, Prepared};
 use crate::occlusion::Volume;
-use crate::{Assets, DrawList, Instance, ModelId, Occlusion, Posture, Result, Shadow, View, sun};
+use crate::staging::{SceneContent, StagedScene, Stager};
+use crate::{Assets, DrawList, Instance, ModelId, Posture, Result, Shadow, View, sun};
 
 /// An instance can be drawn in the views, in the grounding shadow map and in the sun's shadow map.
 pub(crate) const MAX_RUNS_PER_INSTANCE: usize = 3;
@@ -103,14 +104,17 @@ impl Assets for Planner {
         self.sun_map_hash = None;
     }
 
-    /// Records the level's occlusion volume and its lamps' shadow maps, and makes the next frame
-    /// redraw the sun's shadow map.
-    fn set_occlusion(&mut self, occlusion: Option<&Occlusion>) -> Result<()> {
-        self.volume = occlusion.map(|occlusion| occlusion.volume);
+    fn stager(&self) -> Stager {
+        Stager::default()
+    }
+
+    fn add_scene(&mut self, content: &SceneContent<'_>, _: StagedScene) -> Result<Vec<ModelId>> {
+        self.volume = content.occlusion.map(|occlusion| occlusion.volume);
         self.lights.shadow_maps =
-            occlusion.map(|occlusion| LampMaps::new(Arc::clone(&occlusion.lamp_maps)));
+            content.occlusion.map(|occlusion| LampMaps::new(Arc::clone(&occlusion.lamp_maps)));
+        // The next frame must redraw the sun's shadow map.
         self.sun_map_hash = None;
-        Ok(())
+        content.models.iter().map(|model| self.add_prepared(model)).collect()
     }
 
     /// Does nothing, because planning does not need the atlas.
@@ -417,6 +421,7 @@ mod tests {
 
     use super::*;
     use crate::Fov;
+    use crate::Occlusion;
 
     #[test]
     fn removing_a_model_redraws_the_sun_map() {

@@ -43,6 +43,8 @@ mouse-sensitivity = Mouse sensitivity
 volume = Volume
 effects = Effects
 music = Music
+output = Output
+system-default = System default
 render-scale = Render scale
 least-scale = Least scale
 refresh-rate = Refresh rate
@@ -53,6 +55,7 @@ depth-layer = Depth layer
 visibility-mask = Visibility mask
 swapchains = Swapchains
 per-eye = Per eye
+presence-sensor = Presence sensor
 best = Best { $points }
 best-endless = Endless { $points }
 best-earlier = By the old scoring { $points }
@@ -95,8 +98,8 @@ down = Down
 ## Notices
 
 loading = Loading
-loading-models = 1 of 2: models and collision ({ $seconds } s)
-loading-routes = 2 of 2: routes and light ({ $seconds } s)
+loading-models = 1 of 2: models and collision
+loading-routes = 2 of 2: routes and light
 broken-scene = That save did not load
 broken-file = A saved file did not load
 get-ready = Get ready

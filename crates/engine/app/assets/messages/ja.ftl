@@ -45,6 +45,8 @@ mouse-sensitivity = マウス感度
 volume = 音量
 effects = 効果音
 music = 音楽
+output = 出力先
+system-default = システム標準
 render-scale = 描画解像度
 least-scale = 最低解像度
 refresh-rate = リフレッシュレート
@@ -55,6 +57,7 @@ depth-layer = 深度レイヤー
 visibility-mask = 可視マスク
 swapchains = スワップチェーン
 per-eye = 片目ずつ
+presence-sensor = 装着センサー
 best = 最高 { $points }
 best-endless = エンドレス { $points }
 best-earlier = 旧採点 { $points }
@@ -97,8 +100,8 @@ down = 下
 ## Notices
 
 loading = 読み込み中
-loading-models = 1/2：モデルと当たり判定（{ $seconds }秒）
-loading-routes = 2/2：経路と光（{ $seconds }秒）
+loading-models = 1/2：モデルと当たり判定
+loading-routes = 2/2：経路と光
 broken-scene = 保存したシーンを読み込めません
 broken-file = 保存ファイルを読み込めません
 get-ready = 用意

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::Vec2;
-use onigokko_audio::Mixer;
+use onigokko_audio::{HeadsetDevice, Mixer};
 use onigokko_world::control::Controls;
 use onigokko_world::player::panel::Key;
 use onigokko_world::{Command, Input, Sim, ticks};
@@ -15,13 +15,13 @@ use super::driver::Driver;
 use super::frame_control::FrameControl;
 use super::menu_state::MenuState;
 use super::presentation::Presentation;
+use super::scene_change::{Cause, SceneChange};
 use crate::assets::loaded::LoadedScene;
 use crate::failure::Result;
 use crate::input::gamepad::Gamepads;
 use crate::input::{HandsInUse, Pulse, Sticks};
 use crate::options::Screen;
 use crate::present::Soundscape;
-use crate::runtime::loading::{Loading, SceneAndFiles};
 use crate::runtime::run::Run;
 use crate::settings::{Score, Store};
 use crate::ui::{Menu, Page};
@@ -29,14 +29,8 @@ use crate::ui::{Menu, Page};
 /// The score is saved this often, in case the process is killed.
 const TICKS_BETWEEN_SAVES: u64 = ticks(30.0) as u64;
 
-/// Builds the game loop for a scene that has finished loading.
-pub type GameLoopBuilder = Box<dyn FnOnce(SceneAndFiles, Store) -> Result<GameLoop>>;
-
 /// A running game: all the state that does not depend on a particular headset, window or GPU.
 pub struct GameLoop {
-    /// The scene being loaded at start-up. While this is set, the loop only shows a loading screen.
-    /// When the scene is ready, the builder makes the loop that replaces this one.
-    pub startup_load: Option<(Loading, GameLoopBuilder)>,
     /// The simulation, with its recordings and trace.
     pub run: Run,
     /// The player's settings and best scores.
@@ -49,6 +43,7 @@ pub struct GameLoop {
     pub devices: Devices,
     pub(super) sound: Soundscape,
     pub(super) countdown: Countdown,
+    pub(super) scene_change: SceneChange,
     pub presentation: Presentation,
 }
 
@@ -60,16 +55,17 @@ impl GameLoop {
     /// `sample` is what the headset or the window read from its own devices for this frame.
     pub fn advance(&mut self, sample: Sample) -> Result<()> {
         tracing::trace!("a frame starts");
-        if self.startup_load.is_some() {
-            return self.finish_startup_load_if_ready();
+        // The loading screen has no game behind it, and takes no input.
+        if self.scene_change.cause() == Some(Cause::Startup) {
+            return self.update_scene_change(&sample);
         }
         let started = Instant::now();
         let elapsed = self.begin_frame(sample.elapsed);
-        self.take_loaded_scenes()?;
+        self.update_scene_change(&sample)?;
 
         // Read the devices. The menu gets them first, since opening it halts the game.
         let sources = self.devices.read(&sample, self.sticks(), &self.store.settings.bindings);
-        self.update_menu(self.devices.menu_input(sources, &sample), sample.input.tracked)?;
+        self.update_menu(self.devices.menu_input(sources, &sample), sample.input.tracked);
         self.update_countdown(elapsed, &sample);
         let halted = self.menus.is_open() || !sample.focused || self.countdown.is_running();
 
@@ -92,32 +88,11 @@ impl GameLoop {
         Ok(())
     }
 
-    /// Replaces this loading screen with the real game, once its scene has loaded.
-    fn finish_startup_load_if_ready(&mut self) -> Result<()> {
-        if let Some((loading, _)) = &self.startup_load
-            && let Some(scene_and_files) = loading.wait_up_to(Duration::ZERO)?
-            && let Some((_, build_game_loop)) = self.startup_load.take()
-        {
-            // The player's settings and scores move into the new loop.
-            let store = std::mem::replace(&mut self.store, self.run.app.unsaved_store());
-            *self = build_game_loop(scene_and_files, store)?;
-        }
-        Ok(())
-    }
-
     /// Resets the per-frame state, and returns the game time that this frame covers.
     fn begin_frame(&mut self, real_elapsed: Duration) -> Duration {
         self.devices.begin_frame();
         self.presentation.stats.frame_time = real_elapsed;
         self.frames.begin_frame(real_elapsed)
-    }
-
-    /// Picks up scenes that other threads have finished loading: hot reloads, then menu choices.
-    fn take_loaded_scenes(&mut self) -> Result<()> {
-        if let Driver::Player(player) = &mut self.driver {
-            player.take_reloads();
-        }
-        self.apply_pending_request_if_loaded()
     }
 
     /// Updates the "3, 2, 1" that precedes a return to a scored game. It stays at its start while
@@ -141,14 +116,18 @@ impl GameLoop {
         }
     }
 
-    /// Gives the mixer the scene's sounds and the player's volumes. It pauses the sound while the
-    /// game is halted or has no input focus.
+    /// Gives the mixer the scene's sounds and the player's sound settings, and fetches its list of
+    /// devices for the menu. It pauses the sound while the game is halted or has no input focus.
     fn update_mixer(&mut self, halted: bool, focused: bool) {
         // The game is halted behind the title menu too, but the demo there is still heard.
         let is_silent = (halted && self.menus.title.is_none()) || !focused;
         self.sound.mixer.set_clips(self.loaded.clips());
         self.sound.mixer.set_volumes(self.store.settings.volumes);
+        self.sound.mixer.set_device_setting(&self.store.settings.sound_device);
         self.sound.mixer.set_paused(is_silent);
+        if let Some(names) = self.sound.mixer.changed_device_names() {
+            self.store.sound_devices = names;
+        }
     }
 
     /// Advances whichever simulation is running by `elapsed`. That is the demo behind the title
@@ -261,7 +240,6 @@ impl GameLoop {
         };
         Self {
             sound: Soundscape::new(mixer),
-            startup_load: None,
             run,
             store,
             menus: MenuState::default(),
@@ -270,6 +248,7 @@ impl GameLoop {
             loaded,
             devices: Devices::new(gamepads),
             countdown: Countdown::default(),
+            scene_change: SceneChange::default(),
             presentation: Presentation::new(screen, debug),
         }
     }
@@ -287,14 +266,13 @@ impl GameLoop {
         sticks
     }
 
-    pub fn is_replay(&self) -> bool {
-        matches!(self.driver, Driver::Replay(_))
+    /// Says which sound device is the headset's, so that the sound can play there.
+    pub fn set_headset_sound_device(&mut self, device: &HeadsetDevice) {
+        self.sound.mixer.set_headset_device(device);
     }
 
-    /// Loads the scene's files again, on this thread. A replay ignores this.
-    pub fn reload(&mut self) -> Result<()> {
-        let Driver::Player(player) = &mut self.driver else { return Ok(()) };
-        player.reload()
+    pub fn is_replay(&self) -> bool {
+        matches!(self.driver, Driver::Replay(_))
     }
 
     pub fn wants_to_quit(&self) -> bool {

@@ -3,7 +3,8 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
-use onigokko_xr::{Headset, Side, Status};
+use onigokko_audio::HeadsetDevice;
+use onigokko_xr::{Headset, Side, Status, System};
 
 use super::frame::FrameRunner;
 use super::mirror::Mirror;
@@ -12,6 +13,7 @@ use crate::failure::Result;
 use crate::input::Pulse;
 use crate::input::controllers::by_role;
 use crate::runtime::game_loop::GameLoop;
+use crate::runtime::pipeline_cache::PipelineCacheFile;
 use crate::settings::Settings;
 
 /// How long to sleep between polls while the runtime wants no frames.
@@ -24,12 +26,13 @@ pub struct Connection {
     /// Declared first, because its views of the swapchain images must be dropped before the
     /// swapchain.
     runner: Option<FrameRunner>,
+    pipeline_cache: Option<PipelineCacheFile>,
     headset: Headset,
 }
 
 impl Connection {
     pub fn new(headset: Headset) -> Self {
-        Self { runner: None, headset }
+        Self { runner: None, pipeline_cache: None, headset }
     }
 
     pub fn has_shown_a_frame(&self) -> bool {
@@ -43,7 +46,9 @@ impl Connection {
     pub fn run(&mut self, game_loop: &mut GameLoop, mirror: &mut Mirror) -> Result<()> {
         let headset = &mut self.headset;
         tracing::info!("playing in {}, drawn by {}", headset.describe()?, headset.gpu().name());
+        self.pipeline_cache = Some(PipelineCacheFile::open(game_loop.run.app.id(), headset.gpu()));
         let runner = self.runner.insert(FrameRunner::new(headset, game_loop)?);
+        game_loop.set_headset_sound_device(&sound_device(headset.system()));
         // Keep the game muted, with its controls released, until frames start.
         game_loop.stand_by();
 
@@ -70,8 +75,14 @@ impl Connection {
                     runner.fetch_hidden_areas(headset);
                     runner.update_mirror(mirror, headset, game_loop)?;
 
+                    let is_worn =
+                        headset.is_user_present() || !game_loop.store.settings.presence_sensor;
+
                     // `next_frame` calls xrWaitFrame and xrBeginFrame. `run_frame` ends the frame.
                     let frame = headset.next_frame()?;
+                    // A runtime may leave the focus with a game that nobody can see. Virtual
+                    // Desktop does so while it hides the picture. That pauses the game too.
+                    let focused = focused && is_worn && frame.should_draw();
                     runner.run_frame(frame, focused, game_loop)?;
 
                     // Taking the pulse keeps it from playing again after a skipped frame.
@@ -85,6 +96,13 @@ impl Connection {
         }
         Ok(())
     }
+}
+
+/// What the runtime says about the headset's sound device.
+pub fn sound_device(system: &System) -> HeadsetDevice {
+    let device = system.sound_device_id().map_or(HeadsetDevice::Unknown, HeadsetDevice::Id);
+    tracing::debug!("the headset's sound device is {device:?}");
+    device
 }
 
 /// Recreates the swapchains if the player has changed a headset setting.

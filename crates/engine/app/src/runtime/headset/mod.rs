@@ -9,6 +9,7 @@
 mod connection;
 mod empty;
 mod frame;
+mod frame_cost;
 mod mirror;
 mod options;
 mod resolution;
@@ -18,6 +19,7 @@ use std::thread;
 use std::time::Duration;
 
 use connection::Connection;
+pub use connection::sound_device;
 pub use empty::submit_empty_frames;
 use mirror::Mirror;
 use onigokko_xr::{Error, Headset, SessionOptions};
