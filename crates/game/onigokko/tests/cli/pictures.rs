@@ -280,3 +280,72 @@ fn the_fog_and_mist_of_a_night_have_no_bands() {
     println!("runs of equal colour: mean {mean}, longest {longest}");
     assert!(mean < 2.0 && longest < 100, "{mean} {longest}");
 }
+
+/// A level with a floor, a wall at x = 0, and a red lamp in an opaque shade at x = −1. Each of the
+/// three solids is a scaled copy of the cube in `cube.bin`.
+const LAMP_BESIDE_A_WALL: &str = r#"{
+    "asset": { "version": "2.0" },
+    "scenes": [{ "nodes": [0, 1, 2, 3] }],
+    "nodes": [
+        { "mesh": 0, "translation": [0, -0.1, 0], "scale": [4, 0.1, 4] },
+        { "mesh": 0, "translation": [0, 1, 0], "scale": [0.01, 1, 4] },
+        { "mesh": 0, "translation": [-1, 1, 1], "scale": [0.1, 0.1, 0.1] },
+        { "translation": [-1, 1, 1], "extensions": { "KHR_lights_punctual": { "light": 0 } } }
+    ],
+    "extensions": {
+        "KHR_lights_punctual": { "lights": [{ "type": "point", "color": [1, 0, 0], "intensity": 2 }] }
+    },
+    "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "material": 0 }] }],
+    "materials": [{ "doubleSided": true, "pbrMetallicRoughness": { "metallicFactor": 0 } }],
+    "accessors": [{
+        "bufferView": 0, "componentType": 5126, "count": 36, "type": "VEC3",
+        "min": [-1, -1, -1], "max": [1, 1, 1]
+    }],
+    "bufferViews": [{ "buffer": 0, "byteLength": 432 }],
+    "buffers": [{ "uri": "cube.bin", "byteLength": 432 }]
+}"#;
+
+/// The corners of the twelve triangles of the cube from −1 to 1, as glTF stores them.
+fn cube_bytes() -> Vec<u8> {
+    let square = [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]];
+    let mut bytes = Vec::new();
+    for axis in 0..3 {
+        for side in [-1.0_f32, 1.0] {
+            for [u, v] in square {
+                let mut corner = [side, u, v];
+                corner.rotate_right(axis);
+                bytes.extend(corner.map(f32::to_le_bytes).as_flattened());
+            }
+        }
+    }
+    bytes
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "draws")]
+fn a_files_lamp_shines_out_of_its_shade_and_stops_at_a_wall_wherever_the_level_is_placed() {
+    // The level is turned round and doubled, so the lamp is at (2, 2, −7).
+    let scene = "sky = 'night'
+        entity = [
+            { kind = 'player', pos = [0, 0, 0], on_foot = false },
+            { kind = 'level', model = 'level.gltf', pos = [0, 0, -5], yaw = 180, scale = 2 },
+        ]";
+    let script = "seconds = 0.1\ninput = [{ at = 0, head = { pos = [0, 9, -5], pitch = -90 } }]";
+    let folder = Folder::with(&[
+        ("scene.toml", scene.as_bytes()),
+        ("script.toml", script.as_bytes()),
+        ("level.gltf", LAMP_BESIDE_A_WALL.as_bytes()),
+        ("cube.bin", &cube_bytes()),
+    ]);
+    let size = format!("{SIDE}x{SIDE}");
+    let mut command = folder.command(&["sim", "scene.toml", "--script", "script.toml"]);
+    run_validated(command.args(["--shot", "it.png", "--size", &size]));
+    let picture = image::open(folder.path("it.png")).unwrap().into_rgb8();
+
+    let is_red = |x: f32| {
+        let pixel = Camera(vec3(0.0, 9.0, -5.0), 0.0, -90.0).pixel(vec3(x, 0.0, -7.0));
+        let [red, green, _] = picture.get_pixel(pixel.x as u32, pixel.y as u32).0;
+        red > green
+    };
+    assert_eq!([1.0, -0.5].map(is_red), [true, false]);
+}

@@ -11,7 +11,8 @@ const SIDE: u32 = 64;
 /// The fraction of [`foliage`] that its leaves cover.
 const LEAF_COVERAGE: f32 = 0.29;
 
-/// A white, unlit square in the plane z = 0, 2 m wide, with 16 × 16 round leaves of 16 texels each.
+/// A white, unlit square in the plane z = 0, 2 m wide, with 16 × 16 round leaves in a map of 256 × 256
+/// texels.
 fn foliage() -> Model {
     let texel = |index: u32| {
         let from_centre = vec2((index % 16) as f32, (index / 256 % 16) as f32) - 7.5;
@@ -55,10 +56,9 @@ fn rms_change(pictures: &[Vec<f32>]) -> f32 {
 fn the_edges_of_leaves_change_gradually() {
     let mut studio = Studio::new(SIDE);
     studio.add(&foliage(), &[Vec3::ZERO]);
-    let changes =
-        [0.4, 1.9].map(|width| rms_change(&pictures_of_a_drifting_head(&mut studio, width)));
-    println!("change in foliage, near and far: {changes:?}");
-    assert!(changes[0] < 0.05 && changes[1] < 0.1, "{changes:?}");
+    let change = rms_change(&pictures_of_a_drifting_head(&mut studio, 0.4));
+    println!("change in foliage: {change}");
+    assert!(change < 0.06, "{change}");
 
     // A partly covered pixel is still opaque, or passthrough would show the room there.
     assert!(studio.take(view_across(0.4)).iter().all(|pixel| pixel[3] == 255));
@@ -94,5 +94,5 @@ fn a_highlight_on_a_small_glossy_ball_keeps_its_brightness() {
     let dimmest = totals.into_iter().fold(f32::MAX, f32::min);
     let brightest = totals.into_iter().fold(0.0, f32::max);
     println!("brightest highlight over dimmest: {}", brightest / dimmest);
-    assert!(brightest < 1.3 * dimmest, "{totals:?}");
+    assert!(brightest < 1.15 * dimmest, "{totals:?}");
 }

@@ -26,7 +26,7 @@ pub fn quads_model(quads: &[Quad], material: Material, images: Vec<Image>) -> Mo
     Model::rigid(mesh, images)
 }
 
-/// A white sphere around the origin, with smooth normals.
+/// A sphere around the origin, with smooth normals.
 pub fn sphere_model(radius: f32, material: Material) -> Model {
     const RINGS: u32 = 12;
     const SECTORS: u32 = 24;
