@@ -25,7 +25,7 @@ fn to_face_space(vector: vec3f, face: u32) -> vec3f {
 // than 1 behind it. The vector is zero if the sample's ray hits nothing.
 fn unpack_plane(bits: vec2u) -> vec3f {
     let z_and_distance = unpack2x16snorm(bits.y);
-    return vec3f(unpack2x16snorm(bits.x), z_and_distance.x) / z_and_distance.y;
+    return vec3f(unpack2x16snorm(bits.x), z_and_distance.x) * (1.0 / z_and_distance.y);
 }
 
 // Reads the planes of a 2x2 block of samples from a light's map, row by row. `first` is the index
@@ -41,41 +41,22 @@ fn read_planes(light: Light, first: u32, side: u32) -> mat4x3f {
     return mat4x3f(unpack_plane(bits[0]), unpack_plane(bits[1]), unpack_plane(bits[2]), unpack_plane(bits[3]));
 }
 
-// Converts a surface to the space of a face of the cube around `lamp`.
-fn surface_in_face_space(surface: Surface, lamp: vec3f, face: u32) -> Surface {
-    return Surface(
-        to_face_space(surface.position - lamp, face),
-        to_face_space(surface.normal, face),
-        to_face_space(surface.to_eye, face),
-        mat2x3f(to_face_space(surface.pixel_steps[0], face), to_face_space(surface.pixel_steps[1], face)),
-    );
-}
-
-// For each of four planes, returns whether a surface is behind it as seen from the lamp.
-fn is_behind(surface: Surface, planes: mat4x3f) -> vec4<bool> {
-    // Lifting the point allows for the rounding of its own surface's plane.
-    let lifted = surface.position + surface.normal * (0.001 * surface.position.z);
-    // A pixel at the foot of a wall may have its centre on the hidden side of the wall. So a pixel
-    // that straddles a plane counts as being on the eye's side.
-    let half_pixel = 0.5 * (abs(surface.pixel_steps[0] * planes) + abs(surface.pixel_steps[1] * planes));
-    let is_eye_behind = ((surface.position + surface.to_eye) * planes) > vec4f(1.0);
-    return (lifted * planes + select(-half_pixel, half_pixel, is_eye_behind)) > vec4f(1.0);
-}
-
-// For each of the four rays around a surface's point, returns 1 if the ray brings light to the
-// point, and otherwise 0. `planes` are what the rays hit. Everything is in one face's space.
+// For each of the four rays around a point, returns 1 if the ray brings light to the point, and
+// otherwise 0. `planes` are what the rays hit. `tangent_plane` is the normal of the point's surface
+// (xyz), and that normal's dot product with the surface's position (w). All are in one face's space.
 //
 // A ray brings no light if it ends at or before any plane that hides the point. So a ray that ends
 // on the floor in front of a wall does not light the same floor behind the wall.
-fn lit_rays(surface: Surface, rays: mat4x3f, planes: mat4x3f) -> vec4f {
+fn lit_rays(point: vec3f, tangent_plane: vec4f, rays: mat4x3f, planes: mat4x3f) -> vec4f {
     // `crossings[k][j]` is the nearness (1 / depth) at which ray `j` crosses plane `k`.
     let crossings = mat4x4f(planes[0] * rays, planes[1] * rays, planes[2] * rays, planes[3] * rays);
     let hit_nearness = vec4f(crossings[0].x, crossings[1].y, crossings[2].z, crossings[3].w);
 
     // A plane hides the point if the point is behind it, and if the ray's hit rises above the
     // point's own surface. Without the second test, a curved surface would shadow itself.
-    let rises_above = (surface.normal * rays) > (dot(surface.normal, surface.position) * hit_nearness);
-    let hides = is_behind(surface, planes) & rises_above;
+    let is_behind = (point * planes) > vec4f(1.0);
+    let rises_above = (tangent_plane.xyz * rays) > (tangent_plane.w * hit_nearness);
+    let hides = is_behind & rises_above;
 
     // The factor allows for rounding, when two rays hit the same wall.
     let ray_ends = hit_nearness * 1.001;
@@ -87,20 +68,27 @@ fn lit_rays(surface: Surface, rays: mat4x3f, planes: mat4x3f) -> vec4f {
 }
 
 // Returns the fraction of a point or spot light that the level lets through to a surface.
-fn lamp_visibility(light: Light, surface: Surface) -> f32 {
+// `test_point` is the surface's `shadow_test_point`.
+fn lamp_visibility(light: Light, surface: Surface, test_point: vec3f) -> f32 {
     let side = extractBits(light.bits, 8u, 8u);
-    let from_lamp = surface.position - light.position;
-    // A surface that faces away from the lamp is dark anyway.
-    if side == 0u || dot(from_lamp, surface.normal) > 0.0 {
-        return f32(side == 0u);
+    if side == 0u {
+        return 1.0;
+    }
+    let height_over_lamp = dot(surface.position - light.position, surface.normal);
+    let faces_away = height_over_lamp > 0.0;
+    if faces_away {
+        return 0.0;
     }
 
-    let face = cube_face(from_lamp);
-    let local = surface_in_face_space(surface, light.position, face);
+    let face = cube_face(test_point - light.position);
+    let point = to_face_space(test_point - light.position, face);
+    let normal = to_face_space(surface.normal, face);
+    // On a silhouette, the test point can lie under the surface. The plane then goes through it.
+    let tangent_plane = vec4f(normal, min(height_over_lamp, dot(normal, point)));
 
     // Find the 2x2 block of samples around the point. The samples span the face from -1 to 1.
     let spacing = 2.0 / f32(side - 1u);
-    let coordinates = (local.position.xy / local.position.z + 1.0) / spacing;
+    let coordinates = (point.xy / point.z + 1.0) / spacing;
     let corner = clamp(floor(coordinates), vec2f(0.0), vec2f(f32(side - 2u)));
     let first_row = ((light.bits >> 16u) * 6u + face) * side + u32(corner.y);
     let planes = read_planes(light, first_row * side + u32(corner.x), side);
@@ -108,7 +96,7 @@ fn lamp_visibility(light: Light, surface: Surface) -> f32 {
     let low = corner * spacing - 1.0;
     let high = low + spacing;
     let rays = mat4x3f(vec3f(low, 1.0), vec3f(high.x, low.y, 1.0), vec3f(low.x, high.y, 1.0), vec3f(high, 1.0));
-    let lit = lit_rays(local, rays, planes);
+    let lit = lit_rays(point, tangent_plane, rays, planes);
 
     // Blending the four results bilinearly softens the shadow's edge.
     let fraction = saturate(coordinates - corner);

@@ -70,8 +70,8 @@ struct Surface {
     normal: vec3f,
     // The whole way from the point to the eye.
     to_eye: vec3f,
-    // The way along the surface to the next pixel to the right, and to the next one down.
-    pixel_steps: mat2x3f,
+    // The length of surface that the pixel spans, in metres.
+    pixel_metres: f32,
 }
 
 // The fractions of direct sunlight, of skylight and of ambient light that reach a point.
@@ -190,6 +190,16 @@ fn ambient_light(brdf: BrdfInputs, normal: vec3f, to_eye: vec3f, edge: f32) -> v
     return (brdf.diffuse * ambient + fresnel * mix(ambient, environment, gloss)) * brdf.occlusion;
 }
 
+// Returns the point at which to test whether a surface is in a lamp's shadow.
+//
+// A pixel at the foot of a wall may have its centre behind the wall, where the light is different.
+// So the point is moved a few pixels' length toward the eye, along a line that is known to be clear.
+// It is also lifted slightly, so that rounding cannot put it under its own surface.
+fn shadow_test_point(surface: Surface) -> vec3f {
+    let toward_eye = min(3.0 * surface.pixel_metres / length(surface.to_eye), 0.25);
+    return surface.position + surface.to_eye * toward_eye + surface.normal * 0.005;
+}
+
 // Adds up the point and spot lights that reach a surface. `normal` includes the normal map.
 fn lamp_lighting(brdf: BrdfInputs, normal: vec3f, surface: Surface) -> Lighting {
     var total = Lighting();
@@ -198,6 +208,7 @@ fn lamp_lighting(brdf: BrdfInputs, normal: vec3f, surface: Surface) -> Lighting 
     }
 
     let to_eye = normalize(surface.to_eye);
+    let test_point = shadow_test_point(surface);
     let slots = light_index_range(surface.position);
     var slot = next_light_in_range(slots.x, slots.y, surface.position);
     if slot < slots.y {
@@ -209,7 +220,7 @@ fn lamp_lighting(brdf: BrdfInputs, normal: vec3f, surface: Surface) -> Lighting 
             let distance_squared = dot(offset, offset);
             let to_light = offset * inverseSqrt(distance_squared + 1e-6);
             let attenuation = light_attenuation(source, distance_squared, to_light);
-            let irradiance = source.color * attenuation * lamp_visibility(source, surface);
+            let irradiance = source.color * attenuation * lamp_visibility(source, surface, test_point);
             total.mist += irradiance;
             total.surface += irradiance * reflected_light(brdf, normal, to_eye, to_light);
             continuing {
@@ -255,11 +266,11 @@ struct Shaded {
 // Computes a fragment's colour: it samples the material, lights it, and then applies mist, fog and
 // tone mapping. `front` says whether the triangle's front face is seen.
 fn shade(in: MeshVaryings, front: bool, view: u32) -> Shaded {
-    let pixel_steps = mat2x3f(dpdx(in.world), dpdy(in.world));
+    let pixel_metres = length(fwidth(in.world));
     var normal = select(-in.normal, in.normal, front);
     if has_flag(FACETED) {
         // The screen-space derivatives lie in the triangle's plane, so this is its flat normal.
-        normal = cross(pixel_steps[1], pixel_steps[0]);
+        normal = cross(dpdy(in.world), dpdx(in.world));
     }
     normal = normalize_or_zero(normal);
 
@@ -289,7 +300,7 @@ fn shade(in: MeshVaryings, front: bool, view: u32) -> Shaded {
         let diffuse = base.rgb * (1.0 - metallic);
         let specular = mix(vec3f(0.04), base.rgb, metallic);
         let brdf = BrdfInputs(diffuse, specular, roughness, maps.occlusion);
-        let lighting = compute_lighting(in, brdf, maps.normal, Surface(in.world, normal, offset, pixel_steps));
+        let lighting = compute_lighting(in, brdf, maps.normal, Surface(in.world, normal, offset, pixel_metres));
         var light = lighting.surface * grounding + emissive + glow;
 
         if frame.mist > 0.0 {

@@ -12,6 +12,6 @@ fn floor_occlusion(world: vec3f, gap: f32) -> f32 {
 }
 
 // With no level, nothing lies between a surface and a point or spot light.
-fn lamp_visibility(light: Light, surface: Surface) -> f32 {
+fn lamp_visibility(light: Light, surface: Surface, test_point: vec3f) -> f32 {
     return 1.0;
 }
