@@ -7,6 +7,10 @@
 @group(0) @binding(10) var<storage> baked_lamp_maps: array<vec2u>;
 @group(0) @binding(11) var<storage> frame_lamp_maps: array<vec2u>;
 
+// This bit of a sample's second word is set if the 2x2 block that starts at the sample has only one
+// plane. It is the lowest bit of the plane's distance.
+const STARTS_FLAT_BLOCK: u32 = 0x10000u;
+
 // Returns the face of the cube that a direction points through: +X, -X, +Y, -Y, +Z or -Z.
 fn cube_face(direction: vec3f) -> u32 {
     let size = abs(direction);
@@ -21,40 +25,44 @@ fn to_face_space(vector: vec3f, face: u32) -> vec3f {
     return vec3f(rotated.xy, select(rotated.z, -rotated.z, (face & 1u) == 1u));
 }
 
-// Unpacks a sample's plane as a vector whose dot product with a point is 1 on the plane, and more
-// than 1 behind it. The vector is zero if the sample's ray hits nothing.
-fn unpack_plane(bits: vec2u) -> vec3f {
-    let z_and_distance = unpack2x16snorm(bits.y);
-    return vec3f(unpack2x16snorm(bits.x), z_and_distance.x) * (1.0 / z_and_distance.y);
+// Unpacks a sample's plane: its normal (xyz), and its distance from the lamp (w), both scaled by one
+// factor. The normal is zero if the sample's ray hits nothing.
+fn unpack_plane(bits: vec2u) -> vec4f {
+    return vec4f(unpack2x16snorm(bits.x), unpack2x16snorm(bits.y));
 }
 
-// Reads the planes of a 2x2 block of samples from a light's map, row by row. `first` is the index
-// of the block's first sample, and `side` is the length of a row.
-fn read_planes(light: Light, first: u32, side: u32) -> mat4x3f {
-    let at = first + vec4u(0u, 1u, side, side + 1u);
-    var bits: array<vec2u, 4>;
+// Reads one sample from the buffer that holds a light's map.
+fn read_sample(light: Light, index: u32) -> vec2u {
     if (light.bits & HAS_FRAME_MAP) != 0u {
-        bits = array(frame_lamp_maps[at.x], frame_lamp_maps[at.y], frame_lamp_maps[at.z], frame_lamp_maps[at.w]);
-    } else {
-        bits = array(baked_lamp_maps[at.x], baked_lamp_maps[at.y], baked_lamp_maps[at.z], baked_lamp_maps[at.w]);
+        return frame_lamp_maps[index];
     }
-    return mat4x3f(unpack_plane(bits[0]), unpack_plane(bits[1]), unpack_plane(bits[2]), unpack_plane(bits[3]));
+    return baked_lamp_maps[index];
+}
+
+// For each of four rays from the lamp, returns 1 divided by the depth at which it crosses `plane`.
+// The result is not positive for a ray that never does.
+fn crossing_nearness(plane: vec4f, rays: mat4x3f) -> vec4f {
+    return (plane.xyz * rays) * (1.0 / plane.w);
 }
 
 // For each of the four rays around a point, returns 1 if the ray brings light to the point, and
-// otherwise 0. `planes` are what the rays hit. `tangent_plane` is the normal of the point's surface
-// (xyz), and that normal's dot product with the surface's position (w). All are in one face's space.
+// otherwise 0. `planes` are what the rays hit, and `is_behind` says which of them the point is behind.
+// `tangent_plane` is the point's own surface. All of these are in one face's space.
 //
 // A ray brings no light if it ends at or before any plane that hides the point. So a ray that ends
 // on the floor in front of a wall does not light the same floor behind the wall.
-fn lit_rays(point: vec3f, tangent_plane: vec4f, rays: mat4x3f, planes: mat4x3f) -> vec4f {
+fn lit_rays(rays: mat4x3f, planes: mat4x4f, is_behind: vec4<bool>, tangent_plane: vec4f) -> vec4f {
     // `crossings[k][j]` is the nearness (1 / depth) at which ray `j` crosses plane `k`.
-    let crossings = mat4x4f(planes[0] * rays, planes[1] * rays, planes[2] * rays, planes[3] * rays);
+    let crossings = mat4x4f(
+        crossing_nearness(planes[0], rays),
+        crossing_nearness(planes[1], rays),
+        crossing_nearness(planes[2], rays),
+        crossing_nearness(planes[3], rays),
+    );
     let hit_nearness = vec4f(crossings[0].x, crossings[1].y, crossings[2].z, crossings[3].w);
 
     // A plane hides the point if the point is behind it, and if the ray's hit rises above the
     // point's own surface. Without the second test, a curved surface would shadow itself.
-    let is_behind = (point * planes) > vec4f(1.0);
     let rises_above = (tangent_plane.xyz * rays) > (tangent_plane.w * hit_nearness);
     let hides = is_behind & rises_above;
 
@@ -82,21 +90,34 @@ fn lamp_visibility(light: Light, surface: Surface, test_point: vec3f) -> f32 {
 
     let face = cube_face(test_point - light.position);
     let point = to_face_space(test_point - light.position, face);
-    let normal = to_face_space(surface.normal, face);
-    // On a silhouette, the test point can lie under the surface. The plane then goes through it.
-    let tangent_plane = vec4f(normal, min(height_over_lamp, dot(normal, point)));
 
     // Find the 2x2 block of samples around the point. The samples span the face from -1 to 1.
     let spacing = 2.0 / f32(side - 1u);
     let coordinates = (point.xy / point.z + 1.0) / spacing;
     let corner = clamp(floor(coordinates), vec2f(0.0), vec2f(f32(side - 2u)));
     let first_row = ((light.bits >> 16u) * 6u + face) * side + u32(corner.y);
-    let planes = read_planes(light, first_row * side + u32(corner.x), side);
+    let first = first_row * side + u32(corner.x);
 
+    // Most blocks lie on one flat surface, so one sample settles them.
+    let first_sample = read_sample(light, first);
+    if (first_sample.y & STARTS_FLAT_BLOCK) != 0u {
+        return f32(dot(vec4f(point, -1.0), unpack_plane(first_sample)) <= 0.0);
+    }
+    let planes = mat4x4f(
+        unpack_plane(first_sample),
+        unpack_plane(read_sample(light, first + 1u)),
+        unpack_plane(read_sample(light, first + side)),
+        unpack_plane(read_sample(light, first + side + 1u)),
+    );
+    let is_behind = (vec4f(point, -1.0) * planes) > vec4f(0.0);
+
+    let normal = to_face_space(surface.normal, face);
+    // On a silhouette, the test point can lie under the surface. The plane then goes through it.
+    let tangent_plane = vec4f(normal, min(height_over_lamp, dot(normal, point)));
     let low = corner * spacing - 1.0;
     let high = low + spacing;
     let rays = mat4x3f(vec3f(low, 1.0), vec3f(high.x, low.y, 1.0), vec3f(low.x, high.y, 1.0), vec3f(high, 1.0));
-    let lit = lit_rays(point, tangent_plane, rays, planes);
+    let lit = lit_rays(rays, planes, is_behind, tangent_plane);
 
     // Blending the four results bilinearly softens the shadow's edge.
     let fraction = saturate(coordinates - corner);

@@ -22,11 +22,16 @@ pub(super) const MAX_SIDE: usize = 64;
 const MIN_PLANE_METRES: f32 = 0.001;
 
 /// A plane in a face's space: its normal, which points away from the lamp, and its distance from
-/// the lamp. All four numbers are scaled by one factor, so that they fit 16-bit snorms.
+/// the lamp. All four numbers are scaled by one factor, so that they fit 16-bit snorms. The
+/// distance's lowest bit is the flag [`STARTS_FLAT_BLOCK`].
 pub(super) type Sample = [i16; 4];
 
-/// A plane at infinity.
-const NO_HIT: Sample = [0, 0, 0, i16::MAX];
+/// Set in a sample if it has the same plane as the other three samples of the 2 × 2 block that it
+/// starts. The shader then reads only this sample.
+const STARTS_FLAT_BLOCK: i16 = 1;
+
+/// A sample with no plane, which no point is behind.
+const NO_HIT: Sample = [0, 0, 0, i16::MAX & !STARTS_FLAT_BLOCK];
 
 /// The number of samples in a map whose faces are `side` samples wide.
 pub(super) const fn sample_count(side: usize) -> usize {
@@ -88,8 +93,25 @@ pub(super) fn append_map(
                 rows_drawn += canvas.draw(triangle);
             }
         });
+        mark_flat_blocks(samples, side);
     }
     boxes_tested + rows_drawn
+}
+
+/// Sets [`STARTS_FLAT_BLOCK`] in the samples of one face.
+fn mark_flat_blocks(samples: &mut [Sample], side: usize) {
+    for row in 0..side - 1 {
+        for column in 0..side - 1 {
+            // The other three samples come later, so they are not marked yet.
+            let index = row * side + column;
+            let plane = samples[index];
+            let below = index + side;
+            if samples[index + 1] == plane && samples[below] == plane && samples[below + 1] == plane
+            {
+                samples[index][3] |= STARTS_FLAT_BLOCK;
+            }
+        }
+    }
 }
 
 /// The geometry of one face of a map.
@@ -235,7 +257,9 @@ impl Canvas<'_> {
 /// Packs the plane with a unit `normal` that is `distance` metres from the lamp.
 #[inline]
 fn pack_plane(normal: Vec3, distance: f32) -> Sample {
-    (normal.extend(distance) / distance.max(1.0)).to_array().map(to_snorm16)
+    let [x, y, z, distance] =
+        (normal.extend(distance) / distance.max(1.0)).to_array().map(to_snorm16);
+    [x, y, z, distance & !STARTS_FLAT_BLOCK]
 }
 
 #[cfg(test)]
@@ -254,7 +278,7 @@ mod tests {
     fn count_misses(position: Vec3, range: f32, side: usize) -> usize {
         let mut map = Vec::new();
         append_map(&mut map, side, &octahedron(), Reach { position, range }, &[]);
-        map.iter().filter(|&&sample| sample == NO_HIT).count()
+        map.iter().filter(|sample| sample[..3] == NO_HIT[..3]).count()
     }
 
     #[test]

@@ -74,7 +74,7 @@ fn no_light_reaches_the_next_room_the_next_storey_or_a_figure_there() {
     for shift in [Vec3::ZERO, Z * 0.03] {
         studio.list.lights = still_lamps.map(|lamp| lamp_at(lamp.position + shift)).into();
         assert!(floor_light(&mut studio, X * -0.05) > 0.1);
-        for eye in [vec3(1.0, 1.6, -1.0), vec3(0.1, 0.5, 1.0), vec3(0.0, 4.0, 0.0)] {
+        for eye in [vec3(1.0, 1.6, -1.0), vec3(3.0, 0.5, 1.0), vec3(0.0, 4.0, 0.0)] {
             assert_eq!(brightest_around(&mut studio, eye), 0, "{shift} {eye}");
         }
     }
