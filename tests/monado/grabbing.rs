@@ -138,10 +138,6 @@ fn a_cube_at_a_still_grip_leaves_with_no_speed_when_the_wrist_turns() -> Result<
     assert!(centre(&held).abs_diff_eq(RAISED_GRIP.into(), 0.01), "{}", centre(&held));
     // One tick of free fall accounts for up to 0.11 m/s.
     let velocity = (centre(&free) - centre(&held)) * 90.0;
-    eprintln!(
-        "TEMP {velocity} spin {}",
-        held.rotation(CUBE).angle_between(free.rotation(CUBE)) * 90.0
-    );
     assert!(velocity.length() < 0.2, "{velocity}");
     player.verify(&program)
 }
