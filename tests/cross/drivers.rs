@@ -104,3 +104,23 @@ fn nothing_spills_on_ampere() -> Result<()> {
 fn nothing_spills_on_an_adreno_740() -> Result<()> {
     compile(&TURNIP, "740", "Adreno (TM) 740")
 }
+
+/// Xvfb has no DRI3, so RADV lists a discrete GPU that cannot present, as on some hybrid laptops.
+#[test]
+fn a_window_falls_back_from_a_gpu_that_cannot_present_unless_that_gpu_was_chosen() -> Result<()> {
+    let machine = Machine::start()?;
+    let play = |flags: &[&str], status| {
+        let mut game = machine.game(System::Linux, &["oni", "--desktop", "--frames", "1"])?;
+        game.args(flags).env("LD_PRELOAD", "libamdgpu_noop_drm_shim.so").env(RADV.chip, "navi21");
+        let manifests =
+            ["radeon", "lvp"].map(|name| format!("/usr/share/vulkan/icd.d/{name}_icd.json"));
+        machine.finish(game.env("VK_DRIVER_FILES", manifests.join(":")), status)
+    };
+    let refusal = "NAVI21): it does not offer drawing to this window";
+
+    let said = play(&[], 0)?;
+    assert!(said.contains(refusal) && said.contains("drawn by llvmpipe"), "{said}");
+    let said = play(&["--gpu", "navi21"], 3)?;
+    assert!(said.contains(refusal), "{said}");
+    Ok(())
+}

@@ -98,7 +98,7 @@ impl Offscreen {
     /// commands in `input`. It returns without waiting for the GPU to finish that frame.
     pub fn frame(&mut self, elapsed: Duration, input: Input) -> Result<()> {
         let head = input.head;
-        let hands = HandPose::both_in(&input, onigokko_world::Pose::IDENTITY);
+        let hands = HandPose::both_in(&input, Pose::IDENTITY);
         self.skip_frame(elapsed, input)?;
 
         let Self { game_loop, renderer, composer, images, .. } = self;

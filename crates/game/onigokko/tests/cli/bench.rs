@@ -1,5 +1,6 @@
 //! `onigokko bench` and `onigokko film`.
 
+use image::RgbaImage;
 use serde_json::{Value, json};
 
 use crate::program::Folder;
@@ -43,6 +44,11 @@ fn any_scene_can_be_timed_through_a_reload() {
     folder.ends_with(0, &["replay", "it.onirec"]);
 }
 
+/// The number of places at which two pictures have the same pixel.
+fn equal_pixels(first: &RgbaImage, second: &RgbaImage) -> usize {
+    first.pixels().zip(second.pixels()).filter(|(a, b)| a == b).count()
+}
+
 /// A short night whose two oni come only after three seconds.
 const LATE_FIGHT: &[u8] = b"
 entity = [
@@ -63,7 +69,11 @@ fn a_fight_is_drawn_off_screen_and_each_pass_is_timed() {
         let line = folder.prints(0, &Vec::from_iter(command.split(' ')));
         serde_json::from_str::<Value>(&line).unwrap()
     };
-    let read_picture = |name| image::open(folder.path(name)).unwrap().into_rgba8();
+    let read_eyes = |name| {
+        let picture = image::open(folder.path(name)).unwrap();
+        assert_eq!((picture.width(), picture.height()), (96, 40));
+        [0, 48].map(|left_edge| picture.crop_imm(left_edge, 0, 48, 40).into_rgba8())
+    };
 
     let figures = draw("--shot layers.png");
     assert!(figures["frames"] == 3 && figures["size"] == json!([48, 40]), "{figures}");
@@ -72,15 +82,16 @@ fn a_fight_is_drawn_off_screen_and_each_pass_is_timed() {
     let keys = "gpu_ms_p50 gpu_ms_p99 shadow_ms_p50 color_ms_p50 cpu_ms_p50 wall_ms_mean";
     assert!(keys.split(' ').all(|key| figures[key].as_f64() > Some(0.0)), "{figures}");
 
-    let picture = read_picture("layers.png");
-    assert_eq!(picture.dimensions(), (96, 40));
-    let eye = |x| image::imageops::crop_imm(&picture, x, 0, 48, 40).to_image();
-    assert!(eye(0) != eye(48));
+    let [left, right] = read_eyes("layers.png");
+    assert!(left != right);
 
-    // The eyes' own images hold the same picture as the layers that they were copied from.
+    // Each eye's own image is copied from its own layer. The right eye is compared loosely, because
+    // lavapipe 22 leaves some of its pixels undefined.
     let figures = draw("--shot eyes.png --swapchain-an-eye --gpu 0");
     assert!(figures["copy_ms_p50"].as_f64() > Some(0.0), "{figures}");
-    assert!(read_picture("eyes.png") == picture);
+    let [copied_left, copied_right] = read_eyes("eyes.png");
+    assert!(copied_left == left);
+    assert!(equal_pixels(&copied_right, &right) > equal_pixels(&copied_right, &left));
 }
 
 #[test]
