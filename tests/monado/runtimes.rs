@@ -12,7 +12,8 @@ use crate::screen::{cards, find};
 
 const GREY: [u8; 3] = [128; 3];
 const OPTIONAL: &str = "XR_KHR_vulkan_enable2 XR_EXT_local_floor XR_KHR_composition_layer_depth XR_KHR_visibility_mask \
-    XR_FB_display_refresh_rate XR_EXT_hand_tracking XR_EXT_hand_interaction";
+    XR_FB_display_refresh_rate XR_EXT_hand_tracking XR_EXT_hand_interaction XR_EXT_user_presence \
+    XR_OCULUS_audio_device_guid";
 
 /// Plays a scene of one grey card, at eye height and 1 m ahead, and gives where each eye shows it.
 fn show_the_card(
@@ -67,10 +68,12 @@ fn all_that_is_offered_is_used_and_every_profile_that_monado_knows_is_accepted()
 #[test]
 fn settings_turn_each_extra_off_and_give_each_eye_a_swapchain() -> Result<()> {
     let rig = plain_rig()?;
-    let settings = "depth_layer = false\nvisibility_mask = false\nswapchain_an_eye = true\nfastest_refresh = true\nrender_scale = 0.8";
+    let settings = "depth_layer = false\nvisibility_mask = false\nswapchain_an_eye = true\nfastest_refresh = true\nrender_scale = 0.8\n\
+        presence_sensor = false";
+    // `show_the_card` waits for a tick, which would never come if the game heeded the sensor.
     let (game, [left, right]) = show_the_card(
         &rig,
-        &[Fault::WideMask, Fault::AlphaBlending, Fault::OnlySpaces("2 3")],
+        &[Fault::WideMask, Fault::AlphaBlending, Fault::OnlySpaces("2 3"), Fault::UserAbsent],
         settings,
         &[],
     )?;
@@ -90,6 +93,16 @@ fn steam_vr_gets_a_swapchain_for_each_eye_with_no_setting() -> Result<()> {
         show_the_card(&rig, &[Fault::RuntimeName("SteamVR/OpenXR")], "", &[])?;
     assert!(left.x > right.x + 10.0, "{left} {right}");
     assert_said(&game, &["frame two swapchains, depth"], &["one swapchain"]);
+    game.leave_headset()
+}
+
+#[test]
+fn virtual_desktop_gets_no_depth_and_the_runtime_chooses_the_gpu() -> Result<()> {
+    let rig = plain_rig()?;
+    let faults = [Fault::RuntimeName("VirtualDesktopXR")];
+    let (game, _) = show_the_card(&rig, &faults, "", &["--gpu", "abacus"])?;
+    let wanted = ["frame one swapchain, no depth", "--gpu does not apply in a headset"];
+    assert_said(&game, &wanted, &["swapchain, depth"]);
     game.leave_headset()
 }
 

@@ -7,6 +7,7 @@
 //! 2. A top-down pass draws the grounding shadows, which fall straight down from objects.
 //! 3. In a scene with a level, a pass draws the sun's shadow map.
 //! 4. The colour pass draws the views.
+//! 5. For a runtime that needs an image for each eye, the views are copied into those.
 //!
 //! The number of draw calls depends on the number of models in use, not on their instances.
 #![warn(missing_docs)]
@@ -18,6 +19,7 @@ mod cull;
 mod draw_list;
 mod frame;
 mod instance;
+mod lamp_shadows;
 mod layout;
 mod lights;
 mod material;
@@ -31,7 +33,9 @@ mod pipelines;
 mod plan;
 mod renderer;
 mod shadow;
+mod staging;
 mod statistics;
+mod stereo_target;
 mod sun;
 mod targets;
 mod view;
@@ -39,7 +43,8 @@ mod view;
 pub use assets::Assets;
 pub use cull::Frustums;
 pub use draw_list::{
-    Atmosphere, ClipTime, Cone, DrawList, Instance, Light, ModelId, Posture, ScreenFade, Shadow,
+    Atmosphere, ClipTime, Cone, DrawList, Falloff, Instance, Light, ModelId, Posture, ScreenFade,
+    Shadow,
 };
 pub use model_data::Prepared;
 pub use occlusion::Occlusion;
@@ -48,7 +53,9 @@ pub use overlay::{Fill, OverlayVertex};
 pub use picture::Picture;
 pub use plan::{DrawStats, Planner};
 pub use renderer::{GpuTimes, Output, Renderer, Target};
+pub use staging::{SceneContent, StagedScene, Stager};
 pub use statistics::pipeline_statistics;
+pub use stereo_target::StereoTarget;
 pub use targets::DEPTH_FORMAT;
 pub use view::{Fov, NEAR, View};
 

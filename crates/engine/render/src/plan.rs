@@ -3,6 +3,7 @@
 
 use std::hash::{DefaultHasher, Hasher};
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
@@ -10,11 +11,13 @@ use crate::batch::{Batch, FIRST_CASTER_RUN, Runs, SUN_RUN, VisibleChunks};
 use crate::cascades::{CasterExtents, ShadowBounds};
 use crate::cull::Culler;
 use crate::instance::{pack_attributes, pack_pose, select_lods};
+use crate::lamp_shadows::LampMaps;
 use crate::layout::{self, LevelLighting, Rows, rows};
 use crate::lights::LightGrid;
 use crate::model_data::{ModelData, Prepared};
 use crate::occlusion::Volume;
-use crate::{Assets, DrawList, Instance, ModelId, Occlusion, Posture, Result, Shadow, View, sun};
+use crate::staging::{SceneContent, StagedScene, Stager};
+use crate::{Assets, DrawList, Instance, ModelId, Posture, Result, Shadow, View, sun};
 
 /// An instance can be drawn in the views, in the grounding shadow map and in the sun's shadow map.
 pub(crate) const MAX_RUNS_PER_INSTANCE: usize = 3;
@@ -101,12 +104,17 @@ impl Assets for Planner {
         self.sun_map_hash = None;
     }
 
-    /// Records where the level's occlusion volume lies, and makes the next frame redraw the sun's
-    /// shadow map.
-    fn set_occlusion(&mut self, occlusion: Option<&Occlusion>) -> Result<()> {
-        self.volume = occlusion.map(|occlusion| occlusion.volume);
+    fn stager(&self) -> Stager {
+        Stager::default()
+    }
+
+    fn add_scene(&mut self, content: &SceneContent<'_>, _: StagedScene) -> Result<Vec<ModelId>> {
+        self.volume = content.occlusion.map(|occlusion| occlusion.volume);
+        self.lights.shadow_maps =
+            content.occlusion.map(|occlusion| LampMaps::new(Arc::clone(&occlusion.lamp_maps)));
+        // The next frame must redraw the sun's shadow map.
         self.sun_map_hash = None;
-        Ok(())
+        content.models.iter().map(|model| self.add_prepared(model)).collect()
     }
 
     /// Does nothing, because planning does not need the atlas.
@@ -413,6 +421,7 @@ mod tests {
 
     use super::*;
     use crate::Fov;
+    use crate::Occlusion;
 
     #[test]
     fn removing_a_model_redraws_the_sun_map() {
@@ -425,7 +434,9 @@ mod tests {
         };
         let mut planner = Planner::default();
         let roof = planner.add_model(&Model::rigid(mesh, Vec::new()), &[]).unwrap();
-        planner.set_occlusion(Some(&Occlusion::new([corners].into_iter(), Vec3::ZERO))).unwrap();
+        planner
+            .set_occlusion(Some(&Occlusion::new([corners].into_iter(), Vec3::ZERO, &[])))
+            .unwrap();
 
         let caster = Instance { shadow: Shadow::Fixed, ..Instance::new(roof, Affine3A::IDENTITY) };
         let list = DrawList { instances: vec![caster], ..DrawList::default() };

@@ -1,11 +1,12 @@
 //! The renderer, and the order of a frame's passes.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use glam::Vec2;
 use onigokko_gpu::{
     self as gpu, BindGroup, Binding, Commands, Framebuffer, Gpu, Image, Pass, PassSpec, Result,
-    SampleCounter, Sampler, Stopwatch, WindowFrame, vk,
+    SampleCounter, Sampler, StereoImage, Stopwatch, WindowFrame, vk,
 };
 
 use crate::frame::{BufferSizes, FrameBuffers, LevelMaps};
@@ -14,11 +15,11 @@ use crate::model_data::Prepared;
 use crate::passes::{HiddenAreaMesh, Passes};
 use crate::pipelines::{Layouts, Pipelines};
 use crate::shadow::ShadowMap;
+use crate::staging::{GpuScene, GpuStager, SceneContent, StagedScene, Stager};
 use crate::sun::SunMap;
 use crate::targets::Targets;
 use crate::{
-    Assets, DEPTH_FORMAT, DrawList, DrawStats, Fov, ModelId, Occlusion, OverlayVertex, Planner,
-    View,
+    Assets, DEPTH_FORMAT, DrawList, DrawStats, Fov, ModelId, OverlayVertex, Planner, View,
 };
 
 const FRAMES_IN_FLIGHT: usize = 2;
@@ -35,7 +36,7 @@ pub struct Output {
     pub format: vk::Format,
     /// The number of views: one or two. Each is a layer of the image.
     pub views: u32,
-    /// Whether targets are [`Target::WithDepth`], whose second image has [`DEPTH_FORMAT`].
+    /// Whether targets are [`Target::Stereo`] with a depth image, which has [`DEPTH_FORMAT`].
     pub keeps_depth: bool,
     /// The layout that the colour image is left in.
     pub final_layout: vk::ImageLayout,
@@ -55,8 +56,14 @@ impl Output {
 pub enum Target<'a> {
     /// A colour image.
     Image(&'a gpu::View),
-    /// A colour image, and an image that receives the resolved depth.
-    WithDepth(&'a gpu::View, &'a gpu::View),
+    /// A headset's images. If the eyes have images of their own, the frame ends by copying to
+    /// them, which needs an [`Output::final_layout`] of `COLOR_ATTACHMENT_OPTIMAL`.
+    Stereo {
+        /// Receives the resolved colour.
+        color: StereoImage<'a>,
+        /// Receives the resolved depth, if [`Output::keeps_depth`] is set.
+        depth: Option<StereoImage<'a>>,
+    },
     /// A window's next image, which is then presented.
     Window(WindowFrame<'a>),
 }
@@ -70,12 +77,14 @@ pub struct GpuTimes {
     pub shadow: Duration,
     /// Drawing the views.
     pub color: Duration,
+    /// Copying the views to an image for each eye, if the target has such images.
+    pub copy: Duration,
 }
 
 impl GpuTimes {
     /// The total time of all the passes.
     pub fn total(self) -> Duration {
-        self.pose + self.shadow + self.color
+        self.pose + self.shadow + self.color + self.copy
     }
 }
 
@@ -88,9 +97,9 @@ pub struct Renderer {
     /// If set, counts the samples that the colour pass shades.
     pub(crate) sample_counter: Option<SampleCounter>,
     pub(crate) gpu: Gpu,
-    pub(crate) pass: Pass,
-    layouts: Layouts,
-    pipelines: Pipelines,
+    pub(crate) pass: Arc<Pass>,
+    layouts: Arc<Layouts>,
+    pipelines: Arc<Pipelines>,
     shadow: ShadowMap,
     level: Option<LevelMaps>,
     models: Vec<Option<GpuModel>>,
@@ -110,7 +119,9 @@ impl Assets for Renderer {
     /// Uploads the model, compiles any pipeline that its materials need, and adds it to the
     /// planner.
     fn add_prepared(&mut self, prepared: &Prepared) -> Result<ModelId> {
-        let model = GpuModel::new(&self.gpu, &self.layouts, &prepared.model, &prepared.baked)?;
+        let model = self
+            .gpu
+            .upload_now(|uploads| GpuModel::new(&self.gpu, &self.layouts, prepared, uploads))?;
         let in_level = self.level.is_some();
         for part in &model.parts {
             self.pipelines.prepare(part.style, in_level, &self.pass)?;
@@ -124,36 +135,35 @@ impl Assets for Renderer {
         self.planner.remove_model(model);
     }
 
-    /// Replaces the level's occlusion texture and sun shadow map, or removes them for `None`.
-    fn set_occlusion(&mut self, occlusion: Option<&Occlusion>) -> Result<()> {
-        if self.level.is_none() && occlusion.is_none() {
-            return Ok(());
-        }
+    fn stager(&self) -> Stager {
+        let parts = self.models.iter().flatten().flat_map(|model| &model.parts);
+        Stager(Some(GpuStager {
+            gpu: self.gpu.clone(),
+            color_pass: Arc::clone(&self.pass),
+            layouts: Arc::clone(&self.layouts),
+            pipelines: Arc::clone(&self.pipelines),
+            styles_in_use: parts.map(|part| part.style).collect(),
+        }))
+    }
 
-        let upload = |occlusion: &Occlusion| -> Result<_> {
-            let image = Image::texture(&self.gpu, occlusion.image_size, false, &occlusion.pixels)?;
-            let view = image.view()?;
-            Ok(LevelMaps { sun: SunMap::new(&self.gpu)?, occlusion: view })
-        };
-        self.level = occlusion.map(upload).transpose()?;
-
-        // Meshes use different shaders in a scene with a level, so their pipelines may not exist
-        // yet.
-        for part in self.models.iter().flatten().flat_map(|model| &model.parts) {
-            self.pipelines.prepare(part.style, occlusion.is_some(), &self.pass)?;
-        }
-
-        // Each frame's bind group refers to the level's textures.
+    fn add_scene(
+        &mut self,
+        content: &SceneContent<'_>,
+        staged: StagedScene,
+    ) -> Result<Vec<ModelId>> {
+        let GpuScene { models, level, uploads } = staged.0.expect("a renderer staged the scene");
+        uploads.submit_all()?;
+        self.models.extend(models.into_iter().map(Some));
+        self.level = level;
         for frame in &mut self.frames {
-            *frame = FrameBuffers::new(
-                &self.gpu,
-                &self.layouts,
-                &self.shadow,
-                self.level.as_ref(),
-                frame.capacity,
-            )?;
+            frame.bind_level(&self.layouts, &self.shadow, self.level.as_ref())?;
         }
-        self.planner.set_occlusion(occlusion)
+
+        // Staging has compiled these pipelines, unless a model was added after it began.
+        for part in self.models.iter().flatten().flat_map(|model| &model.parts) {
+            self.pipelines.prepare(part.style, self.level.is_some(), &self.pass)?;
+        }
+        self.planner.add_scene(content, StagedScene(None))
     }
 
     /// Writes a rectangle of the glyph atlas. The first call creates the atlas.
@@ -180,22 +190,30 @@ impl Renderer {
         let pass = output.pass(gpu)?;
         let layouts = Layouts::new(gpu)?;
         let shadow = ShadowMap::new(gpu, &layouts)?;
-        let frames = (0..FRAMES_IN_FLIGHT)
-            .map(|_| FrameBuffers::new(gpu, &layouts, &shadow, None, BufferSizes::default()));
+        let frames = (0..FRAMES_IN_FLIGHT).map(|_| {
+            FrameBuffers::new(
+                gpu,
+                &layouts,
+                &shadow,
+                None,
+                BufferSizes::default(),
+                Stopwatch::new(gpu)?,
+            )
+        });
         Ok(Self {
             scale: 1.0,
             is_timed: true,
             sample_counter: None,
             gpu: gpu.clone(),
-            pipelines: Pipelines::new(gpu, &layouts, &pass, &shadow.pass)?,
+            pipelines: Pipelines::new(gpu, &layouts, &pass, &shadow.pass)?.into(),
             // A white texture stands in until `write_atlas` creates the glyph atlas.
             atlas: layouts.one_texture.bind(&[
                 Binding::Texture(&layouts.white),
                 Binding::Sampler(&layouts.texture_sampler),
             ])?,
             frames: frames.collect::<Result<_>>()?,
-            pass,
-            layouts,
+            pass: pass.into(),
+            layouts: layouts.into(),
             shadow,
             level: None,
             atlas_image: None,
@@ -219,7 +237,7 @@ impl Renderer {
 
         let usage = vk::BufferUsageFlags::VERTEX_BUFFER;
         self.hidden_area = Some(HiddenAreaMesh {
-            vertices: gpu::Buffer::with_data(&self.gpu, &vertices, usage)?,
+            vertices: self.gpu.upload_now(|uploads| uploads.buffer(&vertices, usage))?,
             vertex_count: vertices.len(),
         });
         Ok(())
@@ -245,8 +263,12 @@ impl Renderer {
         assert_eq!(views.len(), self.pass.spec.views as usize);
         let (color, depth) = match &target {
             Target::Image(color) => (*color, None),
-            Target::WithDepth(color, depth) => (*color, Some(*depth)),
+            Target::Stereo { color, depth } => (color.layers, depth.map(|depth| depth.layers)),
             Target::Window(frame) => (frame.view(), None),
+        };
+        let stereo_images = match target {
+            Target::Stereo { color, depth } => [Some(color), depth],
+            Target::Image(_) | Target::Window(_) => [None; 2],
         };
 
         // With a `scale` below 1, only the top left `area` of the target is shown. The compositor's
@@ -268,6 +290,7 @@ impl Renderer {
             framebuffer: self.targets.framebuffer(&self.gpu, &self.pass, color, depth)?,
             color_pass: &self.pass,
             area: padded_area,
+            stereo_images,
             shadow: &self.shadow,
             sun: self.level.as_ref().map(|level| &level.sun),
             stopwatch: self.frames[0].stopwatch.as_ref().filter(|_| self.is_timed),
@@ -284,7 +307,7 @@ impl Renderer {
         };
         let record = |commands: &mut Commands<'_>| recorder.record(commands);
         self.frames[0].submission = match target {
-            Target::Image(_) | Target::WithDepth(..) => self.gpu.submit(record)?,
+            Target::Image(_) | Target::Stereo { .. } => self.gpu.submit(record)?,
             Target::Window(frame) => frame.submit(record)?,
         };
         // This frame is now the newest in flight, so it moves to the back.
@@ -316,7 +339,8 @@ impl Renderer {
         self.wait_for_frame_slot()?;
         let frame = &mut self.frames[0];
         let times = frame.stopwatch.as_ref().filter(|_| self.is_timed).and_then(Stopwatch::read);
-        self.gpu_times = times.map(|[pose, shadow, color]| GpuTimes { pose, shadow, color });
+        self.gpu_times =
+            times.map(|[pose, shadow, color, copy]| GpuTimes { pose, shadow, color, copy });
 
         if let Some(capacity) = frame.capacity.grown_for(BufferSizes::needed(&self.planner, list)) {
             *frame = FrameBuffers::new(
@@ -325,6 +349,8 @@ impl Renderer {
                 &self.shadow,
                 self.level.as_ref(),
                 capacity,
+                // Creating a stopwatch waits for the GPU, so the old one is kept.
+                frame.stopwatch.take(),
             )?;
         }
         frame.write(&self.planner, list);
@@ -339,14 +365,17 @@ struct FrameRecorder<'a> {
     framebuffer: &'a Framebuffer,
     /// The size in pixels of the part of `framebuffer` to draw to.
     area: [u32; 2],
+    /// The colour and the depth of a [`Target::Stereo`].
+    stereo_images: [Option<StereoImage<'a>>; 2],
     shadow: &'a ShadowMap,
     sun: Option<&'a SunMap>,
-    stopwatch: Option<&'a Stopwatch<3>>,
+    stopwatch: Option<&'a Stopwatch<4>>,
     sample_counter: Option<&'a SampleCounter>,
 }
 
 impl FrameRecorder<'_> {
-    /// Records the pose, shadow and colour passes, and times each one if there is a stopwatch.
+    /// Records the pose, shadow and colour passes, and then any copies to the eyes' own images. It
+    /// times each of the four if there is a stopwatch.
     fn record(&self, commands: &mut Commands<'_>) {
         Stopwatch::time(
             self.stopwatch,
@@ -355,6 +384,7 @@ impl FrameRecorder<'_> {
                 &|commands| self.passes.pose_joints(commands),
                 &|commands| self.record_shadows(commands),
                 &|commands| self.record_color(commands),
+                &|commands| self.record_copies(commands),
             ],
         );
     }
@@ -372,6 +402,13 @@ impl FrameRecorder<'_> {
             commands.pass(&sun.pass, &sun.framebuffer, |commands| {
                 self.passes.draw_sun_casters(commands)
             });
+        }
+    }
+
+    /// Copies the part that was drawn to each eye's own images, if the target has them.
+    fn record_copies(&self, commands: &mut Commands<'_>) {
+        for image in self.stereo_images.iter().flatten() {
+            image.copy_to_eyes(commands, self.area);
         }
     }
 
