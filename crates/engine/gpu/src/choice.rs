@@ -65,7 +65,7 @@ impl GpuChoice {
             }
         }
         if allowed.is_empty() && !listing.is_empty() {
-            return Err(Error::NoSuchGpu { choice: self.clone(), listing });
+            return Err(Error::NoSuchGpu { wanted: self.to_string(), listing });
         }
         // The sort is stable, so the system's own preference decides among GPUs of one kind.
         allowed.sort_by_key(Candidate::rank);

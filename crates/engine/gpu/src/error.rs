@@ -2,8 +2,6 @@
 
 use ash::vk;
 
-use crate::GpuChoice;
-
 /// The result of an operation that calls Vulkan.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -17,10 +15,10 @@ pub enum Error {
     #[error("no Vulkan driver here offers {0}")]
     Unsupported(&'static str),
     /// No GPU matches the user's choice.
-    #[error("no GPU has {choice}. These are the GPUs:{listing}")]
+    #[error("no GPU has {wanted}. These are the GPUs:{listing}")]
     NoSuchGpu {
-        /// What the user asked for.
-        choice: GpuChoice,
+        /// What the user asked for, such as "the index 2".
+        wanted: String,
         /// The index and the name of every GPU, each after a line break.
         listing: String,
     },

@@ -117,7 +117,12 @@ mod tests {
 
     /// A draw list with only a sky, which has one colour.
     fn sky(color: Vec3) -> DrawList {
-        let atmosphere = Atmosphere { zenith: color, horizon: color, ..Atmosphere::default() };
+        let atmosphere = Atmosphere {
+            zenith: color,
+            horizon: color,
+            sunlight: Vec3::ONE,
+            ..Atmosphere::default()
+        };
         DrawList { atmosphere, ..DrawList::default() }
     }
 
