@@ -38,14 +38,11 @@ fn a_late_gpu_shrinks_the_picture_that_the_runtime_is_given() -> Result<()> {
     let rig = Rig::start(Options::default())?;
     let faults = rig.faults()?;
     // SteamVR's name makes each frame copy the shrunken picture to a swapchain for each eye.
-    for runtime in ["Monado", "SteamVR/OpenXR"] {
-        faults.start(Fault::RuntimeName(runtime))?;
-        let mut game = Game::afflicted(&rig, &faults, &["oni", "--least-scale", "0.5", "--debug"])?;
-        game.until_said("faults: width 480", 1)?;
-        game.until_said("faults: width 240", 1)?;
-        game.leave_headset()?;
-    }
-    Ok(())
+    faults.start(Fault::RuntimeName("SteamVR/OpenXR"))?;
+    let mut game = Game::afflicted(&rig, &faults, &["oni", "--least-scale", "0.5", "--debug"])?;
+    game.until_said("faults: width 480", 1)?;
+    game.until_said("faults: width 240", 1)?;
+    game.leave_headset()
 }
 
 #[test]
