@@ -240,7 +240,7 @@ fn a_recording_that_starts_from_a_snapshot_verifies_and_becomes_a_script_too() {
 
 #[test]
 fn a_damaged_recording_is_an_error_or_a_shorter_run() {
-    let newer = [&RECORDING[..6], &[3, 0], &RECORDING[8..]].concat();
+    let newer = [&RECORDING[..6], &u16::MAX.to_le_bytes(), &RECORDING[8..]].concat();
     let folder = Folder::with(&[
         ("cut", &RECORDING[..RECORDING.len() - 9]),
         ("stub", &RECORDING[..99]),
