@@ -127,14 +127,13 @@ impl BenchLoading {
         let level = rig.folder().join("level.glb");
         fs::copy(&self.level, &level)?;
         let mut game = Game::start(rig, &[&level], self.pictures)?;
-        // A session's first frame creates its render targets, before the headset has any picture.
         game.run_frames(1)?;
         ensure!(
             game.process.output()?.contains("INFO loading "),
             "the level loads too quickly to show the loading screen"
         );
 
-        let load = game.measure_from(1, 0, "a level behind the loading screen")?;
+        let load = game.measure_from(0, 0, "a level behind the loading screen")?;
         let reload = game.measure("a hot reload of the level", || save_again(&level))?;
         game.process.terminate()?;
         Ok([load, reload])

@@ -3,7 +3,7 @@
 use ash::vk::{self, ImageLayout as Layout, ImageUsageFlags as Usage};
 
 use crate::mip_chain::MipChain;
-use crate::{Buffer, Gpu, Image, ImageSpec, Result};
+use crate::{Gpu, Image, ImageSpec, Result, StagingPool};
 
 const MIPS: u32 = 7;
 /// A rectangle's corner and size must be multiples of this many texels, so that it covers whole
@@ -37,7 +37,13 @@ impl Image {
     /// # Panics
     /// If this is not a coverage image, the rectangle is not made of whole blocks inside the image,
     /// or `texels` has the wrong length.
-    pub fn write_coverage(&self, corner: [u32; 2], size: [u32; 2], texels: &[u8]) -> Result<()> {
+    pub fn write_coverage(
+        &self,
+        corner: [u32; 2],
+        size: [u32; 2],
+        texels: &[u8],
+        pool: &mut StagingPool,
+    ) -> Result<()> {
         assert!(self.spec.format == vk::Format::R8_UNORM && self.spec.mips == MIPS);
         assert!(is_within_image(corner, size, self.spec.size));
         assert!(
@@ -46,10 +52,9 @@ impl Image {
         assert_eq!(texels.len(), size[0] as usize * size[1] as usize);
 
         let chain = MipChain::new::<1>(self.spec, corner, size, texels);
-        let staging = Buffer::staging(&self.gpu, &chain.bytes)?;
         let readable = Layout::SHADER_READ_ONLY_OPTIMAL;
         let writable = Layout::TRANSFER_DST_OPTIMAL;
-        self.gpu.submit(|commands| {
+        pool.submit(&self.gpu, &chain.bytes, |commands, staging| {
             self.transition(commands, 0..MIPS, readable, writable);
             // SAFETY: the buffer holds each level where its copy says, and all are writable.
             unsafe {
@@ -62,8 +67,7 @@ impl Image {
                 )
             };
             self.transition(commands, 0..MIPS, writable, readable);
-        })?;
-        Ok(())
+        })
     }
 }
 

@@ -40,9 +40,12 @@ impl OverlayVertex {
         Self { position: clip.extend(0.0).into(), uv: [0.0; 2], color: [0.0; 4], fill: view }
     }
 
-    /// Multiplies the vertex's colour and alpha by `opacity`.
-    pub fn fade(&mut self, opacity: f32) {
-        self.color = self.color.map(|channel| channel * opacity);
+    /// Multiplies the vertex's colour by `brightness`. Its alpha is kept, so that it still hides
+    /// whatever is behind it.
+    pub fn darken(&mut self, brightness: f32) {
+        for channel in &mut self.color[..3] {
+            *channel *= brightness;
+        }
     }
 
     /// Creates a vertex at a world position. `color` has premultiplied alpha, so a colour with zero

@@ -6,7 +6,7 @@ use std::time::Duration;
 use glam::Vec2;
 use onigokko_gpu::{
     self as gpu, BindGroup, Binding, Commands, Framebuffer, Gpu, Image, Pass, PassSpec, Result,
-    SampleCounter, Sampler, StereoImage, Stopwatch, WindowFrame, vk,
+    SampleCounter, Sampler, StagingPool, StereoImage, Stopwatch, WindowFrame, vk,
 };
 
 use crate::frame::{BufferSizes, FrameBuffers, LevelMaps};
@@ -106,6 +106,7 @@ pub struct Renderer {
     atlas: BindGroup,
     /// Created when the atlas is first written.
     atlas_image: Option<Image>,
+    atlas_staging: StagingPool,
     targets: Targets,
     /// Set by [`Renderer::set_hidden_areas`].
     hidden_area: Option<HiddenAreaMesh>,
@@ -180,7 +181,7 @@ impl Assets for Renderer {
                 self.atlas_image.insert(image)
             }
         };
-        image.write_coverage(corner, size, texels)
+        image.write_coverage(corner, size, texels, &mut self.atlas_staging)
     }
 }
 
@@ -217,6 +218,7 @@ impl Renderer {
             shadow,
             level: None,
             atlas_image: None,
+            atlas_staging: StagingPool::default(),
             models: Vec::new(),
             targets: Targets::default(),
             hidden_area: None,

@@ -286,7 +286,7 @@ fn fade_out(list: &mut DrawList, progress: f32) {
     list.screen_fade.fade = 1.0 - (1.0 - list.screen_fade.fade) * brightness;
     // Menus and notices are drawn after the screen fade, so they are faded separately.
     for vertex in &mut list.on_top {
-        vertex.fade(brightness);
+        vertex.darken(brightness);
     }
 }
 

@@ -51,12 +51,34 @@ pub struct SceneChange {
 struct Pending {
     cause: Cause,
     progress: Progress,
+    /// Whether the progress is shown to the player.
+    has_notice: bool,
     stage: Stage,
 }
 
 enum Stage {
     Preparing(Task<Result<NextScene>>),
     Prepared { next: Box<NextScene>, is_on_gpu: bool },
+}
+
+impl Pending {
+    /// Whether the game can switch to the next scene within one frame.
+    fn is_ready(&self) -> bool {
+        matches!(self.stage, Stage::Prepared { is_on_gpu: true, .. })
+    }
+
+    /// Collects the loading thread's result if it has one, and shows the notice once it is due.
+    fn poll(&mut self) -> Result<()> {
+        if let Stage::Preparing(task) = &self.stage
+            && let Some(outcome) = task.poll()
+        {
+            self.stage = Stage::Prepared { next: Box::new(outcome?), is_on_gpu: false };
+        }
+        if self.cause == Cause::Menu && !self.is_ready() && self.progress.elapsed() > NOTICE_DELAY {
+            self.has_notice = true;
+        }
+        Ok(())
+    }
 }
 
 impl SceneChange {
@@ -70,7 +92,8 @@ impl SceneChange {
     ) {
         let shared_progress = progress.clone();
         let stage = Stage::Preparing(Task::spawn(move || prepare(&shared_progress)));
-        if let Some(abandoned) = self.pending.replace(Pending { cause, progress, stage }) {
+        let pending = Pending { cause, progress, has_notice: cause == Cause::Startup, stage };
+        if let Some(abandoned) = self.pending.replace(pending) {
             self.retire(abandoned);
         }
         // The loading screen itself fades in.
@@ -91,13 +114,8 @@ impl SceneChange {
 
     /// The progress to show to the player, if the change is one that they are waiting for.
     pub fn progress_to_show(&self) -> Option<&Progress> {
-        let Pending { cause, progress, .. } = self.pending.as_ref()?;
-        let is_shown = match cause {
-            Cause::Startup => true,
-            Cause::Menu => progress.elapsed() > NOTICE_DELAY,
-            Cause::Reload => false,
-        };
-        is_shown.then_some(progress)
+        let pending = self.pending.as_ref()?;
+        pending.has_notice.then_some(&pending.progress)
     }
 
     /// Advances the change by a frame that took `elapsed`. Returns the next scene if this frame must
@@ -106,30 +124,19 @@ impl SceneChange {
         if !self.retired.is_empty() {
             drop_in_background(mem::take(&mut self.retired));
         }
-        if let Some(pending) = &mut self.pending
-            && let Stage::Preparing(task) = &pending.stage
-            && let Some(outcome) = task.poll()
-        {
-            match outcome {
-                Ok(next) => {
-                    pending.stage = Stage::Prepared { next: Box::new(next), is_on_gpu: false }
-                }
-                Err(failure) => {
-                    self.pending = None;
-                    return Err(failure);
-                }
-            }
+        // A failed change stays removed, because its task has no further result.
+        if let Some(mut pending) = self.pending.take() {
+            pending.poll()?;
+            self.pending = Some(pending);
         }
 
         let seconds = elapsed.min(MAX_FADE_STEP).as_secs_f32();
-        let stage = self.pending.as_ref().map(|pending| &pending.stage);
-        if may_switch && matches!(stage, Some(Stage::Prepared { is_on_gpu: true, .. })) {
-            self.fade = (self.fade + seconds / FADE_OUT_SECONDS).min(1.0);
-        } else {
+        if !(may_switch && self.pending.as_ref().is_some_and(Pending::is_ready)) {
             self.fade = (self.fade - seconds / FADE_IN_SECONDS).max(0.0);
             return Ok(None);
         }
 
+        self.fade = (self.fade + seconds / FADE_OUT_SECONDS).min(1.0);
         let is_black = self.fade == 1.0;
         match self.pending.take_if(|_| is_black) {
             Some(Pending { stage: Stage::Prepared { next, .. }, .. }) => Ok(Some(*next)),

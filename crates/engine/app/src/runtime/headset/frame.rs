@@ -86,7 +86,10 @@ impl FrameRunner {
         focused: bool,
         game_loop: &mut GameLoop,
     ) -> Result<()> {
-        self.cost.log_previous_frame();
+        // The first picture also creates the render targets, so measuring starts after it.
+        if self.has_shown_a_frame {
+            self.cost.log_previous_frame();
+        }
         // Wait for the GPU first, so that the poses are as fresh as possible.
         self.renderer.wait_for_frame_slot()?;
         let located_at = Instant::now();
