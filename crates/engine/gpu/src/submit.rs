@@ -8,7 +8,7 @@ use crate::{Commands, Gpu, Result};
 
 /// The most dropped objects that one call destroys. Dropping a scene thus costs each of several
 /// frames a little time.
-const DESTROYED_PER_CALL: usize = 32;
+const DESTROYED_PER_CALL: usize = 8;
 
 /// Identifies work that was submitted to the GPU. The default stands for no work, and always counts
 /// as finished.

@@ -143,6 +143,10 @@ impl Composer {
         // A screenshot must have all its text in its only frame.
         let may_defer_text = self.is_live;
         self.ui.begin(sight, may_defer_text);
+        // The frame that switches scenes is the busiest, and it is black, so its new text can wait.
+        if overlays.scene_fade == 1.0 {
+            self.ui.defer_all_new_text();
+        }
         let mut frame = Frame {
             moment,
             viewer,

@@ -119,6 +119,11 @@ impl Typesetter {
         self.texel_limit = may_defer.then_some(self.atlas.glyph_texels + NEW_TEXELS_PER_FRAME);
     }
 
+    /// Leaves this frame no budget for new text.
+    pub fn defer_all_new_text(&mut self) {
+        self.texel_limit = Some(0);
+    }
+
     pub fn has_glyph(&mut self, letter: char) -> bool {
         self.fonts.has_glyph(&FontId::proportional(1.0), letter)
     }

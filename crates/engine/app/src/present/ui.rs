@@ -113,6 +113,11 @@ impl Ui {
         self.typesetter.get_mut().begin_frame(may_defer_text);
     }
 
+    /// Makes every text that has not been laid out before wait for a later frame.
+    pub(super) fn defer_all_new_text(&mut self) {
+        self.typesetter.get_mut().defer_all_new_text();
+    }
+
     /// Whether any text of this frame so far is waiting for a later frame, and so is empty.
     pub(super) fn has_deferred_text(&self) -> bool {
         self.typesetter.borrow().has_deferred
