@@ -143,6 +143,10 @@ impl Composer {
         // A screenshot must have all its text in its only frame.
         let may_defer_text = self.is_live;
         self.ui.begin(sight, may_defer_text);
+        // The frame that switches scenes is the busiest, and it is black, so its new text can wait.
+        if overlays.scene_fade == 1.0 {
+            self.ui.defer_all_new_text();
+        }
         let mut frame = Frame {
             moment,
             viewer,
@@ -286,7 +290,7 @@ fn fade_out(list: &mut DrawList, progress: f32) {
     list.screen_fade.fade = 1.0 - (1.0 - list.screen_fade.fade) * brightness;
     // Menus and notices are drawn after the screen fade, so they are faded separately.
     for vertex in &mut list.on_top {
-        vertex.fade(brightness);
+        vertex.darken(brightness);
     }
 }
 
