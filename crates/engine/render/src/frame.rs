@@ -1,18 +1,15 @@
 //! The GPU buffers of one frame in flight, and the submission that reads them.
 
 use onigokko_gpu::vk::BufferUsageFlags as Usage;
-use onigokko_gpu::{
-    BindGroup, Binding, Buffer, Gpu, Result, Stopwatch, Submission, Texture, Uploads, View,
-};
+use onigokko_gpu::{BindGroup, Binding, Buffer, Gpu, Result, Stopwatch, Submission};
 
 use crate::lamp_shadows::MAX_FRAME_MAP_BYTES;
 use crate::layout::{self, Rows};
+use crate::level_maps::LevelMaps;
 use crate::lights::{MAX_LIGHT_INDICES, MAX_LIGHTS, PackedLight};
-use crate::occlusion::Occlusion;
 use crate::pipelines::{Layouts, PREPASS_BINDINGS};
 use crate::plan::MAX_RUNS_PER_INSTANCE;
 use crate::shadow::ShadowMap;
-use crate::sun::SunMap;
 use crate::{DrawList, Planner};
 
 /// The smallest size of a growable buffer. It is large enough that the game's own scenes seldom
@@ -74,26 +71,6 @@ impl BufferSizes {
             on_top: round_up(self.on_top),
             instances: round_up(self.instances),
         }
-    }
-}
-
-/// The extra data that frames read in a scene with a level.
-pub(crate) struct LevelMaps {
-    pub sun: SunMap,
-    pub occlusion: View,
-    /// The baked shadow maps of the lamps that stand still.
-    pub lamp_maps: Buffer,
-}
-
-impl LevelMaps {
-    /// Creates an empty shadow map for the sun, and the baked maps, which `uploads` will fill.
-    pub fn new(gpu: &Gpu, occlusion: &Occlusion, uploads: &mut Uploads) -> Result<Self> {
-        let texture = Texture::with_generated_mips(occlusion.image_size, false, &occlusion.pixels);
-        Ok(Self {
-            sun: SunMap::new(gpu)?,
-            occlusion: uploads.texture(&texture)?.view()?,
-            lamp_maps: uploads.buffer(&occlusion.lamp_maps.samples, Usage::STORAGE_BUFFER)?,
-        })
     }
 }
 

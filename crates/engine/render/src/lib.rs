@@ -21,6 +21,7 @@ mod frame;
 mod instance;
 mod lamp_shadows;
 mod layout;
+mod level_maps;
 mod lights;
 mod material;
 mod model;

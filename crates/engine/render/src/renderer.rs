@@ -9,7 +9,8 @@ use onigokko_gpu::{
     SampleCounter, Sampler, StagingPool, StereoImage, Stopwatch, WindowFrame, vk,
 };
 
-use crate::frame::{BufferSizes, FrameBuffers, LevelMaps};
+use crate::frame::{BufferSizes, FrameBuffers};
+use crate::level_maps::LevelMaps;
 use crate::model::GpuModel;
 use crate::model_data::Prepared;
 use crate::passes::{HiddenAreaMesh, Passes};

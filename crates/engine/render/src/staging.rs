@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use onigokko_gpu::{Gpu, Pass, Result, Uploads};
 
-use crate::frame::LevelMaps;
+use crate::level_maps::LevelMaps;
 use crate::model::GpuModel;
 use crate::model_data::Prepared;
 use crate::occlusion::Occlusion;
