@@ -98,7 +98,9 @@ fn sky(in: Ray) -> @location(0) vec4f {
     let disc = 1.0 - smoothstep(DISC_RADIANS - pixel_angle, DISC_RADIANS + pixel_angle, from_sun);
     let glow = 0.1 * exp2(-from_sun * 22.0);
     // The disc is mostly a warm white, with a little of the sunlight's hue.
-    let sun_hue = frame.sunlight / max(frame.sunlight.r, frame.sunlight.b);
+    // The lower bound keeps a black sun from dividing by zero.
+    let brightest_channel = max(max(frame.sunlight.r, frame.sunlight.g), max(frame.sunlight.b, 1e-6));
+    let sun_hue = frame.sunlight / brightest_channel;
     let disc_color = mix(sun_hue, vec3f(1.0, 0.93, 0.75), 0.8) * frame.sun_disc;
     var color = haze + disc_color * (disc + glow);
     if frame.stars > 0.0 {

@@ -13,7 +13,7 @@ use onigokko_rig::{
 };
 
 use crate::monado::Monado;
-use crate::packages::{self, GAME, RIG_TOOLS, VULKAN_VALIDATION, XVFB};
+use crate::packages::{self, GAME, VULKAN_VALIDATION};
 use crate::shell;
 use crate::workspace::{BUILD, Workspace, cargo_step};
 
@@ -59,7 +59,7 @@ impl BenchLoading {
         packages::ensure(&[GAME, VULKAN_VALIDATION])?;
         cargo_step(BUILD)?;
 
-        let monado = Monado::find(&workspace, &[XVFB, RIG_TOOLS], "try-rig")?;
+        let monado = Monado::for_rig(&workspace)?;
         let mut inside = shell::command(monado.sandboxed("run")?);
         inside.arg(&workspace.xtask).args(["bench-loading", "--inside"]).arg(level);
         shell::run(inside.args(self.pictures.then_some("--pictures")))

@@ -9,9 +9,9 @@ use anyhow::{Result, anyhow, ensure};
 use onigokko_rig::{installed_monado, sandbox};
 
 use crate::debian_root;
-use crate::packages::{self, DEBIAN_ROOT, Package, SANDBOX};
+use crate::packages::{self, DEBIAN_ROOT, GAME, Package, RIG_TOOLS, SANDBOX, XVFB};
 use crate::shell::{self, as_text};
-use crate::workspace::{Workspace, cargo};
+use crate::workspace::{BUILD, Workspace, cargo, cargo_step};
 
 /// A kernel setting that can keep ordinary users from making namespaces.
 struct NamespaceSetting {
@@ -61,6 +61,16 @@ impl<'a> Monado<'a> {
         let system = debian_root::ensure(debian_root::DEBIAN_13, "debian-13", DEBIAN_ROOT)?;
         eprintln!("Using the Monado in {}.", system.display());
         Ok(Self { system, workspace })
+    }
+
+    /// Returns a Monado that can run the rig, with its scripted devices.
+    pub fn for_rig(workspace: &'a Workspace) -> Result<Self> {
+        // The trial of a system's Monado starts the rig, which loads two libraries of this workspace.
+        if installed_monado().is_some() {
+            packages::ensure(&[GAME])?;
+            cargo_step(BUILD)?;
+        }
+        Self::find(workspace, &[XVFB, RIG_TOOLS], "try-rig")
     }
 
     /// Returns the Monado in the root that also has the software of other systems.

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::monado::Monado;
-use crate::packages::{self, GAME, RIG_TOOLS, VULKAN_VALIDATION, XVFB};
+use crate::packages::{self, GAME, VULKAN_VALIDATION};
 use crate::workspace::{BUILD, Workspace, cargo_step};
 
 /// Plays on Monado under random faults, and fails on a crash, a validation message or a leak.
@@ -18,7 +18,7 @@ impl Soak {
     pub fn run(self, workspace: &Workspace) -> Result<()> {
         packages::ensure(&[GAME, VULKAN_VALIDATION])?;
         cargo_step(BUILD)?;
-        let monado = Monado::find(workspace, &[XVFB, RIG_TOOLS], "try-rig")?;
+        let monado = Monado::for_rig(workspace)?;
         let minutes = self.minutes.to_string();
         monado.run_tests("--test soak", &[""], &[("ONIGOKKO_SOAK_MINUTES", minutes.as_ref())])
     }

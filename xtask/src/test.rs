@@ -37,14 +37,14 @@ impl Test {
     #[cfg(target_os = "linux")]
     pub fn run(self) -> Result<()> {
         use crate::monado::Monado;
-        use crate::packages::{self, GAME, PYTHON, RIG_TOOLS, VULKAN_VALIDATION, XVFB};
+        use crate::packages::{self, GAME, PYTHON, VULKAN_VALIDATION};
         use crate::workspace::{BUILD, Workspace};
         use crate::{fuzz, readme};
 
         let workspace = Workspace::locate()?;
         step("system packages", || packages::ensure(&[GAME, PYTHON, VULKAN_VALIDATION]))?;
         // Monado comes first, so that its questions and its failures do not follow a long build.
-        let find = || Monado::find(&workspace, &[XVFB, RIG_TOOLS], "try-rig").context(NO_MONADO);
+        let find = || Monado::for_rig(&workspace).context(NO_MONADO);
         let monado = if self.skip_monado { None } else { Some(step("find Monado", find)?) };
 
         if self.only_monado.is_none() {

@@ -14,7 +14,7 @@ use table::Table;
 
 use self::run::{FOLDER, MODEL};
 use crate::monado::Monado;
-use crate::packages::{self, GAME, RIG_TOOLS, VULKAN_VALIDATION, XVFB};
+use crate::packages::{self, GAME, VULKAN_VALIDATION};
 use crate::shell::{self, step};
 use crate::workspace::{BUILD, RELEASE_BUILD, Workspace, cargo, cargo_step};
 
@@ -56,7 +56,7 @@ impl Bench {
         let mut table = Table::default();
         if !self.headless {
             cargo_step(BUILD)?;
-            let monado = Monado::find(workspace, &[XVFB, RIG_TOOLS], "try-rig")?;
+            let monado = Monado::for_rig(workspace)?;
             let mut inside = shell::command(monado.sandboxed("run")?);
             step("on Monado", || {
                 shell::output(inside.arg(&workspace.xtask).args(["bench", "--inside"]))

@@ -18,6 +18,9 @@ use crate::shell::{self, as_text};
 
 const TIMEOUT: Duration = Duration::from_secs(120);
 
+/// The game also opens these. The catalog has their development packages, which bring them along.
+const IN_DEVELOPMENT_PACKAGES: [&str; 2] = ["libasound.so.2", "libudev.so.1"];
+
 /// One way to run the game. Each makes it open different libraries.
 struct Trial {
     name: &'static str,
@@ -117,7 +120,10 @@ fn opened_by(program: &str, log: &str) -> BTreeSet<String> {
 }
 
 fn not_in_catalog(libraries: &BTreeSet<String>) -> Vec<&str> {
-    let is_listed = |library: &str| GAME.iter().any(|package| package.opened == Some(library));
+    let is_listed = |library: &str| {
+        IN_DEVELOPMENT_PACKAGES.contains(&library)
+            || GAME.iter().any(|package| package.opened == Some(library))
+    };
     libraries.iter().map(String::as_str).filter(|library| !is_listed(library)).collect()
 }
 
@@ -128,7 +134,7 @@ mod tests {
     #[test]
     fn only_what_the_game_itself_opens_is_read_from_the_log() {
         let log = "
-            7:\tfile=libudev.so.1 [0];  needed by /my game [0]
+            7:\tfile=libm.so.6 [0];  needed by /my game [0]
             7:\tfile=/usr/lib/libX11.so.6 [0];  dynamically loaded by /my game [0]
             7:\tfile=libvulkan.so.1 [0];  dynamically loaded by /my game [0]
             7:\tfile=libvulkan.so.1 [0];  generating link map

@@ -21,6 +21,7 @@ pub const LAYERS: &[Layer] = &[
     Layer { folder: "crates/engine/xr", may_not_know: &[RENDERER, SIMULATION] },
     Layer { folder: "crates/engine/audio", may_not_know: &[SIMULATION, FILES] },
     Layer { folder: "crates/engine/console", may_not_know: &[SIMULATION] },
+    Layer { folder: "crates/engine/optional_libraries", may_not_know: &[SIMULATION] },
     Layer { folder: "crates/engine/app", may_not_know: &[] },
     Layer { folder: "assets", may_not_know: &[] },
     Layer { folder: "crates/game/sim", may_not_know: &[MACHINE, RENDERER] },

@@ -1,5 +1,6 @@
 //! The `onigokko` executable.
 
 fn main() -> std::process::ExitCode {
+    onigokko_optional_libraries::open();
     onigokko::app().run()
 }

@@ -163,3 +163,19 @@ fn a_home_that_cannot_be_used_is_reported_and_the_game_goes_on() {
     let said = folder.ends_with(3, &["--desktop"]);
     assert!(said.contains("changes are not saved") && said.contains("no display"), "{said}");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_program_needs_neither_alsa_nor_udev() {
+    // The dynamic loader finds these broken files first, and cannot load them.
+    let folder =
+        Folder::with(&[("lib/libasound.so.2", b"broken"), ("lib/libudev.so.1", b"broken")]);
+    let mut doctor = folder.command(&["doctor", "--json"]);
+    doctor.env("LD_LIBRARY_PATH", folder.path("lib")).env_remove("GILRS_DISABLE_UDEV");
+    let output = crate::program::checked(doctor.output().unwrap(), 1);
+
+    let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    let checks = report["checks"].as_array().unwrap();
+    let gamepads = checks.iter().find(|check| check["name"] == "gamepads").unwrap();
+    assert_eq!(gamepads["detail"], "gamepads cannot be read");
+}

@@ -1,0 +1,102 @@
+//! The functions of ALSA that cpal calls.
+//!
+//! If an update of cpal calls one that is not listed, the program is linked to the library again, and
+//! a test fails. `nm -D --undefined-only` on the program then shows the name to add.
+
+use std::ffi::c_long;
+
+use crate::trampoline::trampolines;
+
+/// Stands in for every function while ALSA is missing. ALSA reports a failure as a negative error
+/// number. Every call that opens or lists a device therefore fails, and cpal goes no further.
+extern "C" fn no_such_device() -> c_long {
+    const ENODEV: c_long = 19;
+    -ENODEV
+}
+
+trampolines! {
+    fallback = no_such_device;
+    snd_card_next,
+    snd_config_update,
+    snd_config_update_free_global,
+    snd_ctl_card_info,
+    snd_ctl_card_info_free,
+    snd_ctl_card_info_get_name,
+    snd_ctl_card_info_malloc,
+    snd_ctl_close,
+    snd_ctl_open,
+    snd_ctl_pcm_info,
+    snd_ctl_pcm_next_device,
+    snd_device_name_free_hint,
+    snd_device_name_get_hint,
+    snd_device_name_hint,
+    snd_lib_error_set_local,
+    snd_output_buffer_open,
+    snd_output_close,
+    snd_output_putc,
+    snd_output_puts,
+    snd_output_vprintf,
+    snd_pcm_avail_delay,
+    snd_pcm_bytes_to_frames,
+    snd_pcm_close,
+    snd_pcm_format_physical_width,
+    snd_pcm_get_params,
+    snd_pcm_hw_params,
+    snd_pcm_hw_params_any,
+    snd_pcm_hw_params_can_resume,
+    snd_pcm_hw_params_copy,
+    snd_pcm_hw_params_current,
+    snd_pcm_hw_params_free,
+    snd_pcm_hw_params_get_buffer_size_max,
+    snd_pcm_hw_params_get_channels_max,
+    snd_pcm_hw_params_get_channels_min,
+    snd_pcm_hw_params_get_period_size,
+    snd_pcm_hw_params_get_period_size_max,
+    snd_pcm_hw_params_get_period_size_min,
+    snd_pcm_hw_params_get_rate_max,
+    snd_pcm_hw_params_get_rate_min,
+    snd_pcm_hw_params_malloc,
+    snd_pcm_hw_params_set_access,
+    snd_pcm_hw_params_set_buffer_size_near,
+    snd_pcm_hw_params_set_channels,
+    snd_pcm_hw_params_set_format,
+    snd_pcm_hw_params_set_period_size_near,
+    snd_pcm_hw_params_set_rate,
+    snd_pcm_hw_params_supports_audio_ts_type,
+    snd_pcm_hw_params_test_channels,
+    snd_pcm_hw_params_test_format,
+    snd_pcm_hw_params_test_rate,
+    snd_pcm_info,
+    snd_pcm_info_free,
+    snd_pcm_info_get_name,
+    snd_pcm_info_get_stream,
+    snd_pcm_info_malloc,
+    snd_pcm_info_set_device,
+    snd_pcm_info_set_stream,
+    snd_pcm_info_set_subdevice,
+    snd_pcm_open,
+    snd_pcm_pause,
+    snd_pcm_poll_descriptors,
+    snd_pcm_poll_descriptors_count,
+    snd_pcm_poll_descriptors_revents,
+    snd_pcm_prepare,
+    snd_pcm_resume,
+    snd_pcm_start,
+    snd_pcm_state,
+    snd_pcm_status,
+    snd_pcm_status_get_audio_htstamp,
+    snd_pcm_status_get_htstamp,
+    snd_pcm_status_get_state,
+    snd_pcm_status_get_trigger_htstamp,
+    snd_pcm_status_set_audio_htstamp_config,
+    snd_pcm_status_sizeof,
+    snd_pcm_sw_params,
+    snd_pcm_sw_params_current,
+    snd_pcm_sw_params_free,
+    snd_pcm_sw_params_malloc,
+    snd_pcm_sw_params_set_avail_min,
+    snd_pcm_sw_params_set_start_threshold,
+    snd_pcm_sw_params_set_tstamp_mode,
+    snd_pcm_sw_params_set_tstamp_type,
+    snd_pcm_writei,
+}
