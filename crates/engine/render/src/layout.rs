@@ -9,6 +9,7 @@ use onigokko_model::{self as model, Alpha};
 
 use crate::cascades::{Cascade, ShadowBounds};
 use crate::cull::Culler;
+use crate::normalized::{to_snorm16, to_unorm16};
 use crate::occlusion::Volume;
 use crate::{Atmosphere, DrawList};
 
@@ -177,16 +178,6 @@ impl Vertex {
         (Format::R16G16B16A16_UINT, 8),
         (Format::R8G8B8A8_UNORM, 4),
     ];
-}
-
-/// Converts a number from −1 to 1 to Vulkan's 16-bit signed normalized format.
-pub fn to_snorm16(value: f32) -> i16 {
-    (value * f32::from(i16::MAX)) as i16
-}
-
-/// Converts a number from 0 to 1 to Vulkan's 16-bit unsigned normalized format.
-fn to_unorm16(value: f32) -> u16 {
-    (value * f32::from(u16::MAX)).round() as u16
 }
 
 impl From<&model::Vertex> for Vertex {

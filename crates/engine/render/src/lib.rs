@@ -26,6 +26,7 @@ mod lights;
 mod material;
 mod model;
 mod model_data;
+mod normalized;
 mod occlusion;
 mod overlay;
 mod passes;

@@ -13,7 +13,7 @@ use onigokko_model::bounds;
 
 use super::bvh::{Bvh, Triangle, is_box_within};
 use crate::Light;
-use crate::layout::to_snorm16;
+use crate::normalized::to_snorm16;
 
 const FACES: usize = 6;
 /// The greatest width of a face, in samples.

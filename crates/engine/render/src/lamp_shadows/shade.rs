@@ -1,4 +1,4 @@
-//! Finds the shade around a lamp: the bulb, lantern or fitting that a level's file models there.
+//! Finds the shade around a lamp: the bulb, cover or fitting that a level's file models there.
 //!
 //! A shade is usually opaque in the file, although it is meant to let light out. So it is left out
 //! of its own lamp's shadow map.
