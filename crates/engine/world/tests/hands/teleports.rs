@@ -116,3 +116,20 @@ fn a_trigger_that_also_selects_teleports_only_when_it_points_at_level_ground() {
         assert_eq!(run.wait(0.1).count("teleported"), usize::from(teleports), "{target}");
     }
 }
+
+#[test]
+fn real_steps_take_the_body_through_a_table_but_not_between_bars_or_through_a_locked_door() {
+    let table = "{ kind = 'block', pos = [0, 0, -1], size = [6, 0.8, 0.3] }";
+    let bars = "{ kind = 'block', pos = [-3.14, 0, -1], size = [6, 3, 0.05] },
+        { kind = 'block', pos = [3.14, 0, -1], size = [6, 3, 0.05] }";
+    let door =
+        "{ kind = 'block', pos = [0, 0.02, -1], size = [6, 2, 0.05], hinge = { locked = true } }";
+    for (obstacle, can_pass) in [(table, true), (bars, false), (door, false)] {
+        let mut run = Run::new(&[obstacle]);
+        for _ in 0..ticks(2.5) {
+            run.tick().input.head.pos.z -= DT;
+        }
+        let feet = run.sim.world().pose(Id::PLAYER).pos;
+        assert_eq!(feet.z < -1.0, can_pass, "{obstacle}: {feet}");
+    }
+}

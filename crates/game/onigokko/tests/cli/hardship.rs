@@ -172,10 +172,14 @@ fn the_program_needs_neither_alsa_nor_udev() {
         Folder::with(&[("lib/libasound.so.2", b"broken"), ("lib/libudev.so.1", b"broken")]);
     let mut doctor = folder.command(&["doctor", "--json"]);
     doctor.env("LD_LIBRARY_PATH", folder.path("lib")).env_remove("GILRS_DISABLE_UDEV");
+    // A sound server could be reached without ALSA.
+    doctor.env("PULSE_SERVER", format!("unix:{}", folder.path("no-server").display()));
     let output = crate::program::checked(doctor.output().unwrap(), 1);
 
     let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     let checks = report["checks"].as_array().unwrap();
     let gamepads = checks.iter().find(|check| check["name"] == "gamepads").unwrap();
     assert_eq!(gamepads["detail"], "gamepads cannot be read");
+    let sound = checks.iter().find(|check| check["name"] == "sound").unwrap();
+    assert_eq!(sound["ok"], false, "{sound}");
 }

@@ -64,6 +64,11 @@ impl Actor {
         self.input.clone()
     }
 
+    /// Returns the input of a player who has stopped where they are, and put the controllers down.
+    pub fn stand_still(&self) -> Input {
+        Input { head: self.input.head, ..Input::default() }
+    }
+
     fn choose(&mut self, sim: &Sim, random: &mut Random) {
         use Activity::*;
         let choices = [

@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use onigokko_sim::invariants::Monitor;
-use onigokko_sim::{Input, Random, Sim, ticks};
+use onigokko_sim::{Random, Sim, ticks};
 
 use crate::actor::Actor;
 
@@ -38,7 +38,7 @@ fn shake(seed: u64) -> Result<usize, String> {
 
     for tick in 0..ticks(PLAYING_SECONDS + WAITING_SECONDS) {
         let is_playing = tick < ticks(PLAYING_SECONDS);
-        let input = if is_playing { actor.act(&sim, &mut random) } else { Input::default() };
+        let input = if is_playing { actor.act(&sim, &mut random) } else { actor.stand_still() };
         sim.step(&input);
         grab_count += sim.events().of::<onigokko_sim::player::hands::Grabbed>().count();
 

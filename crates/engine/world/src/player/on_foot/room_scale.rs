@@ -14,6 +14,10 @@ use crate::{Id, Input, Scratch, World};
 /// A body that is stuck behind a low obstacle jumps to the head once the head is this many metres
 /// away.
 const LONGEST_LEAN: f32 = 1.0;
+/// That jump passes over an obstacle only if it is lower than this fraction of the body's height.
+const TALLEST_FURNITURE: f32 = 0.7;
+/// It passes between taller obstacles only if there is room for this fraction of the body's radius.
+const SQUEEZED_RADIUS: f32 = 0.8;
 /// The view starts to fade with the head this many metres from a wall, and is black at half of
 /// that.
 const WALL_FADE_DISTANCE: f32 = 0.12;
@@ -64,8 +68,19 @@ pub(super) fn follow_head(world: &World, walker: Walker, feet: Vec3, head: Vec3)
     // enough away, over free floor, and not behind a wall.
     let has_walked_through_furniture = spot.distance(head.xz()) > LONGEST_LEAN
         && obstacles.iter().all(|obstacle| obstacle.distance_to(head.xz()) >= walker.radius)
+        && only_furniture_is_in_the_way(walker, &solids, feet, head)
         && wall_fade(world, walker, lift(spot, feet.y), head) == 0.0;
     lift(if has_walked_through_furniture { head.xz() } else { spot }, feet.y)
+}
+
+/// Returns whether the upper part of the body could go straight from `feet` to `head`. That is true
+/// across a table, but not through a closed door, or between bars that only the head fits through.
+fn only_furniture_is_in_the_way(walker: Walker, solids: &[Solid], feet: Vec3, head: Vec3) -> bool {
+    // Only tall solids are obstacles to a walker that can step this high.
+    let upper_body = Walker { step: walker.height * TALLEST_FURNITURE, ..walker };
+    let radius = walker.radius * SQUEEZED_RADIUS;
+    let tall = upper_body.obstacles(solids, feet);
+    !tall.iter().any(|outline| outline.blocks_segment(feet.xz(), head.xz(), radius))
 }
 
 /// Returns how far to fade the view, which rises from 0 to 1 as the head nears a wall. It is 1 when
