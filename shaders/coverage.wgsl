@@ -48,5 +48,7 @@ fn covered_samples(in: MeshVaryings, map_alpha: f32) -> u32 {
     // opaque ones.
     let cuts_map = has_flag(COLOR_MAP) && material.cutoff > 0.0 && material.cutoff < SOLID_ALPHA * in.color.a;
     let margins = mix(near, far, minification(color_map_texel(in)) * f32(cuts_map));
-    return dot(select(vec4u(0u), vec4u(1u, 2u, 4u, 8u), margins >= vec4f(0.0)), vec4u(1u));
+    let samples = dot(select(vec4u(0u), vec4u(1u, 2u, 4u, 8u), margins >= vec4f(0.0)), vec4u(1u));
+    // A cutoff of zero keeps every sample, even where the extrapolated alpha is negative.
+    return select(samples, 15u, material.cutoff <= 0.0);
 }

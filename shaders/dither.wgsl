@@ -15,7 +15,7 @@ fn pixel_noise(pixel: vec2f, phase: f32) -> f32 {
     return fract(dot(pixel, vec2f(0.7548777, 0.5698403)) + phase) - 0.5;
 }
 
-// Returns the linear light that lies between two neighbouring 8-bit sRGB values, near `color`.
+// Returns the size of one 8-bit sRGB step at `color`, in linear light.
 fn srgb_step(color: vec3f) -> vec3f {
     // The sRGB curve is a straight line in the dark.
     const DARKEST_STEP: f32 = 1.0 / (255.0 * 12.92);
@@ -37,7 +37,8 @@ fn dither_blended(color: vec4f, position: vec4f) -> vec4f {
     // the alpha is itself an output, and assuming white keeps its noise to about one step.
     let darker_than_fog = max(0.5 * frame.horizon, vec3f(0.02));
     let behind = mix(vec3f(1.0), darker_than_fog, frame.sky_alpha);
-    let transmittance = 1.0 - color.a;
+    // Interpolation can round an alpha to just over 1, and `srgb_step` takes a square root.
+    let transmittance = saturate(1.0 - color.a);
     let step_size = srgb_step(color.rgb + transmittance * behind);
 
     // The noise goes into the light that this layer adds. A layer that adds too little, such as the

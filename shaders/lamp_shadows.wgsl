@@ -82,8 +82,9 @@ fn lamp_visibility(light: Light, surface: Surface, test_point: vec3f) -> f32 {
     if side == 0u {
         return 1.0;
     }
-    let height_over_lamp = dot(surface.position - light.position, surface.normal);
-    let faces_away = height_over_lamp > 0.0;
+    // How far the lamp is behind the surface's plane. It is negative for a lamp in front.
+    let lamp_depth = dot(surface.position - light.position, surface.normal);
+    let faces_away = lamp_depth > 0.0;
     if faces_away {
         return 0.0;
     }
@@ -98,7 +99,7 @@ fn lamp_visibility(light: Light, surface: Surface, test_point: vec3f) -> f32 {
     let first_row = ((light.bits >> 16u) * 6u + face) * side + u32(corner.y);
     let first = first_row * side + u32(corner.x);
 
-    // Most blocks lie on one flat surface, so one sample settles them.
+    // Most blocks lie on one flat surface, so testing one sample is enough.
     let first_sample = read_sample(light, first);
     if (first_sample.y & STARTS_FLAT_BLOCK) != 0u {
         return f32(dot(vec4f(point, -1.0), unpack_plane(first_sample)) <= 0.0);
@@ -112,8 +113,9 @@ fn lamp_visibility(light: Light, surface: Surface, test_point: vec3f) -> f32 {
     let is_behind = (vec4f(point, -1.0) * planes) > vec4f(0.0);
 
     let normal = to_face_space(surface.normal, face);
-    // On a silhouette, the test point can lie under the surface. The plane then goes through it.
-    let tangent_plane = vec4f(normal, min(height_over_lamp, dot(normal, point)));
+    // On a silhouette, the test point can lie under the surface. The tangent plane is then moved to
+    // pass through the test point.
+    let tangent_plane = vec4f(normal, min(lamp_depth, dot(normal, point)));
     let low = corner * spacing - 1.0;
     let high = low + spacing;
     let rays = mat4x3f(vec3f(low, 1.0), vec3f(high.x, low.y, 1.0), vec3f(low.x, high.y, 1.0), vec3f(high, 1.0));

@@ -46,6 +46,7 @@ struct ExtraAttributes {
     tangent: vec4f,
 }
 
+// The position of `first_covered_sample` within `MeshVaryings.flags`.
 const FIRST_SAMPLE_SHIFT: u32 = 30u;
 
 struct MeshVaryings {
@@ -57,7 +58,7 @@ struct MeshVaryings {
     // Without centroid sampling, MSAA extrapolates the colour past an edge, and thin parts sparkle.
     @location(3) @interpolate(perspective, centroid) color: vec4f,
     @location(4) @interpolate(flat) glow_and_emission: vec2f,
-    // The instance's flags, and from bit `FIRST_SAMPLE_SHIFT` the triangle's `first_covered_sample`.
+    // The instance's flags, with the triangle's `first_covered_sample` in the top two bits.
     @location(5) @interpolate(flat) flags: u32,
     // w is the sign of the bitangent, or 0 if the mesh has no tangents.
     @location(6) tangent: vec4f,
@@ -68,7 +69,7 @@ struct Surface {
     position: vec3f,
     // Without the normal map.
     normal: vec3f,
-    // The whole way from the point to the eye.
+    // The offset from the point to the eye. It is not normalised.
     to_eye: vec3f,
     // The length of surface that the pixel spans, in metres.
     pixel_metres: f32,

@@ -1,8 +1,8 @@
-//! Basis Universal textures, which stay compressed until it is known what the GPU supports.
+//! Basis Universal textures, which stay compressed until the renderer picks a GPU format.
 
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
 
-/// The side of the smallest mip level that a file must have for its levels to be used, in texels.
+/// A file's mip levels are used only if the last one is at most this many texels on each side.
 /// Exporters may stop at one block, and smaller levels make no visible difference.
 const SMALLEST_NEEDED_MIP: u32 = 4;
 

@@ -86,7 +86,7 @@ impl Material {
 pub enum Alpha {
     /// Alpha is ignored.
     Opaque,
-    /// Fragments with less alpha than this cutoff are discarded.
+    /// The surface is cut away where its alpha is less than this cutoff.
     Mask(f32),
     /// The surface is blended over whatever is behind it.
     Blend,

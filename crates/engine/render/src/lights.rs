@@ -73,7 +73,7 @@ impl LightGrid {
         self.in_view.truncate(MAX_LIGHTS);
     }
 
-    /// Fills `lights` from `in_view`. If not every light can have a shadow map, the nearest do.
+    /// Fills `lights` from `in_view`. The nearest lights get shadow maps first.
     fn pack_with_shadow_maps(&mut self) {
         if let Some(maps) = &mut self.shadow_maps {
             maps.begin_frame();

@@ -155,16 +155,19 @@ impl Assets for Renderer {
     ) -> Result<Vec<ModelId>> {
         let GpuScene { models, level, uploads } = staged.0.expect("a renderer staged the scene");
         uploads.submit_all()?;
-        self.models.extend(models.into_iter().map(Some));
         self.level = level;
         for frame in &mut self.frames {
             frame.bind_level(&self.layouts, &self.shadow, self.level.as_ref())?;
         }
 
-        // Staging has compiled these pipelines, unless a model was added after it began.
+        // Staging has compiled the existing models' pipelines, unless one was added after it began.
         for part in self.models.iter().flatten().flat_map(|model| &model.parts) {
             self.pipelines.prepare(part.style, self.level.is_some(), &self.pass)?;
         }
+
+        // The models are added last, so that an error cannot leave them with different ids here and
+        // in the planner.
+        self.models.extend(models.into_iter().map(Some));
         self.planner.add_scene(content, StagedScene(None))
     }
 

@@ -14,7 +14,7 @@ use crate::model_data::Prepared;
 use crate::occlusion::Occlusion;
 use crate::pipelines::{Layouts, MeshStyle, Pipelines};
 
-/// Everything of a scene that goes to the GPU.
+/// The parts of a scene that are uploaded to the GPU.
 pub struct SceneContent<'a> {
     /// The models, in drawing order.
     pub models: Vec<&'a Prepared>,
@@ -22,8 +22,8 @@ pub struct SceneContent<'a> {
     pub occlusion: Option<&'a Occlusion>,
 }
 
-/// Stages a scene for one renderer. The default is for a [`Planner`](crate::Planner), and stages
-/// nothing.
+/// Creates a scene's GPU resources for one renderer, on any thread. The default stager creates
+/// nothing, and is for a [`Planner`](crate::Planner), which has no GPU.
 #[derive(Default)]
 pub struct Stager(pub(crate) Option<GpuStager>);
 

@@ -8,15 +8,16 @@ use crate::{DEPTH_FORMAT, Output, Target};
 const COLOR_FORMAT: Format = Format::R8G8B8A8_SRGB;
 const BYTES_PER_PIXEL: usize = 4;
 
-/// The colour and depth images of both eyes, as a headset with the default settings has them.
+/// Colour and depth images for both eyes, laid out like a headset's default swapchains.
 pub struct StereoTarget {
     color: EyeImages,
     /// `None` if the GPU cannot resolve depth.
     depth: Option<EyeImages>,
 }
 
-/// The colour or the depth of both eyes.
+/// Either the colour images or the depth images of both eyes.
 struct EyeImages {
+    /// The image that is drawn to, with a layer for each eye.
     layers: Attachment,
     /// The left and the right eye's own images, which the layers are copied to.
     eyes: Option<[Attachment; 2]>,

@@ -51,7 +51,7 @@ impl Bvh {
         self.boxes[node] = [left_min.min(right_min), left_max.max(right_max)];
     }
 
-    /// Calls `visit` with the index and the corners of each triangle that may be wanted. A subtree
+    /// Calls `visit` with the index and the corners of each triangle, in order of index. A subtree
     /// is skipped if `wants_box` returns false for its box.
     pub fn search(
         &self,

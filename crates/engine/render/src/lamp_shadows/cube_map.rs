@@ -215,7 +215,7 @@ struct Canvas<'a> {
 
 impl Canvas<'_> {
     /// Stores a world-space triangle's plane in each sample where it is the nearest hit so far.
-    /// Both sides of a triangle block light. Returns the number of rows that it may cover.
+    /// Both sides of a triangle block light. Returns the number of rows that were scanned.
     fn draw(&mut self, [a, b, c]: Triangle) -> usize {
         let face = self.face;
         let [a, b, c] = [face.to_face_space(a), face.to_face_space(b), face.to_face_space(c)];

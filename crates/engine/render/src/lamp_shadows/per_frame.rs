@@ -76,8 +76,8 @@ impl LampMaps {
         self.work = 0;
     }
 
-    /// Finds or draws a shadow map for `light`. Returns `None` if this frame has no room or no work
-    /// left for it, so ask for the most important lights first.
+    /// Finds or draws a shadow map for `light`. Returns `None` if this frame has reached
+    /// [`MAX_MAPS`] or [`MAX_WORK_PER_FRAME`], so ask for the most important lights first.
     pub fn map_for(&mut self, light: &Light) -> Option<MapLocation> {
         let lamp = Reach::of(light);
         if let Some(index) = self.baked.find(lamp) {

@@ -77,6 +77,7 @@ fn without_continuations(
     remaining.into_iter().flatten().collect()
 }
 
+/// The keys of a triangle's three edges.
 fn edge_keys(triangle: Triangle) -> [EdgeKey; 3] {
     // Adding zero turns −0 into 0, so that the two have the same bits.
     let [a, b, c] = triangle.map(|corner| (corner + 0.0).to_array().map(f32::to_bits));
