@@ -130,7 +130,7 @@ pub(crate) fn first_that_opens<T>(
                 }
                 return Ok(opened);
             }
-            // This error's own message speaks of every driver, but only this GPU has been tried.
+            // `Unsupported` prints "no Vulkan driver here offers", which is wrong for a single GPU.
             Err(Error::Unsupported(feature)) => format!("it does not offer {feature}"),
             Err(error) => error.to_string(),
         };

@@ -17,9 +17,10 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Allocates GPU memory on the calling thread, and frees it on a thread of its own.
 pub(crate) struct Memory {
     allocator: Arc<Mutex<Allocator>>,
-    /// `None` if the thread could not start.
+    /// The thread that frees memory, and the channel to it. `None` if the thread could not start.
     freeing: Option<(Sender<Allocation>, JoinHandle<()>)>,
 }
 

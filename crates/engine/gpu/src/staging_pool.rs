@@ -1,6 +1,7 @@
 //! Staging buffers that frames reuse.
 //!
-//! Creating a buffer takes the allocator's lock, which a loading thread can hold for milliseconds.
+//! A frame should not create a buffer, because that takes the allocator's lock, which a loading
+//! thread can hold for milliseconds.
 
 use ash::vk;
 

@@ -6,8 +6,8 @@ use crate::memory::lock;
 use crate::queue::Queue;
 use crate::{Commands, Gpu, Result};
 
-/// The most dropped objects that one call destroys. Dropping a scene thus costs each of several
-/// frames a little time.
+/// The most dropped objects that one submit, wait or poll destroys. This spreads the cost of
+/// dropping a scene over several frames.
 const DESTROYED_PER_CALL: usize = 8;
 
 /// Identifies work that was submitted to the GPU. The default stands for no work, and always counts

@@ -23,7 +23,7 @@ impl TexelFormat {
         }
     }
 
-    /// The size of one row of blocks in an image that is `width` texels wide.
+    /// The size in bytes of one row of blocks, in an image that is `width` texels wide.
     fn row_bytes(self, width: u32) -> usize {
         let block_bytes = match self {
             Self::Rgba8 => 4,
@@ -32,7 +32,7 @@ impl TexelFormat {
         width.div_ceil(self.block_side()) as usize * block_bytes
     }
 
-    /// The size of a whole mip level.
+    /// The size in bytes of a mip level that has this width and height in texels.
     fn level_bytes(self, [width, height]: [u32; 2]) -> usize {
         self.row_bytes(width) * height.div_ceil(self.block_side()) as usize
     }

@@ -21,7 +21,7 @@ const BATCH_BYTES: usize = 4 * MAX_COPY_BYTES;
 /// The most copies that [`Uploads::submit_some`] records, which limits the CPU's time.
 const BATCH_COPIES: usize = 128;
 
-/// The copies that will fill new buffers and textures. A resource must not be used until every copy
+/// The copies that will fill new buffers and textures. None of those may be used until every copy
 /// has been submitted.
 pub struct Uploads {
     gpu: Gpu,
@@ -96,7 +96,7 @@ impl Uploads {
         self.waiting.is_empty()
     }
 
-    /// Submits as many of the copies as one frame can afford.
+    /// Submits the next batch of copies, which is small enough to do in every frame.
     pub fn submit_some(&mut self) -> Result<()> {
         let mut total_bytes = 0;
         let fits = |copy: &&StagedCopy| {
@@ -112,6 +112,7 @@ impl Uploads {
         self.submit_first(self.waiting.len())
     }
 
+    /// Submits the `count` oldest waiting copies in one command buffer.
     fn submit_first(&mut self, count: usize) -> Result<()> {
         if count == 0 {
             return Ok(());

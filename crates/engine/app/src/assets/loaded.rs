@@ -45,8 +45,8 @@ impl LoadedScene {
         self.prefab_models.get_or_init(|| PrefabModels::new(&self.scene, &self.models))
     }
 
-    /// Everything of the scene that goes to the GPU. The models are those of
-    /// [`Self::prefab_models`], followed by those of the [`Self::levels`] that draw anything.
+    /// The scene's data to upload to the GPU. The list of models has the [`Self::prefab_models`]
+    /// first, and then each model in [`Self::levels`] that has something to draw.
     pub fn gpu_content(&self) -> SceneContent<'_> {
         let level_models = self.levels().into_iter().flat_map(|levels| &levels.models);
         let drawn_levels = level_models.filter_map(|level| level.prepared.as_ref());

@@ -40,7 +40,8 @@ pub enum NoticeKind {
     Plain,
     /// Has monospace text and a red rim.
     Error,
-    /// Has a row of pulsing dots, which shows that the game is still at work after `seconds`.
+    /// Has a row of pulsing dots, to show that the game has not hung. `seconds` is the time since the
+    /// work began, which animates the dots.
     Busy {
         seconds: f32,
     },

@@ -14,14 +14,14 @@ use crate::task::Task;
 pub struct Preload {
     /// The scene whose resources a thread is creating.
     staging: Option<(Arc<Scene>, Task<onigokko_render::Result<StagedScene>>)>,
-    /// The scene whose resources exist, and are being filled or are full.
+    /// The scene whose resources have been created. Their data may still be uploading.
     staged: Option<(Arc<Scene>, StagedScene)>,
 }
 
 impl Preload {
     /// Does one frame's share of uploading `loaded`. Returns true once all of it is uploaded.
     pub fn advance(&mut self, assets: &dyn Assets, loaded: &Arc<LoadedScene>) -> Result<bool> {
-        // A thread that is staging another scene is left to finish first.
+        // Let any staging thread finish first, even if its scene is no longer the wanted one.
         if let Some((scene, task)) = &self.staging {
             let Some(outcome) = task.poll() else { return Ok(false) };
             let scene = Arc::clone(scene);

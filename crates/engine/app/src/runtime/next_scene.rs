@@ -16,7 +16,7 @@ use crate::failure::Result;
 /// A scene that the game can switch to within one frame, once it is on the GPU.
 pub struct NextScene {
     pub loaded: Arc<LoadedScene>,
-    /// Where the scene came from, or `None` if that is the source that the player already has.
+    /// The source to watch for hot reloads. `None` keeps the source that is being watched.
     pub source: Option<WatchedSource>,
     pub opening: Opening,
 }
@@ -58,7 +58,8 @@ impl RunningGame {
         Self { scene: Arc::clone(sim.scene()), new_game: sim.new_game() }
     }
 
-    /// Sets up the game that loading `scene` starts, unless that scene is already running.
+    /// Builds in advance the world that a `Command::Load` of `scene` will need. If that scene is
+    /// already running, no such command is sent, so this builds nothing.
     fn prepare_switch_to(&self, scene: &Arc<Scene>) -> PreparedGames {
         let mut prepared = PreparedGames::default();
         if !Arc::ptr_eq(scene, &self.scene) {
@@ -108,6 +109,7 @@ impl NextScene {
         Ok(Self { loaded, source, opening: Opening::Title(demo.map(Box::new)) })
     }
 
+    /// Wraps the run that replaces the loading screen at start-up.
     pub fn first_run(first_run: FirstRun) -> Self {
         let loaded = first_run.player.newest_scene();
         Self { loaded, source: None, opening: Opening::FirstRun(Box::new(first_run)) }

@@ -1,7 +1,7 @@
 //! Keeps the GPU driver's compiled pipelines in the user's cache folder, so that later runs load
 //! sooner.
 //!
-//! The file is only ever a shortcut. If it cannot be read, used or written, the game goes on.
+//! The file is optional: a failure to read, use or write it is not an error.
 
 use std::fs::File;
 use std::io::{self, Read};

@@ -13,7 +13,8 @@ use crate::present::Viewer;
 use crate::runtime::run::Run;
 use crate::task::{Task, drop_in_background};
 
-/// A run of the demo. Unlike a [`Title`], it can be made on another thread.
+/// The simulation that a bot plays behind the title menu. Unlike a [`Title`], it holds no bot, so a
+/// loading thread can create it.
 pub struct Demo {
     pub loaded: Arc<LoadedScene>,
     pub run: Run,
@@ -37,17 +38,18 @@ impl Demo {
     }
 }
 
-/// A demo that is playing.
+/// A [`Demo`] that is showing, with the bot that plays it.
 pub struct Title {
     pub demo: Demo,
     bot: InputSource,
     pacer: Pacer,
-    /// The following demo, which is prepared once this one's game has ended.
+    /// The task that prepares the next demo. It starts when this demo's game ends.
     next: Option<Task<Result<Option<Demo>>>>,
 }
 
 impl Title {
-    /// Plays `demo` on. A bot cannot move between threads, so a new one takes over.
+    /// Continues `demo` with a new bot. The bot that played its head start could not leave the
+    /// loading thread.
     pub fn new(demo: Demo) -> Self {
         let bot = demo.run.app.demo_player(demo.run.sim.seed());
         Self { demo, bot, pacer: Pacer::default(), next: None }

@@ -43,11 +43,12 @@ pub struct SceneChange {
     pending: Option<Pending>,
     /// From 0 (clear) to 1 (black).
     fade: f32,
-    /// What the last switch replaced. The composer and the mixer share parts of it until that frame
-    /// ends, so it is dropped in the next.
+    /// The values that the last switch replaced. The composer and the mixer share parts of them until
+    /// that frame ends. Keeping them until the next frame lets another thread do the freeing.
     retired: Vec<Box<dyn Send>>,
 }
 
+/// A change that has started, and has not switched scenes yet.
 struct Pending {
     cause: Cause,
     progress: Progress,
@@ -82,8 +83,8 @@ impl Pending {
 }
 
 impl SceneChange {
-    /// Runs `prepare` on a loading thread. It replaces any change that is under way. `progress` is
-    /// shown to the player meanwhile.
+    /// Starts a change by running `prepare` on a loading thread, and abandons any change that is under
+    /// way. `prepare` reports to `progress`, which the loading notice shows.
     pub fn start(
         &mut self,
         cause: Cause,
@@ -124,7 +125,7 @@ impl SceneChange {
         if !self.retired.is_empty() {
             drop_in_background(mem::take(&mut self.retired));
         }
-        // A failed change stays removed, because its task has no further result.
+        // If the load failed, `pending` stays empty, because a finished task must not be polled.
         if let Some(mut pending) = self.pending.take() {
             pending.poll()?;
             self.pending = Some(pending);

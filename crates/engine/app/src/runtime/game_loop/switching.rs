@@ -1,4 +1,5 @@
-//! Starts the changes of scene that no menu asks for, and swaps a prepared scene into the game.
+//! Starts the changes of scene at start-up and for hot reloads, and swaps a prepared scene into the
+//! game.
 
 use std::mem;
 use std::sync::Arc;
@@ -16,8 +17,8 @@ use crate::runtime::title::{Demo, Title};
 use crate::ui::{Menu, Page};
 
 impl GameLoop {
-    /// Makes this loop a loading screen, which runs no ticks. `prepare` runs on a loading thread,
-    /// and its run then replaces this loop's.
+    /// Makes this loop a loading screen, which runs no ticks. `prepare` is called on a loading
+    /// thread, and the [`FirstRun`] that it returns then replaces this loop's run and player.
     pub fn load_first_run(
         &mut self,
         progress: Progress,

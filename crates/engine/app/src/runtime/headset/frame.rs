@@ -79,7 +79,7 @@ impl FrameRunner {
     /// game, and draws and submits both eyes. The frame ends with no picture if the head is not
     /// tracked, or if the runtime wants none.
     ///
-    /// `focused` is whether the game has input focus, and a player who can see it.
+    /// `focused` is true if the game has input focus and the player can see the game.
     pub fn run_frame(
         &mut self,
         mut frame: Frame<'_>,

@@ -17,7 +17,7 @@ pub struct FrameCost {
 struct ThreadClocks {
     wall: Instant,
     cpu: Duration,
-    /// The time for which the thread could have run, but other threads had every core.
+    /// The time that the thread spent ready to run, waiting for a free core.
     preempted: Duration,
     /// How often the thread has been given a core.
     time_slices: u64,
@@ -41,8 +41,8 @@ impl FrameCost {
         self.frame_start = Some(now);
     }
 
-    /// Runs `work`, which should never wait for anything, and counts the time that it sleeps, as on
-    /// a lock that a loading thread holds.
+    /// Runs `work`, and adds the time that it spends blocked to this frame's total. `work` should
+    /// never block, but might wait for a lock that a loading thread holds.
     pub fn watch<T>(&mut self, work: impl FnOnce() -> T) -> T {
         let before = self.clocks();
         let result = work();
