@@ -65,8 +65,10 @@ pub(super) fn draw_notice(
     let above_body = pos2(0.0, body.ink_bounds().top() - 70.0);
     let title = ui.bold(above_body, notice.title, HEADING.wrapped_at(WRAP_WIDTH), GOLD);
 
-    // The plate is sized to its text, so it waits until all of the text is laid out.
-    if ui.has_deferred_text() {
+    // The plate is sized to its text, so it waits until the title and the body are laid out.
+    // Deferred text elsewhere in the frame must not hide a notice that is complete.
+    let lacks_text = title.mesh.vertices.is_empty() || body.mesh.vertices.is_empty();
+    if lacks_text && ui.has_deferred_text() {
         return;
     }
 
