@@ -30,8 +30,8 @@ pub struct Controller {
     pub squeeze: f32,
     /// Whether `squeeze` comes from a force sensor, on which even a firm grip reads under 0.5.
     pub squeezes_by_force: bool,
-    /// How far the fingers are closed round the handle, from 0 to 1. Only a controller that
-    /// `squeezes_by_force` senses this, and it reads 1 even in a hand that does not squeeze.
+    /// How far the fingers are closed round the handle, from 0 to 1. It is 1 when they rest on the
+    /// handle, even without squeezing. It is always 0 unless `squeezes_by_force` is set.
     pub fingers_closed: f32,
     /// The A or X button, or its equivalent.
     pub primary: bool,

@@ -94,7 +94,8 @@ pub(crate) fn joints(
 ) -> Result<Option<(xr::HandJointLocations, Velocities)>> {
     let Some(extension) = base.instance().exts().ext_hand_tracking else { return Ok(None) };
     // OpenXR overwrites these arrays, but the validation layer rejects them if their flags are
-    // empty. So each element starts with one flag set, which at most vouches for a zero spin.
+    // empty. So each element starts with one flag set. Neither flag does harm if it is left in
+    // place: `POSITION_TRACKED` is never read, and the angular velocity starts at zero.
     let unlocated = xr::HandJointLocation {
         location_flags: xr::SpaceLocationFlags::POSITION_TRACKED,
         ..Default::default()

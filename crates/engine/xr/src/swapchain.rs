@@ -176,8 +176,7 @@ impl Swapchain {
     }
 
     /// Acquires the next image of each OpenXR swapchain. The caller must draw to the result's
-    /// layers, copy them to any images that the eyes have of their own, and leave every image in
-    /// its attachment layout.
+    /// `layers`, call [`StereoImage::copy_to_eyes`], and leave every image in its attachment layout.
     pub fn acquire(&mut self) -> Result<StereoImage<'_>> {
         for chain in &mut self.chains {
             chain.acquire()?;

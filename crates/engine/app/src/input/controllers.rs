@@ -132,8 +132,8 @@ impl Controllers {
         for role in ROLES {
             // In one-handed play, either controller acts as the main hand.
             let acts_as = if layout.is_one_handed { Role::Main } else { role };
-            // A grip that lends the stick to the game is squeezed often with nothing in it. That
-            // hand must open again, or the next squeeze could take nothing.
+            // The grip that is bound to `BorrowStick` is often squeezed with an empty hand. That
+            // hand must open when the squeeze ends, because a closed hand cannot grab.
             let lends_stick = settings.bindings.controllers.control(Job::BorrowStick).is_some_and(
                 |(lender, control)| {
                     control == HandControl::Grip && (lender == role || layout.is_one_handed)

@@ -76,7 +76,8 @@ pub fn aim_from_grip(controller: &Controller) -> Option<Pose> {
         return None;
     }
 
-    // Some drivers move the grip but do not turn it, which would hang the hand from its wrist.
+    // Some drivers give the grip its own position but the aim's rotation. The hand would then be
+    // drawn bent down at the wrist, so a typical controller's rotation is used instead.
     let is_unturned = are_same(grip, Pose { pos: grip.pos, ..Pose::IDENTITY });
     let rot = if is_unturned { typical_grip().rot } else { grip.rot.normalize() };
     Some(Pose { rot, ..grip })

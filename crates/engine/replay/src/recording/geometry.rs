@@ -17,7 +17,8 @@ pub struct Geometry {
     pub bytes: Vec<u8>,
 }
 
-/// Writes the same encoding as a sequence of single bytes, but quickly enough for a frame.
+/// Serialises `bytes` with one copy. Postcard's output is the same as for serde's default, which
+/// visits each byte and is too slow to run within a frame.
 fn serialize_at_once<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_bytes(bytes)
 }

@@ -172,7 +172,7 @@ key_table! {
     pub(super) const HAND: HandKeys = "hand" {
         /// The position of the hand's fingertip, in metres
         pos: Vec3 = POSITION,
-        /// The velocity of the hand's grip, or else of its fingertip, in metres per second. A throw gets it
+        /// The velocity in metres per second of the hand's grip, or of its fingertip if it has no grip
         velocity: Vec3 = Numbers(-MAX_HAND_SPEED..=MAX_HAND_SPEED),
     }
 

@@ -40,8 +40,8 @@ pub(super) struct Globals {
 #[derive(Default)]
 pub struct PreparedGames {
     ready: Vec<Sim>,
-    /// The games that the prepared ones have replaced. They are kept so that the owner can drop
-    /// them on another thread too.
+    /// The games that the prepared ones have replaced. Dropping a game is slow too, so they are
+    /// kept until this value is dropped, which its owner can do on another thread.
     replaced: Vec<Sim>,
 }
 
@@ -57,12 +57,13 @@ impl PreparedGames {
         self.ready.push(Sim::start(Arc::clone(scene), new_game, 0));
     }
 
-    /// Whether any of the games has been started.
+    /// Whether [`Sim::step_prepared`] has switched to any of these games.
     pub fn are_used(&self) -> bool {
         !self.replaced.is_empty()
     }
 
-    /// Removes the prepared game that matches, if there is one, and makes it start at `tick`.
+    /// Removes the game that was prepared for `scene` and `new_game`, if there is one, and makes it
+    /// start at `tick`.
     fn take(&mut self, scene: &Arc<Scene>, new_game: NewGame, tick: u64) -> Option<Sim> {
         let matches = |sim: &Sim| Arc::ptr_eq(&sim.scene, scene) && sim.new_game() == new_game;
         let mut sim = self.ready.remove(self.ready.iter().position(matches)?);

@@ -34,8 +34,8 @@ pub(super) fn hand_from_fist(world: &World, side: Side) -> Option<Pose> {
     world.read::<Fists>(Id::PLAYER)?.0[side as usize]
 }
 
-/// Stores the grip pose of a tracked hand, which is relative to its fingertip. If the grip has
-/// moved, the object that the hand holds moves with it.
+/// Stores `new_fist`, a tracked hand's grip pose relative to its fingertip. If that pose has
+/// changed, as a bare hand's does when its finger bends, a held object moves to stay in the fist.
 pub(super) fn track(world: &mut World, hand: &mut Grip, side: Side, new_fist: Option<Pose>) {
     let mut fists = world.get::<Fists>(Id::PLAYER).unwrap_or_default();
     let old_fist = std::mem::replace(&mut fists.0[side as usize], new_fist);
@@ -48,15 +48,17 @@ pub(super) fn track(world: &mut World, hand: &mut Grip, side: Side, new_fist: Op
         let fist_from_thing = old_fist.inverse() * hold.hand_from_thing;
         hold.hand_from_thing = new_fist * fist_from_thing;
         hold.hand_from_thing.rot = hold.hand_from_thing.rot.normalize();
-        // A throw is measured from the last tick's fist, which must stay where it was.
+        // The velocity at release uses the last tick's fist, which is computed from this fingertip
+        // pose and the stored grip. Adjust the fingertip so that the new grip gives the same fist.
         hold.last_tick.hand = hold.last_tick.hand * old_fist * new_fist.inverse();
     }
 }
 
 /// Returns the pose to which an object's handle snaps, relative to the fingertip.
 ///
-/// The handle keeps one angle to the fist, so that it lies in the fingers in the same way with any
-/// controller. With a typical controller, it then faces along the aiming ray.
+/// The angle between the handle and the fist is fixed, so that the handle lies in the fingers in the
+/// same way with any controller. That angle makes the handle face along the aiming ray of a
+/// controller with the [`typical_grip`].
 pub(super) fn hand_from_handle(hand_from_fist: Option<Pose>) -> Pose {
     match hand_from_fist {
         Some(fist) => Pose { rot: fist.rot * typical_grip().rot.conjugate(), ..fist },
