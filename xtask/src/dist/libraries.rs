@@ -18,7 +18,8 @@ use crate::shell::{self, as_text};
 
 const TIMEOUT: Duration = Duration::from_secs(120);
 
-/// The game also opens these. The catalog has their development packages, which bring them along.
+/// Libraries that the game opens, but that have no `opened` entry in the catalog. The catalog lists
+/// their development packages, which depend on them.
 const IN_DEVELOPMENT_PACKAGES: [&str; 2] = ["libasound.so.2", "libudev.so.1"];
 
 /// One way to run the game. Each makes it open different libraries.

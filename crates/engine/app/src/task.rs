@@ -15,7 +15,7 @@ impl<T: Send + 'static> Task<T> {
         Self(result)
     }
 
-    /// Returns the result if the work has finished. Once it has, the task must not be asked again.
+    /// Returns the result if the work has finished. A call after that one panics.
     pub fn poll(&self) -> Option<T> {
         self.wait_up_to(Duration::ZERO)
     }

@@ -16,8 +16,8 @@ use crate::output::{self, Output};
 use crate::sources::cues::Request;
 use crate::sources::endless::Controls;
 
-/// Plays the game's sounds. After construction, only [`Self::render`] blocks, and only that and a
-/// change of device allocate.
+/// Plays the game's sounds. After construction, only [`Self::render`] blocks. No other method
+/// allocates, unless the choice of device changes.
 pub struct Mixer {
     bank: Bank,
     clips: Arc<[Option<Clip>]>,
