@@ -99,10 +99,14 @@ fn lamp_visibility(light: Light, surface: Surface, test_point: vec3f) -> f32 {
     let first_row = ((light.bits >> 16u) * 6u + face) * side + u32(corner.y);
     let first = first_row * side + u32(corner.x);
 
+    // A plane is stored in 16 bits, so its error grows with the distance from the lamp. A point counts
+    // as behind a plane only if it is farther behind than that error.
+    let plane_error = dot(abs(point), vec3f(1.0 / 32767.0));
+
     // Most blocks lie on one flat surface, so testing one sample is enough.
     let first_sample = read_sample(light, first);
     if (first_sample.y & STARTS_FLAT_BLOCK) != 0u {
-        return f32(dot(vec4f(point, -1.0), unpack_plane(first_sample)) <= 0.0);
+        return f32(dot(vec4f(point, -1.0), unpack_plane(first_sample)) <= plane_error);
     }
     let planes = mat4x4f(
         unpack_plane(first_sample),
@@ -110,7 +114,7 @@ fn lamp_visibility(light: Light, surface: Surface, test_point: vec3f) -> f32 {
         unpack_plane(read_sample(light, first + side)),
         unpack_plane(read_sample(light, first + side + 1u)),
     );
-    let is_behind = (vec4f(point, -1.0) * planes) > vec4f(0.0);
+    let is_behind = (vec4f(point, -1.0) * planes) > vec4f(plane_error);
 
     let normal = to_face_space(surface.normal, face);
     // On a silhouette, the test point can lie under the surface. The tangent plane is then moved to

@@ -28,8 +28,11 @@ impl Buffer {
 
     /// Creates a host-visible buffer that holds `data`, as the source of a copy.
     pub(crate) fn staging<T: Pod>(gpu: &Gpu, data: &[T]) -> Result<Self> {
+        // Despite its name, this location suits an upload: it is the one that asks for system memory.
+        // The other would take the GPU's own host-visible memory, which may be only 256 MiB.
+        let location = MemoryLocation::GpuToCpu;
         let mut staging =
-            Self::writable(gpu, size_of_val(data), vk::BufferUsageFlags::TRANSFER_SRC)?;
+            Self::new(gpu, size_of_val(data), vk::BufferUsageFlags::TRANSFER_SRC, location)?;
         staging.write(data);
         Ok(staging)
     }

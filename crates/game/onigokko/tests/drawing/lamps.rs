@@ -120,6 +120,19 @@ fn a_room_does_not_shadow_its_own_walls_and_corners() {
 }
 
 #[test]
+fn a_far_lamp_does_not_shadow_the_slope_that_it_lights() {
+    let up = vec3(0.31, 1.0, 0.23).normalize();
+    let (along, across) = up.any_orthonormal_pair();
+    let slope = [(along + across) * -60.0, along * 120.0, across * 120.0];
+    for side in [along, -along, across, -across] {
+        let lamp = Light::point(up * 25.0 + side * 40.0, Vec3::splat(4000.0), 200.0);
+        let mut studio = studio_with_level(&[slope], &[lamp]);
+        studio.list.lights = vec![lamp];
+        assert!(floor_light(&mut studio, Vec3::ZERO) > 0.05, "{side}");
+    }
+}
+
+#[test]
 fn the_gltf_falloff_follows_the_specification() {
     const RANGE: f32 = 4.0;
     let mut studio = Studio::new(8);
