@@ -28,8 +28,10 @@ const SEAM_WIDTH: f64 = 0.001;
 const FACE_COSINE: f64 = 0.9945;
 /// The cosine of 0.5°. It replaces [`FACE_COSINE`] for a ball, whose contact normals we know exactly.
 const BALL_FACE_COSINE: f64 = 0.99996;
-/// A body may sink this many metres into a seam before a ghost contact holds it up.
-const SEAM_SLACK: f64 = 0.001;
+/// A body that rests on a surface overlaps it by less than this many metres.
+const RESTING_OVERLAP: f64 = 0.0005;
+/// A rewritten contact reports at most this many metres of overlap, so it lifts a body gently.
+const MAX_TRUSTED_DEPTH: f64 = 0.01;
 
 /// Corrects one manifold, which is a group of contacts that share a normal. One of its two colliders
 /// must be a mesh.
@@ -47,8 +49,7 @@ pub(super) fn correct(context: &mut ContactModificationContext<'_>) {
     if body.shape().as_ball().is_some() {
         pair.drop_ghosts_under_ball(manifold);
     } else {
-        pair.flip_if_inverted(manifold);
-        pair.flatten_ghosts(manifold);
+        pair.correct_ghosts(manifold);
     }
     pair.drop_wrong_side_contacts(manifold);
 }
@@ -83,85 +84,73 @@ impl Pair<'_> {
         }
     }
 
-    /// Reverses a manifold that would push the body out through the far side of the surface, when
-    /// the near side is a shorter way out.
+    /// Corrects the manifold of a body that is not a ball.
     ///
-    /// Rapier can find such a manifold for a body that exactly touches a triangle, as a barrel does
-    /// when a scene stands it on the floor. It then keeps that manifold while the barrel falls.
-    fn flip_if_inverted(&self, manifold: &mut ModifiableManifold<'_>) {
-        let Some(contact) = deepest(manifold).filter(|contact| contact.dist < -SEAM_SLACK) else {
-            return;
-        };
-        let (pose, piece) = self.piece_at(self.point_on_body(&contact));
-        let Some(piece) = piece.as_support_map() else { return };
-
-        // The support point is the piece's farthest point along the normal. To leave by the opposite
-        // way, the piece must move until that point is level with the surface.
-        let normal = self.flipped_if_mesh_is_second(*manifold.normal);
-        let farthest = piece.support_point(&pose, normal);
-        let opposite_depth = (farthest - self.point_on_mesh(&contact)).dot(normal);
-        if opposite_depth >= -contact.dist {
-            return;
-        }
-
-        *manifold.normal = -*manifold.normal;
-        for contact in manifold.solver_contacts.iter_mut() {
-            let on_mesh = self.point_on_mesh(contact);
-            let on_body = on_mesh + normal * opposite_depth;
-            [contact.anchor1, contact.anchor2] =
-                if self.is_mesh_first { [on_mesh, on_body] } else { [on_body, on_mesh] };
-            contact.dist = -opposite_depth;
-        }
-    }
-
-    /// Turns a manifold of ghost contacts into contacts with the mesh's face.
-    ///
-    /// They cannot simply be dropped, as a ball's are. A corner that stands right on a seam has only
-    /// ghost contacts, and would sink through it.
-    fn flatten_ghosts(&self, manifold: &mut ModifiableManifold<'_>) {
+    /// A false contact is dropped while the body is clear of the surface, or only rests on it. If the
+    /// body has sunk in, the false contact may be the only one that it has. That happens to a corner
+    /// that stands on a seam, and to a card on its edge beside a wall. So it becomes a true one.
+    fn correct_ghosts(&self, manifold: &mut ModifiableManifold<'_>) {
         let Some(contact) = deepest(manifold) else { return };
-        let point = self.point_on_mesh(&contact);
-        let patch = Patch::new(self.mesh, point);
+        let patch = Patch::new(self.mesh, self.point_on_mesh(&contact));
         let normal = self.flipped_if_mesh_is_second(*manifold.normal);
-        let mut face_normal = patch.nearest_face_normal(normal);
+        let face_normal = patch.nearest_face_normal(normal);
 
-        let mut slack = 0.0;
-        if face_normal.dot(normal) < FACE_COSINE {
-            let is_a_real_edge = patch.falls_away_from(normal, FACE_COSINE);
-            if is_a_real_edge {
-                return;
+        let is_on_a_face = face_normal.dot(normal) >= FACE_COSINE;
+        let is_a_ghost = !is_on_a_face && !patch.falls_away_from(normal, FACE_COSINE);
+        let has_sunk = contact.dist < -RESTING_OVERLAP;
+        if has_sunk && (is_a_ghost || self.is_on_the_wrong_side(&contact, normal)) {
+            self.push_out_of_surface(manifold, &patch, self.point_on_body(&contact));
+        } else if is_a_ghost {
+            manifold.solver_contacts.clear();
+        } else if is_on_a_face {
+            // The normal may be that of a ghost contact which rapier merged into this manifold.
+            *manifold.normal = self.flipped_if_mesh_is_second(face_normal);
+            for contact in manifold.solver_contacts.iter_mut() {
+                contact.dist = (contact.anchor2 - contact.anchor1).dot(*manifold.normal);
             }
-            // A ghost contact acts only once the body has sunk deeper than it does at rest, so that a
-            // can rolls over the seam without a bump.
-            manifold.solver_contacts.retain(|contact| contact.dist < -SEAM_SLACK / 2.0);
-            slack = SEAM_SLACK;
-            let toward_body = self.middle_of_piece_at(self.point_on_body(&contact)) - point;
-            face_normal *= face_normal.dot(toward_body).signum();
-        }
-
-        *manifold.normal = self.flipped_if_mesh_is_second(face_normal);
-        for contact in manifold.solver_contacts.iter_mut() {
-            contact.dist = (contact.anchor2 - contact.anchor1).dot(*manifold.normal) + slack;
         }
     }
 
-    /// Keeps a contact only if the middle of the body's nearest convex piece is on the side that the
-    /// contact pushes toward.
+    /// Rewrites the overlapping contacts of a manifold, so that they push the body's piece at
+    /// `point_on_body` straight out of `patch`, on the side where that piece's middle is.
+    fn push_out_of_surface(
+        &self,
+        manifold: &mut ModifiableManifold<'_>,
+        patch: &Patch,
+        point_on_body: DVec3,
+    ) {
+        let (pose, piece) = self.piece_at(point_on_body);
+        let Some((outward, depth)) = patch.deepest_cut(pose, piece) else { return };
+        // The depth is measured to the piece's lowest point, which may be far from this patch.
+        let gap = RESTING_OVERLAP - depth.min(MAX_TRUSTED_DEPTH);
+
+        *manifold.normal = self.flipped_if_mesh_is_second(outward);
+        manifold.solver_contacts.retain(|contact| contact.dist < -RESTING_OVERLAP);
+        for contact in manifold.solver_contacts.iter_mut() {
+            // Project the point of the body onto the surface's plane.
+            let on_body = self.point_on_body(contact);
+            let on_surface = on_body - (on_body - patch.point).project_onto_normalized(outward);
+            contact.anchor1 = on_surface;
+            contact.anchor2 = on_surface + *manifold.normal * gap;
+            contact.dist = gap;
+        }
+    }
+
+    /// Drops the contacts that [push the wrong way](Self::is_on_the_wrong_side).
+    fn drop_wrong_side_contacts(&self, manifold: &mut ModifiableManifold<'_>) {
+        let normal = self.flipped_if_mesh_is_second(*manifold.normal);
+        manifold.solver_contacts.retain(|contact| !self.is_on_the_wrong_side(contact, normal));
+    }
+
+    /// Whether a contact that pushes the body along `normal` would push the middle of the body's
+    /// nearest convex piece through the surface.
     ///
     /// When the corner of a thin board dips through a floor, the triangle there pushes the board down
-    /// while the others push it up. Without this filter, the board would stay pinned for ever.
-    fn drop_wrong_side_contacts(&self, manifold: &mut ModifiableManifold<'_>) {
-        let away_from_mesh = self.flipped_if_mesh_is_second(*manifold.normal);
-        manifold.solver_contacts.retain(|contact| {
-            let middle = self.middle_of_piece_at(self.point_on_body(contact));
-            (middle - self.point_on_mesh(contact)).dot(away_from_mesh) > 0.0
-        });
-    }
-
-    /// The middle of the body's convex piece that is nearest to `point`.
-    fn middle_of_piece_at(&self, point: DVec3) -> DVec3 {
-        let (pose, piece) = self.piece_at(point);
-        pose * middle_of(piece)
+    /// while the others push it up. Rapier can also choose the wrong side for a body that exactly
+    /// touches a triangle, as a barrel does when a scene stands it on the floor.
+    fn is_on_the_wrong_side(&self, contact: &SolverContact, normal: DVec3) -> bool {
+        let (pose, piece) = self.piece_at(self.point_on_body(contact));
+        (pose * middle_of(piece) - self.point_on_mesh(contact)).dot(normal) <= 0.0
     }
 
     /// The body's convex piece that is nearest to `point`, with the piece's pose.
@@ -222,6 +211,21 @@ impl Patch {
         let normals = self.triangles.iter().filter_map(Triangle::normal);
         let facing = normals.map(|normal| normal * normal.dot(direction).signum());
         facing.max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction))).unwrap_or(direction)
+    }
+
+    /// Finds the triangle whose plane cuts deepest into a convex `piece` at `pose`. Returns the plane's
+    /// normal on the side of the piece's middle, and how many metres the piece reaches past the plane.
+    fn deepest_cut(&self, pose: Isometry, piece: &dyn Shape) -> Option<(DVec3, f64)> {
+        let toward_middle = pose * middle_of(piece) - self.point;
+        let piece = piece.as_support_map()?;
+        let cut = |normal: DVec3| {
+            let outward = normal * normal.dot(toward_middle).signum();
+            // A support point is the farthest point of a shape in a direction.
+            let lowest = piece.support_point(&pose, -outward);
+            (outward, (self.point - lowest).dot(outward))
+        };
+        let cuts = self.triangles.iter().filter_map(Triangle::normal).map(cut);
+        cuts.max_by(|(_, a), (_, b)| a.total_cmp(b))
     }
 
     /// Whether the surface falls away on all sides of the point, when `up` is taken as upward. That is

@@ -100,6 +100,23 @@ fn a_barrel_that_starts_right_on_a_seam_stays_on_the_floor() {
 }
 
 #[test]
+fn a_card_that_has_sunk_edge_first_beside_a_wall_or_a_seam_comes_back_up() {
+    let near = sheet(vec3(-5.0, 0.0, -5.0), Vec3::X * 8.0, Vec3::Z * 10.0);
+    let far = sheet(vec3(3.0, 0.0, -5.0), Vec3::X * 2.0, Vec3::Z * 10.0);
+    let wall = sheet(vec3(5.0, 0.0, -5.0), Vec3::Y * 3.0, Vec3::Z * 10.0);
+    for x in [3.001, 4.997] {
+        let card = format!(
+            "{{ kind = 'block', name = 'it', pos = [{x}, 0.015, 1], roll = 90, size = [0.085, 0.002, 0.055], body = 'dynamic' }}"
+        );
+        let mut run = Run::in_level(&[near, far, wall], &[&card]);
+        let pose = run.wait(5.0).pose("it");
+        let reach = (pose.rot.inverse() * Vec3::Y).abs().dot(vec3(0.085, 0.002, 0.055) / 2.0);
+        assert!(run.middle("it").y - reach > -0.002, "{x}: {pose:?}");
+        assert!(run.velocity("it")[0].length() < 0.01, "{x}");
+    }
+}
+
+#[test]
 fn the_rim_of_a_sheet_stops_a_body_that_runs_into_it() {
     let floor = sheet(vec3(-5.0, 0.0, -5.0), Vec3::X * 10.0, Vec3::Z * 10.0);
     let shelf = sheet(vec3(2.0, 0.12, -1.0), Vec3::X, Vec3::Z * 2.0);
