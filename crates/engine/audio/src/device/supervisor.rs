@@ -14,6 +14,9 @@ const CHECK_INTERVAL: Duration = Duration::from_secs(2);
 /// Trying to open a missing device costs as much time as several frames. While none opens, the wait
 /// between tries grows to this many check intervals.
 const MAX_BACKOFF: u32 = 5;
+/// A device that has just appeared may not be ready, so it is tried this many times before the sound
+/// stays on the default device. Each try interrupts the sound for a moment.
+const MAX_TRIES_OF_CHOSEN: u32 = 3;
 
 /// The state of the device thread.
 pub struct Supervisor<System: SoundSystem> {
@@ -30,6 +33,8 @@ pub struct Supervisor<System: SoundSystem> {
     chosen: Option<ListedDevice>,
     /// How many tries in a row have opened no device.
     failed_opens: u32,
+    /// How many tries in a row have failed to open `chosen`, and opened the default device instead.
+    fallbacks: u32,
 }
 
 impl<System: SoundSystem> Supervisor<System> {
@@ -43,6 +48,7 @@ impl<System: SoundSystem> Supervisor<System> {
             device_names,
             chosen: None,
             failed_opens: 0,
+            fallbacks: 0,
         }
     }
 
@@ -70,7 +76,8 @@ impl<System: SoundSystem> Supervisor<System> {
         let has_stalled = !self.health.took_frames.swap(false, Relaxed);
         let is_lost = self.health.is_device_lost.load(Relaxed);
         let best = self.best_device();
-        if has_stalled || is_lost || best != self.chosen {
+        let should_retry = (1..MAX_TRIES_OF_CHOSEN).contains(&self.fallbacks);
+        if has_stalled || is_lost || should_retry || best != self.chosen {
             self.reopen(best);
         }
     }
@@ -102,12 +109,17 @@ impl<System: SoundSystem> Supervisor<System> {
         self.health.playing.store(false, Relaxed);
         self.health.is_device_lost.store(false, Relaxed);
 
+        if device != self.chosen {
+            self.fallbacks = 0;
+        }
         match open_or_fall_back(&mut self.system, device.as_ref()) {
             Ok((stream, opened)) => {
                 let name = opened.map_or("the default device", |device| &device.name);
                 tracing::debug!("sound plays on {name}");
                 self.stream = Some(stream);
                 self.failed_opens = 0;
+                let fell_back = opened != device.as_ref();
+                self.fallbacks = if fell_back { self.fallbacks.saturating_add(1) } else { 0 };
             }
             Err(error) => {
                 // Only the first failure in a row is logged.
@@ -217,6 +229,14 @@ mod tests {
         supervisor.system.listed = vec![HEADSET];
         supervisor.system.working = vec![DEFAULT];
         assert_eq!(device_after_check(&mut supervisor), Some(DEFAULT));
+        supervisor.system.working = vec![DEFAULT, HEADSET];
+        assert_eq!(device_after_check(&mut supervisor), Some(HEADSET), "it was slow to start");
+
+        supervisor.system.working = vec![DEFAULT];
+        supervisor.health.is_device_lost.store(true, Relaxed);
+        for _ in 0..MAX_TRIES_OF_CHOSEN {
+            assert_eq!(device_after_check(&mut supervisor), Some(DEFAULT));
+        }
         let opened_count = supervisor.system.opened_count;
         device_after_check(&mut supervisor);
         assert_eq!(supervisor.system.opened_count, opened_count, "the fallback is left alone");
