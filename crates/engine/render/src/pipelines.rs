@@ -298,7 +298,8 @@ impl Pipelines {
     }
 }
 
-/// Every mesh style, once for a scene without a level and once for a scene with one.
+/// The keys of all the mesh pipelines that could be needed: every mesh style, once for a scene without
+/// a level and once for a scene with one. A pipeline is compiled only when a model first needs it.
 fn mesh_keys() -> Vec<(MeshStyle, bool)> {
     let mut keys = Vec::new();
     for variant in [ShaderVariant::Plain, ShaderVariant::Rich] {

@@ -34,7 +34,7 @@ pub struct Supervisor<System: SoundSystem> {
     /// How many tries in a row have opened no device.
     failed_opens: u32,
     /// How many tries in a row have failed to open `chosen`, and opened the default device instead.
-    fallbacks: u32,
+    failed_tries_of_chosen: u32,
 }
 
 impl<System: SoundSystem> Supervisor<System> {
@@ -48,7 +48,7 @@ impl<System: SoundSystem> Supervisor<System> {
             device_names,
             chosen: None,
             failed_opens: 0,
-            fallbacks: 0,
+            failed_tries_of_chosen: 0,
         }
     }
 
@@ -69,14 +69,15 @@ impl<System: SoundSystem> Supervisor<System> {
         }
     }
 
-    /// Reopens the stream if it has failed, or if another device is now the best.
+    /// Reopens the stream if it has failed, or if another device is now the best. It also tries the
+    /// chosen device again, a few times, if that did not open.
     fn check(&mut self) {
         // A working stream takes frames between any two checks. A missing stream takes none, so
         // this also triggers the first attempt to open one.
         let has_stalled = !self.health.took_frames.swap(false, Relaxed);
         let is_lost = self.health.is_device_lost.load(Relaxed);
         let best = self.best_device();
-        let should_retry = (1..MAX_TRIES_OF_CHOSEN).contains(&self.fallbacks);
+        let should_retry = (1..MAX_TRIES_OF_CHOSEN).contains(&self.failed_tries_of_chosen);
         if has_stalled || is_lost || should_retry || best != self.chosen {
             self.reopen(best);
         }
@@ -110,7 +111,7 @@ impl<System: SoundSystem> Supervisor<System> {
         self.health.is_device_lost.store(false, Relaxed);
 
         if device != self.chosen {
-            self.fallbacks = 0;
+            self.failed_tries_of_chosen = 0;
         }
         match open_or_fall_back(&mut self.system, device.as_ref()) {
             Ok((stream, opened)) => {
@@ -119,7 +120,8 @@ impl<System: SoundSystem> Supervisor<System> {
                 self.stream = Some(stream);
                 self.failed_opens = 0;
                 let fell_back = opened != device.as_ref();
-                self.fallbacks = if fell_back { self.fallbacks.saturating_add(1) } else { 0 };
+                self.failed_tries_of_chosen =
+                    if fell_back { self.failed_tries_of_chosen.saturating_add(1) } else { 0 };
             }
             Err(error) => {
                 // Only the first failure in a row is logged.

@@ -56,6 +56,7 @@ impl Physics {
         ignored.sort();
         self.set_filtering(&ignored, true);
         self.resist_rolling();
+        self.resist_rocking();
         self.earlier_contacts.clear();
 
         let spin_travel = self.longest_risky_spin();

@@ -105,3 +105,20 @@ fn round_things_come_to_rest_and_stay_there() {
         assert_near(run.wait(20.0).middle("it"), resting, 1e-3);
     }
 }
+
+#[test]
+fn a_card_stops_rocking_on_a_barrel_but_a_plank_still_tips_off_it() {
+    let barrel = "{ kind = 'block', pos = [5, 0.3, -0.45], pitch = 90, shape = 'cylinder', size = [0.6, 0.9, 0.6] }";
+    let lying = |x: f32, size: &str| {
+        let thing = format!(
+            "{{ kind = 'block', name = 'it', pos = [{x}, 0.62, 0], size = {size}, body = 'dynamic' }}"
+        );
+        Run::new(&[barrel, &thing])
+    };
+    for x in [5.01, 5.02, 5.03, 5.04] {
+        let mut run = lying(x, "[0.085, 0.002, 0.055]");
+        assert!(run.wait(5.0).pose("it").pos.y > 0.5, "{x}");
+        assert!(run.velocity("it")[1].length() < 0.1, "{x}: {:?}", run.velocity("it"));
+    }
+    assert!(lying(5.25, "[2, 0.04, 0.3]").wait(3.0).pose("it").up().y < 0.9);
+}
