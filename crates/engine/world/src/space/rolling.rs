@@ -55,10 +55,10 @@ impl Physics {
             return None;
         }
         self.rapier.contact_pairs_with(rigid.colliders()[0]).find_map(|pair| {
+            // This also skips a pair whose other collider has been removed since the last step.
+            RigidContact::new(pair, colliders).filter(|contact| contact.impulse > 0.0)?;
             let both = [pair.collider1, pair.collider2].map(|handle| &colliders[handle]);
-            let curved = both.into_iter().find(|collider| is_curved(collider))?;
-            let is_pressing = RigidContact::new(pair, colliders)?.impulse > 0.0;
-            is_pressing.then(|| inner_radius(curved))
+            both.into_iter().find(|collider| is_curved(collider)).map(inner_radius)
         })
     }
 
