@@ -71,8 +71,9 @@ impl Waiter {
 }
 
 impl Drop for Waiter {
-    /// Waits for the thread's call to return. The session must not be destroyed during that call,
-    /// or by that thread.
+    /// Blocks until any `xrWaitFrame` on the background thread has returned. Otherwise the session
+    /// could be destroyed during that call. It could also be destroyed on the background thread, if
+    /// that thread held the last reference to it.
     fn drop(&mut self) {
         if self.is_waiting_in_background() {
             self.wait().ok();

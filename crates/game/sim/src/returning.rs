@@ -39,6 +39,7 @@ type RespawnQueue = Vec<Returning>;
 
 /// Registers the `returns_after` component, and the queue of entities that are waiting to respawn.
 pub(crate) fn register(game: &mut Registry) {
+    // No system adds this component, so `only_on` refuses a rule that waits for it elsewhere.
     game.component::<ReturnsAfter>("returns_after")
         .only_on(Prefab::has::<ReturnsAfter>)
         .needs("`health` or `spirit`, so that it can burst", |prefab, _| {

@@ -275,6 +275,7 @@ pub(crate) fn register(game: &mut Registry) {
 
 /// Registers the hinge (`TURNS` is true) or the slider under the scene key `key`.
 fn register_component<const TURNS: bool>(game: &mut Registry, key: &'static str) {
+    // No system adds this component, so `only_on` refuses a rule that waits for it elsewhere.
     let options = game.component::<Joint<TURNS>>(key).traced().only_on(Prefab::has::<Joint<TURNS>>);
 
     // Each `needs` is a check on scenes. Its text says what the component requires, for the error

@@ -54,6 +54,7 @@ pub(crate) fn register(game: &mut Registry) {
         prefab.has::<Zone>() || can_enter(prefab)
     }
 
+    // No system adds this component, so `only_on` refuses a rule that waits for it elsewhere.
     game.runtime_component::<Zone>("zone").traced().only_on(Prefab::has::<Zone>);
 
     game.event_of::<Entered>("entered", can_be_in_event);

@@ -92,7 +92,8 @@ fn fit_model(
     let model_extent = extent([min, max]);
 
     // A kind with `Fit::None` is normally left unscaled. But if a file replaces its built-in model,
-    // the file is scaled to be as large as that model. These are that model's bounds.
+    // the file is scaled to be as large as that model. In that case, `replaced_bounds` is the bounding
+    // box of the built-in model.
     let replaced_bounds = match preset.model {
         Some(built_in) if keys.fit.is_none() && fit == Fit::None => {
             models.replaced_bounds(model.index, built_in)

@@ -71,6 +71,7 @@ impl Tune for Bell {
 /// Registers the `bell` component and its events. Each event's predicate says which entities a test
 /// script may name in it.
 pub(crate) fn register(game: &mut Registry) {
+    // No system adds this component, so `only_on` refuses a rule that waits for it elsewhere.
     game.component::<Bell>("bell").only_on(Prefab::has::<Bell>).needs_a_body();
     game.event_of::<Muffled>("muffled", Prefab::has::<Bell>);
     game.event_of::<Attack>("attack", |prefab| prefab.kind == "player" || prefab.has::<Bell>());

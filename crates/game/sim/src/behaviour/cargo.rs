@@ -127,6 +127,7 @@ impl Tune for Lends {
 
 /// Registers the components and events of the car's load: `cargo`, `offering` and `lends`.
 pub(crate) fn register(game: &mut Registry) {
+    // No system adds this component, so `only_on` refuses a rule that waits for it elsewhere.
     game.component::<Cargo>("cargo").only_on(Prefab::has::<Cargo>).needs_a_body();
     game.component::<Offering>("offering").only_on(Prefab::has::<Offering>).needs_a_body();
     game.component::<Lends>("lends").only_on(Prefab::has::<Lends>).needs_a_body();

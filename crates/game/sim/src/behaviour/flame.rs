@@ -34,6 +34,7 @@ impl Tune for Flame {
 }
 
 pub(crate) fn register(game: &mut Registry) {
+    // No system adds this component, so `only_on` refuses a rule that waits for it elsewhere.
     game.component::<Flame>("flame").only_on(Prefab::has::<Flame>);
     game.event_of::<LanternOut>("lantern_out", Prefab::has::<Flame>);
     game.event_of::<LanternLit>("lantern_lit", Prefab::has::<Flame>);

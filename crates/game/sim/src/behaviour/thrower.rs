@@ -96,6 +96,7 @@ pub(crate) fn register(game: &mut Registry) {
     // Each event's predicate says which entities a test script may name in it. `swapped` names
     // none.
     game.event_of::<Swapped>("swapped", |_| false);
+    // No system adds this component, so `only_on` refuses a rule that waits for it elsewhere.
     game.component::<Thrower>("thrower").only_on(Prefab::has::<Thrower>);
     game.component::<Quiver>("quiver")
         .only_on(Prefab::has::<Quiver>)

@@ -64,6 +64,7 @@ impl Tune for Grab {
 /// Registers the `grab` component, which makes its body dynamic. A jointed object may not have a
 /// `handle`.
 pub(super) fn register(game: &mut Registry) {
+    // No system adds this component, so `only_on` refuses a rule that waits for it elsewhere.
     let options = game.component::<Grab>("grab").only_on(Prefab::has::<Grab>);
     options.makes_dynamic = true;
     options

@@ -64,6 +64,7 @@ impl Tune for Socket {
 /// Registers the `socket` component and its event. When a scene is linked, the names that each
 /// socket refers to are checked and then resolved.
 pub(super) fn register(game: &mut Registry) {
+    // No system adds this component, so `only_on` refuses a rule that waits for it elsewhere.
     game.component::<Socket>("socket").only_on(Prefab::has::<Socket>);
     game.event_of::<Socketed>("socketed", |prefab| prefab.has::<Grab>() || prefab.has::<Socket>());
     game.event_needs("socketed", Scene::has::<Socket>);
