@@ -3,9 +3,12 @@
 
 @group(0) @binding(8) var sun_map: texture_2d_array<f32>;
 @group(0) @binding(9) var occlusion_volume: texture_2d<f32>;
+@group(0) @binding(12) var moving_sun_map: texture_2d<f32>;
 
 // The width and height of the sun's shadow map. It must match `MAP_SIZE` in sun.rs.
 const SUN_MAP_SIZE: f32 = 2048.0;
+// The same for the map of moving objects. It must match `MOVING_MAP_SIZE` in sun.rs.
+const MOVING_SUN_MAP_SIZE: f32 = 1024.0;
 // The largest distance that the volume stores. It must match occlusion.rs.
 const MAX_DISTANCE_VOXELS: f32 = 8.0;
 
@@ -61,6 +64,20 @@ fn sun_visibility(world: vec3f, normal: vec3f) -> f32 {
     return mix(1.0, light, edge_fade.y);
 }
 
+// Returns the fraction of sunlight that moving objects let through to a point. Their map covers the
+// near cascade, and fades out toward its edge.
+fn moving_sun_visibility(world: vec3f) -> f32 {
+    let position = vec4f(world + frame.to_sun * 0.03, 1.0) * frame.sun_from_world[0];
+    let coordinates = (position.xy * 0.5 + 0.5) * MOVING_SUN_MAP_SIZE - 0.5;
+    let uv = (floor(coordinates) + 1.0) / MOVING_SUN_MAP_SIZE;
+    let lit = step(textureGather(0, moving_sun_map, shadow_sampler, uv), vec4f(max(position.z, 0.0)));
+    // `textureGather` returns the upper row first, and then the lower row in reverse.
+    let fraction = fract(coordinates);
+    let rows = mix(lit.wx, lit.zy, fraction.x);
+    let edge_fade = 1.0 - smoothstep(0.85, 0.97, max(abs(position.x), abs(position.y)));
+    return mix(1.0, mix(rows.x, rows.y, fraction.y), edge_fade);
+}
+
 // Returns the distance to the nearest surface in voxels (x) and the visible fraction of the sky
 // (y), at a position in voxels.
 //
@@ -92,7 +109,8 @@ fn volume_edge_fade(position: vec3f) -> f32 {
 }
 
 // Returns how much sunlight, skylight and ambient light the level lets through to a surface.
-fn light_visibility(world: vec3f, normal: vec3f) -> LightVisibility {
+// `receives_moving` says whether moving objects shade it too.
+fn light_visibility(world: vec3f, normal: vec3f, receives_moving: bool) -> LightVisibility {
     let position = voxel_from_world(world);
     var occlusion = 0.0;
     var sky = 1.0;
@@ -110,7 +128,8 @@ fn light_visibility(world: vec3f, normal: vec3f) -> LightVisibility {
     }
 
     let weight = volume_edge_fade(position);
-    return LightVisibility(sun_visibility(world, normal), mix(1.0, sky, weight), 1.0 - occlusion * weight);
+    let sun = sun_visibility(world, normal) * select(1.0, moving_sun_visibility(world), receives_moving);
+    return LightVisibility(sun, mix(1.0, sky, weight), 1.0 - occlusion * weight);
 }
 
 // Returns 1 if the level has a floor between a point and a shadow caster `gap` metres above it, and

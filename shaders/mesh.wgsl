@@ -237,7 +237,8 @@ fn lamp_lighting(brdf: BrdfInputs, normal: vec3f, surface: Surface) -> Lighting 
 // `normal` includes the normal map, and `surface` does not.
 fn compute_lighting(in: MeshVaryings, brdf: BrdfInputs, normal: vec3f, surface: Surface) -> Lighting {
     let to_eye = normalize(surface.to_eye);
-    let visibility = light_visibility(in.world, surface.normal);
+    let is_moving = (in.flags & MOVING_CASTER) != 0u;
+    let visibility = light_visibility(in.world, surface.normal, !is_moving);
     let edge = 1.0 - saturate(dot(normal, to_eye));
     var light = ambient_light(brdf, normal, to_eye, edge);
 
@@ -251,7 +252,6 @@ fn compute_lighting(in: MeshVaryings, brdf: BrdfInputs, normal: vec3f, surface: 
     let lamps = lamp_lighting(brdf, normal, surface);
     light += lamps.surface * visibility.ambient;
 
-    let is_moving = (in.flags & MOVING_CASTER) != 0u;
     // A rim of skylight lifts characters off a dark background.
     light += f32(is_moving) * frame.sky_ambient * (brdf.diffuse + 0.15) * edge * edge * edge;
     return Lighting(light, lamps.mist);
@@ -307,7 +307,9 @@ fn shade(in: MeshVaryings, front: bool, view: u32) -> Shaded {
         if frame.mist > 0.0 {
             // The mist's own colour, lit by the sky, the sun and the nearby lights.
             let mist = 0.5 * frame.sky_ambient + 0.3 * frame.sunlight + 0.2 * lighting.mist;
-            light = mix(light, mist, mist_opacity(eye, in.world, length(offset)));
+            // The mist lies close to the ground, so it is in the grounding shadow too. Over dark
+            // ground it would otherwise wash the shadow out.
+            light = mix(light, mist * grounding, mist_opacity(eye, in.world, length(offset)));
         }
         // Exponential squared fog, which fades a distant surface into the sky behind it.
         let fog_depth = length(offset) * frame.fog_density;

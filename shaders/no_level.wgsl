@@ -2,7 +2,7 @@
 // light.
 
 // With no level, all of the sunlight, skylight and ambient light reaches every surface.
-fn light_visibility(world: vec3f, normal: vec3f) -> LightVisibility {
+fn light_visibility(world: vec3f, normal: vec3f, receives_moving: bool) -> LightVisibility {
     return LightVisibility(1.0, 1.0, 1.0);
 }
 

@@ -10,8 +10,6 @@ struct PoseBatch {
     // weights instead of a transform.
     joint_count: u32,
     first_weight_slot: u32,
-    // How many of the slots are in `source_joints`. The rest are set to zero.
-    source_joint_count: u32,
 }
 
 struct InstancePose {
@@ -69,9 +67,9 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     var pose_weights = vec4f(first_clip_weights, second_clip_weights);
     // Each turn of the loop adds one row of the current pose, which is the one in `poses.x`. After
     // its third row, the next pose and its weight shift into x. The loop ends when no weight is
-    // left. A slot that the source lacks skips the loop, and stays zero.
+    // left.
     var source_row = 0u;
-    while any(pose_weights > vec4f(0.0)) && joint < batch.source_joint_count {
+    while any(pose_weights > vec4f(0.0)) {
         sum += source_joints[poses.x + source_row] * (factors[source_row] * pose_weights.x);
         source_row = (source_row + 1u) % 3u;
         if source_row == 0u {

@@ -66,13 +66,14 @@ const NIGHTS: [(&str, &[[f32; 3]]); 3] = [
 const NEVER_MOVES: &str = "--never moves";
 /// Each row's name, the arguments that `onigokko sim --bot` takes for it, and how many nights
 /// out of 20 it must win.
-const PLAYERS: [(&str, &str, RangeInclusive<usize>); 11] = [
+const PLAYERS: [(&str, &str, RangeInclusive<usize>); 12] = [
     ("easy", "--difficulty easy", 19..=20),
     ("normal", "--difficulty normal", 14..=19),
     ("hard", "--difficulty hard", 4..=12),
     ("never drives", "--never drives", 0..=0),
     ("never moves", NEVER_MOVES, 0..=0),
     ("only mashes", "--style mashing", 0..=0),
+    ("only flicks", "--style flicking", 0..=0),
     ("seated", "--style seated", 10..=20),
     ("one-handed", "--style one-handed", 10..=20),
     ("a gamepad alone", "--style gamepad", 10..=20),

@@ -35,6 +35,15 @@ pub fn model() -> Model {
     car.with_baked_occlusion(0.025)
 }
 
+/// The car's outline in pale, clear blue, which replays the best lap of a time trial.
+pub fn ghost() -> Model {
+    const MIST: Material = Material::new("mist", 1.0).finished(Finish::Wisp);
+    let wheel_at = |z| ellipsoid(10, 0.012, WHEEL_RADIUS, WHEEL_RADIUS).moved(HUB.with_z(z));
+    let wheels = (wheel_at(HUB.z) + wheel_at(-HUB.z)).plus_mirror_x();
+    let outline = (body() + mudguards() + drum() + wheels).coloured(Colour(0xa8e0ff));
+    Model::new("ghost_car").with(MIST, outline.each_vertex(|vertex| vertex.colour.w = 0.3))
+}
+
 /// The car's painted shell: a tub, and a bonnet that tapers towards the front.
 fn body() -> Shape {
     let tub = rounded_box(vec3(0.104, 0.056, 0.17), 0.022, 3).at(0.0, 0.052, -0.055);

@@ -10,6 +10,7 @@ mod creatures;
 mod emblem;
 mod glb;
 mod hand;
+mod hazards;
 mod kit;
 mod model;
 mod oni;
@@ -33,6 +34,7 @@ const CATALOGUE: &[fn() -> Model] = &[
     oni::shield::model,
     oni::mask::model,
     car::model,
+    car::ghost,
     hand::left,
     hand::right,
     hand::plain_left,
@@ -65,7 +67,11 @@ const CATALOGUE: &[fn() -> Model] = &[
     scenery::table::mossy,
     oni::dress::mountain,
     oni::dress::festival,
+    oni::chief::mountain,
+    oni::chief::festival,
     orb::model,
+    hazards::fireball,
+    hazards::spike,
     terraces::model,
     terraces::pagoda::model,
     terraces::peaks::model,

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use onigokko_audio::{Bank, Mixer, Music};
 use onigokko_gpu::GpuChoice;
-use onigokko_world::{Game, Input, Registry, Scene, Sim};
+use onigokko_world::{Game, Input, Registry, Scene, Sim, Track};
 
 use crate::assets::GameContent;
 use crate::assets::embedded::Embedded;
@@ -43,6 +43,9 @@ pub struct App {
     pub bot: Option<Bot>,
     /// How the game is scored. Without this, no best scores are kept.
     pub scoring: Option<Scoring>,
+    /// Returns the path of the fastest attempt in this run, in a game with a time trial. `play` keeps
+    /// the shortest for each built-in scene, as [`Viewer::best_track`](crate::present::Viewer).
+    pub best_track: fn(&Sim) -> Option<&Track>,
     /// Describes the state of the game for the summary that `sim` prints. The default lists the
     /// game's status fields.
     pub summary: fn(&Sim) -> Option<String>,
@@ -131,6 +134,7 @@ impl App {
             title_screen: None,
             bot: None,
             scoring: None,
+            best_track: |_| None,
             summary: |sim| {
                 let fields = sim.status().map(|(name, value)| format!("{name} {value}"));
                 fields.reduce(|all, field| format!("{all}, {field}"))
@@ -250,7 +254,9 @@ impl App {
             // A game without scoring has no scenes whose scores are kept.
             None => Scores::new("", &[]),
         };
-        Store::new(self.default_settings(), scores)
+        let mut store = Store::new(self.default_settings(), scores);
+        store.progress.lesson_names = self.registry.lessons();
+        store
     }
 
     /// The source of input for a demo: the game's bot, or a player who stands still if the game has

@@ -186,6 +186,11 @@ impl Messages {
         self.with(id, &[])
     }
 
+    /// Whether there is a message with this id.
+    pub(crate) fn has(&self, id: &str) -> bool {
+        self.bundle.has_message(id)
+    }
+
     /// Like [`Self::get`], with values for the message's variables.
     pub fn with(&self, id: &str, arguments: &[(&str, Argument<'_>)]) -> Arc<str> {
         self.cached((id, arguments), || {

@@ -29,6 +29,7 @@ pub use material::{Alpha, Image, Map, Material, Pixels, Sampling, Wrap};
 pub use mesh::{Mesh, Morph, Part, Vertex};
 pub use model::{Model, bounds};
 pub use rig::{
-    Attack, Facing, Lean, Purpose, Rig, RigClip, RigOptions, Role, Roles, Stance, Wheel, Wheels,
+    Attack, Expression, Face, Facing, Lean, Purpose, Rig, RigClip, RigOptions, Role, Roles, Stance,
+    Wheel, Wheels, signed_hash,
 };
 pub use skeleton::Skeleton;

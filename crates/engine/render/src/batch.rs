@@ -24,6 +24,8 @@ pub(crate) struct Runs {
     pub live: Range<u32>,
     /// Ranges of `Planner::instances`.
     pub drawn: [Range<u32>; DRAWN_RUNS],
+    /// Whether any of the instances is a moving object that casts a shadow.
+    pub has_a_moving_caster: bool,
 }
 
 impl Runs {

@@ -15,6 +15,8 @@ const MAX_SHADOW_ERROR_TEXELS: f32 = 2.0;
 const PENUMBRA_METRES: f32 = 0.5;
 /// How far below its caster a grounding shadow can fall.
 const MAX_SHADOW_DROP_METRES: f32 = 32.0;
+/// How far from a moving caster its shadow from the sun is allowed for.
+const MAX_SUN_SHADOW_METRES: f32 = 5.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Sphere {
@@ -54,6 +56,16 @@ impl Frustums {
         Self { planes: planes.map(f32x8::from_array), shadow_margins: shadow_margins.into() }
     }
 
+    /// Widens the test of [`Self::may_be_visible`] to allow for shadows that the sun casts.
+    /// `to_sun` is a unit vector.
+    #[must_use]
+    pub fn with_sun_shadows(self, to_sun: Vec3) -> Self {
+        let [x, y, z, _] = self.planes;
+        let inward_per_metre = -(x * to_sun.x + y * to_sun.y + z * to_sun.z);
+        let margins = inward_per_metre * MAX_SUN_SHADOW_METRES;
+        Self { shadow_margins: self.shadow_margins.max(margins), ..self }
+    }
+
     /// Whether a bounding sphere, or the shadow that it casts straight down, may be in either eye's
     /// view. The test is conservative: `false` means that both are certainly out of view.
     #[inline]
@@ -82,7 +94,7 @@ pub(crate) struct Culler {
     pub head: Vec3,
     pub gaze: Vec3,
     pub cascades: [Cascade; 2],
-    frustums: Frustums,
+    pub frustums: Frustums,
     /// The width in metres that the smallest pixel covers at a distance of 1 m.
     pixel_size: f32,
 }

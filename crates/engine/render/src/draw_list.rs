@@ -103,7 +103,8 @@ pub enum Posture {
         /// The blend factor: 0 gives `from`, and 1 gives `to`.
         amount: f32,
     },
-    /// The model's joints start at this index of [`DrawList::live_joints`].
+    /// The model's joints start at this index of [`DrawList::live_joints`]. Any morph weights
+    /// follow them, as [`BakedPoses::append`](crate::BakedPoses::append) writes them.
     Live(u32),
 }
 

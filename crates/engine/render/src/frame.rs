@@ -94,7 +94,7 @@ impl BoundBuffers {
         shadow: &'a ShadowMap,
         level: Option<&'a LevelMaps>,
     ) -> Vec<Binding<'a>> {
-        // Without a level, the last four bindings are placeholders that no shader reads.
+        // Without a level, the last five bindings are placeholders that no shader reads.
         vec![
             Binding::Uniform(&self.frame),
             Binding::Storage(&self.poses),
@@ -108,6 +108,7 @@ impl BoundBuffers {
             Binding::Texture(level.map_or(&layouts.white, |maps| &maps.occlusion)),
             Binding::Storage(level.map_or(&self.lamp_maps, |maps| &maps.lamp_maps)),
             Binding::Storage(&self.lamp_maps),
+            Binding::Texture(level.map_or(&layouts.white, |maps| &maps.moving_sun.view)),
         ]
     }
 }

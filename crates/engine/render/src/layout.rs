@@ -123,7 +123,6 @@ pub struct PoseBatch {
     pub instance_count: u32,
     pub joint_count: u32,
     pub first_weight_slot: u32,
-    pub source_joint_count: u32,
 }
 
 /// The input of the pose pass for one instance. `pose.wgsl` documents the fields.

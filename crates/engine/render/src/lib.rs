@@ -5,7 +5,7 @@
 //!
 //! 1. A compute pass poses every joint.
 //! 2. A top-down pass draws the grounding shadows, which fall straight down from objects.
-//! 3. In a scene with a level, a pass draws the sun's shadow map.
+//! 3. In a scene with a level, two passes draw the sun's shadow maps.
 //! 4. The colour pass draws the views.
 //! 5. For a runtime that needs an image for each eye, the views are copied into those.
 //!
@@ -13,6 +13,7 @@
 #![warn(missing_docs)]
 
 mod assets;
+mod baked_poses;
 mod batch;
 mod cascades;
 mod cull;
@@ -43,6 +44,7 @@ mod targets;
 mod view;
 
 pub use assets::Assets;
+pub use baked_poses::BakedPoses;
 pub use cull::Frustums;
 pub use draw_list::{
     Atmosphere, ClipTime, Cone, DrawList, Falloff, Instance, Light, ModelId, Posture, ScreenFade,

@@ -2,6 +2,7 @@
 //! detail.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::{Affine3A, Vec3, Vec3A};
 use onigokko_model::{Alpha, Chunk, Lod, Lods, Model};
@@ -82,7 +83,7 @@ pub(crate) struct ModelData {
 /// The data that is uploaded to the GPU along with the model's vertices and images.
 pub(crate) struct Baked {
     /// The rest pose, then each frame of each baked clip.
-    pub joints: Vec<Rows>,
+    pub joints: Arc<[Rows]>,
     /// The indices of every level of detail.
     pub indices: Vec<u32>,
 }
@@ -130,7 +131,7 @@ impl ModelData {
             has_blending: materials().any(|material| material.alpha == Alpha::Blend),
             clips,
         };
-        (model_data, Baked { joints: baker.joints, indices })
+        (model_data, Baked { joints: baker.joints.into(), indices })
     }
 
     /// Returns the coarsest level of detail whose error is at most `error`, in model units.

@@ -54,9 +54,8 @@ impl Passes<'_> {
         let pipeline = &self.pipelines.pose;
         for (batch, model) in self.with_models(self.plan.batches()) {
             let &ModelData { joint_count, first_weight_slot, .. } = batch.model_data;
-            // Poses the instances in `run`. `source` binds the stored poses to read, each of which
-            // has `source_joint_count` slots.
-            let mut dispatch = |run: &Range<u32>, source: &BindGroup, source_joint_count| {
+            // Poses the instances in `run`. `source` binds the stored poses to read.
+            let mut dispatch = |run: &Range<u32>, source: &BindGroup| {
                 if run.is_empty() {
                     return;
                 }
@@ -66,7 +65,6 @@ impl Passes<'_> {
                     instance_count,
                     joint_count,
                     first_weight_slot,
-                    source_joint_count,
                 };
                 // One thread computes one row of one joint.
                 let threads = instance_count * joint_count * ROWS_PER_JOINT;
@@ -80,10 +78,8 @@ impl Passes<'_> {
                     groups.div_ceil(MAX_DISPATCH_WIDTH),
                 ]);
             };
-            dispatch(&batch.runs.baked, &model.baked, joint_count);
-            // A baked pose has slots for its joints and then for its morph weights. A live pose has
-            // only the joints, and their number is `first_weight_slot`.
-            dispatch(&batch.runs.live, &self.frame.live_group, first_weight_slot);
+            dispatch(&batch.runs.baked, &model.baked);
+            dispatch(&batch.runs.live, &self.frame.live_group);
         }
         // A barrier lets the later passes read the posed joints.
         commands.publish_compute();
@@ -134,6 +130,23 @@ impl Passes<'_> {
             self.draw_caster_parts(commands, pipelines, model, lod, instances, |part| {
                 part.blocks_sun
             });
+        }
+    }
+
+    /// Draws the moving casters of the sun's shadow, with the detail of their grounding shadows.
+    ///
+    /// A model's casters are drawn together, so any fixed ones among them are drawn too. That is
+    /// harmless, since they already cast the same shadow.
+    pub fn draw_moving_sun_casters(&self, commands: &mut Commands<'_, InPass>) {
+        commands.bind_instances(&self.frame.instances);
+        let pipelines = &self.pipelines.moving_sun_casters;
+        let batches = self.plan.batches().filter(|batch| batch.runs.has_a_moving_caster);
+        for (batch, model) in self.with_models(batches) {
+            for (lod, instances) in batch.casters() {
+                self.draw_caster_parts(commands, pipelines, model, lod, instances, |part| {
+                    part.blocks_sun
+                });
+            }
         }
     }
 

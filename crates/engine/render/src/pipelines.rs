@@ -15,6 +15,7 @@ use onigokko_shaders as spirv;
 use crate::OverlayVertex;
 use crate::cascades::ShadowBounds;
 use crate::layout::{AlphaMask, Instance, Material, PoseBatch, Vertex};
+use crate::sun::{self, Casters};
 
 /// How many of the frame's bindings the pose and shadow passes use.
 pub(crate) const PREPASS_BINDINGS: usize = 4;
@@ -55,6 +56,7 @@ impl Layouts {
             image,                // Occlusion volume
             storage,              // Baked shadow maps of lamps
             storage,              // This frame's shadow maps of lamps
+            image,                // Sun shadow map of moving objects
         ];
         let maps = [[image, Type::SAMPLER]; 5];
         // This is sRGB and has mipmaps, like a colour map, because software drivers compile a
@@ -150,6 +152,7 @@ pub(crate) struct Pipelines {
     pub pose: Pipeline,
     pub casters: CasterPipelines,
     pub sun_casters: CasterPipelines,
+    pub moving_sun_casters: CasterPipelines,
     pub morphed_caster: Pipeline,
     pub shadow_blur: Pipeline,
     plain_shaders: MeshShaders,
@@ -190,6 +193,8 @@ impl Pipelines {
         let pose_groups = [&layouts.prepass_frame, &layouts.stored_joints];
 
         let sun_caster = DrawSpec { vertex: c"from_the_sun", ..caster_spec(&caster) };
+        let sun_casters =
+            |casters| CasterPipelines::new(gpu, layouts, &sun::pass(gpu, casters)?, sun_caster);
         let sky = DrawSpec { depth: Depth::Test, ..default_spec(&backdrop, c"sky") };
         let screen_fade =
             DrawSpec { blend: Blend::Over, ..default_spec(&backdrop, c"screen_fade") };
@@ -200,7 +205,8 @@ impl Pipelines {
             pose: PipelineLayout::new::<PoseBatch>(gpu, &pose_groups)?
                 .compute(&load(spirv::POSE)?, c"main")?,
             casters: CasterPipelines::new(gpu, layouts, shadow_pass, caster_spec(&caster))?,
-            sun_casters: CasterPipelines::new(gpu, layouts, &crate::sun::pass(gpu)?, sun_caster)?,
+            sun_casters: sun_casters(Casters::Static)?,
+            moving_sun_casters: sun_casters(Casters::Moving)?,
             morphed_caster: layout(&[&layouts.prepass_frame, &layouts.extras])?
                 .draw(shadow_pass, caster_spec(&morphed_caster))?,
             shadow_blur: PipelineLayout::new::<ShadowBounds>(gpu, &[&layouts.one_texture])?
@@ -252,6 +258,8 @@ impl Pipelines {
             pose,
             casters: CasterPipelines { solid: caster, cutout: cutout_caster },
             sun_casters: CasterPipelines { solid: sun_caster, cutout: cutout_sun_caster },
+            // These have the same shaders as `sun_casters`.
+            moving_sun_casters: _,
             morphed_caster,
             shadow_blur,
             plain_shaders: _,

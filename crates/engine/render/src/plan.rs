@@ -127,7 +127,10 @@ impl Planner {
     /// Plans a frame: culls, sorts and packs its instances and lights, and decides whether the
     /// sun's shadow map must be redrawn. `size` is the size of each view's image, in pixels.
     pub fn plan(&mut self, list: &DrawList, views: &[View], size: [u32; 2]) {
-        let culler = Culler::new(views, size);
+        let mut culler = Culler::new(views, size);
+        if self.is_in_level() {
+            culler.frustums = culler.frustums.with_sun_shadows(list.atmosphere.to_sun);
+        }
         let level = self.volume.map(|volume| LevelLighting {
             sun_from_world: sun::cascades(culler.head, list.atmosphere.to_sun),
             volume,
@@ -143,6 +146,7 @@ impl Planner {
         self.gather_drawn_instances();
 
         self.live_joints.clear();
+        self.live_joints.reserve(list.live_joints.capacity());
         self.live_joints.extend(list.live_joints.iter().copied().map(rows));
         self.lights.fill(&list.lights, &culler);
 
@@ -173,10 +177,17 @@ impl Planner {
                     stats.triangles += lod.indices.len() / 3 * instances.len();
                 }
             }
-            // Grounding shadows count as one for each level of detail in use.
+            // Grounding shadows count as one for each level of detail in use. In a level, moving
+            // objects are drawn once more, part by part, for the sun.
+            let casts_sun_shadow = self.is_in_level() && batch.runs.has_a_moving_caster;
             for (lod, instances) in batch.casters() {
+                let triangles = lod.indices.len() / 3 * instances.len();
                 stats.mesh_draws += 1;
-                stats.triangles += lod.indices.len() / 3 * instances.len();
+                stats.triangles += triangles;
+                if casts_sun_shadow {
+                    stats.mesh_draws += lod.parts.len() as u32;
+                    stats.triangles += triangles;
+                }
             }
         }
         stats
@@ -271,6 +282,8 @@ impl Planner {
         for instance in &self.packed {
             let runs = &mut self.runs[instance.model as usize];
             runs.posed_mut(instance.is_live).end += 1;
+            runs.has_a_moving_caster |=
+                instance.attributes.flags & layout::Instance::MOVING_CASTER != 0;
             for &run in instance.drawn_runs.iter().flatten() {
                 runs.drawn[usize::from(run)].end += 1;
             }
@@ -396,7 +409,7 @@ fn append_to_run(indices: &mut [u32], run: &mut Range<u32>, index: u32) {
     run.end += 1;
 }
 
-/// Whether an instance is drawn into the sun's shadow map. Only static ones are.
+/// Whether an instance is drawn into the sun's cached shadow map. Only static ones are.
 fn blocks_sun(instance: &Instance) -> bool {
     matches!(instance.shadow, Shadow::Fixed | Shadow::Level)
 }

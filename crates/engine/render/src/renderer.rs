@@ -17,7 +17,6 @@ use crate::passes::{HiddenAreaMesh, Passes};
 use crate::pipelines::{Layouts, Pipelines};
 use crate::shadow::ShadowMap;
 use crate::staging::{GpuScene, GpuStager, SceneContent, StagedScene, Stager};
-use crate::sun::SunMap;
 use crate::targets::Targets;
 use crate::{
     Assets, DEPTH_FORMAT, DrawList, DrawStats, Fov, ModelId, OverlayVertex, Planner, View,
@@ -298,7 +297,7 @@ impl Renderer {
             area: padded_area,
             stereo_images,
             shadow: &self.shadow,
-            sun: self.level.as_ref().map(|level| &level.sun),
+            level: self.level.as_ref(),
             stopwatch: self.frames[0].stopwatch.as_ref().filter(|_| self.is_timed),
             sample_counter: self.sample_counter.as_ref(),
             passes: Passes {
@@ -374,7 +373,7 @@ struct FrameRecorder<'a> {
     /// The colour and the depth of a [`Target::Stereo`].
     stereo_images: [Option<StereoImage<'a>>; 2],
     shadow: &'a ShadowMap,
-    sun: Option<&'a SunMap>,
+    level: Option<&'a LevelMaps>,
     stopwatch: Option<&'a Stopwatch<4>>,
     sample_counter: Option<&'a SampleCounter>,
 }
@@ -395,20 +394,22 @@ impl FrameRecorder<'_> {
         );
     }
 
-    /// Records the grounding shadow map, and the sun's shadow map if it is out of date.
+    /// Records the grounding shadow map, and in a level those of the sun's maps that are out of date.
     fn record_shadows(&self, commands: &mut Commands<'_>) {
         let Passes { plan, pipelines, .. } = self.passes;
         self.shadow.record(commands, &pipelines.shadow_blur, plan.shadow_bounds, |commands| {
             self.passes.draw_casters(commands)
         });
 
-        if let Some(sun) = self.sun
-            && plan.redraws_sun_map
-        {
+        let Some(LevelMaps { sun, moving_sun, .. }) = self.level else { return };
+        if plan.redraws_sun_map {
             commands.pass(&sun.pass, &sun.framebuffer, |commands| {
                 self.passes.draw_sun_casters(commands)
             });
         }
+        commands.pass(&moving_sun.pass, &moving_sun.framebuffer, |commands| {
+            self.passes.draw_moving_sun_casters(commands)
+        });
     }
 
     /// Copies the part that was drawn to each eye's own images, if the target has them.

@@ -1,7 +1,8 @@
-//! The shadow map of the sun or the moon. Only a scene with a level has one.
+//! The shadow maps of the sun or the moon. Only a scene with a level has them.
 //!
-//! Only static geometry casts into the map, so it is redrawn only when that geometry or the sun's
-//! direction changes, or when the head has moved a few metres.
+//! Static geometry casts into one map, which is redrawn only when that geometry or the sun's
+//! direction changes, or when the head has moved a few metres. Moving objects cast into a smaller
+//! map, which covers only the near cascade and is redrawn in every frame.
 
 use glam::{Affine3A, Mat3, Vec3};
 use onigokko_gpu::vk::{
@@ -13,10 +14,19 @@ use crate::layout::{Rows, rows};
 
 /// The map's width and height, in texels. It must match `SUN_MAP_SIZE` in `level.wgsl`.
 const MAP_SIZE: u32 = 2048;
+/// The same for the map of moving objects. It must match `MOVING_SUN_MAP_SIZE` in `level.wgsl`.
+const MOVING_MAP_SIZE: u32 = 1024;
 /// The widths of the near and the far cascade.
 const CASCADE_METRES: [f32; 2] = [40.0, 240.0];
 /// A cascade's length along the sun's rays, centred on the head.
 const DEPTH_METRES: f32 = 400.0;
+
+/// The objects that a map holds.
+#[derive(Clone, Copy)]
+pub(crate) enum Casters {
+    Static,
+    Moving,
+}
 
 pub(crate) struct SunMap {
     pub pass: Pass,
@@ -48,14 +58,18 @@ pub(crate) fn cascades(head: Vec3, to_sun: Vec3) -> [Rows; 2] {
 }
 
 /// Creates the render pass that draws the map, in the best format that the device supports.
-pub(crate) fn pass(gpu: &Gpu) -> Result<Pass> {
+pub(crate) fn pass(gpu: &Gpu, casters: Casters) -> Result<Pass> {
+    let views = match casters {
+        Casters::Static => CASCADE_METRES.len() as u32,
+        Casters::Moving => 1,
+    };
     let format = [Format::R16_UNORM, Format::R32_SFLOAT].into_iter().find(|&format| {
         gpu.supports(format, Feature::COLOR_ATTACHMENT_BLEND | Feature::SAMPLED_IMAGE_FILTER_LINEAR)
     });
     Pass::new(
         gpu,
         PassSpec {
-            views: CASCADE_METRES.len() as u32,
+            views,
             format: format.unwrap_or(Format::R16_SFLOAT),
             depth: None,
             keeps_depth: false,
@@ -66,14 +80,15 @@ pub(crate) fn pass(gpu: &Gpu) -> Result<Pass> {
 }
 
 impl SunMap {
-    /// Creates the sun's shadow map, with one array layer for each cascade.
-    pub fn new(gpu: &Gpu) -> Result<Self> {
-        let pass = pass(gpu)?;
-        let spec = ImageSpec::new(
-            [MAP_SIZE; 2],
-            pass.spec.format,
-            Usage::COLOR_ATTACHMENT | Usage::SAMPLED,
-        );
+    /// Creates one of the sun's shadow maps, with an array layer for each of its cascades.
+    pub fn new(gpu: &Gpu, casters: Casters) -> Result<Self> {
+        let pass = pass(gpu, casters)?;
+        let size = match casters {
+            Casters::Static => MAP_SIZE,
+            Casters::Moving => MOVING_MAP_SIZE,
+        };
+        let spec =
+            ImageSpec::new([size; 2], pass.spec.format, Usage::COLOR_ATTACHMENT | Usage::SAMPLED);
         let view = Image::new(gpu, ImageSpec { layers: pass.spec.views, ..spec })?.view()?;
         Ok(Self { framebuffer: pass.framebuffer(&[&view])?, pass, view })
     }

@@ -52,7 +52,7 @@ pub mod invariants;
 
 pub use base::math::{GRAVITY, Pose};
 pub use base::{
-    DT, Id, IdMap, LONGEST_RUN_SECONDS, PrefabId, Random, Scratch, TICKS_PER_SECOND, math,
+    DT, Id, IdMap, LONGEST_RUN_SECONDS, PrefabId, Random, Scratch, TICKS_PER_SECOND, Track, math,
     read_tick, seconds_at, tick_at, ticks,
 };
 pub use ecs::{AnyEvent, Data, Event, Events, Previous, Start, World, activity};
@@ -62,11 +62,11 @@ pub use game::{
     Tick,
 };
 pub use glam;
-#[doc(hidden)]
-pub use input::ControlScheme;
 pub use input::{
     Action, ActionOptions, Actions, Comfort, DeviceInput, Difficulty, Hand, Movement, NewGame,
     Stick, Turning, control,
 };
+#[doc(hidden)]
+pub use input::{ControlScheme, lessons};
 pub use scene::{ComponentOptions, TypeRegistry};
 pub use sim::{Checkpoint, Pacer, PreparedGames, Sandbox, Sim, SnapshotError};

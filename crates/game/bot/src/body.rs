@@ -1,6 +1,7 @@
 //! The bot's body: a head that takes time to turn, an aim that drifts, a crouch, and hands.
 
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
+use onigokko_sim::behaviour::assist::low_arc;
 use onigokko_sim::behaviour::quiver::belt_slot;
 use onigokko_sim::math::{approach, turn_between, yaw_of};
 use onigokko_sim::player::Player;
@@ -20,14 +21,10 @@ const ERROR_DECAY_SECONDS: f32 = 0.6;
 const ERROR_NOISE: f32 = 1.16_f32.to_radians();
 /// A swing has this many times the aiming error of a pointed shot.
 const SWING_ERROR_FACTOR: f32 = 2.0;
-/// A swing is aimed this many radians high, to allow for the ball's drop.
-const SWING_LOFT: f32 = 0.12;
 /// How far the head drops in a duck, in metres.
 const CROUCH_DEPTH: f32 = 0.3;
 /// The head's vertical speed in a duck, in m/s.
 const DUCK_SPEED: f32 = 1.2;
-/// The velocity that the hand reports during a swing, in m/s.
-const SWING_SPEED: f32 = 6.0;
 /// The speed at which the hand moves between positions, in m/s. It is too slow to count as a throw.
 const HAND_SPEED: f32 = 1.4;
 /// The distance at which the hand's aim meets the gaze when there is no target, in metres.
@@ -126,7 +123,7 @@ impl Body {
         focus_distance: f32,
     ) -> Hand {
         let wanted_offset = match hand_use {
-            HandUse::Points | HandUse::Swings => POINTING,
+            HandUse::Points | HandUse::Swings { .. } => POINTING,
             HandUse::Catches => CATCHING,
             // Reach for the place on the belt that holds this type of ball.
             HandUse::Takes(nature) => level_head.inverse().transform(belt_slot(head, nature)),
@@ -137,13 +134,15 @@ impl Body {
         let focus = head.transform(Vec3::NEG_Z * focus_distance);
         let aim = yaw_and_pitch(focus - pos);
 
-        // A swing has `SWING_ERROR_FACTOR` times the aiming error. `aim` follows the gaze, which
-        // already includes the error once, so only the rest is added. The swing is also aimed high,
-        // to allow for the ball's drop.
-        let swing_angles = aim + self.aim_error * (SWING_ERROR_FACTOR - 1.0) + Vec2::Y * SWING_LOFT;
-        let speed = if hand_use == HandUse::Swings { SWING_SPEED } else { 0.0 };
-        let velocity = Pose::new(pos, swing_angles.x, swing_angles.y).forward() * speed;
-
+        let HandUse::Swings { hand_speed, gain, gravity } = hand_use else {
+            return Hand { pose: Pose::new(pos, aim.x, aim.y), velocity: Vec3::ZERO };
+        };
+        // The swing is aimed high, to allow for the ball's drop, if the ball can get that far.
+        let arc = low_arc(focus - pos, hand_speed * gain, gravity);
+        // A swing has `SWING_ERROR_FACTOR` times the aiming error. `focus` follows the gaze, which
+        // already includes the error once, so only the rest is added.
+        let angles = arc.map_or(aim, yaw_and_pitch) + self.aim_error * (SWING_ERROR_FACTOR - 1.0);
+        let velocity = Pose::new(pos, angles.x, angles.y).forward() * hand_speed;
         Hand { pose: Pose::new(pos, aim.x, aim.y), velocity }
     }
 }

@@ -3,15 +3,18 @@
 use glam::Vec2;
 use onigokko_sim::behaviour::car::Car;
 use onigokko_sim::behaviour::cargo::{Cargo, Offering};
+use onigokko_sim::behaviour::momentum::Momentum;
 use onigokko_sim::behaviour::nature::Nature;
+use onigokko_sim::behaviour::quiver::Quiver;
 use onigokko_sim::controls::RECALL;
-use onigokko_sim::math::{turn_between, yaw_of};
 use onigokko_sim::{Id, Sim, World, night, ticks};
 
+use crate::jump::Jump;
 use crate::plan::Plan;
 use crate::sight::{Seen, nearest};
 use crate::steer::avoid_obstacles;
 use crate::style::Style;
+use crate::wheel;
 
 /// The bot walks to within this many metres of the car's starting position before it drives.
 const WATCHING_DISTANCE: f32 = 1.8;
@@ -29,25 +32,23 @@ const DELIVERY_MARGIN_SECONDS: f32 = 4.0;
 const DELIVERY_OFFSET: f32 = 0.25;
 /// A car that has moved less than this many metres between two checks is stuck.
 const LEAST_PROGRESS: f32 = 0.05;
-const CHECK_SECONDS: f32 = 2.5;
+const CHECK_SECONDS: f32 = 1.2;
 /// How long a stuck car reverses for.
-const REVERSING_SECONDS: f32 = 0.7;
+const REVERSING_SECONDS: f32 = 0.5;
 /// After this many failed checks in a row, the bot recalls the car to its start.
 const FAILED_CHECKS_TO_RECALL: u32 = 3;
-/// The throttle before it is reduced for a turn and clamped to 1. It is above 1, so that a gentle
-/// turn is taken at full speed.
-const STRAIGHT_THROTTLE: f32 = 1.6;
-/// The throttle that is given up for each radian that the car still has to turn.
-const THROTTLE_LOSS_PER_RADIAN: f32 = 1.5;
-/// The stick's sideways deflection for each radian that the car still has to turn.
-const STEERING_PER_RADIAN: f32 = 3.0;
+/// The bot goes for the ramp only if it has this many seconds more than a delivery needs.
+const JUMP_SECONDS: f32 = 4.0;
+/// During a watch, the bot turns to the car only while no foe is within this many metres.
+const SAFE_DISTANCE: f32 = 3.5;
 
-/// Plans the driving. Its state is only for noticing that the car is stuck.
+/// Plans the driving. It remembers enough to notice that the car is stuck.
 #[derive(Default)]
 pub struct Driver {
     last_checked_at: Vec2,
     ticks_since_check: u32,
     failed_checks: u32,
+    jump: Jump,
 }
 
 impl Driver {
@@ -72,28 +73,51 @@ impl Driver {
             plan.walk = walk;
             return plan;
         }
-        let Some(goal) = choose_goal(world, seen, pose.spot(), car, cargo, seconds_left) else {
-            return plan;
-        };
 
-        let to_goal = goal - pose.spot();
-        let look_ahead = to_goal.length().min(DRIVE_LOOK_AHEAD);
-        let direction = avoid_obstacles(world, id, to_goal, look_ahead);
-        let turn = turn_between(pose.yaw(), yaw_of(direction));
-
-        self.check_progress(pose.spot());
-        // The car slows down for a sharp turn, and turns on the spot for a very sharp one.
-        let throttle = if self.is_reversing() {
-            -1.0
-        } else {
-            (STRAIGHT_THROTTLE - turn.abs() * THROTTLE_LOSS_PER_RADIAN).clamp(0.0, 1.0)
+        if cargo.spirits == 0 {
+            self.jump = Jump::default();
+        }
+        let wants_to_jump = style.is_skilled()
+            && cargo.is_full()
+            && seconds_left > DELIVERY_MARGIN_SECONDS + JUMP_SECONDS
+            && world.read::<Momentum>(id).is_some();
+        let jumping = if wants_to_jump { self.jump.drive(world, id, car, cargo) } else { None };
+        let to_goal = || {
+            let goal = choose_goal(world, seen, pose.spot(), car, cargo, seconds_left)?;
+            Some(drive_to(world, id, car, goal))
         };
-        // A positive turn is to the left, but positive steering is to the right.
-        let steer = (-turn * STEERING_PER_RADIAN).clamp(-1.0, 1.0);
-        plan.controls.game_stick = Vec2::new(steer, throttle);
-        // A car that stays stuck is recalled to its starting position.
-        plan.controls.buttons.actions.set(RECALL, self.failed_checks >= FAILED_CHECKS_TO_RECALL);
+        if let Some(stick) = jumping.or_else(to_goal) {
+            self.push_stick(stick, pose.spot(), &mut plan);
+        }
         plan
+    }
+
+    /// Plans one tick of catching a spirit during a watch, which refills an empty quiver. Returns
+    /// `None` if the bot has charged balls, or must attend to the fight.
+    pub fn plan_refill(&mut self, world: &World, seen: &Seen) -> Option<Plan> {
+        let here = world.pose(Id::PLAYER).spot();
+        let is_dry = world.read::<Quiver>(Id::PLAYER)?.charged.is_empty();
+        let is_safe = seen.foes.iter().all(|foe| foe.spot().distance(here) > SAFE_DISTANCE)
+            && seen.fireballs.is_empty()
+            && seen.blows.is_empty();
+        if !is_dry || !is_safe {
+            return None;
+        }
+
+        let &(id, _) = world.all::<Cargo>().first()?;
+        let pose = world.pose(id);
+        let spirit = nearest(&seen.shy_spirits, pose.spot())?;
+        let mut plan = Plan { look_at: Some(pose.pos), ..Plan::default() };
+        self.push_stick(drive_to(world, id, world.get(id)?, spirit.spot()), pose.spot(), &mut plan);
+        Some(plan)
+    }
+
+    /// Puts `stick` into `plan`, unless the car at `spot` is stuck. It then reverses, and is recalled
+    /// to its start if that does not free it.
+    fn push_stick(&mut self, stick: Vec2, spot: Vec2, plan: &mut Plan) {
+        self.check_progress(spot);
+        plan.controls.game_stick = if self.is_reversing() { Vec2::NEG_Y } else { stick };
+        plan.controls.buttons.actions.set(RECALL, self.failed_checks >= FAILED_CHECKS_TO_RECALL);
     }
 
     /// Counts a tick of driving. Every `CHECK_SECONDS`, it checks whether the car, now at `spot`,
@@ -103,8 +127,9 @@ impl Driver {
         self.ticks_since_check += 1;
         if self.ticks_since_check > ticks(CHECK_SECONDS) {
             let is_stuck = spot.distance(self.last_checked_at) < LEAST_PROGRESS;
-            let failed_checks = if is_stuck { self.failed_checks + 1 } else { 0 };
-            *self = Self { last_checked_at: spot, ticks_since_check: 0, failed_checks };
+            self.failed_checks = if is_stuck { self.failed_checks + 1 } else { 0 };
+            self.last_checked_at = spot;
+            self.ticks_since_check = 0;
         }
     }
 
@@ -112,6 +137,13 @@ impl Driver {
     fn is_reversing(&self) -> bool {
         self.failed_checks > 0 && self.ticks_since_check < ticks(REVERSING_SECONDS)
     }
+}
+
+/// The `drive` control that takes the car `id` to `goal`, round any obstacles.
+fn drive_to(world: &World, id: Id, car: Car, goal: Vec2) -> Vec2 {
+    let to_goal = goal - world.pose(id).spot();
+    let direction = avoid_obstacles(world, id, to_goal, to_goal.length().min(DRIVE_LOOK_AHEAD));
+    wheel::towards(world, id, car, direction)
 }
 
 /// The direction in which the bot should walk to get near the car's starting position.

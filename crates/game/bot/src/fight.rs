@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use onigokko_sim::behaviour::nature::Nature;
+use onigokko_sim::behaviour::nature::{Charge, Nature};
 use onigokko_sim::behaviour::quiver::Quiver;
 use onigokko_sim::behaviour::thrower::Thrower;
 use onigokko_sim::controls::SWAP;
@@ -123,7 +123,7 @@ impl Fighter {
             {
                 self.start_changing_ball(&mut plan, nature, style);
             } else if can_throw_at(world, foe, holds_fireball, style) {
-                self.start_throw(style, random);
+                self.start_throw(world, foe, style, random);
             }
         }
 
@@ -215,11 +215,14 @@ impl Fighter {
     }
 
     /// Begins a swing or a pointed shot, and draws the delay before the next throw.
-    fn start_throw(&mut self, style: Style, random: &mut Random) {
-        let swings =
-            style.has_hands() && style.is_skilled() && random.range(0.0..1.0) < SWING_CHANCE;
-        self.gesture = Some(if swings {
-            Gesture { hand: HandUse::Swings, ticks_left: SWING_TICKS }
+    fn start_throw(&mut self, world: &World, foe: SeenEntity, style: Style, random: &mut Random) {
+        let distance = foe.centre.distance(world.player().world_from_head().pos);
+        let likes_to_swing = style.has_hands()
+            && style.is_skilled()
+            && random.range(0.0..1.0) < SWING_CHANCE
+            && distance < THROWING_RANGE;
+        self.gesture = Some(if likes_to_swing || style == Style::Flicking {
+            Gesture { hand: swing(world, style), ticks_left: SWING_TICKS }
         } else {
             Gesture { hand: HandUse::Points, ticks_left: SHOT_TICKS }
         });
@@ -246,6 +249,18 @@ impl Fighter {
         if ticks_left > 1 {
             self.gesture = Some(Gesture { hand, ticks_left: ticks_left - 1 });
         }
+    }
+}
+
+/// A swing that allows for how the next ball will fly.
+fn swing(world: &World, style: Style) -> HandUse {
+    let nature = world.read::<Quiver>(Id::PLAYER).and_then(|quiver| quiver.first_in_line());
+    let charge = Charge { nature, damage: 0.0 };
+    let swing_gain = world.read::<Thrower>(Id::PLAYER).map_or(1.0, |thrower| thrower.swing_gain);
+    HandUse::Swings {
+        hand_speed: style.swing_speed(),
+        gain: swing_gain * charge.speed_factor(),
+        gravity: charge.gravity(),
     }
 }
 

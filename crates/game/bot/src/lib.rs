@@ -13,10 +13,12 @@ mod defend;
 mod drive;
 mod errands;
 mod fight;
+mod jump;
 mod plan;
 mod sight;
 mod steer;
 mod style;
+mod wheel;
 
 use glam::Vec2;
 use onigokko_sim::controls::ATTACK;
@@ -107,7 +109,10 @@ impl Bot {
             }
         }
 
-        let mut plan = self.fighter.plan(sim, seen, style, &mut self.random);
+        let can_drive = style != Style::NeverDrives;
+        let refill = if can_drive { self.driver.plan_refill(sim.world(), seen) } else { None };
+        let mut plan =
+            refill.unwrap_or_else(|| self.fighter.plan(sim, seen, style, &mut self.random));
         self.defender.add_defence(&mut plan, sim, seen, style, &mut self.random);
         plan
     }

@@ -21,8 +21,9 @@ pub enum HandUse {
     /// Points at whatever the head is looking at.
     #[default]
     Points,
-    /// Swings to throw in that same direction.
-    Swings,
+    /// Swings at `hand_speed`, in m/s, to throw at that same point. The ball leaves `gain` times as
+    /// fast, and falls with the acceleration `gravity`.
+    Swings { hand_speed: f32, gain: f32, gravity: f32 },
     /// Is held out in front of the face, in the path of a fireball.
     Catches,
     /// Reaches for a ball of this nature on the belt.

@@ -4,6 +4,7 @@
 use std::collections::VecDeque;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use onigokko_sim::behaviour::barrage::Barrage;
 use onigokko_sim::behaviour::blows::{Blows, IMPACT_DELAY_SECONDS};
 use onigokko_sim::behaviour::cargo::Lends;
 use onigokko_sim::behaviour::follow::Follow;
@@ -52,7 +53,7 @@ pub struct SeenEntity {
     pub target_lantern: Option<Vec2>,
 }
 
-/// A club attack on the player that is in progress.
+/// A club attack on the player that is in progress, or one mark of a barrage.
 pub struct SeenBlow {
     pub by: Id,
     /// The centre of the circle in which the club will land.
@@ -184,6 +185,15 @@ impl Seen {
 
         let attackers = world.all::<Blows>().into_iter();
         refill(&mut self.blows, attackers.filter_map(|(id, blows)| SeenBlow::of(world, id, blows)));
+        for (by, barrage) in world.all::<Barrage>() {
+            self.blows.extend(barrage.marks().map(|mark| SeenBlow {
+                by,
+                mark: mark.pos.xz(),
+                radius: barrage.radius,
+                is_a_sweep: false,
+                seconds_to_impact: mark.ticks_to_eruption as f32 * DT - REACTION_SECONDS,
+            }));
+        }
 
         let fireballs = world.all::<Fireball>().into_iter();
         refill(

@@ -25,11 +25,12 @@ pub fn avoid_obstacles(world: &World, id: Id, wanted: Vec2, look_ahead: f32) -> 
     let range = look_ahead + clearance;
 
     // Only scenery and loose bodies are avoided, and not kinematic bodies such as walking enemies.
-    // Ramps, walkable slopes, low steps and anything overhead do not block the way.
+    // Walkable slopes, low steps and anything overhead do not block the way. The player also walks
+    // over ramps, but a car could meet one from the wrong side.
     let is_an_obstacle = |solid: &Solid| {
         solid.body.motion != Motion::Kinematic
             && solid.id != id
-            && solid.body.shape != Shape::Ramp
+            && (solid.body.shape != Shape::Ramp || id != Id::PLAYER)
             && solid.triangle.is_none_or(|triangle| !triangle.is_walkable())
             && solid.top > own.bottom + own.body.size.y * STEP_FRACTION
             && solid.bottom < own.top

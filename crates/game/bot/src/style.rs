@@ -12,6 +12,8 @@ pub enum Style {
     NeverMoves,
     /// Presses throw six times a second and the bell twice a second, whatever is happening.
     Mashing,
+    /// Throws every ball with a limp flick of the wrist.
+    Flicking,
     /// Plays with its head at a seated height.
     Seated,
     /// Points with one controller, and so cannot walk.
@@ -47,6 +49,11 @@ impl Style {
     /// Whether the bot aims for heads, parries, catches fireballs and picks balls from its belt.
     pub(crate) fn is_skilled(self) -> bool {
         !matches!(self, Self::Careless | Self::Mashing)
+    }
+
+    /// The speed of the hand in a swing, in m/s.
+    pub(crate) fn swing_speed(self) -> f32 {
+        if self == Self::Flicking { 2.0 } else { 6.5 }
     }
 
     /// The height of the bot's eyes above the floor, in metres.

@@ -12,6 +12,7 @@ terraces = The mountain temple
 bridge = The bridge
 one-oni = One oni
 toy-car = The toy car
+circuit = The circuit
 spirits = Spirits
 course = The course
 garden = The garden
@@ -53,6 +54,15 @@ streak = Streak { $count }
 chief = The chief of the oni
 chief-comes = Who dares keep a light against me?
 last-word = Keep your dawn. Spring is not for ever!
+mountain-chief = The king of the snows
+mountain-chief-comes = Stand still, and be buried.
+mountain-last-word = Melt, then. The snow always returns!
+festival-chief = The thunder drummer
+festival-chief-comes = You call those fireworks? Watch mine!
+festival-last-word = What a finale! Same time next year.
+race-start = Cross the line to start
+race-last = Last lap
+race-best = Best lap
 
 ## The fortune slip
 
@@ -84,6 +94,7 @@ from-timing = Good timing
 from-return = Thrown back
 from-spirits = Spirits offered
 from-lanterns = Lanterns kept
+from-stunts = Jumps and drifts
 
 ## Words that rise
 
@@ -91,6 +102,7 @@ bonus-head = Head +{ $count }
 bonus-combo = Two for one +{ $count }
 bonus-timing = Well timed +{ $count }
 bonus-return = Thrown back +{ $count }
+bonus-stunt = Stunt +{ $count }
 stolen = { $count } stolen
 out = Out
 escaped = They escaped
@@ -192,6 +204,10 @@ hint-charm = point at it, then { $control }
 lesson-ready = Ready? Strike the gong
 hint-ready = the next watch starts at once
 lesson-arrange = Move the ramp and the fences
+lesson-barrage = Get off the jagged marks
+lesson-refill = Out of balls: drive into a spirit
+lesson-stunt = Jump the ramp, or drift, with a load
+hint-stunt = each trick makes more balls
 
 ## The words of built-in scenes
 
@@ -243,3 +259,14 @@ how-drive-pointer = the arrows on the panel below you
 how-recall-pointer = Recall on your panel
 how-throw-gamepad = look at it and press { $control }
 how-drive-gamepad = d-pad, or left stick with { $control } held
+
+## Captions of warning sounds, by the name of the cue
+
+sound-growl = An oni growls
+sound-jeer = An oni laughs
+sound-roar = A giant roars
+sound-stomp = A stomp
+sound-fireball = A rush of air
+sound-lantern-out = A lantern goes out
+sound-steal = A spirit steals balls
+sound-gong = The gong

@@ -14,6 +14,7 @@ terraces = 山寺
 bridge = 祭りの橋
 one-oni = 鬼一匹
 toy-car = おもちゃの車
+circuit = サーキット
 spirits = 人魂
 course = 練習コース
 garden = 庭
@@ -55,6 +56,15 @@ streak = { $count }連続
 chief = 鬼の大将
 chief-comes = わしの前で火を灯すのは誰だ
 last-word = 夜明けはくれてやる。来年を待っておれ！
+mountain-chief = 雪の王
+mountain-chief-comes = じっとしておれ。埋めてやる
+mountain-last-word = 今は溶けよう。雪はまた降るぞ！
+festival-chief = 雷太鼓の鬼
+festival-chief-comes = それが花火か。わしのを見ろ！
+festival-last-word = 見事な大詰め！また来年だ
+race-start = 線を越えてスタート
+race-last = 前の周
+race-best = 最速
 
 ## The fortune slip
 
@@ -86,6 +96,7 @@ from-timing = 見切り
 from-return = 投げ返し
 from-spirits = 人魂の奉納
 from-lanterns = 守った灯籠
+from-stunts = ジャンプとドリフト
 
 ## Words that rise
 
@@ -93,6 +104,7 @@ bonus-head = 頭に命中 +{ $count }
 bonus-combo = まとめ倒し +{ $count }
 bonus-timing = 見切り +{ $count }
 bonus-return = 投げ返し +{ $count }
+bonus-stunt = 曲乗り +{ $count }
 stolen = { $count }個盗まれた
 out = 消えた
 escaped = 逃げられた
@@ -194,6 +206,10 @@ hint-charm = 狙って{ $control }
 lesson-ready = 準備ができたら銅鑼を打とう
 hint-ready = すぐに次の刻が始まる
 lesson-arrange = 坂や柵は動かせる
+lesson-barrage = ぎざぎざの印から離れよう
+lesson-refill = 玉切れだ。車で人魂を捕まえよう
+lesson-stunt = 積んだままジャンプやドリフトをしよう
+hint-stunt = 技ごとに玉が増える
 
 ## The words of built-in scenes
 
@@ -245,3 +261,14 @@ how-drive-pointer = 手元のパネルの矢印
 how-recall-pointer = パネルの「呼び戻す」
 how-throw-gamepad = 相手を見て{ $control }を押す
 how-drive-gamepad = 十字キー、または{ $control }を押しながら左スティック
+
+## Captions of warning sounds, by the name of the cue
+
+sound-growl = 鬼のうなり声
+sound-jeer = 鬼の笑い声
+sound-roar = 大鬼の雄叫び
+sound-stomp = 地響き
+sound-fireball = 風を切る音
+sound-lantern-out = 灯籠の火が消える
+sound-steal = 人魂に玉を盗まれた
+sound-gong = 銅鑼の音

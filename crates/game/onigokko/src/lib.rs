@@ -15,6 +15,7 @@ use onigokko_bot::Style;
 use onigokko_engine::{App, Bot, MenuItem, Score, Scoring, TitleScreen};
 use onigokko_sim::behaviour::flame;
 use onigokko_sim::night::{self, Stage};
+use onigokko_sim::race::Race;
 use onigokko_sim::{Onigokko, Scene, Sim};
 
 /// The examples and controls that the command-line help shows.
@@ -40,12 +41,13 @@ Controls:
   menu          menu, or left Y or B     Start                  Escape";
 
 /// The name of each built-in scene, with the label that menus show for it.
-const SCENE_LABELS: [(&str, &str); 10] = [
+const SCENE_LABELS: [(&str, &str); 11] = [
     ("shrine", "The shrine"),
     ("terraces", "The mountain temple"),
     ("bridge", "The bridge"),
     ("oni", "One oni"),
     ("car", "The toy car"),
+    ("circuit", "The circuit"),
     ("spirits", "Spirits"),
     ("course", "The course"),
     ("garden", "The garden"),
@@ -62,6 +64,7 @@ pub fn app() -> App {
     app.title_screen = Some(title_screen());
     app.bot = Some(bot());
     app.scoring = Some(Scoring { name: "night", scenes: &["shrine", "terraces", "bridge"], score });
+    app.best_track = |sim| sim.world().resource::<Race>().best.as_ref();
     app.summary = summary;
     app.commands.push(bench::command());
 
@@ -101,7 +104,7 @@ fn title_screen() -> TitleScreen {
 fn bot() -> Bot {
     Bot {
         handicaps: &["drives", "moves"],
-        styles: &["mashing", "seated", "one-handed", "gamepad", "careless", "expert"],
+        styles: &["mashing", "flicking", "seated", "one-handed", "gamepad", "careless", "expert"],
         start: |seed, style_name| {
             let mut bot = onigokko_bot::Bot::new(seed, bot_style(style_name));
             Box::new(move |sim| bot.input(sim))
@@ -116,6 +119,7 @@ fn bot_style(name: Option<&str>) -> Style {
         Some("drives") => Style::NeverDrives,
         Some("moves") => Style::NeverMoves,
         Some("mashing") => Style::Mashing,
+        Some("flicking") => Style::Flicking,
         Some("seated") => Style::Seated,
         Some("one-handed") => Style::OneHanded,
         Some("gamepad") => Style::Gamepad,

@@ -2,16 +2,19 @@
 //!
 //! A generated test counts only the events that its scene can report.
 
+use crate::behaviour::barrage::Barrage;
 use crate::behaviour::bell::Bell;
 use crate::behaviour::blows::Blows;
 use crate::behaviour::cargo::Cargo;
 use crate::behaviour::health::Health;
 use crate::behaviour::hurl::Hurl;
+use crate::behaviour::momentum::Momentum;
 use crate::behaviour::quiver::Quiver;
 use crate::behaviour::shield::Shield;
 use crate::behaviour::spirit::Spirit;
 use crate::behaviour::stomp::Stomp;
 use crate::behaviour::thrower::Thrower;
+use crate::race::Checkpoint;
 use crate::{Registry, Scene, night};
 
 /// Tells the engine which components a scene needs before each event can happen in it. A generated
@@ -28,6 +31,10 @@ pub(crate) fn register(game: &mut Registry) {
     require(&["smashed"], Scene::has::<Blows>);
     require(&["stomped"], Scene::has::<Stomp>);
     require(&["fireball_caught", "fireball_burst"], Scene::has::<Hurl>);
+    require(&["erupted"], Scene::has::<Barrage>);
+    require(&["stunt"], Scene::has::<Momentum>);
+    require(&["passed", "lap"], Scene::has::<Checkpoint>);
+    require(&["refilled"], |scene| is_a_night(scene) && scene.has::<Cargo>());
     require(&["blocked", "shattered"], Scene::has::<Shield>);
     require(&["lent", "delivered"], Scene::has::<Cargo>);
     require(&["blast"], |scene| scene.has::<Spirit>() && scene.has::<Bell>());
@@ -44,7 +51,7 @@ pub(crate) fn register(game: &mut Registry) {
 }
 
 fn has_an_attacker(scene: &Scene) -> bool {
-    scene.has::<Blows>() || scene.has::<Stomp>() || scene.has::<Hurl>()
+    scene.has::<Blows>() || scene.has::<Stomp>() || scene.has::<Hurl>() || scene.has::<Barrage>()
 }
 
 /// Whether the scene is a full level with waves of foes, which the game calls a night.

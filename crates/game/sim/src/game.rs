@@ -1,13 +1,13 @@
 //! The game's entry point: the features that it registers, and the order in which its systems run.
 
 use crate::behaviour::{
-    ball, bell, blows, burst, car, cargo, flame, follow, health, hurl, shield, spirit, stance,
-    stomp, thrower, wander,
+    ball, barrage, bell, blows, burst, car, cargo, flame, follow, health, hurl, shield, spirit,
+    stance, stomp, stunt, thrower, wander,
 };
-use crate::migrations::{put_away_global, rules_3};
+use crate::migrations::{put_away_global, rules_3, short_tallies};
 use crate::{
     Game, Registry, Tick, category, controls, event_needs, kinds, night, panels, physics, player,
-    put_away, returning, state,
+    put_away, race, returning, state,
 };
 
 /// The game, as the engine sees it.
@@ -38,16 +38,20 @@ impl Game for Onigokko {
         blows::register(game);
         stomp::register(game);
         hurl::register(game);
+        barrage::register(game);
         stance::register(game);
         shield::register(game);
         flame::register(game);
         cargo::register(game);
+        stunt::register(game);
         night::register(game);
+        race::register(game);
         returning::register(game);
         put_away::register(game);
         event_needs::register(game);
-        // These two hooks convert the saved states that earlier releases stored in recordings.
+        // These hooks convert the saved states that earlier releases stored in recordings.
         game.migrates_descriptions(put_away_global::move_to_resources);
+        game.migrates_descriptions(short_tallies::add_missing_sources);
         game.upgrades_snapshots(|rules, snapshot, registry| {
             rules_3::describe(rules, snapshot, registry, &Registry::of::<Self>())
         });
@@ -62,6 +66,7 @@ impl Game for Onigokko {
         blows::step(tick);
         stomp::step(tick);
         hurl::step(tick);
+        barrage::step(tick);
         spirit::step(tick);
         bell::ring(tick);
         spirit::hurt_player(tick);
@@ -74,7 +79,9 @@ impl Game for Onigokko {
         ball::fly(tick);
         hurl::fly(tick);
         physics::respawn_fallen(tick);
+        stunt::step(tick);
         cargo::step(tick);
+        race::step(tick);
         thrower::step(tick);
         returning::despawn_defeated(tick);
         returning::respawn_due(tick);

@@ -17,6 +17,7 @@ mod migrations;
 pub mod night;
 mod panels;
 pub mod put_away;
+pub mod race;
 mod returning;
 pub mod state;
 

@@ -28,6 +28,10 @@ pub const STOMP: State = State::new("stomp");
 pub const HEAVE: State = State::new("heave");
 /// Throwing the fireball.
 pub const HURL: State = State::new("hurl");
+/// Marking the ground for a barrage.
+pub const SUMMON: State = State::new("summon");
+/// Setting the barrage off.
+pub const CAST: State = State::new("cast");
 
 /// The clip roles of a stomp. A model that has no such clips tilts onto one foot, and slams down.
 const STOMP_ROLES: AttackRoles = AttackRoles {
@@ -47,6 +51,7 @@ pub(crate) fn register(game: &mut Registry) {
         .state(RAISE, STOMP_ROLES.lead_in)
         .state(STOMP, STOMP_ROLES.blow);
     game.state(HEAVE, "windup").state(HURL, "strike");
+    game.state(SUMMON, "windup").state(CAST, "strike");
 
     for moving in [DRIVE, WANDER, CHASE, FLEE, HOP] {
         game.state(moving, "walk");

@@ -1,10 +1,11 @@
 //! The oni's face, about the centre of its head.
 
+use super::eyes;
 use crate::kit::{
-    Colour, Shape, Vec3, ball, blob, cos, even_steps, hoop, lathe, sheet, sin, smoothstep, spline,
-    tube, vec3, vec4,
+    Colour, Shape, Vec3, blob, cos, even_steps, hoop, lathe, sheet, sin, smoothstep, spline, tube,
+    vec3, vec4,
 };
-use crate::palette::{GOLD, INK, IVORY, PINK, WHITE};
+use crate::palette::{GOLD, IVORY, PINK};
 
 const THROAT: Colour = Colour(0x3c0c18);
 const MOUTH_HALF_WIDTH: f32 = 0.168;
@@ -17,13 +18,15 @@ pub fn head() -> Shape {
     blob(24, 0.012, &[skull, jaw, cheek(0.155), cheek(-0.155)])
 }
 
-/// The oni's nose, lips and ears, which share the material of its skin.
-pub fn flesh(head: &Shape) -> Shape {
+/// The oni's nose, placed on `head`.
+pub fn nose(head: &Shape) -> Shape {
     let wing = |x| (vec3(x, -0.012, -0.008), Vec3::splat(0.028));
     let tip = (Vec3::ZERO, vec3(0.042, 0.038, 0.046));
-    let nose = blob(12, 0.004, &[tip, wing(0.046), wing(-0.046)])
-        .moved(head.surface_point(0.0, -0.012, 0.012));
+    blob(12, 0.004, &[tip, wing(0.046), wing(-0.046)]).moved(head.surface_point(0.0, -0.012, 0.012))
+}
 
+/// The oni's lips and ears, which share the material of its skin.
+pub fn flesh(head: &Shape) -> Shape {
     // The first half of the loop follows the upper lip, and the second the thicker lower lip.
     let outline = even_steps(0.0, 360.0, 22).map(|angle| {
         let down = if sin(angle) > 0.0 { 0.0 } else { 1.0 };
@@ -37,14 +40,14 @@ pub fn flesh(head: &Shape) -> Shape {
         .rolled(-58.0)
         .yawed(18.0)
         .at(0.235, 0.0, 0.035);
-    nose + lips + ear.plus_mirror_x()
+    lips + ear.plus_mirror_x()
 }
 
-/// The oni's eyes, mouth, fangs and earring, placed on `head`.
+/// The oni's mouth, earring and the rims of its eyes, placed on `head`.
 pub fn features(head: &Shape) -> Shape {
     let earring =
         hoop(8, 0.028, 0.008).pitched(90.0).yawed(25.0).at(0.272, -0.05, 0.03).coloured(GOLD);
-    eyes(head) + mouth(head) + fangs(head).plus_mirror_x() + earring
+    eyes::rims() + mouth(head) + earring
 }
 
 /// The oni's two eyebrows, placed on `head`.
@@ -58,42 +61,6 @@ pub fn brows(head: &Shape) -> Shape {
         vec4(0.215, 0.2, 0.135, 0.0),
     ];
     tube(6, &spline(&arch, 7)).plus_mirror_x()
-}
-
-/// The oni's two eyes. Each is a low dome with concentric bands for the white, iris and pupil.
-fn eyes(head: &Shape) -> Shape {
-    const RADIUS: f32 = 0.06;
-    let band = |latitudes: &[f32], colour| {
-        let profile: Vec<_> = latitudes
-            .iter()
-            .map(|&angle| (RADIUS * cos(angle), RADIUS * 0.6 * sin(angle)))
-            .collect();
-        lathe(16, &profile).coloured(colour)
-    };
-    let liner = lathe(
-        16,
-        &[
-            (RADIUS * 1.1, -0.02),
-            (RADIUS * 1.1, 0.004),
-            (RADIUS * cos(15.0), RADIUS * 0.6 * sin(15.0)),
-        ],
-    )
-    .coloured(INK);
-    let eyeball = liner
-        + band(&[15.0, 36.0, 53.0], WHITE)
-        + band(&[53.0, 67.0], GOLD)
-        + band(&[67.0, 90.0], INK);
-    let centre = head.surface_point(0.092, 0.058, -0.002);
-    // Both glints sit on the same side, as they would under one light.
-    let glint = |x: f32| ball(5, 0.008).moved(centre.with_x(x) + vec3(-0.008, 0.011, 0.033));
-    // The eye is sheared to fit the curve of the head. Rotating it would make it look sideways.
-    eyeball
-        .pitched(86.0)
-        .warped(|point| point - Vec3::Z * point.x * 0.3)
-        .moved(centre)
-        .plus_mirror_x()
-        + glint(centre.x)
-        + glint(-centre.x)
 }
 
 /// A point in the oni's grin, `lift` metres in front of the face. `across` runs from −1 to 1
@@ -128,13 +95,13 @@ fn mouth(head: &Shape) -> Shape {
         + tongue.coloured(PINK)
 }
 
-/// The fang that rises from the left side of the oni's lower jaw.
-fn fangs(head: &Shape) -> Shape {
+/// The two fangs that rise from the oni's lower jaw.
+pub fn fangs(head: &Shape) -> Shape {
     let gum = in_mouth(head, 0.6, 0.98, 0.002);
     let path = [
         gum.extend(0.021),
         (gum + vec3(0.008, 0.04, 0.03)).extend(0.021),
         (gum + vec3(0.03, 0.108, 0.036)).extend(0.0),
     ];
-    tube(7, &spline(&path, 4)).coloured(IVORY)
+    tube(7, &spline(&path, 4)).coloured(IVORY).plus_mirror_x()
 }

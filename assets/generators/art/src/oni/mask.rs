@@ -1,6 +1,6 @@
 //! The oni's face as a Setsubun mask, 0.25 m from chin to horns, about its centre and facing +Z.
 
-use super::{SKIN, face, mane};
+use super::{SKIN, eyes, face, mane};
 use crate::kit::{Shape, ball, cos, even_steps, lathe, sin, spline, tube, vec3, vec4};
 use crate::model::{Material, Model};
 use crate::palette::{GOLD, INK, IVORY, PALE_WOOD};
@@ -26,10 +26,12 @@ pub fn model() -> Model {
     };
     let hair = curls() + face::brows(&head).coloured(INK);
     Model::new("mask")
-        .with(SKIN, carved(front + face::flesh(&head)))
-        .with(Material::LACQUER, carved(face::features(&head) + mane::horns()))
+        .with(SKIN, carved(front + face::flesh(&head) + face::nose(&head)))
+        .with(Material::LACQUER, carved(face::features(&head) + face::fangs(&head) + mane::horns()))
         .with(Material::MATT, carved(hollow + hair + cord().plus_mirror_x()))
         .with_baked_occlusion(0.05)
+        .with(Material::LACQUER, carved(eyes::eyeballs()))
+        .with(SKIN, carved(eyes::eyelids()))
 }
 
 /// The hair around the top of the mask.

@@ -9,6 +9,30 @@ pub const CHEST: Joint = joint("chest", &SPINE, vec3(0.0, 0.77, 0.0));
 pub const NECK: Joint = joint("neck", &CHEST, vec3(0.0, 0.92, 0.0));
 pub const HEAD: Joint = joint("head", &NECK, vec3(0.0, 0.98, 0.02));
 
+/// A joint on the left, and its twin on the right.
+pub type Pair = [&'static Joint; 2];
+
+// No clip moves the joints of the face. The game finds them by their names, and moves them itself.
+pub const EYES: Pair = [
+    &joint("eye_left", &HEAD, vec3(0.085, 1.166, 0.182)),
+    &joint("eye_right", &HEAD, vec3(-0.085, 1.166, 0.182)),
+];
+pub const EYELIDS: Pair =
+    [&joint("blink_left", &HEAD, EYES[0].origin), &joint("blink_right", &HEAD, EYES[1].origin)];
+pub const BROWS: Pair = [
+    &joint("frown_left", &HEAD, vec3(0.1, 1.235, 0.23)),
+    &joint("frown_right", &HEAD, vec3(-0.1, 1.235, 0.23)),
+];
+pub const HORNS: Pair = [
+    &joint("vary_horn_left", &HEAD, vec3(0.105, 1.275, 0.11)),
+    &joint("vary_horn_right", &HEAD, vec3(-0.105, 1.275, 0.11)),
+];
+pub const FANGS: Pair = [
+    &joint("vary_fang_left", &HEAD, vec3(0.1, 0.97, 0.235)),
+    &joint("vary_fang_right", &HEAD, vec3(-0.1, 0.97, 0.235)),
+];
+pub const NOSE: Joint = joint("vary_nose", &HEAD, vec3(0.0, 1.098, 0.245));
+
 const UPPER_ARM_LEFT: Joint = joint("upper_arm_left", &CHEST, vec3(0.265, 0.84, -0.02));
 const FOREARM_LEFT: Joint = joint("forearm_left", &UPPER_ARM_LEFT, vec3(0.375, 0.68, -0.04));
 const HAND_LEFT: Joint = joint("hand_left", &FOREARM_LEFT, vec3(0.395, 0.54, 0.04));
@@ -60,6 +84,17 @@ pub const JOINTS: &[&Joint] = &[
     &THIGH_RIGHT,
     &SHIN_RIGHT,
     &FOOT_RIGHT,
+    EYES[0],
+    EYES[1],
+    EYELIDS[0],
+    EYELIDS[1],
+    BROWS[0],
+    BROWS[1],
+    HORNS[0],
+    HORNS[1],
+    FANGS[0],
+    FANGS[1],
+    &NOSE,
 ];
 
 /// 1 for a limb on the left and -1 for one on the right.

@@ -10,6 +10,7 @@ use crate::wave::{Layer, Wave, curve, mix};
 
 pub const RECIPES: &[Recipe] = &[
     Recipe::looped("motor", motor),
+    Recipe::looped("skid", skid),
     Recipe::once("bump", 0.2, bump),
     Recipe::once("catch", 0.7, catch),
     Recipe::once("lend", 0.95, lend),
@@ -38,6 +39,17 @@ fn motor() -> Wave {
         Layer { start: 0.0, peak: 0.5, wave: wheel(148, |_| wood(760.0, 0.02)) },
         Layer { start: 0.0, peak: 0.35, wave: wheel(6, |_| wood(290.0, 0.08)) },
     ])
+}
+
+/// The toy car's tyres slide, as a loop: a thin squeal over the rasp of grit.
+fn skid() -> Wave {
+    const SECONDS: f32 = 0.8;
+    mix([
+        Layer { start: 0.0, peak: 1.0, wave: Wave::noise(SECONDS, 61).band_pass(2100.0, 24.0) },
+        Layer { start: 0.0, peak: 0.5, wave: Wave::noise(SECONDS, 62).band_pass(3150.0, 24.0) },
+        Layer { start: 0.0, peak: 0.4, wave: Wave::noise(SECONDS, 63).band_pass(900.0, 1.0) },
+    ])
+    .cross_faded(0.2)
 }
 
 /// The toy car bumps into something: a hollow knock, and a lighter rebound.

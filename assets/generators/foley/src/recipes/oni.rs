@@ -14,6 +14,7 @@ pub const RECIPES: &[Recipe] = &[
     Recipe::once("growl-1", 0.85, || warning(1, 78.0)),
     Recipe::once("growl-2", 0.85, || warning(2, 92.0)),
     Recipe::once("roar", 1.9, roar),
+    Recipe::once("jeer", 1.0, jeer),
     Recipe::once("smash", 0.6, smash),
     Recipe::once("stomp", 1.1, stomp),
     Recipe::once("hit", 0.28, hit),
@@ -55,6 +56,21 @@ fn roar() -> Wave {
         },
     ])
     .with_envelope(curve([(0.0, 0.0), (0.06, 0.5), (0.35, 1.0), (1.9, 0.7)]))
+}
+
+/// A mocking laugh: four short, open-mouthed barks, each a little lower than the last.
+fn jeer() -> Wave {
+    mix((0..4_u8).map(|bark| {
+        let hertz = 175.0 - 16.0 * f32::from(bark);
+        let pitch = curve([(0.0, hertz), (0.2, 0.8 * hertz)]);
+        let wave = growl(0.2, 30 + u64::from(bark), pitch, |_| 0.95).with_envelope(curve([
+            (0.0, 0.0),
+            (0.025, 1.0),
+            (0.1, 0.7),
+            (0.19, 0.0),
+        ]));
+        Layer { start: 0.2 * f32::from(bark), peak: 1.0 - 0.12 * f32::from(bark), wave }
+    }))
 }
 
 /// A club hits the ground: a thud and a crack, followed by falling gravel and rubble.

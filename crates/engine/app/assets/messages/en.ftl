@@ -56,6 +56,19 @@ visibility-mask = Visibility mask
 swapchains = Swapchains
 per-eye = Per eye
 presence-sensor = Presence sensor
+snap-angle = Snap angle
+vignette-strength = Vignette strength
+hurt-tint = Hurt tint
+invert-look = Invert look
+hold = Hold
+toggle = Toggle
+accessibility = Accessibility
+text-size = Text size
+sound-captions = Sound captions
+vibration = Vibration
+lessons = Lessons
+welcome = How do you like to move?
+continue = Continue
 best = Best { $points }
 best-endless = Endless { $points }
 best-earlier = By the old scoring { $points }
@@ -103,6 +116,11 @@ loading-routes = 2 of 2: routes and light
 broken-scene = That save did not load
 broken-file = A saved file did not load
 get-ready = Get ready
+safety-title = Before you play
+safety =
+    Clear enough space to swing both arms.
+    Put on your wrist straps.
+sound-hurt = You are hit
 
 ## The result of a scene's rules
 

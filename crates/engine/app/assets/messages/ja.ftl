@@ -58,6 +58,19 @@ visibility-mask = 可視マスク
 swapchains = スワップチェーン
 per-eye = 片目ずつ
 presence-sensor = 装着センサー
+snap-angle = 旋回の角度
+vignette-strength = 狭める強さ
+hurt-tint = 被弾時の赤み
+invert-look = 視点の上下反転
+hold = 押している間
+toggle = 切り替え
+accessibility = アクセシビリティ
+text-size = 文字の大きさ
+sound-captions = 音の字幕
+vibration = 振動
+lessons = 手ほどき
+welcome = 動き方を選んでください
+continue = 次へ
 best = 最高 { $points }
 best-endless = エンドレス { $points }
 best-earlier = 旧採点 { $points }
@@ -105,6 +118,11 @@ loading-routes = 2/2：経路と光
 broken-scene = 保存したシーンを読み込めません
 broken-file = 保存ファイルを読み込めません
 get-ready = 用意
+safety-title = 遊ぶ前に
+safety =
+    両腕を振れる広さを確保してください。
+    ストラップを手首に着けてください。
+sound-hurt = 攻撃を受けた
 
 ## The result of a scene's rules
 

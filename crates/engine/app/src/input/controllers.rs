@@ -11,7 +11,7 @@ use onigokko_world::{Hand, Input};
 use onigokko_xr::Controller;
 
 use super::bare_hand::BareHand;
-use super::device::{DeviceInput, Latch, MenuButtons, Sticks, pose_from_xr};
+use super::device::{DeviceInput, Latch, MenuButtons, StickLoan, Sticks, pose_from_xr};
 use super::grip::Grip;
 use super::prompts::Device;
 use crate::settings::{HandControl, Job, Role, Settings, held_controls};
@@ -39,6 +39,7 @@ pub struct Controllers {
     /// held. That is not a shake.
     is_following_through: bool,
     layout: Option<Layout>,
+    stick_loan: StickLoan,
 }
 
 /// How the actions are divided between the hands.
@@ -99,10 +100,11 @@ impl Controllers {
         reading.write_poses(input);
 
         let is_shaking = self.detect_shake(&reading, elapsed);
+        let is_borrowed = self.is_stick_borrowed(&reading);
         let controls = if reading.layout.is_one_handed {
-            self.one_handed_controls(&reading, is_shaking)
+            self.one_handed_controls(&reading, is_shaking, is_borrowed)
         } else {
-            reading.two_handed_controls(is_shaking)
+            reading.two_handed_controls(is_shaking, is_borrowed)
         };
         ROLES.map(|role| reading.device_input(role, controls[role as usize]))
     }
@@ -158,13 +160,33 @@ impl Controllers {
         self.shake.update(speeds[shaker as usize] / SHAKE_SPEED * Latch::PRESS)
     }
 
+    /// Whether the game has borrowed the walk stick as its own stick, for example to steer a vehicle.
+    /// A grip does not lend it while that grip holds an object.
+    fn is_stick_borrowed(&mut self, reading: &Reading<'_>) -> bool {
+        let lender = reading.settings.bindings.controllers.control(Job::BorrowStick);
+        let Some((bound_role, control)) = lender else { return false };
+        // In one-handed play, the pointing controller does the job, and acts as the main hand.
+        let (controller, hand) = if reading.layout.is_one_handed {
+            (reading.layout.pointer, Role::Main)
+        } else {
+            (bound_role, bound_role)
+        };
+        let is_busy = control == HandControl::Grip && reading.sticks.hands.holding[hand as usize];
+        self.stick_loan.update(reading.is_down(controller, control), is_busy, reading.sticks)
+    }
+
     /// Maps one controller onto all the controls, for one-handed play. The result is indexed by
     /// [`Role`], and only the entry of the pointing hand is set.
     ///
     /// That hand uses the main hand's bindings, and shaking it presses the game's shake actions.
-    /// Its stick normally turns the player. While the control bound to [`Job::BorrowStick`] is
-    /// held, the game "borrows" the stick instead, for example to steer a vehicle.
-    fn one_handed_controls(&mut self, reading: &Reading<'_>, is_shaking: bool) -> [Controls; 2] {
+    /// Its stick normally turns the player. It is the game's own stick instead while
+    /// `is_borrowed` is set.
+    fn one_handed_controls(
+        &mut self,
+        reading: &Reading<'_>,
+        is_shaking: bool,
+        is_borrowed: bool,
+    ) -> [Controls; 2] {
         let pointer = reading.layout.pointer;
         let bindings = &reading.settings.bindings.controllers;
 
@@ -183,10 +205,6 @@ impl Controllers {
             reading.press_shaken_actions(&mut buttons);
         }
 
-        // The stick is borrowed while the player holds the control that lends it to the game.
-        let is_borrowed = bindings
-            .control(Job::BorrowStick)
-            .is_some_and(|(_, control)| reading.borrows_stick(pointer, control, Role::Main));
         let stick = reading.hand(pointer).stick;
         // The hand's one stick normally turns, so it is passed as the right stick. It is passed as
         // the left stick while the game borrows it. The same goes if only the off hand is present,
@@ -231,17 +249,6 @@ impl Reading<'_> {
             && self.settings.bindings.controllers.button_on((role, HandControl::Grip)).is_none()
     }
 
-    /// Whether the game may borrow the walk stick as its own stick, for example to steer a vehicle.
-    /// That is so while `control` is held down on the controller of `role`. A grip does not count
-    /// while it is closed to hold an object.
-    ///
-    /// `holder` is the simulated hand that this controller drives. It equals `role`, except in
-    /// one-handed play, where it is always the main hand.
-    fn borrows_stick(&self, role: Role, control: HandControl, holder: Role) -> bool {
-        let is_busy = control == HandControl::Grip && self.sticks.hands.holding[holder as usize];
-        self.is_down(role, control) && !is_busy
-    }
-
     /// Presses, in `buttons`, each of the game's actions that is triggered by shaking a hand.
     fn press_shaken_actions(&self, buttons: &mut Buttons) {
         let actions = self.settings.bindings.scheme.all_actions();
@@ -276,15 +283,12 @@ impl Reading<'_> {
 
     /// The controls of each hand in two-handed play, indexed by [`Role`]. The off hand's stick
     /// walks, and shaking that hand presses the game's shake actions. The main hand's stick turns.
-    fn two_handed_controls(&self, is_shaking: bool) -> [Controls; 2] {
+    fn two_handed_controls(&self, is_shaking: bool, is_borrowed: bool) -> [Controls; 2] {
         let mut other_buttons = self.buttons_of(Role::Other);
         if is_shaking {
             self.press_shaken_actions(&mut other_buttons);
         }
 
-        let borrower = self.settings.bindings.controllers.control(Job::BorrowStick);
-        let is_borrowed =
-            borrower.is_some_and(|(role, control)| self.borrows_stick(role, control, role));
         let walking = self.sticks.controls(self.hand(Role::Other).stick, Vec2::ZERO, is_borrowed);
         let turning = self.sticks.controls(Vec2::ZERO, self.hand(Role::Main).stick, false);
         [

@@ -17,6 +17,8 @@ pub struct Sticks {
     speed_scale: f32,
     /// False in a scene that has no walking, where the walk stick is always the game's stick.
     pub(super) can_walk: bool,
+    /// The `toggle_stick` setting.
+    pub(super) toggles: bool,
     pub hands: HandsInUse,
 }
 
@@ -53,6 +55,7 @@ impl Sticks {
             response: StickResponse { dead_zone: settings.dead_zone, digital: settings.digital },
             speed_scale,
             can_walk,
+            toggles: settings.toggle_stick,
             hands: HandsInUse::default(),
         }
     }
@@ -133,6 +136,33 @@ impl Latch {
     }
 }
 
+/// Decides whether the game has borrowed the walk stick as its own, from the control that lends it.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct StickLoan {
+    /// With the `toggle_stick` setting, whether a press has lent the stick until the next one.
+    is_toggled_on: bool,
+    /// The control is down, and has done nothing else since it went down.
+    is_pressing: bool,
+    was_down: bool,
+}
+
+impl StickLoan {
+    /// Takes the control's latest state, and returns whether the stick is lent. `is_busy` is true
+    /// while the control is doing another job, as a grip is while it holds an object.
+    ///
+    /// A toggle changes when the control is released, because only then is it known that the press
+    /// grabbed nothing.
+    pub fn update(&mut self, is_down: bool, is_busy: bool, sticks: Sticks) -> bool {
+        if self.is_pressing && !is_down {
+            self.is_toggled_on = !self.is_toggled_on;
+        }
+        self.is_toggled_on &= sticks.toggles && sticks.can_walk;
+        self.is_pressing = is_down && !is_busy && (self.is_pressing || !self.was_down);
+        self.was_down = is_down;
+        self.is_toggled_on || (is_down && !is_busy)
+    }
+}
+
 pub fn pose_from_xr(tracked: onigokko_xr::Pose) -> Pose {
     Pose { pos: tracked.position, rot: tracked.rotation }
 }
@@ -162,5 +192,24 @@ mod tests {
         for borrowed in [controls(true, true), controls(false, false)] {
             assert_eq!((borrowed.walk, borrowed.game_stick), (Vec2::ZERO, Vec2::Y));
         }
+    }
+}
+
+#[cfg(test)]
+mod stick_loan_tests {
+    use super::*;
+
+    fn lent(toggle_stick: bool, frames: &[(bool, bool)]) -> Vec<bool> {
+        let sticks = Sticks::new(&Settings { toggle_stick, ..Settings::default() }, true);
+        let mut loan = StickLoan::default();
+        frames.iter().map(|&(is_down, is_busy)| loan.update(is_down, is_busy, sticks)).collect()
+    }
+
+    #[test]
+    fn a_toggle_outlasts_its_press_but_not_a_press_that_grabs() {
+        let [up, down, holding] = [(false, false), (true, false), (true, true)];
+        assert_eq!(lent(false, &[down, up, down, up]), [true, false, true, false]);
+        assert_eq!(lent(true, &[down, up, down, up]), [true, true, true, false]);
+        assert_eq!(lent(true, &[down, holding, up]), [true, false, false]);
     }
 }

@@ -8,7 +8,7 @@ use gilrs::{Axis, Button, EventType, GamepadId, Gilrs, GilrsBuilder};
 use glam::Vec2;
 use onigokko_world::control::Controls;
 
-use super::device::{DeviceInput, Latch, MenuButtons, Sticks};
+use super::device::{DeviceInput, Latch, MenuButtons, StickLoan, Sticks};
 use super::prompts::Device;
 use super::rumble::Rumbles;
 use crate::input::Pulse;
@@ -31,6 +31,7 @@ pub struct Gamepads {
     changed_this_frame: Vec<Code>,
     /// `None` until gilrs has been started with force feedback.
     rumbles: Option<Rumbles>,
+    stick_loan: StickLoan,
 }
 
 struct Pad {
@@ -88,6 +89,7 @@ impl Gamepads {
             deferred_event: None,
             changed_this_frame: Vec::with_capacity(MAX_CONTROLS),
             rumbles: None,
+            stick_loan: StickLoan::default(),
         }
     }
 
@@ -158,9 +160,9 @@ impl Gamepads {
         // Turns a d-pad direction into controls, which also carry the pad's buttons.
         let pushing =
             |dpad: Vec2| Controls { game_stick: dpad.round(), buttons, ..Controls::default() };
-        // While this button is held, the left stick acts as the game's own stick instead of
-        // walking.
-        let is_borrowed = bindings.gamepad.control(Job::BorrowStick).is_some_and(down);
+        // This button makes the left stick act as the game's own stick instead of walking.
+        let is_lending = bindings.gamepad.control(Job::BorrowStick).is_some_and(down);
+        let is_borrowed = self.stick_loan.update(is_lending, false, sticks);
         let controls = Controls::merge([
             sticks.controls(left, right, is_borrowed),
             pushing(dpad_axes),

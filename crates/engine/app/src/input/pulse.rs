@@ -28,6 +28,12 @@ impl Pulse {
         Self { hands, strength, length: Duration::from_millis(milliseconds) }
     }
 
+    /// This pulse with its strength multiplied by `factor`, or `None` if that leaves nothing.
+    pub(crate) fn scaled(self, factor: f32) -> Option<Self> {
+        let strength = (self.strength * factor).min(1.0);
+        (strength > 0.0).then_some(Self { strength, ..self })
+    }
+
     /// Combines two pulses, because a motor can play only one at a time. The result is the stronger
     /// pulse, on the hands of both.
     pub fn join(self, other: Self) -> Self {

@@ -19,7 +19,7 @@ use super::styles::Styles;
 use super::timings::{self, FrameStats};
 use super::ui::Ui;
 use super::viewer::Viewer;
-use super::{debug, entities, panels, pointers, sky};
+use super::{debug, entities, panels, pointers, sky, sound_captions};
 use crate::assets::loaded::LoadedScene;
 use crate::failure::Result;
 use crate::ui::anchor::Anchor;
@@ -129,12 +129,15 @@ impl Composer {
         overlays: Overlays<'_>,
     ) -> Result<&DrawList> {
         let moment = Moment::new(sim, viewer);
-        let sight = Frustums::new(views);
         let presenters = &self.looks.presenters;
         let menu = overlays.menu.map(|(menu, _)| menu);
 
         self.list.clear();
         self.set_environment(moment, viewer);
+        let mut sight = Frustums::new(views);
+        if self.models.level_atmosphere.is_some() {
+            sight = sight.with_sun_shadows(self.list.atmosphere.to_sun);
+        }
         self.collect_styles(moment, effects);
         // Drawing the entities also lists those that carry text, which is drawn later with the UI.
         let signs = entities::draw(moment, &sight, &self.models, &self.styles, &mut self.list);
@@ -252,6 +255,7 @@ fn draw_presenters_and_effects(
         for presenter in presenters {
             presenter.draw_hud(frame);
         }
+        sound_captions::draw(frame);
         // A banner is a HUD message that stays where it first appeared. If none was drawn in this
         // frame, forget that position, so that the next one appears in front of the viewer.
         if !frame.has_banner {
@@ -303,7 +307,7 @@ fn screen_fade(moment: Moment<'_>, viewer: &Viewer) -> ScreenFade {
     let decay = (1.0 - hurt_progress).max(0.0);
     ScreenFade {
         fade: player.fade,
-        vignette: if viewer.immersed { player.vignette } else { 0.0 },
-        tint: HURT_TINT * (rise * decay),
+        vignette: if viewer.immersed { player.vignette * viewer.intensities.vignette } else { 0.0 },
+        tint: HURT_TINT * (rise * decay * viewer.intensities.hurt_tint),
     }
 }

@@ -2,7 +2,8 @@
 //! same.
 
 use epaint::Pos2;
-use glam::{IVec2, Vec3};
+use glam::{IVec2, Vec3, Vec4};
+use onigokko_world::math::smoothstep;
 use onigokko_world::scene::Color;
 use onigokko_world::{Id, ticks};
 
@@ -19,6 +20,8 @@ const BURST_SECONDS: f32 = 0.9;
 /// The lifetime of floating text, which is the longest of any effect.
 const TEXT_SECONDS: f32 = 2.0;
 const FLASH_SECONDS: f32 = 0.25;
+const WINCE_SECONDS: f32 = 0.7;
+const TAUNT_SECONDS: f32 = 1.5;
 /// Above this count the oldest effects are dropped, as when a whole horde is removed at once.
 const MAX_EFFECTS: usize = 256;
 /// Only this many of the newest texts are shown, or a chain of bursts would be a wall of numbers.
@@ -49,6 +52,12 @@ pub enum Effect {
     Message { at: Vec3, color: Color, id: &'static str, count: u32 },
     /// Briefly brightens and squashes an entity.
     Flash(Id),
+    /// Makes a character duck its head and shut its eyes for a moment.
+    Wince(Id),
+    /// Makes a character bounce, and wag its head at the player.
+    Taunt(Id),
+    /// A dark mark on a surface, such as a tyre leaves, which fades.
+    Streak { from: Vec3, to: Vec3, width: f32 },
     /// An invisible effect that a presenter can test for with [`Effects::has_marker`].
     Marker(&'static str),
 }
@@ -94,18 +103,28 @@ impl Effects {
         })
     }
 
-    /// Brightens and squashes each entity that has an active [`Effect::Flash`], by writing to
-    /// `styles`. Both changes fade out over [`FLASH_SECONDS`].
+    /// Writes the effects that change how an entity looks to `styles`.
     pub(super) fn style(&self, moment: Moment<'_>, styles: &mut Styles) {
         for (age, _, effect) in self.with_ages(moment) {
-            if age < FLASH_SECONDS
-                && let Effect::Flash(id) = *effect
-            {
-                let remaining = 1.0 - age / FLASH_SECONDS;
-                let style = styles.of(id);
-                style.glow = 0.1 * remaining * remaining;
-                // The cosine makes the entity spring back past its rest shape once.
-                style.squash = 0.16 * remaining * (age * 26.0).cos();
+            match *effect {
+                Effect::Flash(id) if age < FLASH_SECONDS => {
+                    let remaining = 1.0 - age / FLASH_SECONDS;
+                    let style = styles.of(id);
+                    style.glow = 0.1 * remaining * remaining;
+                    // The cosine makes the entity spring back past its rest shape once.
+                    style.squash = 0.16 * remaining * (age * 26.0).cos();
+                }
+                Effect::Wince(id) if age < WINCE_SECONDS => {
+                    let style = styles.of(id);
+                    style.wince = style.wince.max(swell(age, 0.06, WINCE_SECONDS));
+                    style.squash = 0.11 * style.wince;
+                }
+                Effect::Taunt(id) if age < TAUNT_SECONDS => {
+                    let style = styles.of(id);
+                    style.taunt = swell(age, 0.2, TAUNT_SECONDS);
+                    style.squash += 0.035 * style.taunt * (age * 32.0).sin();
+                }
+                _ => {}
             }
         }
     }
@@ -135,6 +154,10 @@ impl Effects {
                 Effect::Ring { centre, color, radius } if progress < 1.0 => {
                     draw_ring(centre, color, radius, progress, lines);
                 }
+                Effect::Streak { from, to, width } => {
+                    let opacity = 0.5 * (1.0 - age / TEXT_SECONDS).max(0.0);
+                    lines.flat_strip([from, to], width, Vec4::W * opacity);
+                }
                 Effect::Words { at, color, .. } | Effect::Message { at, color, .. } => {
                     // Effects come oldest first, so this leaves the number of texts newer than this
                     // one. Only the newest `MAX_TEXTS` are drawn.
@@ -159,6 +182,11 @@ impl Effects {
             }
         }
     }
+}
+
+/// Rises from 0 to 1 in `rise` seconds, and falls back to 0 over the second half of `lifetime`.
+fn swell(age: f32, rise: f32, lifetime: f32) -> f32 {
+    smoothstep(0.0, rise, age) * smoothstep(lifetime, lifetime / 2.0, age)
 }
 
 /// An [`Effect::Sparks`], with the seed of its particles' directions and sizes.

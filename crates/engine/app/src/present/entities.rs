@@ -8,9 +8,10 @@ use onigokko_render::{DrawList, Frustums, Instance, Light, Posture, Shadow};
 use onigokko_world::activity::Activity;
 use onigokko_world::{Id, Pose, PrefabId, Previous, Scratch};
 
+use super::faces::{self, Candidate};
 use super::moment::Moment;
 use super::palette::linear;
-use super::posture::{activity_posture, idle_posture, rule_clip_posture};
+use super::posture::{activity_posture, idle_posture, rule_clip_posture, vehicle_posture};
 use super::scene_models::{PrefabLook, SceneModels};
 use super::styles::{Style, Styles};
 use crate::assets::level_looks::lamp_in_world;
@@ -32,6 +33,8 @@ pub(super) fn draw(
     list: &mut DrawList,
 ) -> Scratch<Id> {
     let mut entities_with_text = Scratch::default();
+    let mut faces = Scratch::<Candidate>::default();
+    faces.reserve(list.instances.capacity());
     for (&id, &PrefabId(prefab), &pose, previous, activity) in
         moment.sim.world().query::<EntityQuery<'_>>().iter()
     {
@@ -66,14 +69,19 @@ pub(super) fn draw(
         let rule_posture =
             if look.has_rule_clips { rule_clip_posture(moment, id, variant) } else { None };
         let posture = rule_posture.unwrap_or_else(|| match activity {
-            Some(&activity) => {
-                activity_posture(moment, id, activity, style.steering, variant, &models.roles, list)
-            }
+            Some(&activity) => vehicle_posture(moment, activity, style, look, list)
+                .unwrap_or_else(|| activity_posture(moment, id, activity, variant, &models.roles)),
             None if look.has_idle_clip => idle_posture(moment, variant),
             None => Posture::Rest,
         });
 
-        let scale = 1.0 + SCALE_PER_SQUASH * style.squash;
+        if let Some(height) = look.height_with_face {
+            let distance = pose.pos.distance(moment.head.pos) / height;
+            faces.extend(Candidate::new(id, prefab, list.instances.len(), distance));
+        }
+
+        let build = if look.is_one_of_many { faces::build_of(id) } else { Vec3::ONE };
+        let scale = (1.0 + SCALE_PER_SQUASH * style.squash) * build;
         let world_from_entity =
             Affine3A::from_scale_rotation_translation(scale, pose.rot, pose.pos);
         let world_from_model = world_from_entity * variant.entity_from_model;
@@ -95,6 +103,7 @@ pub(super) fn draw(
             shadow: shadow_kind(look, can_move),
         });
     }
+    faces::pose(faces, moment, models, styles, list);
     entities_with_text
 }
 

@@ -56,6 +56,20 @@ impl<'a> LineBatch<'a> {
         }));
     }
 
+    /// Draws a strip that lies flat, as if painted on the ground, and is `width` metres wide.
+    pub fn flat_strip(&mut self, [start, end]: [Vec3; 2], width: f32, color: Vec4) {
+        let half_width = (end - start).cross(Vec3::Y).normalize_or_zero() * width / 2.0;
+        self.vertices.extend(QUAD.map(|corner| {
+            let point = if corner.x > 0.0 { end } else { start };
+            OverlayVertex::new(point + half_width * corner.y, color, Fill::Solid)
+        }));
+    }
+
+    /// Draws one triangle.
+    pub fn triangle(&mut self, corners: [Vec3; 3], color: Vec4) {
+        self.vertices.extend(corners.map(|corner| OverlayVertex::new(corner, color, Fill::Solid)));
+    }
+
     /// Draws a polyline through `points`, with an angular width of `radians`.
     pub fn path(&mut self, points: &[Vec3], radians: f32, color: Vec4) {
         for pair in points.windows(2) {

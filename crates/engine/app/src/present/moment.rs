@@ -21,6 +21,8 @@ pub struct Moment<'a> {
     pub immersed: bool,
     /// Whether live input drives the game, so that the viewer can grab the object they look at.
     pub(super) has_live_input: bool,
+    /// The player's multiplier on the size of labels, banners and captions.
+    pub text_size: f32,
     /// The objects in the left and the right hand.
     held: [Option<HeldObject>; 2],
 }
@@ -51,7 +53,8 @@ impl<'a> Moment<'a> {
             Some(HeldObject { id: hold.id, in_hand, freedom: hold.freedom })
         });
         let has_live_input = viewer.live_hands.is_some();
-        Self { sim, blend, world_from_play, head, immersed, has_live_input, held }
+        let text_size = viewer.intensities.text_size;
+        Self { sim, blend, world_from_play, head, immersed, has_live_input, text_size, held }
     }
 
     /// The world pose at which an entity is drawn.

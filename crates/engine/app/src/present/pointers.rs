@@ -78,21 +78,38 @@ fn draw_ray(aim: Pose, target: Option<Vec3>, lines: &mut LineBatch<'_>) {
     lines.line([aim.pos, end], RAY_WIDTH_RADIANS, [RAY_COLOR, end_color]);
 }
 
-/// While the player aims a teleport, draws its arc, and a ring at the landing place if there is a
-/// valid one.
+/// While the player aims a teleport, draws its arc and a ring at the landing place. If there is no
+/// place to land, the arc is dashed.
 fn draw_teleport_arc(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     let Some(Teleport { arc, landing, .. }) = moment.sim.world().get(Id::PLAYER) else { return };
-    let color = if landing.is_some() { CAN_LAND_COLOR } else { CANNOT_LAND_COLOR };
-    lines.path(&arc, ARC_WIDTH_RADIANS, color);
-    if let Some(feet) = landing {
-        let above_floor = feet + Vec3::Y * 0.03;
-        lines.ring(above_floor, LANDING_RADIUS, ARC_WIDTH_RADIANS, color);
-    }
+    let Some(feet) = landing else {
+        for dash in arc.chunks(2) {
+            lines.path(dash, ARC_WIDTH_RADIANS, CANNOT_LAND_COLOR);
+        }
+        return;
+    };
+    lines.path(&arc, ARC_WIDTH_RADIANS, CAN_LAND_COLOR);
+    let above_floor = feet + Vec3::Y * 0.03;
+    lines.ring(above_floor, LANDING_RADIUS, ARC_WIDTH_RADIANS, CAN_LAND_COLOR);
 }
 
-/// Draws a white dot with a dark halo, one metre in front of the head.
+/// Draws a white dot and four ticks around it, one metre in front of the head. Each has a dark edge,
+/// so that it shows against any background.
 fn draw_reticle(head: Pose, lines: &mut LineBatch<'_>) {
-    let centre = head.transform(Vec3::NEG_Z);
-    lines.glow(centre, 0.014, Vec4::W * 0.7);
-    lines.glow(centre, 0.008, Vec4::ONE);
+    /// The ticks run between these distances from the centre, in metres.
+    const TICK: [f32; 2] = [0.018, 0.036];
+    const WIDTH: f32 = 0.005;
+    const EDGE: f32 = 0.002;
+
+    for (margin, color) in [(EDGE, Vec4::W * 0.85), (0.0, Vec4::ONE)] {
+        let mut stroke = |direction: Vec3, [from, to]: [f32; 2]| {
+            let ends = [from - margin, to + margin]
+                .map(|distance| head.transform(Vec3::NEG_Z + direction * distance));
+            lines.line(ends, WIDTH + 2.0 * margin, [color; 2]);
+        };
+        stroke(Vec3::X, [-WIDTH / 2.0, WIDTH / 2.0]);
+        for direction in [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y] {
+            stroke(direction, TICK);
+        }
+    }
 }

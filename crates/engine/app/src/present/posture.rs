@@ -1,5 +1,6 @@
 //! Chooses an entity's animation clips or wheel angles from its state.
 
+use glam::Quat;
 use onigokko_model::{RigClip, Role};
 use onigokko_render::{ClipTime, DrawList, Posture};
 use onigokko_world::Id;
@@ -8,7 +9,8 @@ use onigokko_world::math::smoothstep;
 use onigokko_world::rules::Playing;
 
 use super::moment::Moment;
-use super::scene_models::ModelVariant;
+use super::scene_models::{ModelVariant, PrefabLook};
+use super::styles::Style;
 
 const CROSS_FADE_SECONDS: f32 = 0.15;
 /// The shorter cross-fade from a lead-in, such as a wind-up, to the clip that continues it.
@@ -19,35 +21,50 @@ const FULL_LOCK_RADIANS: f32 = 0.45;
 /// march in step. The golden ratio spreads the phases evenly.
 const PHASE_OFFSET_PER_ID: f64 = 0.618;
 
-/// Chooses how to pose the model of an entity that has an [`Activity`].
-///
-/// A vehicle rolls and steers its wheels, whose joints are added to `list`. Any other model plays
-/// the clip for its state, cross-fading from the clip of its previous state.
-///
-/// `steering` runs from -1 (full left) to 1 (full right). `roles` maps each state to the animation
-/// role, such as walk or fall, that it plays.
+/// The distance that an entity has covered at this moment, in its model's units.
+#[inline]
+fn distance_travelled(moment: Moment<'_>, activity: Activity, variant: &ModelVariant) -> f64 {
+    // The frame lies between two ticks, so subtract the part of the last step that is still to
+    // come.
+    let metres = activity.travelled - f64::from(activity.last_step * (1.0 - moment.blend));
+    metres / f64::from(variant.scale)
+}
+
+/// Rolls and steers a vehicle's wheels and leans its body, and adds those joints to `list`. Returns
+/// `None` if the model has no wheels.
+pub(super) fn vehicle_posture(
+    moment: Moment<'_>,
+    activity: Activity,
+    style: &Style,
+    look: &PrefabLook,
+    list: &mut DrawList,
+) -> Option<Posture> {
+    let variant = look.variant.as_ref()?;
+    let wheels = variant.rig.wheels.as_ref()?;
+    let first_joint = list.live_joints.len();
+    look.poses.as_ref()?.append(Posture::Rest, &mut list.live_joints);
+
+    // The model faces +Z, so its right is −X.
+    let lean = Quat::from_rotation_z(style.lean.x) * Quat::from_rotation_x(style.lean.y);
+    let travelled = distance_travelled(moment, activity, variant);
+    let posed = wheels.pose(travelled, -style.steering * FULL_LOCK_RADIANS, lean);
+    for (slot, joint) in list.live_joints[first_joint..].iter_mut().zip(posed) {
+        *slot = joint;
+    }
+    Some(Posture::Live(first_joint as u32))
+}
+
+/// Plays the clip for an entity's state, cross-fading from the clip of its previous state. `roles`
+/// maps each state to the animation role, such as walk or fall, that it plays.
 #[inline]
 pub(super) fn activity_posture(
     moment: Moment<'_>,
     id: Id,
     activity: Activity,
-    steering: f32,
     variant: &ModelVariant,
     roles: &[(State, Role)],
-    list: &mut DrawList,
 ) -> Posture {
-    // The frame lies between two ticks, so subtract the part of the last step that is still to
-    // come.
-    let metres_travelled =
-        activity.travelled - f64::from(activity.last_step * (1.0 - moment.blend));
-    // Strides and wheels are measured in the model's own units.
-    let travelled = metres_travelled / f64::from(variant.scale);
-    if let Some(wheels) = &variant.rig.wheels {
-        let first_joint = list.live_joints.len() as u32;
-        list.live_joints.extend(wheels.pose(travelled, -steering * FULL_LOCK_RADIANS));
-        return Posture::Live(first_joint);
-    }
-
+    let travelled = distance_travelled(moment, activity, variant);
     let animator = Animator {
         variant,
         roles,

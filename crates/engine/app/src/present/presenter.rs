@@ -125,6 +125,19 @@ impl Frame<'_> {
     /// `key` is any number that identifies the message. The banner is placed in front of the viewer
     /// again when `key` changes, or when it is out of sight.
     pub fn banner(&mut self, key: u32, shapes: &[FlatShape]) {
+        let sheet = self.banner_sheet(key);
+        self.ui.add(sheet, shapes);
+        self.has_banner = true;
+    }
+
+    /// The point of the banner with this `key` that would hide the world position `point`, or `None`
+    /// if `point` is behind the viewer.
+    pub fn banner_point_over(&mut self, key: u32, point: Vec3) -> Option<Pos2> {
+        self.banner_sheet(key).covering(point, self.moment.head.pos)
+    }
+
+    /// Places the banner with this `key`, and returns the sheet to draw it on.
+    fn banner_sheet(&mut self, key: u32) -> Sheet {
         // Forget the stored position if the key has changed. Only a frame's first banner does this,
         // and later ones in the frame share its position.
         if !self.has_banner {
@@ -132,7 +145,6 @@ impl Frame<'_> {
         }
         let (_, anchor) = self.banner.get_or_insert((key, Anchor::default()));
         let play_from_face = anchor.place(self.viewer.head, self.viewer.immersed);
-        self.ui.add(Sheet::anchored(self.moment.world_from_play * play_from_face), shapes);
-        self.has_banner = true;
+        Sheet::anchored(self.moment.world_from_play * play_from_face).scaled(self.moment.text_size)
     }
 }

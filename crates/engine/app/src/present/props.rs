@@ -139,7 +139,7 @@ impl Props {
     pub fn draw_hands(&self, viewer: &Viewer, closed: [Option<f32>; 2], list: &mut DrawList) {
         let models =
             if viewer.is_left_handed { [RIGHT_HAND, LEFT_HAND] } else { [LEFT_HAND, RIGHT_HAND] };
-        for (index, hand) in viewer.hands.into_iter().enumerate() {
+        for (index, hand) in viewer.drawn_hands().into_iter().enumerate() {
             let Some(hand) = hand else { continue };
             if let Some(skeleton) = &hand.skeleton {
                 self.draw_bare_hand(skeleton, viewer.world_from_play, list);

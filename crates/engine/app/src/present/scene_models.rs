@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use onigokko_model::Role;
-use onigokko_render::{Assets, ModelId, StagedScene};
+use onigokko_render::{Assets, BakedPoses, ModelId, StagedScene};
 use onigokko_world::Scene;
 use onigokko_world::activity::State;
-use onigokko_world::scene::{Color, Light, Prefab};
+use onigokko_world::scene::{Color, Gait, Light, Prefab};
 use onigokko_world::space::{Category, Motion};
 
 use crate::assets::level_looks::LevelAtmosphere;
@@ -28,6 +28,8 @@ pub struct SceneModels {
     pub roles: Vec<(State, Role)>,
     /// `None` if the scene has no level.
     pub level_atmosphere: Option<LevelAtmosphere>,
+    /// The most slots in the pose of any model that has a face.
+    pub largest_face_pose: usize,
     uploaded: Vec<ModelId>,
 }
 
@@ -52,6 +54,12 @@ pub struct PrefabLook {
     pub has_idle_clip: bool,
     /// Whether any of the scene's rules plays a clip on this prefab.
     pub has_rule_clips: bool,
+    /// The model's baked clips, if it has a face or wheels, which are posed on the CPU.
+    pub poses: Option<BakedPoses>,
+    /// The prefab's height in metres, if its model has a face.
+    pub height_with_face: Option<f32>,
+    /// Whether the prefab is a character that comes in several copies, which then differ.
+    pub is_one_of_many: bool,
 }
 
 impl PrefabLook {
@@ -60,7 +68,13 @@ impl PrefabLook {
         let look = &prefab.look;
         let top = prefab.pose.pos.y + prefab.size.y;
         let mut named_clips = look.model.iter().flat_map(|model| &model.rigging.clips);
+        let has_face = variant.as_ref().is_some_and(|variant| variant.rig.face.is_some());
+        let is_a_character = prefab.mover.is_some_and(|mover| mover.gait == Gait::Walks);
         Self {
+            poses: None,
+            height_with_face: has_face.then_some(prefab.size.y),
+            // A `count` of 0 means that the copies are spawned during play.
+            is_one_of_many: is_a_character && look.model.is_some() && prefab.count != 1,
             variant,
             cull_radius,
             color: look.color,
@@ -114,8 +128,12 @@ impl SceneModels {
             let cull_radius = variant
                 .filter(|variant| prefab.look.light.is_none() && variant.rig.wheels.is_none())
                 .map(|variant| models.prepared[variant.model].reach(variant.entity_from_model));
+            let poses = variant
+                .filter(|variant| variant.rig.face.is_some() || variant.rig.wheels.is_some())
+                .map(|variant| BakedPoses::of(&models.prepared[variant.model]));
             let variant = variant.map(|variant| variant.with_model(uploaded[variant.model]));
-            prefab_looks.push(PrefabLook::new(prefab, variant, cull_radius));
+            prefab_looks
+                .push(PrefabLook { poses, ..PrefabLook::new(prefab, variant, cull_radius) });
         }
 
         // A level (a model that is a whole environment) is prepared separately from other models.
@@ -136,7 +154,10 @@ impl SceneModels {
         let known_roles = clip_roles(&loaded.scene.registry);
         let states = loaded.scene.registry.states().iter();
         let roles = states.filter_map(|&(state, role)| Some((state, known_roles.named(role)?)));
+        let with_faces = prefab_looks.iter().filter(|look| look.height_with_face.is_some());
+        let face_poses = with_faces.filter_map(|look| Some(look.poses.as_ref()?.slot_count()));
         Ok(Self {
+            largest_face_pose: face_poses.max().unwrap_or(0),
             scene: Arc::clone(&loaded.scene),
             prefab_looks,
             roles: roles.filter(|&(_, role)| role != Role::Idle).collect(),

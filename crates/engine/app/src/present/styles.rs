@@ -1,5 +1,6 @@
 //! Per-frame overrides of how individual entities look.
 
+use glam::Vec2;
 use onigokko_world::scene::Color;
 use onigokko_world::{Id, IdMap};
 
@@ -16,9 +17,30 @@ pub struct Style {
     pub squash: f32,
     /// The angle of a vehicle's front wheels, from −1 (full left) to 1 (full right).
     pub steering: f32,
+    /// How far a vehicle's body leans over its wheels, to the right (x) and forward (y), in radians.
+    pub lean: Vec2,
+    /// How closely a character that has a neck watches the player's head, from 0 to 1.
+    pub attention: f32,
+    /// How far a character's eyes are shut besides its blinking, from 0 to 1.
+    pub eyes_shut: f32,
+    /// How far a character ducks its head and screws up its face, from 0 to 1.
+    pub wince: f32,
+    /// How much a character wags its head at the player, from 0 to 1.
+    pub taunt: f32,
 }
 
-const UNSTYLED: Style = Style { color: None, emission: 1.0, glow: 0.0, squash: 0.0, steering: 0.0 };
+const UNSTYLED: Style = Style {
+    color: None,
+    emission: 1.0,
+    glow: 0.0,
+    squash: 0.0,
+    steering: 0.0,
+    lean: Vec2::ZERO,
+    attention: 1.0,
+    eyes_shut: 0.0,
+    wince: 0.0,
+    taunt: 0.0,
+};
 
 /// The styles of one frame.
 #[derive(Default)]

@@ -55,7 +55,8 @@ impl Sheet {
             (Pose { pos: at, ..head }, depth)
         };
         Self {
-            metres_per_point: Anchor::METRES_PER_POINT * distance / Anchor::DISTANCE,
+            metres_per_point: Anchor::METRES_PER_POINT * moment.text_size * distance
+                / Anchor::DISTANCE,
             ..Self::anchored(world_from_face)
         }
     }
@@ -63,6 +64,21 @@ impl Sheet {
     /// A sheet at the scale of a menu, drawn over the world.
     pub fn anchored(world_from_face: Pose) -> Self {
         Self { world_from_face, metres_per_point: Anchor::METRES_PER_POINT, on_top: true }
+    }
+
+    /// Returns this sheet with everything on it `factor` times as large.
+    pub(super) fn scaled(self, factor: f32) -> Self {
+        Self { metres_per_point: self.metres_per_point * factor, ..self }
+    }
+
+    /// The point of the sheet that lies in front of `point`, as seen from `eye`. Returns `None` if
+    /// `eye` would have to look away from the sheet to see `point`.
+    pub(super) fn covering(&self, point: Vec3, eye: Vec3) -> Option<Pos2> {
+        let face_from_world = self.world_from_face.inverse();
+        let eye = face_from_world.transform(eye);
+        let direction = face_from_world.transform(point) - eye;
+        let on_face = (eye - direction * eye.z / direction.z) / self.metres_per_point;
+        (direction.z * eye.z < 0.0).then_some(Pos2::new(on_face.x, -on_face.y))
     }
 
     /// Whether the front of the sheet is turned toward `head`.

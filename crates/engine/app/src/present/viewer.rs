@@ -5,12 +5,31 @@ use std::sync::Arc;
 use glam::Vec3;
 use onigokko_render::{Fov, View};
 use onigokko_world::player::hands::typical_grip;
-use onigokko_world::{Input, Pose, Scratch, Sim};
+use onigokko_world::{Input, Pose, Scratch, Sim, Track};
 use onigokko_xr::Skeleton;
 
+use super::soundscape::Heard;
 use crate::input::prompts::Prompts;
 
 const FLAT_FIELD_OF_VIEW_DEGREES: f32 = 70.0;
+/// Where the right hand rests in a window, in metres from the head. The left is its mirror image.
+const RESTING_HAND: Vec3 = Vec3::new(0.25, -0.2, -0.52);
+/// A resting hand points this many radians towards the middle of the view.
+const RESTING_HAND_YAW: f32 = 0.3;
+
+/// The player's settings for how strongly things are shown. Each is a multiplier.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Intensities {
+    pub vignette: f32,
+    pub hurt_tint: f32,
+    pub text_size: f32,
+}
+
+impl Default for Intensities {
+    fn default() -> Self {
+        Self { vignette: 1.0, hurt_tint: 1.0, text_size: 1.0 }
+    }
+}
 
 /// The latest tracked head and hands, in the play space, and the settings that affect drawing.
 /// These poses are never interpolated.
@@ -46,6 +65,11 @@ pub struct Viewer {
     pub best: Option<u32>,
     /// The best score in each of [`Scoring::scenes`](crate::Scoring::scenes), by scene name.
     pub bests: Scratch<(&'static str, u32)>,
+    /// The shortest [`App::best_track`](crate::App::best_track) of this scene, in any run.
+    pub best_track: Option<Arc<Track>>,
+    pub(crate) intensities: Intensities,
+    /// The recent sounds to show captions for, oldest first.
+    pub(crate) heard: Scratch<Heard>,
 }
 
 impl Viewer {
@@ -69,7 +93,24 @@ impl Viewer {
             prompts,
             best: None,
             bests: Scratch::default(),
+            best_track: None,
+            intensities: Intensities::default(),
+            heard: Scratch::default(),
         }
+    }
+
+    /// The hands to draw, with the off hand first. They are the tracked [`hands`](Self::hands), except
+    /// that a player in a window, who has none, gets a pair that rests at the bottom of the view.
+    pub fn drawn_hands(&self) -> [Option<HandPose>; 2] {
+        if !self.reticle || !self.is_the_player || self.hands.iter().any(Option::is_some) {
+            return self.hands;
+        }
+        let main_side = if self.is_left_handed { -1.0 } else { 1.0 };
+        [-main_side, main_side].map(|side| {
+            let position = RESTING_HAND * Vec3::new(side, 1.0, 1.0);
+            let head_from_aim = Pose::new(position, RESTING_HAND_YAW * side, 0.0);
+            Some(HandPose::new(self.head * head_from_aim, None))
+        })
     }
 }
 

@@ -55,7 +55,7 @@ pub struct Player {
     /// The starting stage from the command line. Choosing a game in a menu clears it.
     stage: Option<u32>,
     /// The settings that were last sent to the simulation, which starts with the defaults.
-    sent_settings: [Command; 2],
+    sent_settings: [Command; 4],
 }
 
 impl Player {
@@ -91,10 +91,14 @@ impl Player {
     /// `running` is the scene that the simulation is in. It differs from `self.loaded` while a
     /// newly loaded scene is waiting for the next tick.
     pub fn is_playing_from_start(&self, built_in: &str, running: &Arc<LoadedScene>) -> bool {
-        Arc::ptr_eq(running, &self.loaded)
-            && self.stage.is_none()
-            && self.watched.source.file.is_none()
-            && self.watched.source.name == built_in
+        self.stage.is_none() && self.built_in_scene(running) == Some(built_in)
+    }
+
+    /// The name of `running`, the scene that the simulation is in, if it is a built-in one.
+    pub fn built_in_scene(&self, running: &Arc<LoadedScene>) -> Option<&str> {
+        let source = &self.watched.source;
+        let is_built_in = Arc::ptr_eq(running, &self.loaded) && source.file.is_none();
+        is_built_in.then_some(&*source.name)
     }
 
     /// The source of the built-in `scene`, or `None` if that scene is already loaded.

@@ -21,7 +21,7 @@ use super::pipeline_cache::PipelineCacheFile;
 use crate::failure::{Failure, Result};
 use crate::input::keyboard::Keyboard;
 use crate::present::{Composer, Viewer, flat_view};
-use crate::settings::Control;
+use crate::settings::{Control, Settings};
 
 const HELP: &str = "Click to look around. WASD walks, space jumps, and Escape pauses.";
 const REPLAY_HELP: &str = "Click, and then space pauses, R steps, the arrows seek and set the speed, and a right click frees the camera.";
@@ -133,7 +133,7 @@ impl WindowLoop {
             // Turn the view with the gamepad's look stick. The deflection is squared, so that a
             // light push aims finely.
             let look = self.game_loop.devices.look;
-            let stick = look * look.length();
+            let stick = look * look.length() * look_directions(&self.game_loop.store.settings);
             let seconds = elapsed.as_secs_f32().min(MAX_TURN_SECONDS);
             self.keyboard.turn(stick * STICK_RADIANS_PER_SECOND * seconds);
         }
@@ -213,15 +213,12 @@ impl ApplicationHandler for WindowLoop {
                 self.cursor = Some(Vec2::new(position.x as f32, position.y as f32))
             }
             WindowEvent::Focused(false) => self.keyboard.release_all(),
-            // The click that captures the pointer does not reach the game.
-            WindowEvent::MouseInput { state, .. }
-                if state.is_pressed()
-                    && !self.pointer_locked
-                    && !self.game_loop.menus.is_open() =>
-            {
-                self.set_pointer_locked(true)
-            }
             WindowEvent::MouseInput { state, button, .. } => {
+                // The click that captures the pointer also reaches the game, since its first prompt
+                // may well ask for a click.
+                if state.is_pressed() && !self.pointer_locked && !self.game_loop.menus.is_open() {
+                    self.set_pointer_locked(true);
+                }
                 self.keyboard.set(Control::Mouse(button), state.is_pressed())
             }
             WindowEvent::KeyboardInput {
@@ -242,9 +239,9 @@ impl ApplicationHandler for WindowLoop {
         if let DeviceEvent::MouseMotion { delta: (x, y) } = event
             && self.pointer_locked
         {
-            self.keyboard.look(
-                Vec2::new(x as f32, y as f32) * self.game_loop.store.settings.mouse_sensitivity,
-            );
+            let settings = &self.game_loop.store.settings;
+            let counts = Vec2::new(x as f32, y as f32) * look_directions(settings);
+            self.keyboard.look(counts * settings.mouse_sensitivity);
         }
     }
 
@@ -270,6 +267,11 @@ impl ApplicationHandler for WindowLoop {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         self.screen = None;
     }
+}
+
+/// The sign of each axis of the mouse and the look stick.
+fn look_directions(settings: &Settings) -> Vec2 {
+    Vec2::new(1.0, if settings.invert_y { -1.0 } else { 1.0 })
 }
 
 /// The ray from the head through a pixel of the window.

@@ -1,4 +1,4 @@
-//! The settings and best scores that last between runs, stored in the platform's usual folders.
+//! The settings, best scores and progress that last between runs, stored in the platform's usual folders.
 //! Only the `play` command changes these files.
 
 mod bindings;
@@ -8,6 +8,7 @@ mod edit;
 mod file;
 mod jobs;
 mod migration;
+mod progress;
 mod rebinding;
 mod salvage;
 mod scores;
@@ -25,6 +26,7 @@ pub use controls::{ARROW_KEYS, Control, HandControl, Named, Role};
 pub use file::Stored;
 use file::StoredFile;
 pub use jobs::{BoundDevice, Job};
+pub use progress::SavedProgress;
 pub use rebinding::held_controls;
 pub use scores::{Score, Scores};
 pub use values::{Group, Setting, SettingValue, Settings};
@@ -40,6 +42,7 @@ fn settings_path(game: &str) -> Option<PathBuf> {
 pub struct Store {
     pub settings: Settings,
     pub scores: Scores,
+    pub progress: SavedProgress,
     /// Problems that were found when reading the files, to show to the player.
     pub warnings: Vec<String>,
     /// The names of the sound devices that the menu offers.
@@ -48,6 +51,7 @@ pub struct Store {
     /// saved.
     settings_file: Option<(PathBuf, Settings)>,
     scores_file: Option<(PathBuf, Scores)>,
+    progress_file: Option<(PathBuf, SavedProgress)>,
     writer: Option<(Sender<Write>, JoinHandle<()>)>,
 }
 
@@ -57,18 +61,21 @@ impl Store {
         Self {
             settings,
             scores,
+            progress: SavedProgress::default(),
             warnings: Vec::new(),
             sound_devices: Vec::new(),
             settings_file: None,
             scores_file: None,
+            progress_file: None,
             writer: None,
         }
     }
 
     /// Opens the files of `game`, using this store's values as the defaults.
     pub fn open(&self, game: &str) -> Self {
-        let scores_path = dirs::data_dir().map(|folder| folder.join(game).join("scores.toml"));
-        self.open_files(settings_path(game), scores_path.filter(|_| self.scores.are_kept()))
+        let data_path = |name| dirs::data_dir().map(|folder| folder.join(game).join(name));
+        let scores_path = data_path("scores.toml").filter(|_| self.scores.are_kept());
+        self.open_files(settings_path(game), scores_path, data_path("progress.toml"))
     }
 
     /// The settings that [`Self::open`] would give. This changes no file, even a damaged one.
@@ -77,11 +84,17 @@ impl Store {
         saved.unwrap_or_else(|| self.settings.clone())
     }
 
-    /// Reads the two files, using this store's values as the defaults, and starts the thread that
+    /// Reads the three files, using this store's values as the defaults, and starts the thread that
     /// saves changes. A file whose path is `None` is neither read nor saved.
-    fn open_files(&self, settings: Option<PathBuf>, scores: Option<PathBuf>) -> Self {
+    fn open_files(
+        &self,
+        settings: Option<PathBuf>,
+        scores: Option<PathBuf>,
+        progress: Option<PathBuf>,
+    ) -> Self {
         let settings = StoredFile::open(settings, &self.settings);
         let scores = StoredFile::open(scores, &self.scores);
+        let progress = StoredFile::open(progress, &self.progress);
 
         let (sender, writes) = mpsc::channel::<Write>();
         let writer = thread::Builder::new().name("store".into()).spawn(move || {
@@ -93,12 +106,17 @@ impl Store {
         Self {
             settings: settings.value,
             scores: scores.value,
-            warnings: settings.warning.into_iter().chain(scores.warning).collect(),
+            progress: progress.value,
+            warnings: [settings.warning, scores.warning, progress.warning]
+                .into_iter()
+                .flatten()
+                .collect(),
             sound_devices: Vec::new(),
             // Each writable path is kept with the defaults, which a save needs to read the file
             // again.
             settings_file: settings.path.zip(Some(self.settings.clone())),
             scores_file: scores.path.zip(Some(self.scores.clone())),
+            progress_file: progress.path.zip(Some(self.progress.clone())),
             writer: writer.ok().map(|thread| (sender, thread)),
         }
     }
@@ -109,10 +127,20 @@ impl Store {
         let before = self.settings.clone();
         change(&mut self.settings);
         let after = self.settings.clone();
+        // A player who switches the lessons back on wants to see them again.
+        if after.lessons && !before.lessons {
+            self.change_progress(|progress| progress.known_lessons = 0);
+        }
 
         self.queue_save(self.settings_file.clone(), move |saved: &mut Settings| {
             saved.copy_changes(&before, &after)
         });
+    }
+
+    /// Applies `change` to the player's progress, and saves it.
+    pub fn change_progress(&mut self, change: impl Fn(&mut SavedProgress) + Send + 'static) {
+        change(&mut self.progress);
+        self.queue_save(self.progress_file.clone(), change);
     }
 
     /// Saves `score` if it is a new best for `scene`.
@@ -164,10 +192,38 @@ mod tests {
     use super::*;
 
     fn open(folder: &Path) -> Store {
-        Store::new(Settings::default(), Scores::new("round", &["yard", "roof"])).open_files(
+        let mut defaults = Store::new(Settings::default(), Scores::new("round", &["yard", "roof"]));
+        defaults.progress.lesson_names = &["walk", "jump", "climb"];
+        defaults.open_files(
             Some(folder.join("new/settings.toml")),
             Some(folder.join("new/scores.toml")),
+            Some(folder.join("new/progress.toml")),
         )
+    }
+
+    #[test]
+    fn lessons_and_the_shortest_track_come_back_and_switching_lessons_on_forgets_them() {
+        use onigokko_world::{Pose, Track};
+        let track = |ticks| {
+            let poses = vec![Pose::new(glam::vec3(0.1, 1e-7, -3.0), 0.7, 0.2); 2];
+            std::sync::Arc::new(Track { ticks, poses })
+        };
+        let folder = tempfile::tempdir().unwrap();
+        for ticks in [90, 70, 80] {
+            open(folder.path()).change_progress(move |progress| {
+                progress.known_lessons |= 0b101;
+                progress.record_track("yard", &track(ticks));
+            });
+        }
+        let mut store = open(folder.path());
+        assert_eq!(store.warnings, [""; 0]);
+        assert_eq!(store.progress.known_lessons, 0b101);
+        assert_eq!(store.progress.best_track("yard"), Some(&track(70)));
+
+        store.change(|settings| settings.lessons = false);
+        store.change(|settings| settings.lessons = true);
+        drop(store);
+        assert_eq!(open(folder.path()).progress.known_lessons, 0);
     }
 
     fn with_settings(text: &[u8]) -> tempfile::TempDir {

@@ -13,6 +13,9 @@ use super::file::Stored;
 use super::sound_device;
 use crate::language::Language;
 
+/// While `snap_angle` has this value, a scene's own angle applies.
+const DEFAULT_SNAP_DEGREES: f32 = 30.0;
+
 /// The settings file: comfort, controls, sound and the headset.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Settings {
@@ -24,6 +27,22 @@ pub struct Settings {
     /// The fraction of the scene's walking speed that a full push of the stick gives.
     pub(crate) speed: f32,
     pub(crate) vignette: bool,
+    /// The angle of a snap turn, in degrees.
+    pub(crate) snap_angle: f32,
+    /// A multiplier on how far the vignette closes.
+    pub(crate) vignette_strength: f32,
+    /// A multiplier on the red tint that shows that the player is hurt.
+    pub(crate) hurt_tint: f32,
+    /// A multiplier on the strength of every vibration.
+    pub(crate) haptic_strength: f32,
+    /// A multiplier on the size of labels, banners and captions.
+    pub(crate) text_size: f32,
+    pub(crate) sound_captions: bool,
+    pub(crate) lessons: bool,
+    /// Whether a push forward on the mouse or the look stick looks down, in a window.
+    pub(crate) invert_y: bool,
+    /// Whether the control that lends the walk stick to the game is tapped, instead of held.
+    pub(crate) toggle_stick: bool,
     /// The height in metres that is added to the head and hands, for seated play.
     pub(crate) seated_height: f32,
     pub(crate) left_handed: bool,
@@ -62,6 +81,15 @@ impl Default for Settings {
             teleport: false,
             speed: 1.0,
             vignette: true,
+            snap_angle: DEFAULT_SNAP_DEGREES,
+            vignette_strength: 1.0,
+            hurt_tint: 1.0,
+            haptic_strength: 1.0,
+            text_size: 1.0,
+            sound_captions: false,
+            lessons: true,
+            invert_y: false,
+            toggle_stick: false,
             seated_height: 0.0,
             left_handed: false,
             one_handed: false,
@@ -90,6 +118,7 @@ impl Default for Settings {
 pub enum Group {
     Comfort,
     Controls,
+    Accessibility,
     Sound,
     Headset,
 }
@@ -118,7 +147,8 @@ pub struct NumberRange {
     max: f32,
     /// How much one step in the menu changes the value.
     step: f32,
-    /// The menu shows the value multiplied by 100, followed by this unit.
+    /// The menu shows the value multiplied by this, followed by `unit`.
+    shown_scale: f32,
     unit: &'static str,
 }
 
@@ -140,12 +170,13 @@ impl SettingValue<'_> {
         }
     }
 
-    /// The value as a menu shows it: a switch's word, or a number as a percentage or in
-    /// centimetres.
+    /// The value as a menu shows it: a switch's word, or a number with its unit.
     pub fn display_text(&self) -> String {
         match self {
             Self::Switch(on, words) => words[usize::from(**on)].into(),
-            Self::Number(number, range) => format!("{:.0}{}", **number * 100.0, range.unit),
+            Self::Number(number, range) => {
+                format!("{:.0}{}", **number * range.shown_scale, range.unit)
+            }
         }
     }
 }
@@ -159,12 +190,15 @@ impl Settings {
     /// Every switch and number, in the order of the menus and the file. The difficulty, the
     /// language, the sound device and the bindings are handled separately.
     pub(crate) fn table(&mut self) -> Vec<Setting<'_>> {
-        use Group::{Comfort, Controls, Headset, Sound};
+        use Group::{Accessibility, Comfort, Controls, Headset, Sound};
         use SettingValue::{Number, Switch};
         const OFF_ON: [&str; 2] = ["Off", "On"];
-        let percent = |min, max, step| NumberRange { min, max, step, unit: "%" };
+        let percent =
+            |min, max, step| NumberRange { min, max, step, shown_scale: 100.0, unit: "%" };
         let volume = percent(0.0, 1.0, 0.1);
-        let height = NumberRange { min: 0.0, max: 1.0, step: 0.1, unit: " cm" };
+        let height = NumberRange { min: 0.0, max: 1.0, step: 0.1, shown_scale: 100.0, unit: " cm" };
+        let angle = NumberRange { min: 15.0, max: 90.0, step: 15.0, shown_scale: 1.0, unit: "°" };
+        let stick_label = self.bindings.scheme.stick.map_or("", |stick| stick.label);
 
         #[rustfmt::skip]
         let rows = [
@@ -173,6 +207,9 @@ impl Settings {
             (Comfort, "speed", "Walking speed", Number(&mut self.speed, percent(0.4, 1.0, 0.1))),
             (Comfort, "vignette", "Vignette", Switch(&mut self.vignette, OFF_ON)),
             (Comfort, "seated_height", "Seated height", Number(&mut self.seated_height, height)),
+            (Comfort, "snap_angle", "Snap angle", Number(&mut self.snap_angle, angle)),
+            (Comfort, "vignette_strength", "Vignette strength", Number(&mut self.vignette_strength, percent(0.2, 1.2, 0.2))),
+            (Comfort, "hurt_tint", "Hurt tint", Number(&mut self.hurt_tint, percent(0.0, 1.0, 0.25))),
 
             (Controls, "left_handed", "Main hand", Switch(&mut self.left_handed, ["Right", "Left"])),
             (Controls, "one_handed", "One-handed play", Switch(&mut self.one_handed, OFF_ON)),
@@ -180,6 +217,13 @@ impl Settings {
             (Controls, "dead_zone", "Dead zone", Number(&mut self.dead_zone, percent(0.0, 0.9, 0.05))),
             (Controls, "digital", "Sticks", Switch(&mut self.digital, ["Analogue", "Digital"])),
             (Controls, "mouse_sensitivity", "Mouse sensitivity", Number(&mut self.mouse_sensitivity, percent(0.1, 5.0, 0.1))),
+            (Controls, "invert_y", "Invert look", Switch(&mut self.invert_y, OFF_ON)),
+            (Controls, "toggle_stick", stick_label, Switch(&mut self.toggle_stick, ["Hold", "Toggle"])),
+
+            (Accessibility, "text_size", "Text size", Number(&mut self.text_size, percent(0.7, 1.4, 0.1))),
+            (Accessibility, "sound_captions", "Sound captions", Switch(&mut self.sound_captions, OFF_ON)),
+            (Accessibility, "haptic_strength", "Vibration", Number(&mut self.haptic_strength, percent(0.0, 2.0, 0.25))),
+            (Accessibility, "lessons", "Lessons", Switch(&mut self.lessons, OFF_ON)),
 
             (Sound, "volume", "Volume", Number(&mut self.volumes.master, volume)),
             (Sound, "effects_volume", "Effects", Number(&mut self.volumes.effects, volume)),
@@ -200,14 +244,21 @@ impl Settings {
     }
 
     /// The commands that tell the simulation about the settings that affect play: the comfort
-    /// options and aim help.
-    pub(crate) fn commands(&self) -> [Command; 2] {
+    /// options, aim help and lessons.
+    pub(crate) fn commands(&self) -> [Command; 4] {
         let comfort = Comfort {
             turning: if self.smooth_turn { Turning::Smooth } else { Turning::Snap },
             movement: if self.teleport { Movement::Teleport } else { Movement::Walk },
             vignette: self.vignette,
         };
-        [Command::Comfort(comfort), Command::AimHelp(self.aim_help)]
+        let snap_angle =
+            if self.snap_angle == DEFAULT_SNAP_DEGREES { 0.0 } else { self.snap_angle };
+        [
+            Command::Comfort(comfort),
+            Command::AimHelp(self.aim_help),
+            Command::SnapAngle(snap_angle),
+            Command::ShowLessons(self.lessons),
+        ]
     }
 
     /// Copies into `self` each setting that changed from `before` to `after`.

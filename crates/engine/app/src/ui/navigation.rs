@@ -101,6 +101,14 @@ impl Menu {
         self.anchor = Anchor::default();
     }
 
+    /// Opens the welcome page, if the title is showing.
+    pub fn welcome(&mut self) {
+        if let (Page::Title, _) = self.page_and_focus() {
+            self.pages.push((Page::Welcome, 0));
+            self.rows_settings = None;
+        }
+    }
+
     /// The open page, and the index of its focused row.
     pub fn page_and_focus(&self) -> (Page, usize) {
         self.pages[self.pages.len() - 1]
@@ -277,7 +285,9 @@ impl Menu {
             MenuAction::Request(request) => return Some(request),
             MenuAction::Open(page) => self.pages.push((page, 0)),
             MenuAction::Back => {
-                self.pages.pop();
+                if let Some((Page::Welcome, _)) = self.pages.pop() {
+                    store.change_progress(|progress| progress.was_asked_about_comfort = true);
+                }
             }
             MenuAction::Adjust(key) => store.change(|settings| {
                 for mut setting in settings.table() {

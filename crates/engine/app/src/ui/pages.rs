@@ -43,6 +43,8 @@ pub struct Menus {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Page {
     Title,
+    /// Asks about comfort, in front of the title, the first time that a headset is used.
+    Welcome,
     Pause,
     /// The pause menu of a replay, which can only resume or quit.
     ReplayPause,
@@ -120,14 +122,16 @@ impl Menus {
     /// Every heading, label and value that the player can reach, for checking translations.
     pub fn every_label(&self, store: &Store) -> Vec<String> {
         // Pretend that every scene has been won, so that the endless rows appear.
+        let progress = store.progress.clone();
         let mut store = Store::new(store.settings.clone(), store.scores.clone());
+        store.progress = progress;
         let won = Score { difficulty: Default::default(), endless: false, is_won: true, points: 1 };
         for &(scene, _) in &self.scenes {
             store.record(scene, won);
         }
 
         let mut labels = Vec::from_iter(self.title_page.map(|(subtitle, _)| subtitle.to_owned()));
-        let mut pages_to_visit = vec![Page::Title, Page::Pause];
+        let mut pages_to_visit = vec![Page::Title, Page::Welcome, Page::Pause];
         while let Some(page) = pages_to_visit.pop() {
             labels.push(page.heading().into());
             for Row { label, value, action } in page.rows(self, &store) {
@@ -155,6 +159,7 @@ impl Page {
     pub fn heading(self) -> &'static str {
         match self {
             Self::Title => "Title",
+            Self::Welcome => "How do you like to move?",
             Self::Custom(label, _) => label,
             Self::Pause | Self::ReplayPause => "Paused",
             Self::Scenes => "Scenes",
@@ -168,6 +173,7 @@ impl Page {
             Self::Bindings(BoundDevice::Keyboard, _) => "Moving",
             Self::SettingsGroup(Group::Comfort) => "Comfort",
             Self::SettingsGroup(Group::Controls) => "Controls",
+            Self::SettingsGroup(Group::Accessibility) => "Accessibility",
             Self::SettingsGroup(Group::Sound) => "Sound",
             Self::SettingsGroup(Group::Headset) => "Headset",
         }
@@ -178,6 +184,7 @@ impl Page {
         let mut rows = match self {
             // These open first, so they have no Back row.
             Self::Title => return title_rows(menus, store),
+            Self::Welcome => return welcome_rows(store),
             Self::Pause => return pause_rows(menus, store),
             Self::ReplayPause => {
                 return vec![
@@ -189,7 +196,7 @@ impl Page {
             Self::Scenes => scene_rows(menus),
             Self::Custom(_, items) => item_rows(items, menus, store),
             Self::Settings => settings_rows(&store.settings),
-            Self::SettingsGroup(group) => group_rows(group, &store.settings),
+            Self::SettingsGroup(group) => group_rows(group, store),
             Self::Buttons => device_rows(),
             Self::Bindings(device, first_slot) => binding_rows(device, first_slot, &store.settings),
         };
@@ -271,21 +278,39 @@ fn settings_rows(settings: &Settings) -> Vec<Row> {
         Row::link_to(Page::SettingsGroup(Group::Sound)),
         Row::new("Language / 言語", MenuAction::Language).with_value(language.into()),
         Row::link_to(Page::SettingsGroup(Group::Headset)),
+        Row::link_to(Page::SettingsGroup(Group::Accessibility)),
     ]
 }
 
-/// A row for each setting in `group`, showing its current value.
-fn group_rows(group: Group, settings: &Settings) -> Vec<Row> {
-    // The table borrows the settings mutably, so it is taken from a copy.
-    let mut settings = settings.clone();
-    let in_group = settings.table().into_iter().filter(|setting| setting.group == group);
+/// A row for each setting that `is_wanted`, showing its current value.
+fn setting_rows(store: &Store, is_wanted: impl Fn(&Setting<'_>) -> bool) -> Vec<Row> {
+    let applies_to_game = |setting: &Setting<'_>| match setting.key {
+        "toggle_stick" => store.settings.bindings.scheme.stick.is_some(),
+        "lessons" => !store.progress.lesson_names.is_empty(),
+        _ => true,
+    };
     let row = |setting: Setting<'_>| {
         Row::new(setting.label, MenuAction::Adjust(setting.key))
             .with_value(setting.value.display_text())
     };
-    let mut rows = Vec::from_iter(in_group.map(row));
+    // The table borrows the settings mutably, so it is taken from a copy.
+    let mut settings = store.settings.clone();
+    settings.table().into_iter().filter(is_wanted).filter(applies_to_game).map(row).collect()
+}
+
+/// The rows of the welcome page: the settings that matter most to a newcomer's comfort.
+fn welcome_rows(store: &Store) -> Vec<Row> {
+    const KEYS: [&str; 4] = ["smooth_turn", "teleport", "vignette", "seated_height"];
+    let mut rows = setting_rows(store, |setting| KEYS.contains(&setting.key));
+    rows.push(Row::new("Continue", MenuAction::Back));
+    rows
+}
+
+/// The rows of one group of settings.
+fn group_rows(group: Group, store: &Store) -> Vec<Row> {
+    let mut rows = setting_rows(store, |setting| setting.group == group);
     if group == Group::Sound {
-        let device = sound_device::menu_text(&settings.sound_device);
+        let device = sound_device::menu_text(&store.settings.sound_device);
         rows.push(Row::new("Output", MenuAction::SoundDevice).with_value(device));
     }
     rows

@@ -3,6 +3,7 @@
 
 mod casting;
 mod extent;
+mod face;
 mod improvise;
 mod parts;
 mod probe;
@@ -10,6 +11,7 @@ mod roles;
 mod stance;
 mod wheels;
 
+pub use face::{Expression, Face, signed_hash};
 pub use parts::{Purpose, Rig, RigClip, RigOptions};
 use roles::ClipNames;
 pub use roles::{Attack, Lean, Role, Roles};
@@ -36,6 +38,9 @@ impl Rig {
             Some(RigClip { clip: index, seconds, source: Some(source), travel: 0.0 })
         };
         rig.extras = options.extras.iter().map(add_extra).collect();
+        if options.purpose == Purpose::Character && rig.wheels.is_none() {
+            rig.face = Face::find(&rigged);
+        }
         (rig, rigged)
     }
 

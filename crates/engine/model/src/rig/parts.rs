@@ -1,6 +1,6 @@
 //! The inputs and the results of rigging a model.
 
-use super::{Role, Roles, Wheels};
+use super::{Face, Role, Roles, Wheels};
 
 /// The duration of a lead-in, such as the wind-up before a strike.
 pub(super) const LEAD_IN_SECONDS: f32 = 1.0;
@@ -54,6 +54,8 @@ pub struct Rig {
     pub extras: Vec<Option<RigClip>>,
     /// The wheels, if there are any. A model with wheels has no clips for its roles.
     pub wheels: Option<Wheels>,
+    /// The face of a character that has a neck or a head.
+    pub face: Option<Face>,
 }
 
 /// The clip that plays in one role.

@@ -137,9 +137,12 @@ impl Wheels {
     /// Returns each joint's transform after the vehicle has rolled `distance`, in the model's
     /// units, with its front wheels steered `yaw` radians to the left. A joint that is in no wheel
     /// keeps its rest transform.
-    pub fn pose(&self, distance: f64, yaw: f32) -> impl Iterator<Item = Affine3A> {
+    /// The rest of the vehicle leans by `lean`, about the height of the hubs.
+    pub fn pose(&self, distance: f64, yaw: f32, lean: Quat) -> impl Iterator<Item = Affine3A> {
+        let axle = Vec3::Y * self.wheels.first().map_or(0.0, |wheel| wheel.hub.y);
+        let leaning = Affine3A::from_rotation_translation(lean, axle - lean * axle);
         self.joints.iter().map(move |&(rest, wheel)| {
-            let Some(wheel) = wheel else { return rest };
+            let Some(wheel) = wheel else { return leaning * rest };
             let Wheel { hub, radius, steers, .. } = self.wheels[wheel];
             // The angle is wrapped to one turn while it is an `f64`, so that long drives stay
             // precise.

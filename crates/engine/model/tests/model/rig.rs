@@ -184,7 +184,7 @@ fn wheels_roll_without_slipping_and_the_front_two_steer() {
     let wheels = Wheels::find(&model).unwrap();
     let rest = model.skeleton.pose(None);
     assert_eq!(wheels.all().len(), 4);
-    let rolled: Vec<_> = wheels.pose(0.001, 0.0).collect();
+    let rolled: Vec<_> = wheels.pose(0.001, 0.0, glam::Quat::IDENTITY).collect();
     let lowest = model
         .mesh
         .vertices

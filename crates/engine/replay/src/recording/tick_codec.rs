@@ -249,6 +249,9 @@ fn encode_command(
         sim::Command::Recentre => out.push(Command::Recentre),
         sim::Command::Reset(seed) => out.push(Command::Reset(seed)),
         sim::Command::AimHelp(on) => out.push(Command::AimHelp(on)),
+        sim::Command::SnapAngle(degrees) => out.push(Command::SnapAngle(degrees)),
+        sim::Command::ShowLessons(on) => out.push(Command::ShowLessons(on)),
+        sim::Command::KnownLessons(known) => out.push(Command::KnownLessons(known)),
         sim::Command::RuntimeRecentre => out.push(Command::RuntimeRecentre),
     }
 }
@@ -288,6 +291,12 @@ fn decode_commands(
             Command::Recentre => commands.push(sim::Command::Recentre),
             Command::Reset(seed) => commands.push(sim::Command::Reset(seed)),
             Command::AimHelp(on) => commands.push(sim::Command::AimHelp(on)),
+            Command::SnapAngle(degrees) if !(0.0..=180.0).contains(&degrees) => {
+                return Err("a snap angle is out of range".into());
+            }
+            Command::SnapAngle(degrees) => commands.push(sim::Command::SnapAngle(degrees)),
+            Command::ShowLessons(on) => commands.push(sim::Command::ShowLessons(on)),
+            Command::KnownLessons(known) => commands.push(sim::Command::KnownLessons(known)),
             Command::RuntimeRecentre => commands.push(sim::Command::RuntimeRecentre),
             Command::Geometry(geometry) => known_geometry.add_stored(geometry)?,
             Command::Grips(grips) => previous.grab = grips,

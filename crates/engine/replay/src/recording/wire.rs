@@ -174,6 +174,9 @@ pub enum Command {
     /// Follows a `Begin`, and gives the stage at which that game starts.
     Stage(u32),
     Reset(u64),
+    SnapAngle(f32),
+    ShowLessons(bool),
+    KnownLessons(u64),
 }
 
 /// A group of an input's numbers. It is serialized in the same way as a `Vec`.

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use onigokko_document::{Error, Fault, LongList, Table, Value, same_word};
+use onigokko_world::lessons::read_lessons;
 use onigokko_world::player::hands::PALM;
 use onigokko_world::scene::keys::{ANGLE_KEYS, Key, ValueType, read_pose};
 use onigokko_world::{
@@ -222,6 +223,15 @@ fn read_commands(
     }
     if let Some(is_on) = INPUT.aim_help.read(table)? {
         commands.push(Command::AimHelp(is_on));
+    }
+    if let Some(degrees) = INPUT.snap_angle.read(table)? {
+        commands.push(Command::SnapAngle(degrees));
+    }
+    if let Some(is_on) = INPUT.show_lessons.read(table)? {
+        commands.push(Command::ShowLessons(is_on));
+    }
+    if let Some(names) = INPUT.known_lessons.get(table) {
+        commands.push(Command::KnownLessons(read_lessons(names, game.lessons())?));
     }
     if let Some(new_game) = table.optional(INPUT.begin.name, |value| read_new_game(value, game))? {
         commands.push(Command::Begin(new_game));

@@ -136,6 +136,12 @@ key_table! {
         vignette: bool = Flag,
         /// Whether aim assist is on
         aim_help: bool = Flag,
+        /// The angle of a snap turn in degrees, or 0 for the scene's own
+        snap_angle: f32 = Number(0.0..=180.0),
+        /// Whether the game shows its lessons
+        show_lessons: bool = Flag,
+        /// The names of the lessons that the player has already learnt
+        known_lessons: Raw = Raw(|| Schema::list(Schema::Text)),
         /// Restarts the scene. This happens once
         begin: Raw = Raw(|| BEGIN.schema().into()),
         /// Starts over as a new run would, with every input at its default. This happens once

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use glam::{EulerRot, Quat, Vec2, Vec3, Vec4};
+use onigokko_world::lessons::lesson_names;
 use onigokko_world::player::hands::PALM;
 use onigokko_world::scene::Origin;
 use onigokko_world::{
@@ -331,6 +332,11 @@ fn command_entries(
         }
         Command::Load(scene) => return scene_entries(&scene.origin),
         Command::AimHelp(on) => format!("aim_help = {on}"),
+        Command::SnapAngle(degrees) => format!("snap_angle = {degrees}"),
+        Command::ShowLessons(on) => format!("show_lessons = {on}"),
+        &Command::KnownLessons(known) => {
+            format!("known_lessons = {:?}", lesson_names(known, registry.lessons()))
+        }
         Command::Begin(NewGame { seed, difficulty, endless, stage }) => {
             let mut keys = format!(
                 "seed = {seed}, difficulty = \"{}\", endless = {endless}",

@@ -215,6 +215,7 @@ pub struct Registry {
     pub(crate) referee: Referee,
     pub(super) links: Vec<Link>,
     stages: Option<Stages>,
+    lessons: &'static [&'static str],
     statuses: Vec<Status>,
     event_needs: Vec<(&'static str, SceneTest)>,
     upgrade: Upgrade,
@@ -254,6 +255,7 @@ impl Registry {
             referee: Referee { score: |_, _| false, end: |_, _| false },
             links: Vec::new(),
             stages: None,
+            lessons: &[],
             statuses: Vec::new(),
             event_needs: Vec::new(),
             upgrade: |_, _, _| None,
@@ -495,6 +497,25 @@ impl Registry {
     #[doc(hidden)]
     pub fn stages(&self) -> Option<Stages> {
         self.stages
+    }
+
+    /// Names the lessons of the game's tutorial, so that `play` can remember which ones the player
+    /// has learnt. See [`Player::known_lessons`](crate::player::Player::known_lessons).
+    ///
+    /// Recordings store each lesson by its position, so a new one must be added at the end.
+    ///
+    /// # Panics
+    /// If there are more than 64.
+    pub fn has_lessons(&mut self, names: &'static [&'static str]) -> &mut Self {
+        assert!(names.len() <= u64::BITS as usize, "a game can have at most 64 lessons");
+        self.lessons = names;
+        self
+    }
+
+    /// Returns the names that were registered with [`Self::has_lessons`].
+    #[doc(hidden)]
+    pub fn lessons(&self) -> &'static [&'static str] {
+        self.lessons
     }
 
     /// Declares that the event called `name` can only happen in scenes for which `is_met` returns

@@ -89,6 +89,12 @@ pub enum Command {
     Begin(NewGame),
     /// Switches aim assist on or off.
     AimHelp(bool),
+    /// Sets the angle of a snap turn, in degrees. At 0, the scene's own angle applies.
+    SnapAngle(f32),
+    /// Switches the game's [lessons](crate::Registry::has_lessons) on or off.
+    ShowLessons(bool),
+    /// Replaces [`Player::known_lessons`](crate::player::Player::known_lessons).
+    KnownLessons(u64),
     /// Reports that the XR runtime has recentred, so poses are in a new space from this tick on.
     /// The player keeps their position in the world, and is turned to face the start direction.
     RuntimeRecentre,

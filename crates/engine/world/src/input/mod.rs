@@ -8,6 +8,7 @@ mod action;
 pub mod control;
 mod devices;
 mod keys;
+pub mod lessons;
 mod options;
 mod play_space;
 mod scheme;

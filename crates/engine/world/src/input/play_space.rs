@@ -30,6 +30,13 @@ pub struct Player {
     pub comfort: Comfort,
     /// Whether aim assist is on, in games that offer it.
     pub aim_help: bool,
+    /// The angle of a snap turn in radians, if the player has chosen one. It overrides the scene's.
+    pub snap_turn: Option<f32>,
+    /// Whether the player wants to be shown [lessons](crate::Registry::has_lessons).
+    pub wants_lessons: bool,
+    /// One bit for each lesson that the player has learnt, in the order of their registration. A
+    /// game sets these bits, and `play` remembers them from one run to the next.
+    pub known_lessons: u64,
     /// How far the view is faded to black, from 0 to 1.
     pub fade: f32,
     /// How far the vignette narrows the view, from 0 to 1.
@@ -86,6 +93,9 @@ impl Player {
             tracked: true,
             comfort: Comfort::default(),
             aim_help: true,
+            snap_turn: None,
+            wants_lessons: true,
+            known_lessons: 0,
             fade: 0.0,
             vignette: 0.0,
             // The player has never been hurt.

@@ -250,6 +250,16 @@ impl Sim {
             Command::AimHelp(on) => {
                 self.world.update(Id::PLAYER, |player: &mut Player| player.aim_help = *on)
             }
+            &Command::SnapAngle(degrees) => {
+                let radians = (degrees > 0.0).then(|| degrees.to_radians());
+                self.world.update(Id::PLAYER, |player: &mut Player| player.snap_turn = radians)
+            }
+            Command::ShowLessons(on) => {
+                self.world.update(Id::PLAYER, |player: &mut Player| player.wants_lessons = *on)
+            }
+            Command::KnownLessons(known) => {
+                self.world.update(Id::PLAYER, |player: &mut Player| player.known_lessons = *known)
+            }
             // `Begin` keeps the play space and the player's settings, whereas `Reset` discards
             // them.
             Command::Begin(new_game) => {

@@ -5,21 +5,26 @@ use std::fmt;
 use glam::Vec3;
 use onigokko_engine::epaint::{Color32, pos2};
 use onigokko_engine::present::palette::{GOLD, to_color32};
-use onigokko_engine::present::{Frame, Presenter, Sheet};
+use onigokko_engine::present::{Frame, Moment, Presenter, Sheet, Styles};
 use onigokko_sim::behaviour::hurl::FIREBALL_COLOR;
 use onigokko_sim::behaviour::nature::Nature;
 use onigokko_sim::behaviour::quiver::{BELT_REACH, Quiver, belt_slot};
 use onigokko_sim::behaviour::thrower::Thrower;
 use onigokko_sim::night::Stage;
+use onigokko_sim::player::hands::{Hold, Side};
 use onigokko_sim::scene::Color;
 use onigokko_sim::{Id, Pose, night};
 use strum::VariantArray;
 
-use super::orbs::draw_orb;
+use super::orbs::{draw_fireball, draw_orb};
 use super::palette::{count_message_id, nature_color};
 
 /// The ball's offset in metres from the head, for a right-handed player who has no tracked hands.
 const CARRY_OFFSET: Vec3 = Vec3::new(0.44, -0.33, -0.75);
+/// A held ball's centre in the right hand's grip space, in metres. It lies against the palm.
+const IN_THE_PALM: Vec3 = Vec3::new(-0.014, -0.004, -0.006);
+/// How far the hand closes round a ball, from 0 (open) to 1 (a fist).
+const BALL_GRIP: f32 = 0.5;
 /// A label farther than this from the view direction is hidden, because it would be cut off.
 const LABEL_VIEW_RADIANS: f32 = 0.72;
 /// A streak of hits is shown once it is this long.
@@ -28,16 +33,27 @@ const MIN_STREAK_SHOWN: u32 = 3;
 pub struct Belt;
 
 impl Presenter for Belt {
+    /// Closes the main hand round its ball.
+    fn style(&self, moment: Moment<'_>, styles: &mut Styles) {
+        let world = moment.sim.world();
+        let has_a_ball = world
+            .read::<Thrower>(Id::PLAYER)
+            .is_some_and(|thrower| thrower.holding || world.read::<Quiver>(Id::PLAYER).is_some());
+        if has_a_ball && Hold::of(world, Side::Right).is_none() {
+            styles.hands_closed[Side::Right as usize] = Some(BALL_GRIP);
+        }
+    }
+
     /// Draws the ball in the player's hand, and the stock of balls on their belt.
     fn draw_hud(&self, frame: &mut Frame<'_>) {
         let sim = frame.moment.sim;
         let world = sim.world();
         let Some(thrower) = world.read::<Thrower>(Id::PLAYER) else { return };
         let hand_pos = hand_position(frame);
-        let ball_pos = hand_pos.unwrap_or_else(|| carry_position(frame));
+        let ball_pos = palm_position(frame).unwrap_or_else(|| carry_position(frame));
 
         if thrower.caught_fireball_damage.is_some() {
-            draw_orb(frame, ball_pos, 0.05, FIREBALL_COLOR);
+            draw_fireball(frame, ball_pos, 0.04);
             draw_label(
                 frame,
                 ball_pos,
@@ -49,7 +65,7 @@ impl Presenter for Belt {
         }
 
         // The ball swells while the player holds the throw button.
-        let radius = if thrower.holding { 0.036 } else { 0.024 };
+        let radius = if thrower.holding { 0.034 } else { 0.029 };
         let Some(quiver) = world.read::<Quiver>(Id::PLAYER) else {
             // Without a quiver the balls are unlimited, and one is shown only while it is held.
             if thrower.holding {
@@ -69,13 +85,22 @@ impl Presenter for Belt {
     }
 }
 
-/// The point at which the main hand holds a ball, or else the other hand, if either is tracked.
+/// The centre of a ball in the main hand, or else in the other hand, if either is drawn.
+fn palm_position(frame: &Frame<'_>) -> Option<Vec3> {
+    let [off_hand, main_hand] = frame.viewer.drawn_hands();
+    let hand = main_hand.or(off_hand)?;
+    let is_left = main_hand.is_some() == frame.viewer.is_left_handed;
+    let offset = IN_THE_PALM * Vec3::new(if is_left { -1.0 } else { 1.0 }, 1.0, 1.0);
+    Some((frame.moment.world_from_play * hand.grip).transform(offset))
+}
+
+/// The point from which the main hand reaches, or else the other hand, if either is tracked.
 fn hand_position(frame: &Frame<'_>) -> Option<Vec3> {
     let [off_hand, main_hand] = frame.viewer.hands;
     main_hand.or(off_hand).map(|hand| frame.moment.world_from_play.transform(hand.hold_point))
 }
 
-/// The position of the ball for a player who has no tracked hands.
+/// The position of the ball for a player whose hands are not drawn.
 fn carry_position(frame: &Frame<'_>) -> Vec3 {
     let head = frame.moment.head;
     let x_sign = if frame.viewer.is_left_handed { -1.0 } else { 1.0 };

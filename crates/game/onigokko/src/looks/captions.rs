@@ -7,7 +7,8 @@ use onigokko_sim::night::{Night, Rules};
 use onigokko_sim::scene::{BUILT_IN, Prefab};
 use onigokko_sim::{Scene, Sim};
 
-pub(super) const ONI_MODELS: &[&str] = &["oni", "mountain_oni", "festival_oni", "chief"];
+pub(super) const ONI_MODELS: &[&str] =
+    &["oni", "mountain_oni", "festival_oni", "chief", "mountain_chief", "festival_chief"];
 const LANTERN_MODELS: &[&str] = &["lantern", "chochin"];
 
 /// Whether `prefab` is drawn with one of these built-in models.

@@ -16,6 +16,30 @@ const GREETING_TICKS: u32 = ticks(4.0);
 /// The top of the panel, in points from the centre of the view.
 const TOP: f32 = -690.0;
 
+/// A built-in chief's model, and the message ids of its name and its lines.
+struct BuiltInChief {
+    model: &'static str,
+    name: &'static str,
+    greeting: &'static str,
+    last_word: &'static str,
+}
+
+const BUILT_IN_CHIEFS: [BuiltInChief; 3] = [
+    BuiltInChief { model: "chief", name: "chief", greeting: "chief-comes", last_word: "last-word" },
+    BuiltInChief {
+        model: "mountain_chief",
+        name: "mountain-chief",
+        greeting: "mountain-chief-comes",
+        last_word: "mountain-last-word",
+    },
+    BuiltInChief {
+        model: "festival_chief",
+        name: "festival-chief",
+        greeting: "festival-chief-comes",
+        last_word: "festival-last-word",
+    },
+];
+
 /// If the level's boss (the chief) has appeared, appends the shapes of its name, health bar and
 /// speech.
 pub(super) fn draw_health_bar(
@@ -29,14 +53,16 @@ pub(super) fn draw_health_bar(
     let Some(chief) = night.chief() else { return };
     let Some(prefab) = sim.prefab(chief.id) else { return };
 
-    // The built-in name and speech suit only the built-in model. The name is the scene's caption if
+    // The built-in name and speech suit only the built-in models. The name is the scene's caption if
     // it has one, or else the built-in name, or else the entity's own name.
-    let is_built_in = captions::uses_model(prefab, sim.scene(), &["chief"]);
-    let name: Arc<str> = match rules.captions.get("chief") {
-        Some(caption) => messages.translate_scene_text(caption),
-        None if is_built_in => messages.get("chief"),
-        None => messages.translate_scene_text(captions::custom_name(prefab).unwrap_or("")),
-    };
+    let uses = |model: &&str| captions::uses_model(prefab, sim.scene(), &[model]);
+    let lines = BUILT_IN_CHIEFS.iter().find(|chief| uses(&chief.model));
+    let line = |id_of: fn(&BuiltInChief) -> &'static str| Some(messages.get(id_of(lines?)));
+    let caption = |key| Some(messages.translate_scene_text(rules.captions.get(key)?));
+    let name: Arc<str> =
+        caption("chief").or_else(|| line(|chief| chief.name)).unwrap_or_else(|| {
+            messages.translate_scene_text(captions::custom_name(prefab).unwrap_or(""))
+        });
 
     let health = chief.health(sim.world());
     let is_invulnerable =
@@ -50,6 +76,9 @@ pub(super) fn draw_health_bar(
         FlatShape::Rect(bar, 6, ASH),
         FlatShape::Rect(bar.with_max_x(x_at(health)), 6, fill_color),
     ]);
+    if is_invulnerable {
+        shapes.extend(hatching(bar.with_max_x(x_at(health))));
+    }
     // A notch marks each level of health at which the boss changes its attacks.
     for threshold in night.phase_thresholds(rules) {
         let notch = Rect::from_center_size(pos2(x_at(threshold), bar.center().y), vec2(8.0, 32.0));
@@ -60,13 +89,26 @@ pub(super) fn draw_health_bar(
     // words.
     let is_defeated = health == 0.0;
     let has_just_arrived = chief.phases_begun == 0 && chief.ticks_in_phase < GREETING_TICKS;
-    let speech = match rules.captions.get("last_word") {
-        Some(caption) if is_defeated => messages.translate_scene_text(caption),
-        None if is_defeated && is_built_in => messages.get("last-word"),
-        _ if has_just_arrived && is_built_in => messages.get("chief-comes"),
-        _ => return,
+    let speech = if is_defeated {
+        caption("last_word").or_else(|| line(|chief| chief.last_word))
+    } else {
+        line(|chief| chief.greeting).filter(|_| has_just_arrived)
     };
-    if !speech.is_empty() {
+    if let Some(speech) = speech.filter(|speech| !speech.is_empty()) {
         shapes.push(frame.ui.tag(pos2(0.0, TOP + 170.0), speech, PAPER));
     }
+}
+
+/// A row of slanted teeth along `bar`, which shows without colour that the chief cannot be hurt.
+fn hatching(bar: Rect) -> impl Iterator<Item = FlatShape> {
+    let width = bar.height();
+    (0..(bar.width() / width) as u32).map(move |index| {
+        let left = bar.left() + width * index as f32;
+        let corners = [
+            pos2(left, bar.bottom()),
+            pos2(left + width, bar.top()),
+            pos2(left + width / 2.0, bar.bottom()),
+        ];
+        FlatShape::Triangle(corners, LACQUER)
+    })
 }

@@ -12,6 +12,8 @@ pub const FOOTSTEP: Cue = Cue::new("footstep", -4.0, 3.0, Texture);
 pub const GROWL: Cue = Cue::new("growl", -6.0, 5.0, Signal);
 /// Replaces the growl of a giant oni, and marks each new phase of the chief.
 pub const ROAR: Cue = Cue::new("roar", -3.0, 14.0, Signal);
+/// An oni taunts the player.
+pub const JEER: Cue = Cue::new("jeer", -10.0, 5.0, Signal);
 /// A club lands.
 pub const SMASH: Cue = Cue::new("smash", -3.0, 5.0, Answer);
 /// An oni stomps and sends out a shockwave.
@@ -68,5 +70,7 @@ pub const SUNRISE: Cue = Cue::new("sunrise", -6.0, 25.0, Signal);
 pub const LOST: Cue = Cue::new("lost", -5.0, 25.0, Signal);
 /// A wind-up toy car, looped.
 pub const MOTOR: Cue = Cue::new("motor", -13.0, 2.0, Answer);
+/// The toy car's tyres, looped while they slide.
+pub const SKID: Cue = Cue::new("skid", -19.0, 2.0, Answer);
 /// A red spirit, looped.
 pub const WAIL: Cue = Cue::new("wail", -17.0, 2.0, Answer);

@@ -14,7 +14,7 @@ use onigokko_sim::behaviour::nature::Nature;
 use onigokko_sim::behaviour::shield::{Blocked, Shattered};
 use onigokko_sim::behaviour::spirit::Blast;
 use onigokko_sim::behaviour::stomp::Stomped;
-use onigokko_sim::night::{self, Arrived, Bonus, Enraged, Readied, Source, Stolen};
+use onigokko_sim::night::{self, Arrived, Bonus, Enraged, Readied, Refilled, Source, Stolen};
 use onigokko_sim::scene::Color;
 use onigokko_sim::{Id, Sim};
 
@@ -81,6 +81,7 @@ fn add_bonuses(sim: &Sim, effects: &mut Effects) {
             Source::Combo => "bonus-combo",
             Source::Timing => "bonus-timing",
             Source::Return => "bonus-return",
+            Source::Stunts => "bonus-stunt",
             _ => continue,
         };
         // Successive bonuses cycle through three columns (left, centre and right), so that each
@@ -201,7 +202,8 @@ fn add_cargo(sim: &Sim, effects: &mut Effects) {
     let events = sim.events();
     let spirit_color = nature_color(Some(Nature::Plain));
     for Caught { pos, .. } in events.of() {
-        effects.add(Effect::sparks(pos, spirit_color, 0.16, 20));
+        let color = spirit_color;
+        effects.add(Effect::Sparks { centre: pos, color, radius: 0.16, count: 20, flashes: false });
     }
     for Lent { id, nature } in events.of() {
         let message_id = match nature {
@@ -224,6 +226,9 @@ fn add_cargo(sim: &Sim, effects: &mut Effects) {
         let color = nature_color(Some(nature));
         effects.add(Effect::sparks(at_height(sim, id, 1.0), color, 0.4, 48));
         effects.add(message(at_height(sim, id, 1.5), color, message_id, balls));
+    }
+    for Refilled { balls, .. } in events.of() {
+        effects.add(message(in_front_of_player(sim), spirit_color, "delivered-plain", balls));
     }
     for Spilled { pos, .. } in events.of() {
         effects.add(Effect::sparks(pos, spirit_color, 0.4, 32));

@@ -2,13 +2,13 @@
 
 use std::f32::consts::TAU;
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use onigokko_engine::present::palette::linear;
 use onigokko_engine::present::{Frame, LineBatch, Moment, Presenter, Styles};
 use onigokko_sim::behaviour::bell::Bell;
 use onigokko_sim::behaviour::cargo::{Cargo, Lends, Offering};
 use onigokko_sim::behaviour::flame::Flame;
-use onigokko_sim::behaviour::spirit::Spirit;
+use onigokko_sim::behaviour::spirit::{Reaction, Spirit};
 use onigokko_sim::scene::Color;
 use onigokko_sim::{Id, night, ticks};
 
@@ -48,12 +48,29 @@ fn flicker(seconds: f32) -> f32 {
 /// Draws a soft, additive glow around each spirit, in the spirit's own colour.
 fn draw_spirit_halos(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     let sim = moment.sim;
-    for (id, _) in sim.world().all::<Spirit>() {
+    for (id, spirit) in sim.world().all::<Spirit>() {
         let color = sim.prefab(id).and_then(|prefab| prefab.look.color).unwrap_or(Color::GOLD);
         let height = sim.height(id);
         let centre = moment.pose(id).pos + Vec3::Y * height * 0.4;
         // An alpha of 0 makes the glow additive.
         lines.glow(centre, height * 1.1, (linear(color) * 0.35).extend(0.0));
+        if spirit.reaction == Reaction::Chase && spirit.is_alive() {
+            draw_barbs(moment, centre, height, linear(color).extend(0.8), lines);
+        }
+    }
+}
+
+/// Draws a slowly turning ring of barbs that faces the viewer. It tells a hostile spirit from a
+/// harmless one, whatever colours the player can see.
+fn draw_barbs(moment: Moment<'_>, centre: Vec3, size: f32, color: Vec4, lines: &mut LineBatch<'_>) {
+    const BARBS: u8 = 8;
+    let (across, up) = (centre - moment.head.pos).normalize_or(Vec3::Z).any_orthonormal_pair();
+    let point = |barb: f32, reach: f32| {
+        let (sin, cos) = (TAU * barb / f32::from(BARBS) + moment.clock()).sin_cos();
+        centre + (across * cos + up * sin) * size * reach
+    };
+    for barb in (0..BARBS).map(f32::from) {
+        lines.triangle([point(barb - 0.2, 0.6), point(barb, 0.95), point(barb + 0.2, 0.6)], color);
     }
 }
 
@@ -106,7 +123,7 @@ fn draw_bell_rings(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
 fn draw_cargo(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     let cars = moment.sim.world().all::<Cargo>();
     for &(id, cargo) in cars.iter() {
-        let above_car = moment.pose(id).pos + Vec3::Y * moment.sim.height(id) * 1.2;
+        let above_car = moment.pose(id).pos + Vec3::Y * (moment.sim.height(id) + 0.06);
         draw_carried_spirits(moment, above_car, cargo, lines);
     }
     if let Some(&(_, cargo)) = cars.iter().find(|(_, cargo)| cargo.spirits > 0) {
@@ -114,13 +131,21 @@ fn draw_cargo(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     }
 }
 
-/// Draws a car's spirits as beads that circle `centre`.
+/// Draws a car's spirits as small beads that circle `centre`, and a gold ring for each trick that the
+/// load has been through. They have no halo, which would wash the car out.
 fn draw_carried_spirits(moment: Moment<'_>, centre: Vec3, cargo: Cargo, lines: &mut LineBatch<'_>) {
+    const ORBIT_RADIUS: f32 = 0.045;
     let color = linear(nature_color(Some(cargo.nature)));
     for spirit in 0..cargo.spirits {
         let angle = TAU * spirit as f32 / cargo.spirits as f32 + moment.clock() * 2.0;
         let (sin, cos) = angle.sin_cos();
-        lines.orb(centre + Vec3::new(cos, 0.0, sin) * 0.05, 0.018, color);
+        let bead = centre + Vec3::new(cos, 0.0, sin) * ORBIT_RADIUS;
+        lines.glow(bead, 0.022, (color * 1.3).extend(1.0));
+        lines.glow(bead, 0.009, Vec3::splat(0.7).extend(0.0));
+    }
+    for trick in 1..=cargo.trick_count() {
+        let radius = ORBIT_RADIUS + 0.022 * trick as f32;
+        lines.ring(centre, radius, 0.003, linear(Color::GOLD).extend(1.0));
     }
 }
 

@@ -1,20 +1,22 @@
-//! Draws tutorial lessons. The text is low in the view, clear of the scoreboards, and an arrow points
-//! at the entity that the lesson is about.
+//! Draws tutorial lessons. The text is low in the view, clear of the scoreboards and of any oni's
+//! face, and an arrow points at the entity that the lesson is about.
 
 use std::sync::Arc;
 
 use glam::Vec3;
-use onigokko_engine::epaint::{Pos2, pos2, vec2};
+use onigokko_engine::epaint::{Pos2, Rect, Vec2, pos2, vec2};
 use onigokko_engine::present::palette::{GOLD, LACQUER, PAPER};
 use onigokko_engine::present::{
     BODY, FlatShape, Frame, Moment, Sheet, TextStyle, Ui, Viewer, capitalised,
 };
 use onigokko_sim::behaviour::cargo::Lends;
+use onigokko_sim::behaviour::follow::Follow;
 use onigokko_sim::behaviour::nature::Nature;
 use onigokko_sim::controls::SWAP;
 use onigokko_sim::night::{Lesson, Night, Rules, Showing};
 use onigokko_sim::scene::Prefab;
-use onigokko_sim::{Id, Scene};
+use onigokko_sim::space::Body;
+use onigokko_sim::{Id, Pose, Scene, Scratch};
 
 use super::captions::{self, ONI_MODELS};
 use super::hints;
@@ -22,13 +24,21 @@ use super::hints;
 const MAX_WIDTH_POINTS: f32 = 1080.0;
 /// The centre of the heading, in points below the centre of the view.
 const HEADING_Y: f32 = 560.0;
+/// The card moves down to clear a face, until its bottom edge is this many points below the centre.
+const LOWEST_Y: f32 = 940.0;
+/// The card avoids the faces of oni within this many metres.
+const FACE_RANGE: f32 = 7.0;
+/// An oni's face and horns lie between these fractions of its height.
+const FACE_HEIGHTS: [f32; 2] = [0.58, 1.0];
 const ARROW_SIZE_POINTS: f32 = 26.0;
 const ARROW_OUTLINE_SIZE_POINTS: f32 = 34.0;
 
 /// Appends the shapes of the current lesson's text, and draws the arrow over its subject.
+/// `banner_key` identifies the banner that the shapes will be shown on.
 pub(super) fn draw(
     night: &Night,
     rules: &Rules,
+    banner_key: u32,
     frame: &mut Frame<'_>,
     shapes: &mut Vec<FlatShape>,
 ) {
@@ -45,7 +55,13 @@ pub(super) fn draw(
         Some(caption) => caption.split_once('\n').unwrap_or((caption, &hint)),
         None => (&*heading, &*hint),
     };
-    shapes.extend(text_panel(frame.ui, heading, hint));
+    // Larger text must not push the card out of the view.
+    let usual_y = HEADING_Y / moment.text_size;
+    let (usual_card, _) = text_panel(frame.ui, heading, hint, usual_y);
+    let lowest = LOWEST_Y / moment.text_size;
+    let shift = shift_clear_of(&faces_on_banner(frame, banner_key), usual_card, lowest);
+    let (_, card_shapes) = text_panel(frame.ui, heading, hint, usual_y + shift);
+    shapes.extend(card_shapes);
 
     if subject != Id::PLAYER {
         draw_arrow_over(subject, moment, frame.ui);
@@ -119,6 +135,9 @@ fn heading_and_hint(
         }
         Lesson::Charm => [message("lesson-charm"), press_hint("hint-charm")],
         Lesson::Ready => ["lesson-ready", "hint-ready"].map(message),
+        Lesson::Barrage => [message("lesson-barrage"), prompt(&prompts.step)],
+        Lesson::Refill => [message("lesson-refill"), hints::drive(prompts)],
+        Lesson::Stunt => ["lesson-stunt", "hint-stunt"].map(message),
         Lesson::Arrange => [message("lesson-arrange"), prompt(&prompts.grab)],
     }
 }
@@ -129,10 +148,43 @@ fn has_ghosts(scene: &Scene) -> bool {
     scene.prefabs.iter().any(is_ghost)
 }
 
-/// A framed panel that holds the heading with the hint below it.
-fn text_panel(ui: &Ui, heading: &str, hint: &str) -> [FlatShape; 3] {
+/// The part of the banner that would hide the face of each nearby oni.
+fn faces_on_banner(frame: &mut Frame<'_>, banner_key: u32) -> Scratch<Rect> {
+    let moment = frame.moment;
+    let near = moment.sim.world().ids_where::<(&Pose, &Body, &Follow)>(|(pose, ..)| {
+        pose.pos.distance(moment.head.pos) < FACE_RANGE
+    });
+    let face_of = |id| {
+        let [chin, top] = FACE_HEIGHTS.map(|fraction| {
+            let point = moment.pose(id).pos + Vec3::Y * moment.sim.height(id) * fraction;
+            frame.banner_point_over(banner_key, point)
+        });
+        let (chin, top) = chin.zip(top)?;
+        Some(Rect::from_center_size(chin.lerp(top, 0.5), Vec2::splat(chin.distance(top))))
+    };
+    near.into_iter().filter_map(face_of).collect()
+}
+
+/// How far down to move `card` so that it hides none of `faces`, in points. If that would take its
+/// bottom edge past `lowest`, the card goes above the faces instead, and the result is negative.
+fn shift_clear_of(faces: &[Rect], card: Rect, lowest: f32) -> f32 {
+    let in_its_column = || {
+        let overlaps = move |face: &&Rect| face.x_range().intersects(card.x_range());
+        faces.iter().filter(overlaps).filter(|face| face.top() < lowest)
+    };
+    let lowest_chin = in_its_column().map(Rect::bottom).fold(card.top(), f32::max);
+    if lowest_chin + card.height() <= lowest.max(card.bottom()) {
+        return lowest_chin - card.top();
+    }
+    let highest_horn = in_its_column().map(Rect::top).fold(card.bottom(), f32::min);
+    highest_horn - card.bottom()
+}
+
+/// A framed panel that holds the heading, centred `heading_y` points below the centre of the view,
+/// with the hint below it. Returns the panel's bounds and its shapes.
+fn text_panel(ui: &Ui, heading: &str, hint: &str, heading_y: f32) -> (Rect, [FlatShape; 3]) {
     let heading = ui
-        .bold(pos2(0.0, HEADING_Y), heading, TextStyle::sized(64.0), GOLD)
+        .bold(pos2(0.0, heading_y), heading, TextStyle::sized(64.0), GOLD)
         .fitted(MAX_WIDTH_POINTS);
 
     // The hint is laid out once to measure it, and again with its top just below the heading.
@@ -143,7 +195,7 @@ fn text_panel(ui: &Ui, heading: &str, hint: &str) -> [FlatShape; 3] {
     let hint = hint_at(wanted_top - measured_top);
 
     let panel = hint.ink_bounds().union(heading.ink_bounds()).expand(26.0);
-    [FlatShape::Framed(panel, GOLD), heading.into(), hint.into()]
+    (panel, [FlatShape::Framed(panel, GOLD), heading.into(), hint.into()])
 }
 
 /// Draws a bobbing arrow that points down at `subject`.
@@ -158,4 +210,19 @@ fn draw_arrow_over(subject: Id, moment: Moment<'_>, ui: &mut Ui) {
     };
     let shapes = [arrow(ARROW_OUTLINE_SIZE_POINTS, LACQUER), arrow(ARROW_SIZE_POINTS, GOLD)];
     ui.add(Sheet::facing(moment, above_subject), &shapes);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_card_hides_no_face_at_any_height_and_stays_in_view() {
+        let card = Rect::from_min_max(pos2(-500.0, 500.0), pos2(500.0, 720.0));
+        for y in (-300..1200).step_by(25) {
+            let face = Rect::from_center_size(pos2(100.0, y as f32), Vec2::splat(500.0));
+            let moved = card.translate(vec2(0.0, shift_clear_of(&[face], card, LOWEST_Y)));
+            assert!(!moved.shrink(0.1).intersects(face) && moved.bottom() <= LOWEST_Y, "{y}");
+        }
+    }
 }

@@ -5,8 +5,10 @@
 //! earn charged balls, and *watches*, in which waves of oni attack. A charged ball's type is called its
 //! *nature*. User interface sizes are in points, with +Y pointing down.
 
+mod barrage;
 mod belt;
 mod captions;
+mod car;
 mod charms;
 mod chief;
 pub mod cues;
@@ -21,6 +23,8 @@ mod orbs;
 mod palette;
 mod props;
 mod pulses;
+mod race;
+mod reactions;
 mod scoreboard;
 mod slip;
 mod sounds;
@@ -49,10 +53,14 @@ pub fn with_looks(mut app: App) -> App {
     app.presenter(&sounds::Sounds)
         .presenter(&pulses::Pulses)
         .presenter(&effects::Sparks)
+        .presenter(&reactions::Reactions)
+        .presenter(&car::Cars)
+        .presenter(&race::TimeTrial)
         .presenter(&weather::Weather)
         .presenter(&dawn::Dawn)
         .presenter(&props::Props)
         .presenter(&warnings::Warnings)
+        .presenter(&barrage::Barrages)
         .presenter(&glows::Glows)
         .presenter(&orbs::Orbs)
         .presenter(&belt::Belt)

@@ -29,6 +29,8 @@ struct Projectile {
     velocity: Vec3,
     /// The downward acceleration, in metres per second squared.
     gravity: f32,
+    /// It is a fireball, whether an oni or the player threw it.
+    is_fire: bool,
 }
 
 pub struct Orbs;
@@ -54,6 +56,7 @@ impl Presenter for Orbs {
                 color: ball_color(sim, id, &ball),
                 velocity: ball.velocity,
                 gravity: ball.charge.gravity(),
+                is_fire: ball.throw == Throw::Returned,
             };
             draw_projectile(frame, projectile);
         }
@@ -64,6 +67,7 @@ impl Presenter for Orbs {
                 color: FIREBALL_COLOR,
                 velocity: fireball.velocity,
                 gravity: hurl::FIREBALL_GRAVITY,
+                is_fire: true,
             };
             draw_projectile(frame, projectile);
         }
@@ -98,6 +102,20 @@ pub(super) fn draw_orb(frame: &mut Frame<'_>, centre: Vec3, radius: f32, color: 
     }
 }
 
+/// Draws a fireball: a tumbling black cinder with red spikes. Its shape and its dark core tell it from
+/// any of the player's balls.
+pub(super) fn draw_fireball(frame: &mut Frame<'_>, centre: Vec3, radius: f32) {
+    if radius > 1e-3 {
+        let angle = frame.moment.clock() * 5.0;
+        let pose = Pose::new(centre, angle, angle * 0.7);
+        let cinder = frame.prop("fireball").at(pose, radius);
+        frame.list.instances.push(cinder);
+        // The halo is behind the cinder, so that it does not light up the dark core.
+        let behind = centre + (centre - frame.moment.head.pos).normalize_or_zero() * radius;
+        frame.lines.glow(behind, radius * 3.2, (linear(FIREBALL_COLOR) * 0.7).extend(0.0));
+    }
+}
+
 /// Draws the fireball that an oni holds over its head during the wind-up.
 fn draw_growing_fireball(frame: &mut Frame<'_>, oni: Id) {
     let moment = frame.moment;
@@ -105,17 +123,21 @@ fn draw_growing_fireball(frame: &mut Frame<'_>, oni: Id) {
     let seconds = moment.seconds(moment.sim.world().activity(oni).age);
     let growth = smoothstep(0.0, FIREBALL_GROWTH_SECONDS, seconds);
 
-    draw_orb(frame, position, hurl::RADIUS * 1.6 * growth, FIREBALL_COLOR);
+    draw_fireball(frame, position, hurl::RADIUS * 1.6 * growth);
     let color = linear(FIREBALL_COLOR) * 2.0 * growth;
     frame.list.lights.push(Light::point(position, color, 3.5));
 }
 
 /// Draws a ball or a fireball as a globe, with a trail that narrows and fades behind it.
 fn draw_projectile(frame: &mut Frame<'_>, projectile: Projectile) {
-    let Projectile { id, radius, color, velocity, gravity } = projectile;
+    let Projectile { id, radius, color, velocity, gravity, is_fire } = projectile;
     let moment = frame.moment;
     let centre = moment.pose(id).pos + Vec3::Y * radius;
-    draw_orb(frame, centre, radius * GLOBE_SCALE, color);
+    if is_fire {
+        draw_fireball(frame, centre, radius * GLOBE_SCALE);
+    } else {
+        draw_orb(frame, centre, radius * GLOBE_SCALE, color);
+    }
 
     // The trail is found by following the projectile's parabola backward in time.
     let flight_seconds = moment.seconds(moment.sim.world().activity(id).age);

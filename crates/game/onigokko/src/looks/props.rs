@@ -7,13 +7,13 @@ use glam::{Quat, Vec3};
 use onigokko_engine::present::{Frame, Moment, Presenter, Styles};
 use onigokko_engine::render::{Instance, Light, Shadow};
 use onigokko_sim::behaviour::bell::Bell;
-use onigokko_sim::behaviour::car::Car;
 use onigokko_sim::behaviour::shield::{self, Shield};
 use onigokko_sim::math::smoothstep;
 use onigokko_sim::{Id, Pose};
 
-/// The models that this presenter draws.
-pub const NAMES: [&str; 5] = ["bell", "shield", "mask", "tanuki", "orb"];
+/// The models that the game's presenters draw.
+pub const NAMES: [&str; 8] =
+    ["bell", "shield", "mask", "tanuki", "orb", "fireball", "spike", "ghost_car"];
 /// The height in metres of the tanuki that represents the player to a spectator.
 const AVATAR_HEIGHT: f32 = 1.15;
 /// The height in metres of the oni that the shield model was sized for.
@@ -24,15 +24,12 @@ const SHIELD_MOVE_SECONDS: f32 = 0.2;
 pub struct Props;
 
 impl Presenter for Props {
-    /// Closes the hand that holds the bell, and turns each car's front wheels.
+    /// Closes the hand that holds the bell.
     fn style(&self, moment: Moment<'_>, styles: &mut Styles) {
         let world = moment.sim.world();
         // Index 0 is the off hand. If the player has a bell, that hand is always fully closed
         // (1.0).
         styles.hands_closed[0] = world.get::<Bell>(Id::PLAYER).map(|_| 1.0);
-        for (&id, car) in world.query::<(&Id, &Car)>().iter() {
-            styles.of(id).steering = car.steering;
-        }
     }
 
     fn draw(&self, frame: &mut Frame<'_>) {
@@ -57,7 +54,7 @@ impl Presenter for Props {
 /// Draws the bell in the off hand. It glows while it rings, and faintly when it is ready to ring.
 fn draw_bell(frame: &mut Frame<'_>) {
     let moment = frame.moment;
-    let [off_hand, _] = frame.viewer.hands;
+    let [off_hand, _] = frame.viewer.drawn_hands();
     let Some(hand) = off_hand.filter(|hand| !hand.is_bare()) else { return };
     let Some(bell) = moment.sim.world().get::<Bell>(Id::PLAYER) else { return };
 

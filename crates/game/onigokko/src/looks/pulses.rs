@@ -3,6 +3,7 @@
 use onigokko_engine::present::{Presenter, Pulse};
 use onigokko_sim::Events;
 use onigokko_sim::behaviour::ball::Hit;
+use onigokko_sim::behaviour::barrage::Erupted;
 use onigokko_sim::behaviour::bell::Attack;
 use onigokko_sim::behaviour::blows::{Parried, Smashed};
 use onigokko_sim::behaviour::cargo::{Caught, Delivered, Lent, Spilled};
@@ -12,6 +13,7 @@ use onigokko_sim::behaviour::hurl::FireballCaught;
 use onigokko_sim::behaviour::shield::{Blocked, Shattered};
 use onigokko_sim::behaviour::spirit::Blast;
 use onigokko_sim::behaviour::stomp::Stomped;
+use onigokko_sim::behaviour::stunt::Stunt;
 use onigokko_sim::behaviour::thrower::{Empty, Swapped, Thrown};
 use onigokko_sim::night::{Began, CharmTaken};
 
@@ -35,6 +37,8 @@ impl Presenter for Pulses {
             (events.any::<Parried>(), Pulse::new(Pulse::OTHER, 1.0, 160)),
             (events.any::<Swapped>() || events.any::<CharmTaken>(), Pulse::CLICK),
             (events.any::<Attack>(), Pulse::new(Pulse::OTHER, 0.4, 80)),
+            (events.any::<Stunt>(), Pulse::new(Pulse::OTHER, 0.45, 70)),
+            (events.any::<Erupted>(), Pulse::new(Pulse::BOTH, 0.25, 60)),
             (events.any::<Caught>() || events.any::<Lent>(), Pulse::new(Pulse::OTHER, 0.3, 40)),
             (events.any::<Spilled>(), Pulse::new(Pulse::OTHER, 0.5, 150)),
             (events.any::<Smashed>() || events.any::<Stomped>(), Pulse::new(Pulse::BOTH, 0.3, 90)),

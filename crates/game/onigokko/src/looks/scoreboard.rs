@@ -34,12 +34,7 @@ pub struct Scoreboards;
 impl Presenter for Scoreboards {
     fn draw(&self, frame: &mut Frame<'_>) {
         let Some((night, rules)) = night::progress_and_rules(frame.moment.sim) else { return };
-        // The boards are blank during an announcement, which says the same and might overlap their text.
-        let is_announcing =
-            frame.viewer.is_the_player && announcement(night, rules, frame).is_some();
-        if !is_announcing {
-            draw_boards(frame.moment, night, rules, frame.messages(), frame.ui);
-        }
+        draw_boards(frame.moment, night, rules, frame.messages(), frame.ui);
     }
 
     /// Draws the text in front of the player: either the results, or else any announcement, boss
@@ -51,7 +46,7 @@ impl Presenter for Scoreboards {
         if !shows_result {
             shapes.extend(announcement(night, rules, frame).into_iter().flatten());
             chief::draw_health_bar(night, rules, frame, &mut shapes);
-            lessons::draw(night, rules, frame, &mut shapes);
+            lessons::draw(night, rules, banner_key(night), frame, &mut shapes);
         }
         if !shapes.is_empty() {
             frame.banner(banner_key(night), &shapes);
@@ -75,20 +70,25 @@ fn banner_key(night: &Night) -> u32 {
 fn draw_boards(moment: Moment<'_>, night: &Night, rules: &Rules, messages: &Messages, ui: &mut Ui) {
     // All boards show the same shapes, which are built only if some board faces the viewer.
     let mut shapes = None;
-    for (id, _) in moment.sim.world().all::<Scoreboard>() {
-        let Some(board) = moment.sim.prefab(id) else { continue };
-        // The text goes on a flat sheet over the board's front face. The offset is in fractions of
-        // the board's size.
+    for sheet in boards_facing_viewer(moment) {
+        let shapes =
+            shapes.get_or_insert_with(|| board_face(moment.sim, night, rules, messages, ui));
+        ui.add(sheet, shapes);
+    }
+}
+
+/// A sheet over the front face of each scoreboard that faces the viewer.
+pub(super) fn boards_facing_viewer(moment: Moment<'_>) -> impl Iterator<Item = Sheet> {
+    let sheet_of = move |(id, _)| {
+        let board = moment.sim.prefab(id)?;
+        // The offset is in fractions of the board's size.
         let face_centre = Vec3::new(0.0, FACE_HEIGHT, -0.3) * board.size;
         let world_from_face = moment.pose(id) * Pose::new(face_centre, PI, 0.0);
         let metres_per_point = board.size.x * FACE_WIDTH / FACE_WIDTH_POINTS;
-        let sheet = Sheet { world_from_face, metres_per_point, on_top: false };
-        if sheet.faces(moment.head) {
-            let shapes =
-                shapes.get_or_insert_with(|| board_face(moment.sim, night, rules, messages, ui));
-            ui.add(sheet, shapes);
-        }
-    }
+        Some(Sheet { world_from_face, metres_per_point, on_top: false })
+    };
+    let boards = moment.sim.world().all::<Scoreboard>().into_iter();
+    boards.filter_map(sheet_of).filter(move |sheet| sheet.faces(moment.head))
 }
 
 /// The shapes of a board: a heading, the row of lanterns, the score, and the time or foes remaining.

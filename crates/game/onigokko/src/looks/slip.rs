@@ -21,7 +21,7 @@ const FORTUNES: [[&str; 3]; 5] = [
     ["reading-curse", "rank-curse", "saying-curse"],
 ];
 /// The message id of each source of points, indexed by [`Source`](onigokko_sim::night::Source).
-const SOURCES: [&str; 9] = [
+const SOURCES: [&str; 10] = [
     "from-foes",
     "from-streak",
     "from-head_shot",
@@ -31,12 +31,13 @@ const SOURCES: [&str; 9] = [
     "from-return",
     "from-spirits",
     "from-lanterns",
+    "from-stunts",
 ];
 /// The top of the slip, in points from the centre of the view. It is low enough to leave the sunrise
 /// visible. The other vertical positions in this file are measured down from it.
 const TOP: f32 = -130.0;
 const HALF_WIDTH: f32 = 680.0;
-const ROW_HEIGHT: f32 = 60.0;
+const ROW_HEIGHT: f32 = 54.0;
 /// The width of the retry prompt, and of its progress bar when full.
 const PROMPT_WIDTH: f32 = 1200.0;
 

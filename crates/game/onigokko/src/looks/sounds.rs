@@ -8,7 +8,6 @@ use onigokko_sim::behaviour::ball::{Ball, Hit};
 use onigokko_sim::behaviour::bell::{Attack, Muffled};
 use onigokko_sim::behaviour::blows::{Ducked, Parried, Smashed, WoundUp};
 use onigokko_sim::behaviour::burst::Burst;
-use onigokko_sim::behaviour::car::Car;
 use onigokko_sim::behaviour::cargo::{Caught, Delivered, Lent, Spilled};
 use onigokko_sim::behaviour::flame::{LanternLit, LanternOut};
 use onigokko_sim::behaviour::follow::Follow;
@@ -19,7 +18,7 @@ use onigokko_sim::behaviour::spirit::{Blast, Reaction, Spirit};
 use onigokko_sim::behaviour::stomp::Stomped;
 use onigokko_sim::behaviour::thrower::{Empty, Swapped, Thrown};
 use onigokko_sim::night::{
-    self, Arrived, Began, CharmTaken, Enraged, Readied, Stage, Stolen, Taught,
+    self, Arrived, Began, CharmTaken, Enraged, Readied, Refilled, Stage, Stolen, Taught,
 };
 use onigokko_sim::{DT, Id, Pose, Sim, state};
 
@@ -49,7 +48,6 @@ impl Presenter for Sounds {
 
     /// Updates the looping sounds, and chooses the music and its intensity.
     fn loops(&self, sim: &Sim, sound: &mut Soundscape) {
-        add_motor_loops(sim, sound);
         add_wail_loops(sim, sound);
 
         let theme = night::progress_and_rules(sim).and_then(|(_, rules)| rules.theme);
@@ -83,7 +81,8 @@ fn play_combat_events(sim: &Sim, sound: &mut Soundscape) {
     for Ducked { id } in events.of() {
         play(cues::FIREBALL, position_of(id));
     }
-    for Hurled { id, .. } in events.of() {
+    // A fan of fireballs makes one sound.
+    if let Some(Hurled { id, .. }) = events.of().next() {
         play(cues::FIREBALL, position_of(id));
     }
     for FireballBurst { pos } in events.of() {
@@ -134,6 +133,9 @@ fn play_cargo_and_lantern_events(sim: &Sim, sound: &mut Soundscape) {
         play(cues::LEND, position_of(id));
     }
     for Delivered { id, .. } in events.of() {
+        play(cues::DELIVER, position_of(id));
+    }
+    for Refilled { id, .. } in events.of() {
         play(cues::DELIVER, position_of(id));
     }
 }
@@ -194,7 +196,7 @@ fn play_oni_events(sim: &Sim, sound: &mut Soundscape) {
 }
 
 /// Plays `cue` from an entity's upper body. Only followers, such as oni, have a voice.
-fn play_voice(sim: &Sim, id: Id, cue: Cue, sound: &mut Soundscape) {
+pub(super) fn play_voice(sim: &Sim, id: Id, cue: Cue, sound: &mut Soundscape) {
     let world = sim.world();
     if world.get::<Follow>(id).is_some() {
         // The mouth is 1 m up on an oni of the reference height, and scales with the entity.
@@ -226,25 +228,6 @@ fn play_footsteps(sim: &Sim, sound: &mut Soundscape) {
     }
 }
 
-/// Adds a motor sound for each car that is driving. It gets louder and higher with the throttle.
-fn add_motor_loops(sim: &Sim, sound: &mut Soundscape) {
-    let world = sim.world();
-    for (id, car) in world.all::<Car>() {
-        let activity = world.activity(id);
-        if activity.state == state::DRIVE {
-            let current_speed = activity.last_step.abs() / DT;
-            let throttle = (current_speed / car.speed.max(1e-3)).min(1.0);
-            sound.loops.push(LoopSound {
-                id: id.0,
-                cue: cues::MOTOR,
-                at: world.pose(id).pos,
-                loudness: 0.5 + 0.5 * throttle,
-                pitch: 0.8 + 0.3 * throttle,
-            });
-        }
-    }
-}
-
 /// Adds a wail for each hostile spirit, which is louder while the spirit chases.
 fn add_wail_loops(sim: &Sim, sound: &mut Soundscape) {
     let world = sim.world();
@@ -266,7 +249,7 @@ fn add_wail_loops(sim: &Sim, sound: &mut Soundscape) {
 /// builds during each fight, and starts higher in each later one.
 fn music_intensity(sim: &Sim) -> f32 {
     let Some((night, rules)) = night::progress_and_rules(sim) else { return 0.0 };
-    if night.stage != Stage::Watch {
+    if night.stage != Stage::Watch || night.is_chief_falling(rules, sim.world()) {
         return 0.0;
     }
     // An endless night plays like the third fight throughout.

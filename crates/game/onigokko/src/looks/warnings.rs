@@ -1,7 +1,9 @@
 //! Warns of attacks with marks on the ground, shockwaves, and arrows toward threats that are out of view.
 
+use std::f32::consts::TAU;
+
 use glam::{Vec2, Vec3, Vec4};
-use onigokko_engine::epaint::{Color32, pos2};
+use onigokko_engine::epaint::pos2;
 use onigokko_engine::present::palette::{GOLD, LACQUER, linear, to_color32};
 use onigokko_engine::present::{FlatShape, Frame, LineBatch, Moment, Presenter, Sheet, Ui};
 use onigokko_sim::activity::Activity;
@@ -10,14 +12,14 @@ use onigokko_sim::behaviour::hurl::Fireball;
 use onigokko_sim::behaviour::spirit::Spirit;
 use onigokko_sim::behaviour::stance::{DUCK_DEPTH, Stance};
 use onigokko_sim::behaviour::stomp::Stomp;
-use onigokko_sim::math::heading;
+use onigokko_sim::math::{heading, lift};
 use onigokko_sim::space::Mask;
-use onigokko_sim::{Id, Pose, night, state};
+use onigokko_sim::{Id, Pose, Scratch, night, state};
 
 use super::palette::DANGER;
 
 /// Ground marks are raised by this many metres, so that paving stones do not hide them.
-const ABOVE_GROUND: f32 = 0.06;
+pub(super) const ABOVE_GROUND: f32 = 0.06;
 /// A threat gets an arrow if it is more than this far to the side of the view direction.
 const OUT_OF_VIEW_RADIANS: f32 = 0.8;
 /// How far to the side of the view direction the arrows are drawn.
@@ -39,8 +41,8 @@ impl Presenter for Warnings {
         }
     }
 
-    /// Draws a red arrow on each side that has a threat out of view, or a gold one for a
-    /// lesson's subject.
+    /// Draws a red arrow on each side that has a threat out of view, or a gold one with a round
+    /// tail for a lesson's subject.
     fn draw_hud(&self, frame: &mut Frame<'_>) {
         let moment = frame.moment;
         let world = moment.sim.world();
@@ -49,29 +51,29 @@ impl Presenter for Warnings {
         let mut arrows = SideArrows::new(moment.head);
         for (pose, activity, _) in world.query::<(&Pose, &Activity, &Blows)>().iter() {
             if activity.state != state::DEFEATED {
-                arrows.add_target(pose, to_color32(DANGER));
+                arrows.add_target(pose, Meaning::Threat);
             }
         }
         for (pose, _) in world.query::<(&Pose, &Fireball)>().iter() {
-            arrows.add_target(pose, to_color32(DANGER));
+            arrows.add_target(pose, Meaning::Threat);
         }
         for (pose, spirit) in world.query::<(&Pose, &Spirit)>().iter() {
             if !spirit.shy && spirit.is_alive() {
-                arrows.add_target(pose, to_color32(DANGER));
+                arrows.add_target(pose, Meaning::Threat);
             }
         }
         if let Some(showing) = night.lesson()
             && showing.subject != Id::PLAYER
             && let Some(pose) = world.get(showing.subject)
         {
-            arrows.add_target(&pose, GOLD);
+            arrows.add_target(&pose, Meaning::Lesson);
         }
         arrows.draw(moment, frame.ui);
     }
 }
 
 /// The warning colour at this `strength`, as premultiplied RGBA.
-fn danger_color(strength: f32) -> Vec4 {
+pub(super) fn danger_color(strength: f32) -> Vec4 {
     (linear(DANGER) * strength).extend(strength * 0.6)
 }
 
@@ -113,11 +115,24 @@ fn draw_strike_zone(
         let safe_height = moment.world_from_play.pos.y + usual_head_height - DUCK_DEPTH - centre.y;
         wall([safe_height, safe_height + 0.02], [DUCK_LINE_COLOR; 2]);
         wall([safe_height, safe_height + 0.3], [danger_color(0.4 * progress), Vec4::ZERO]);
+        draw_down_arrows(centre + Vec3::Y * safe_height, radius, lines);
     } else {
         // The player cannot see the ground underfoot, so a wall rises from the circle into view.
         let height = 0.6 + 0.65 * progress;
         wall([0.0, height], [danger_color(0.05), danger_color(0.25)]);
         wall([height, height + 0.015], [danger_color(0.9); 2]);
+    }
+}
+
+/// Hangs arrows that point down from a horizontal circle, to say that the player should duck.
+fn draw_down_arrows(centre: Vec3, radius: f32, lines: &mut LineBatch<'_>) {
+    const ARROWS: u8 = 12;
+    const SIZE: f32 = 0.05;
+    for arrow in 0..ARROWS {
+        let outward = Vec2::from_angle(TAU * f32::from(arrow) / f32::from(ARROWS));
+        let top = centre + lift(outward * radius, 0.0);
+        let side = lift(outward.perp() * SIZE, 0.0);
+        lines.triangle([top - side, top + side, top - Vec3::Y * SIZE * 1.6], DUCK_LINE_COLOR);
     }
 }
 
@@ -148,11 +163,18 @@ fn draw_shockwave(moment: Moment<'_>, stomp: &Stomp, lines: &mut LineBatch<'_>) 
     lines.band(centre, crest);
 }
 
+/// What an arrow at the edge of the view points to.
+#[derive(Clone, Copy, PartialEq)]
+enum Meaning {
+    Threat,
+    Lesson,
+}
+
 #[derive(Clone, Copy)]
 struct Arrow {
     /// Grows as the target comes nearer.
     scale: f32,
-    color: Color32,
+    meaning: Meaning,
 }
 
 /// One arrow for each side of the view, which stands for the nearest unseen target on that side.
@@ -170,7 +192,7 @@ impl SideArrows {
 
     /// If `target` is out of view, and is the nearest such target on its side so far, makes it the
     /// subject of that side's arrow.
-    fn add_target(&mut self, target: &Pose, color: Color32) {
+    fn add_target(&mut self, target: &Pose, meaning: Meaning) {
         let offset = target.spot() - self.head_spot;
         let distance = offset.length();
         // This compares cosines, to test whether the angle to the target exceeds the limit.
@@ -181,7 +203,7 @@ impl SideArrows {
         let is_on_the_right = self.forward.perp_dot(offset) > 0.0;
         let side = if is_on_the_right { &mut self.right } else { &mut self.left };
         if is_out_of_view && side.is_none_or(|arrow| scale >= arrow.scale) {
-            *side = Some(Arrow { scale, color });
+            *side = Some(Arrow { scale, meaning });
         }
     }
 
@@ -189,13 +211,21 @@ impl SideArrows {
     fn draw(&self, moment: Moment<'_>, ui: &mut Ui) {
         let head = moment.head;
         for (arrow, x_sign) in [(self.left, -1.0), (self.right, 1.0)] {
-            let Some(Arrow { scale, color }) = arrow else { continue };
+            let Some(Arrow { scale, meaning }) = arrow else { continue };
             // The corners point right. For the left arrow, `x_sign` turns them round.
             let triangle = |size: f32, color| {
                 let corners = [pos2(1.0, 0.0), pos2(-0.5, 1.1), pos2(-0.5, -1.1)];
                 FlatShape::Triangle(corners.map(|corner| corner * size * x_sign), color)
             };
-            let shapes = [triangle(40.0 * scale + 9.0, LACQUER), triangle(40.0 * scale, color)];
+            let color = if meaning == Meaning::Threat { to_color32(DANGER) } else { GOLD };
+            let mut shapes = Scratch::default();
+            for (outline, color) in [(9.0, LACQUER), (0.0, color)] {
+                shapes.push(triangle(40.0 * scale + outline, color));
+                if meaning == Meaning::Lesson {
+                    let tail = pos2(-62.0 * scale * x_sign, 0.0);
+                    shapes.push(FlatShape::Disc(tail, 24.0 * scale + outline / 2.0, color));
+                }
+            }
 
             // The arrow floats at reading distance, to one side of the gaze and a little below eye
             // level.

@@ -1,27 +1,22 @@
-//! A ball's launch velocity: the ballistic arc to the target, and aim assist for near misses.
+//! The launch velocity of a shot that is aimed by pointing. `assist.rs` handles real throws.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 
 use super::health;
 use crate::category::STRUCK_BY_BALLS;
-use crate::math::{turn_between, yaw_of};
 use crate::space::{Body, Hit, Mask};
-use crate::{Pose, World};
+use crate::{Id, Pose, Scratch, World};
 
 /// The range of aiming and of aim assist, in metres.
 const FARTHEST_AIM: f32 = 20.0;
 /// A pointed shot that would pass within this many metres of a victim is aimed at the victim.
 pub(super) const SNAP_RADIUS: f32 = 0.2;
-/// An assisted throw is at least this fast, in m/s, so that a gentle arm reaches as far as a strong
-/// one.
-const SLOWEST_ASSISTED: f32 = 9.0;
 /// A shot slower than this, in m/s, is not aimed, since the height of its arc would be unbounded.
 const SLOWEST_AIMED: f32 = 0.1;
-/// A throw that misses the head by less than this fraction of the assist angle is steered to the
-/// head instead of to the body.
-const HEAD_ASSIST_FRACTION: f32 = 0.2;
-/// Aim assist aims at this fraction of a victim's height.
+/// A pointed shot's miss is measured from this fraction of a victim's height.
 const CHEST_HEIGHT: f32 = 0.55;
+/// Aim assist aims at this fraction of a victim's height, which is well below its head.
+pub(super) const BELLY_HEIGHT: f32 = 0.45;
 
 /// A ball that is about to be thrown.
 #[derive(Clone, Copy)]
@@ -47,44 +42,14 @@ impl Launch {
         let victim_hit =
             world.cast_ball(aim.pos, ray_end, SNAP_RADIUS, STRUCK_BY_BALLS.past_held(), false);
 
-        // Pointing is steadier than throwing, so its misses count double: it gets half the assist.
-        let miss_angle = |target: Vec3| 2.0 * aim.forward().angle_between(target - aim.pos);
         let target = victim_hit
             .map(|hit| point_on_victim(world, aim, &hit, speed))
-            .or_else(|| self.assisted_target(world, speed, miss_angle))
+            .or_else(|| self.assisted_target(world, aim, speed))
             .or(scenery_distance.map(|distance| point_along(aim, distance)));
 
         match target {
             Some(target) if speed >= SLOWEST_AIMED => self.arc_velocity(target, speed),
             _ => aim.forward() * speed,
-        }
-    }
-
-    /// Applies aim assist to a ball that the player threw with a swing of the arm.
-    ///
-    /// If `velocity` nearly hits a victim, the result is an arc that lands on that victim.
-    /// Otherwise it is `velocity` unchanged. Any pitch between straight at the victim and a lob
-    /// onto the victim counts as on target.
-    pub fn swing_velocity(self, world: &World, velocity: Vec3) -> Vec3 {
-        // `miss_angle` measures how far the throw is from hitting `target`. It is the larger of the
-        // error in yaw and the error in pitch.
-        let pitch = |direction: Vec3| libm::atan2f(direction.y, direction.xz().length());
-        let miss_angle = |target: Vec3| {
-            let straight = target - self.from;
-            let lob = self.arc_velocity(target, velocity.length().max(1e-3));
-            // Both of these are negative when the pitch is in the accepted range, so only the yaw
-            // then counts.
-            let too_low_by = pitch(straight) - pitch(velocity);
-            let too_high_by = pitch(velocity) - pitch(lob);
-            let pitch_miss = too_low_by.max(too_high_by);
-            let yaw_miss = turn_between(yaw_of(velocity.xz()), yaw_of(straight.xz())).abs();
-            yaw_miss.max(pitch_miss)
-        };
-
-        let speed = velocity.length().max(SLOWEST_ASSISTED);
-        match self.assisted_target(world, speed, miss_angle) {
-            Some(target) => self.arc_velocity(target, speed),
-            None => velocity,
         }
     }
 
@@ -97,43 +62,62 @@ impl Launch {
         (target - self.from) / flight_seconds + Vec3::Y * self.gravity * flight_seconds / 2.0
     }
 
-    /// The point that aim assist steers a throw to, or `None` if no victim is close enough to the
-    /// aim.
-    ///
-    /// `miss_angle` gives the angle by which the throw would miss a point. The victim is the
-    /// visible one whose chest has the smallest miss. The point is that chest, or the head if the
-    /// throw was very nearly at it, moved ahead to where the victim will be when the ball arrives.
-    fn assisted_target(
-        self,
-        world: &World,
-        speed: f32,
-        miss_angle: impl Fn(Vec3) -> f32,
-    ) -> Option<Vec3> {
-        let is_in_sight = |id, target| {
-            self.from.distance(target) < FARTHEST_AIM
-                && world
-                    .cast_ray(self.from, target, Mask::SCENERY.past_held())
-                    .is_none_or(|hit| hit.id == id)
+    /// The point that aim assist steers a pointed shot to, or `None` if no victim is close enough
+    /// to the `aim` ray. It is on the victim's body, where that will be when the ball arrives.
+    fn assisted_target(self, world: &World, aim: Pose, speed: f32) -> Option<Vec3> {
+        // Pointing is steadier than throwing, so it gets half the assist.
+        let assist_angle = self.assist_angle / 2.0;
+        let miss_angle = |victim: &Victim| {
+            let chest = victim.feet + Vec3::Y * victim.size.y * CHEST_HEIGHT;
+            aim.forward().angle_between(chest - aim.pos)
         };
+        let victim = victims(world)
+            .into_iter()
+            .filter(|victim| miss_angle(victim) < assist_angle && self.can_see(world, victim))
+            .min_by(|a, b| miss_angle(a).total_cmp(&miss_angle(b)))?;
 
-        let victims =
-            world.all::<Body>().into_iter().filter(|(_, body)| STRUCK_BY_BALLS.has(body.category));
-        let chests = victims
-            .map(|(id, body)| (id, world.pose(id).pos + Vec3::Y * body.size.y * CHEST_HEIGHT));
-        let (id, chest) = chests
-            .filter(|&(id, chest)| miss_angle(chest) < self.assist_angle && is_in_sight(id, chest))
-            .min_by(|&(_, a), &(_, b)| miss_angle(a).total_cmp(&miss_angle(b)))?;
-
-        let head_assist_angle = self.assist_angle * HEAD_ASSIST_FRACTION;
-        let target = match health::head_of(world, id) {
-            Some((head, _)) if miss_angle(head) < head_assist_angle && is_in_sight(id, head) => {
-                head
-            }
-            _ => chest,
-        };
-        // Lead the victim by its velocity times the ball's flight time.
-        Some(target + world.velocity(id) * self.from.distance(target) / speed.max(1.0))
+        let belly = victim.belly();
+        let flight_seconds = self.from.distance(belly) / speed.max(1.0);
+        Some(belly + victim.velocity * flight_seconds)
     }
+
+    /// Whether `victim` is in range of aim assist, with no scenery in the way.
+    pub fn can_see(self, world: &World, victim: &Victim) -> bool {
+        let belly = victim.belly();
+        self.from.distance(belly) < FARTHEST_AIM
+            && world
+                .cast_ray(self.from, belly, Mask::SCENERY.past_held())
+                .is_none_or(|hit| hit.id == victim.id)
+    }
+}
+
+/// An entity that balls strike.
+#[derive(Clone, Copy)]
+pub(super) struct Victim {
+    pub id: Id,
+    pub feet: Vec3,
+    pub size: Vec3,
+    pub velocity: Vec3,
+}
+
+impl Victim {
+    fn belly(&self) -> Vec3 {
+        self.feet + Vec3::Y * self.size.y * BELLY_HEIGHT
+    }
+}
+
+/// Every entity that balls strike, in id order.
+pub(super) fn victims(world: &World) -> Scratch<Victim> {
+    let bodies = world.all::<Body>().into_iter();
+    bodies
+        .filter(|(_, body)| STRUCK_BY_BALLS.has(body.category))
+        .map(|(id, body)| Victim {
+            id,
+            feet: world.pose(id).pos,
+            size: body.size,
+            velocity: world.velocity(id),
+        })
+        .collect()
 }
 
 /// The point to shoot at on a victim that `aim` points at, or nearly at.

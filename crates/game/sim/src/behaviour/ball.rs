@@ -43,6 +43,8 @@ pub struct Hit {
     pub nature: Option<Nature>,
     /// 1 for the first entity that this ball has struck, 2 for the second, and so on.
     pub number: u32,
+    /// The health that the victim lost, which is at most what it had left.
+    pub damage: f32,
 }
 
 /// Event: the ball `id` bounced or expired before it had struck anything.
@@ -167,6 +169,7 @@ impl Ball {
     fn strike(self, world: &mut World, victim: Id, pos: Vec3, events: &mut Events) {
         let Charge { nature, damage } = self.charge;
         let direction = self.velocity.xz();
+        follow::wake(world, victim);
 
         let passes_shields = nature == Some(Nature::Ghost);
         if !passes_shields && shield::try_block(world, victim, direction, damage, pos, events) {
@@ -187,6 +190,7 @@ impl Ball {
             throw: self.throw,
             nature,
             number: self.victims_struck,
+            damage: damage.min(health.hits).max(0.0),
         });
 
         follow::repel(world, victim, direction);

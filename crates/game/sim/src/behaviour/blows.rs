@@ -41,7 +41,7 @@ pub struct Smashed {
     pub pos: Vec3,
 }
 
-/// Event: the player parried `id`'s club with the bell.
+/// Event: the player parried `id`'s attack with the bell.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Parried {
     pub id: Id,
@@ -129,7 +129,7 @@ pub(crate) fn register(game: &mut Registry) {
             let sets_an_attack_key = attack_keys.iter().any(|key| settings.field(key).is_some());
             prefab.has::<Follow>() || (settings.is_table() && !sets_an_attack_key)
         });
-    game.event_of::<Parried>("parried", Prefab::has::<Blows>)
+    game.event_of::<Parried>("parried", health::is_a_creature)
         .event_of::<Ducked>("ducked", Prefab::has::<Blows>);
     game.event::<WoundUp>("wound_up").event_of::<Smashed>("smashed", health::is_a_creature);
 }
@@ -218,7 +218,7 @@ fn advance_attackers(world: &mut World) -> Scratch<(Id, BlowOutcome)> {
 }
 
 /// The point on the ground below the player's head, even in the middle of a jump.
-fn ground_under_head(world: &World) -> Vec3 {
+pub(super) fn ground_under_head(world: &World) -> Vec3 {
     let feet = world.pose(Id::PLAYER).pos;
     let height_above_ground = if world.activity(Id::PLAYER).state == State::AIRBORNE {
         let ground = world.cast_ray(feet, feet - Vec3::Y * HIGHEST_JUMP, Mask::SCENERY.past_held());
@@ -239,7 +239,9 @@ impl Blows {
         targets: &Targets<'_>,
     ) -> Option<BlowOutcome> {
         let (body, pose, follow, activity) = attacker;
-        self.ticks_waited = self.ticks_waited.saturating_add(1);
+        if !follow.waits {
+            self.ticks_waited = self.ticks_waited.saturating_add(1);
+        }
         self.ticks_to_ready = self.ticks_to_ready.saturating_sub(1);
 
         match activity.state {
@@ -252,7 +254,7 @@ impl Blows {
             state::WIND_UP | state::STRIKE => {}
             // The attacker is staggering, or is making another type of attack, so this blow is
             // cancelled.
-            _ if follow::is_busy(*activity) => self.mark = None,
+            _ if follow::is_busy(*activity) || follow.waits => self.mark = None,
             _ => {
                 let mark = self.aim(id, body, pose, follow, targets);
                 // The attacker always picks a target, but cannot strike while the tutorial is
@@ -359,19 +361,27 @@ impl Blows {
 
     /// Hurts the player, unless they parry with the bell or duck under a sweep.
     fn hit_player(&self, world: &mut World, id: Id, events: &mut Events) {
-        let parrying_bell = world
-            .get::<Bell>(Id::PLAYER)
-            .filter(|bell| bell.ring_ticks_left > 0 && bell.parry > 0.0);
-        if let Some(bell) = parrying_bell {
-            // A parry cancels the bell's cooldown, and knocks back and wounds the attacker.
-            world.set(Id::PLAYER, Bell { cooldown_ticks_left: 0, ..bell });
-            events.push(Parried { id });
-            follow::repel(world, id, world.pose(id).spot() - world.pose(Id::PLAYER).spot());
-            health::wound(world, id, bell.parry, events);
-        } else if self.sweep && Stance::of(world).is_ducking {
+        if try_parry(world, id, events) {
+            return;
+        }
+        if self.sweep && Stance::of(world).is_ducking {
             events.push(Ducked { id });
         } else {
             player::hurt(world, id, events);
         }
     }
+}
+
+/// Parries an attack by `attacker` if the player's bell is ringing, and returns whether it did. A
+/// parry cancels the bell's cooldown, and knocks back and wounds the attacker.
+pub(super) fn try_parry(world: &mut World, attacker: Id, events: &mut Events) -> bool {
+    let can_parry = |bell: &Bell| bell.ring_ticks_left > 0 && bell.parry > 0.0;
+    let Some(bell) = world.get::<Bell>(Id::PLAYER).filter(can_parry) else { return false };
+
+    world.set(Id::PLAYER, Bell { cooldown_ticks_left: 0, ..bell });
+    events.push(Parried { id: attacker });
+    let away = world.pose(attacker).spot() - world.pose(Id::PLAYER).spot();
+    follow::repel(world, attacker, away);
+    health::wound(world, attacker, bell.parry, events);
+    true
 }

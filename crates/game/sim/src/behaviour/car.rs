@@ -3,12 +3,13 @@
 use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::momentum::Momentum;
 use crate::activity::{Activity, State};
 use crate::controls::RECALL;
 use crate::math::approach;
 use crate::player::hands::{Grab, Side};
 use crate::scene::keys::Field;
-use crate::scene::{Gait, Mover, Tune, Unit};
+use crate::scene::{Gait, Mover, Prefab, Tune, Unit};
 use crate::space::{Body, Category, DefaultMasks, Mask, Motion};
 use crate::{DT, GRAVITY, Id, Pose, Registry, Tick, World, joint, physics, state, ticks};
 
@@ -16,6 +17,10 @@ use crate::{DT, GRAVITY, Id, Pose, Registry, Tick, World, joint, physics, state,
 const MIN_UPRIGHT_COSINE: f32 = 0.82;
 /// Seconds for the front wheels to swing from straight to full lock.
 const STEERING_SECONDS: f32 = 0.12;
+/// A car that coasts faster than this, in m/s, still counts as driving.
+const COASTING_SPEED: f32 = 0.01;
+/// In the air, a car with momentum turns back towards level at this rate, in 1/s.
+const LEVELLING_RATE: f32 = 4.0;
 /// A grip that also drives does not distance-grab anything within this many metres of a car.
 const NO_GRAB_RADIUS: f32 = 3.0;
 
@@ -24,7 +29,7 @@ pub struct Car {
     /// The speed at full throttle, in m/s.
     pub speed: f32,
     /// The turning rate at full steering, in radians per second.
-    turn_rate: f32,
+    pub turn_rate: f32,
     /// A drop of more than this many metres counts as a fall.
     longest_drop: f32,
     /// Seconds from falling or losing grip until the car respawns at its start.
@@ -123,27 +128,60 @@ impl Car {
         ticks_in_trouble > ticks(self.return_after)
     }
 
-    /// Sets the forward speed and the turning rate of a car whose wheels grip. Physics keeps
-    /// control of the car's motion along its up axis, and of its tilting.
-    fn apply_controls(&self, world: &mut World, body: Body, pose: Pose, controls: Vec2) {
+    /// Whether the car has dropped off its table, and is waiting to respawn.
+    pub fn has_fallen(&self) -> bool {
+        self.ticks_since_fall.is_some()
+    }
+
+    /// Sets the horizontal velocity and the turning rate of a car whose wheels grip, and returns
+    /// its forward speed in m/s. Physics keeps control of the car's motion along its up axis, and
+    /// of its tilting.
+    fn apply_controls(
+        &self,
+        world: &mut World,
+        body: Body,
+        pose: Pose,
+        controls: Vec2,
+        momentum: Option<&mut Momentum>,
+    ) -> f32 {
         let [steer, throttle] = controls.to_array();
         let physics = &mut world.space.physics;
         let up = pose.up();
-        let yaw_rate = -steer * self.turn_rate;
         let [linear, angular] = physics.velocity(body);
 
-        // Using the heading from halfway through the tick makes the path a true circle.
-        let forward = Quat::from_axis_angle(up, yaw_rate * DT / 2.0) * pose.forward();
+        let (along_ground, forward_speed, yaw_rate) = if let Some(momentum) = momentum {
+            let forward = pose.forward();
+            let right = forward.cross(up);
+            let before = Vec2::new(linear.dot(right), linear.dot(forward));
+            let after = momentum.roll(before, throttle, self.speed);
+            let turn_rate = self.turn_rate * momentum.steering_effect(after.y, self.speed);
+            (right * after.x + forward * after.y, after.y, -self.steering * turn_rate)
+        } else {
+            let yaw_rate = -steer * self.turn_rate;
+            // Using the heading from halfway through the tick makes the path a true circle.
+            let forward = Quat::from_axis_angle(up, yaw_rate * DT / 2.0) * pose.forward();
+            (forward * throttle * self.speed, throttle * self.speed, yaw_rate)
+        };
+
         let motion_along_up = linear.project_onto_normalized(up);
         let tilting = angular.reject_from_normalized(up);
-        let linear = forward * throttle * self.speed + motion_along_up;
-        let angular = up * yaw_rate + tilting;
-        physics.set_velocity(body, [linear, angular]);
+        physics.set_velocity(body, [along_ground + motion_along_up, up * yaw_rate + tilting]);
+        forward_speed
     }
+}
+
+/// Turns a car in the air back towards level, so that it lands on its wheels.
+fn level_out(world: &mut World, body: Body, pose: Pose) {
+    let physics = &mut world.space.physics;
+    let [linear, _] = physics.velocity(body);
+    physics.set_velocity(body, [linear, pose.up().cross(Vec3::Y) * LEVELLING_RATE]);
 }
 
 pub(crate) fn register(game: &mut Registry) {
     game.mover::<Car>("drive");
+    game.component::<Momentum>("momentum")
+        .only_on(Prefab::has::<Momentum>)
+        .needs("`drive = true`", |prefab, _| prefab.has::<Car>());
     game.distance_grabs_when(allows_distance_grab);
 }
 
@@ -212,30 +250,47 @@ fn drive_car(tick: &mut Tick<'_>, id: Id, mut car: Car) {
         return;
     }
 
+    let mut momentum = world.get::<Momentum>(id);
+    let is_on_its_wheels = is_upright && !car.was_held && !car.has_fallen();
+    let lightened = momentum.filter(|_| is_on_its_wheels);
+    let weight = Vec3::NEG_Y * GRAVITY * lightened.map_or(1.0, |momentum| momentum.gravity);
+    // Physics applies the whole of gravity, so this acceleration cancels the part that is not felt.
+    let buoyancy = weight + Vec3::Y * GRAVITY;
+    let mut forward_speed = 0.0;
     if grips {
-        // While the wheels grip, friction is turned off so that the car rolls freely. An
-        // acceleration cancels the part of gravity along a slope, so that it does not roll
-        // downhill.
-        let slope_hold = (Vec3::Y * GRAVITY).reject_from_normalized(pose.up());
+        // While the wheels grip, friction is turned off so that the car rolls freely. The part of
+        // its weight along a slope is cancelled, so that it does not roll downhill.
+        let slope_hold = -weight.reject_from_normalized(pose.up());
         world.space.physics.set_friction(body, 0.0);
-        world.space.physics.set_acceleration(body, slope_hold);
-        car.apply_controls(world, body, pose, controls);
+        world.space.physics.set_acceleration(body, buoyancy + slope_hold);
+        forward_speed = car.apply_controls(world, body, pose, controls, momentum.as_mut());
     } else {
-        world.space.physics.set_friction(body, sliding_friction);
-        world.space.physics.set_acceleration(body, Vec3::ZERO);
+        // A jumping car lands on wheels that roll, and any other slides to a stop.
+        let is_jumping = lightened.is_some();
+        world.space.physics.set_friction(body, if is_jumping { 0.0 } else { sliding_friction });
+        world.space.physics.set_acceleration(body, buoyancy);
+        if is_jumping {
+            level_out(world, body, pose);
+        }
+        if let Some(momentum) = &mut momentum {
+            momentum.fly(throttle);
+        }
+    }
+    if let Some(momentum) = momentum {
+        world.set(id, momentum);
     }
 
     let new_state = if is_held {
         State::HELD
     } else if !grips {
         state::FALLING
-    } else if steer != 0.0 || throttle != 0.0 {
+    } else if steer != 0.0 || throttle != 0.0 || forward_speed.abs() > COASTING_SPEED {
         state::DRIVE
     } else {
         State::IDLE
     };
     world.update(id, |activity: &mut Activity| {
         activity.enter(new_state);
-        activity.travel(if grips { throttle * car.speed * DT } else { 0.0 });
+        activity.travel(forward_speed * DT);
     });
 }

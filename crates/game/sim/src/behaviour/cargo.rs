@@ -1,15 +1,18 @@
 //! The toy car's load.
 //!
 //! The car catches shy spirits, and delivers them to an offering box, which turns them into charged
-//! balls. Bumping a tanuki, a crow or a ghost on the way sets the nature of those balls.
+//! balls. Bumping a tanuki, a crow or a ghost on the way sets the nature of those balls. A jump
+//! or a drift on the way makes them more.
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
+use strum::EnumCount;
 
 use super::car::Car;
 use super::nature::Nature;
 use super::quiver::Quiver;
 use super::spirit::Spirit;
+use super::stunt::{Stunt, Trick};
 use super::wander::Wander;
 use crate::activity::State;
 use crate::math::lift;
@@ -65,6 +68,8 @@ pub struct Cargo {
     pub spirits: u32,
     /// The nature of the balls that the load will become.
     pub nature: Nature,
+    /// Whether the car has performed each [`Trick`] with this load aboard.
+    pub tricks: [bool; Trick::COUNT],
 }
 
 /// A car that bumps this entity has its load changed to this nature.
@@ -78,11 +83,19 @@ pub struct Offering {
     reach: f32,
     /// The number of charged balls that each spirit becomes.
     pub(crate) balls: f32,
+    /// The extra balls that each spirit becomes, for each [`Trick`] that its car has performed.
+    per_stunt: f32,
 }
 
 impl Default for Cargo {
     fn default() -> Self {
-        Self { room: 3.0, reach: 0.07, spirits: 0, nature: Nature::Plain }
+        Self {
+            room: 3.0,
+            reach: 0.07,
+            spirits: 0,
+            nature: Nature::Plain,
+            tricks: [false; Trick::COUNT],
+        }
     }
 }
 
@@ -100,7 +113,7 @@ impl Tune for Cargo {
 
 impl Default for Offering {
     fn default() -> Self {
-        Self { reach: 0.4, balls: 4.0 }
+        Self { reach: 0.4, balls: 4.0, per_stunt: 2.0 }
     }
 }
 
@@ -113,6 +126,8 @@ impl Tune for Offering {
                 .help("How near the car must come to deliver its load"),
             Field::new("balls", Unit::Plain, &mut self.balls)
                 .help("The number of charged balls that each spirit becomes"),
+            Field::new("per_stunt", Unit::Plain, &mut self.per_stunt)
+                .help("The extra balls for each spirit after a jump, and again after a drift"),
         ]
     }
 }
@@ -221,6 +236,7 @@ pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
         } else {
             // Widen the search, because a gap between boxes reaches farther at their corners.
             let corner_margin = car.outline.bounding_radius() / 2.0;
+            cargo.note_stunts(id, events);
             cargo.catch_spirits(world, &car, &caches.spirits.near(&car, cargo.reach), events);
             cargo.take_nature(world, &car, &caches.lenders.near(&car, corner_margin), events);
             cargo.deliver(world, &car, &caches.offering_boxes.near(&car, corner_margin), events);
@@ -238,9 +254,24 @@ impl Cargo {
     }
 
     /// Empties the load, and resets its ball type to the plain one.
-    fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.spirits = 0;
         self.nature = Nature::Plain;
+        self.tricks = [false; Trick::COUNT];
+    }
+
+    /// The number of different tricks that the car has performed with this load aboard.
+    pub fn trick_count(&self) -> u32 {
+        self.tricks.iter().filter(|&&is_done| is_done).count() as u32
+    }
+
+    /// Credits the load with this tick's stunts of the car `id`.
+    fn note_stunts(&mut self, id: Id, events: &Events) {
+        for stunt in events.of::<Stunt>() {
+            if stunt.id == id && self.spirits > 0 {
+                self.tricks[stunt.trick as usize] = true;
+            }
+        }
     }
 
     /// Takes aboard each of `spirits` that is alive and in reach, while there is room.
@@ -289,7 +320,8 @@ impl Cargo {
         });
         let Some((id, offering)) = reached else { return };
 
-        let balls = self.spirits * offering.balls as u32;
+        let balls_each = offering.balls as u32 + self.trick_count() * offering.per_stunt as u32;
+        let balls = self.spirits * balls_each;
         world.update(Id::PLAYER, |quiver: &mut Quiver| quiver.fill(self.nature, balls));
         events.push(Delivered { id, spirits: self.spirits, balls, nature: self.nature });
         self.clear();

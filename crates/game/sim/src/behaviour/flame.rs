@@ -23,6 +23,10 @@ pub struct Flame {
     pub lit: bool,
 }
 
+/// Marks a lantern that cannot be put out for the present.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+struct Sheltered;
+
 impl Default for Flame {
     fn default() -> Self {
         Self { lit: true }
@@ -36,6 +40,7 @@ impl Tune for Flame {
 pub(crate) fn register(game: &mut Registry) {
     // No system adds this component, so `only_on` refuses a rule that waits for it elsewhere.
     game.component::<Flame>("flame").only_on(Prefab::has::<Flame>);
+    game.runtime_component::<Sheltered>("sheltered");
     game.event_of::<LanternOut>("lantern_out", Prefab::has::<Flame>);
     game.event_of::<LanternLit>("lantern_lit", Prefab::has::<Flame>);
 }
@@ -55,8 +60,24 @@ fn lanterns(world: &World, lit: bool) -> impl DoubleEndedIterator<Item = Id> + u
     world.all::<Flame>().into_iter().filter(move |(_, flame)| flame.lit == lit).map(|(id, _)| id)
 }
 
-/// Lights a lantern or puts it out, and pushes an event if that is a change.
+/// Protects every lantern from being put out, or ends that protection.
+pub(crate) fn shelter_all(world: &mut World, is_sheltered: bool) {
+    for (id, _) in world.all::<Flame>() {
+        let was_sheltered = world.get::<Sheltered>(id).is_some();
+        if is_sheltered && !was_sheltered {
+            world.set(id, Sheltered);
+        } else if was_sheltered && !is_sheltered {
+            world.remove::<Sheltered>(id);
+        }
+    }
+}
+
+/// Lights a lantern or puts it out, and pushes an event if that is a change. A sheltered lantern
+/// stays lit.
 pub fn set(world: &mut World, id: Id, lit: bool, events: &mut Events) {
+    if !lit && world.get::<Sheltered>(id).is_some() {
+        return;
+    }
     if world.get::<Flame>(id).is_some_and(|flame| flame.lit != lit) {
         world.set(id, Flame { lit });
         if lit { events.push(LanternLit { id }) } else { events.push(LanternOut { id }) }

@@ -4,6 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::car::Car;
+use super::follow;
 use crate::activity::Activity;
 use crate::category::STRUCK_BY_BALLS;
 use crate::scene::keys::Field;
@@ -126,6 +127,7 @@ pub fn wound(world: &mut World, id: Id, damage: f32, events: &mut Events) {
         return;
     };
 
+    follow::wake(world, id);
     health.hits -= damage;
     world.set(id, health);
     if health.hits <= 0.0 {

@@ -1,6 +1,6 @@
 //! The fireball attack. The player can step aside, or catch the fireball and throw it back.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::blows::{IMPACT_DELAY_SECONDS, RECOVERY_SECONDS, WoundUp};
@@ -9,7 +9,7 @@ use super::quiver::Quiver;
 use super::thrower::{Thrower, aiming_fist};
 use crate::activity::{Activity, State};
 use crate::player::Intent;
-use crate::scene::keys::Field;
+use crate::scene::keys::{Field, Whole};
 use crate::scene::{Color, Kind, Light, Prefab, Surface, Tune, Unit};
 use crate::space::{Body, Category, Mask, Shape};
 use crate::{DT, Id, Pose, Previous, Registry, Tick, World, player, state, ticks};
@@ -17,7 +17,7 @@ use crate::{DT, Id, Pose, Previous, Registry, Tick, World, player, state, ticks}
 /// The radius of a fireball, in metres.
 pub const RADIUS: f32 = 0.09;
 /// The colour of a fireball.
-pub const FIREBALL_COLOR: Color = Color([255, 110, 40]);
+pub const FIREBALL_COLOR: Color = Color([255, 36, 56]);
 /// The gravity on a fireball, in m/s². It is low, so that the player can see the fireball coming.
 pub const FIREBALL_GRAVITY: f32 = 2.0;
 /// A fireball is aimed at the chest, which is this many metres below the eyes.
@@ -30,6 +30,7 @@ const HAND_REACH: f32 = 0.4;
 const GAZE_REACH: f32 = 0.9;
 /// That player must also be looking at the fireball, to within this many radians.
 const GAZE_ANGLE: f32 = 0.8;
+const MOST_IN_A_FAN: u32 = 15;
 const LIFETIME_TICKS: u32 = ticks(8.0);
 
 /// Event: `by` hurled the fireball `id`.
@@ -67,6 +68,10 @@ pub struct Hurl {
     speed: f32,
     /// The damage that the fireball does when it is thrown back.
     hits: f32,
+    /// The number of fireballs in one throw.
+    pub count: u32,
+    /// The angle between neighbouring fireballs of one throw, in radians.
+    apart: f32,
     /// Ticks until the next wind-up may begin.
     pub(crate) ticks_to_ready: u32,
 }
@@ -90,6 +95,8 @@ impl Default for Hurl {
             wind_up: 1.1,
             speed: 5.0,
             hits: 9.0,
+            count: 1,
+            apart: 12_f32.to_radians(),
             ticks_to_ready: 0,
         }
     }
@@ -111,6 +118,10 @@ impl Tune for Hurl {
             Field::new("speed", Unit::Speed, &mut self.speed).help("The speed of the fireball"),
             Field::new("hits", Unit::Plain, &mut self.hits)
                 .help("The damage that the fireball does when it is thrown back"),
+            Field::new("count", Whole(1..=MOST_IN_A_FAN), &mut self.count)
+                .help("The number of fireballs in one throw, which fan out"),
+            Field::new("apart", Unit::Degrees, &mut self.apart)
+                .help("The angle between neighbouring fireballs of one throw"),
         ]
     }
 }
@@ -160,14 +171,20 @@ pub fn step(tick: &mut Tick<'_>) {
         let from = launch_point(tick.world.pose(id), body.size.y);
         let mut activity = tick.world.activity(id);
         hurl.ticks_to_ready = hurl.ticks_to_ready.saturating_sub(1);
-        let is_ready = is_tracked && hurl.ticks_to_ready == 0 && !follow::is_busy(activity);
+        let is_ready = is_tracked
+            && hurl.ticks_to_ready == 0
+            && !follow::is_busy(activity)
+            && !follow::is_waiting(tick.world, id);
 
         match activity.state {
             state::HEAVE if activity.age >= ticks(hurl.wind_up) => activity.enter(state::HURL),
             state::HURL if activity.age == ticks(IMPACT_DELAY_SECONDS) => {
                 hurl.ticks_to_ready = ticks(hurl.every);
                 let velocity = hurl.launch_velocity(from, head);
-                launch(tick, from, Fireball { velocity, by: id, hits: hurl.hits });
+                for turn in hurl.fan() {
+                    let velocity = Quat::from_rotation_y(turn) * velocity;
+                    launch(tick, from, Fireball { velocity, by: id, hits: hurl.hits });
+                }
             }
             state::HURL if activity.age >= ticks(RECOVERY_SECONDS) => activity.enter(State::IDLE),
             _ if is_ready && hurl.has_clear_shot(tick.world, from, head) => {
@@ -183,6 +200,12 @@ pub fn step(tick: &mut Tick<'_>) {
 }
 
 impl Hurl {
+    /// The angle of each fireball in a throw, in radians. One of them is always aimed at the player.
+    fn fan(self) -> impl Iterator<Item = f32> {
+        let aimed = (self.count / 2) as f32;
+        (0..self.count.min(MOST_IN_A_FAN)).map(move |index| (index as f32 - aimed) * self.apart)
+    }
+
     /// Whether the player's `head` is in range of a fireball from `from`, with no scenery in
     /// between.
     fn has_clear_shot(&self, world: &World, from: Vec3, head: Vec3) -> bool {

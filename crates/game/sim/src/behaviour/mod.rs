@@ -2,7 +2,9 @@
 //! events, its registration and its system.
 
 mod aim;
+pub mod assist;
 pub mod ball;
+pub mod barrage;
 pub mod bell;
 pub mod blows;
 pub mod burst;
@@ -12,6 +14,7 @@ pub mod flame;
 pub mod follow;
 pub mod health;
 pub mod hurl;
+pub mod momentum;
 pub mod nature;
 pub mod quiver;
 pub mod shield;
@@ -19,5 +22,6 @@ pub mod spirit;
 pub mod stance;
 pub mod steering;
 pub mod stomp;
+pub mod stunt;
 pub mod thrower;
 pub mod wander;

@@ -44,7 +44,7 @@ impl Charge {
     }
 
     /// The multiplier on the ball's launch speed.
-    pub(crate) fn speed_factor(self) -> f32 {
+    pub fn speed_factor(self) -> f32 {
         if self.nature == Some(Nature::Crow) { CROW_SPEED_FACTOR } else { 1.0 }
     }
 }

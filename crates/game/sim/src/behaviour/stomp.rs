@@ -135,6 +135,7 @@ pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
         let is_ready = world.player().tracked
             && stomp.ticks_to_ready == 0
             && stomp.wave.is_none()
+            && !follow::is_waiting(world, id)
             && world.get::<Body>(id).is_some();
 
         match activity.state {

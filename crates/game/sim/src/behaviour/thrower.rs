@@ -43,7 +43,7 @@ pub struct Thrower {
     /// The speed of a pointed shot, in m/s.
     shot_speed: f32,
     /// The multiplier from the hand's speed to the ball's, in a swing with the trigger held.
-    swing_gain: f32,
+    pub swing_gain: f32,
     /// The widest miss that aim assist corrects, in radians.
     aim_help: f32,
     /// A ball is being held, and will be thrown when the button is released.

@@ -28,6 +28,8 @@ pub enum Source {
     Spirits,
     /// Lanterns still lit at the end of a watch.
     Lanterns,
+    /// The car's jumps and drifts.
+    Stunts,
 }
 
 /// The points earned from each source, indexed by [`Source`].
@@ -49,6 +51,8 @@ pub struct Bonuses {
     pub(super) combo: f32,
     pub(super) timing: f32,
     pub(super) returned: f32,
+    pub(super) jump: f32,
+    pub(super) drift: f32,
     /// The fraction of a foe's worth that each hit in a streak adds.
     pub(super) streak: f32,
     /// The most hits in a streak that count.
@@ -63,6 +67,8 @@ impl Default for Bonuses {
             combo: 300.0,
             timing: 400.0,
             returned: 1000.0,
+            jump: 600.0,
+            drift: 300.0,
             streak: 0.05,
             longest_streak: 20.0,
         }
@@ -72,16 +78,19 @@ impl Default for Bonuses {
 impl Tune for Bonuses {
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            Field::new("head_shot", Unit::Plain, &mut self.head_shot)
-                .help("Points for a ball to the head"),
+            Field::new("head_shot", Unit::Plain, &mut self.head_shot).help(
+                "Points for a ball to the head that deals 5 hits, and in proportion for any other",
+            ),
             Field::new("swing", Unit::Plain, &mut self.swing)
-                .help("Points for a hit with a real throw"),
+                .help("Points for a real throw that deals 3 hits, and in proportion for any other"),
             Field::new("combo", Unit::Plain, &mut self.combo)
                 .help("Points for each further foe that one ball strikes"),
             Field::new("timing", Unit::Plain, &mut self.timing)
                 .help("Points for a parry, a duck, or a spirit that the bell catches"),
             Field::new("returned", Unit::Plain, &mut self.returned)
                 .help("Points for a hit with a fireball that was caught"),
+            Field::new("jump", Unit::Plain, &mut self.jump).help("Points for a jump of the car"),
+            Field::new("drift", Unit::Plain, &mut self.drift).help("Points for a drift of the car"),
             Field::new("streak", Unit::Factor, &mut self.streak)
                 .help("The share of a foe's worth that each hit in a row adds"),
             Field::new("longest_streak", Unit::Plain, &mut self.longest_streak)

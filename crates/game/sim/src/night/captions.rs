@@ -37,6 +37,9 @@ const LESSONS: [(Lesson, &str); Lesson::COUNT] = [
     (Lesson::Charm, "charms"),
     (Lesson::Ready, "the gong"),
     (Lesson::Arrange, "moving things for the car"),
+    (Lesson::Barrage, "barrages"),
+    (Lesson::Refill, "running out of balls"),
+    (Lesson::Stunt, "the car's jumps and drifts"),
 ];
 
 /// The keys that the scene sets, each with its text. A key that is set to `false` has empty text.
@@ -72,6 +75,13 @@ impl Captions {
     pub fn get(&self, key: &str) -> Option<&str> {
         let (_, text) = self.0.iter().find(|(given_key, _)| *given_key == key)?;
         Some(text)
+    }
+
+    /// One bit for each lesson that the scene gives its own text.
+    pub(super) fn rewritten_lessons(&self) -> u64 {
+        let bit_of =
+            |(key, _): &(&str, String)| Lesson::VARIANTS.iter().position(|name| name == key);
+        self.0.iter().filter_map(bit_of).fold(0, |bits, bit| bits | 1 << bit)
     }
 
     /// The scene's text for a tutorial lesson, if it gives any. The key is the lesson's name.

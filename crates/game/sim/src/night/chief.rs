@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::spawner::Spawner;
 use super::watch::{Draw, Phase, Wave};
 use crate::activity::Activity;
+use crate::behaviour::barrage::Barrage;
 use crate::behaviour::blows::Blows;
 use crate::behaviour::follow::Follow;
 use crate::behaviour::health::Health;
@@ -116,6 +117,7 @@ fn adopt_behaviour(prefab: &Prefab, world: &mut World, id: Id) {
     copy_or_remove::<Blows>(prefab, world, id);
     copy_or_remove::<Stomp>(prefab, world, id);
     copy_or_remove::<Hurl>(prefab, world, id);
+    copy_or_remove::<Barrage>(prefab, world, id);
     copy_or_remove::<Shield>(prefab, world, id);
 
     world.update(id, |stomp: &mut Stomp| stomp.wave = shockwave);

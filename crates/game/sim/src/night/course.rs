@@ -10,6 +10,7 @@ use super::choosing::{self, Charms};
 use super::fortune::{Fortune, Setbacks};
 use super::gathering::{self, Deadline};
 use super::lesson::{Lessons, Showing, Situation};
+use super::refill;
 use super::retry::{Checkpoint, RETRY_HOLD_TICKS};
 use super::rules::Rules;
 use super::score::{Score, Scorer};
@@ -53,6 +54,9 @@ pub struct Night {
     /// Ticks until a hit on the player can put out a lantern again.
     pub(super) ticks_of_grace: u32,
     pub(super) checkpoint: Checkpoint,
+    /// This is the gathering before a retry. It earns no points, since the first attempt's
+    /// gathering has already been paid for.
+    pub(super) is_before_a_retry: bool,
     pub(super) lessons: Lessons,
 }
 
@@ -79,6 +83,7 @@ impl Night {
             waves: Waves::default(),
             ticks_of_grace: 0,
             checkpoint: Checkpoint::default(),
+            is_before_a_retry: false,
             lessons: Lessons::new(endless),
         }
     }
@@ -130,6 +135,11 @@ impl Night {
         self.waves.chief
     }
 
+    /// Whether the chief has been defeated, and the fight has stopped for its fall.
+    pub fn is_chief_falling(&self, rules: &Rules, world: &World) -> bool {
+        self.waves.is_chief_falling(&self.spawner(rules), world)
+    }
+
     /// The fractions of the chief's health at which its later phases begin.
     pub fn phase_thresholds<'a>(&self, rules: &'a Rules) -> impl Iterator<Item = f32> + use<'a> {
         let phases = self.chief().map(|chief| chief.phases(&rules.watch(self.watch).waves));
@@ -143,6 +153,13 @@ impl Night {
         } else {
             0
         }
+    }
+
+    /// Whether the night is in the opening seconds in which nothing can be lost.
+    fn is_safe(&self, rules: &Rules) -> bool {
+        self.watch == 0
+            && self.stage == Stage::Watch
+            && self.ticks_in_stage < ticks(rules.tuning.safe_for)
     }
 
     /// The spawner of the current or upcoming watch.
@@ -163,7 +180,9 @@ impl Night {
         let mut index = 0;
         while tick.events.get(index).is_some() && !self.stage.is_over() {
             let stage = self.stage;
-            self.scorer().score_event(index, stage, rules, tick);
+            if !self.is_before_a_retry {
+                self.scorer().score_event(index, stage, rules, tick);
+            }
             self.handle_event(index, rules, tick);
             index += 1;
         }
@@ -173,6 +192,8 @@ impl Night {
             Stage::Watch => self.step_watch(rules, tick),
             Stage::Won | Stage::Lost => self.step_result_screen(rules, tick),
         }
+
+        flame::shelter_all(tick.world, self.is_safe(rules));
 
         // Charged balls are thrown only during a watch, so that none is wasted.
         let is_watch = self.stage == Stage::Watch;
@@ -184,6 +205,7 @@ impl Night {
             stage: self.stage,
             is_past_first_watch: self.watch_number(rules) > 1,
             has_offers: !self.charms.offers.is_empty(),
+            rewritten: rules.captions.rewritten_lessons(),
         };
         self.lessons.step(tick.world, situation, tick.events);
     }
@@ -210,7 +232,8 @@ impl Night {
             }
         } else if let Some(Hurt { id, by }) = event.get() {
             if tick.world.get::<Spirit>(by).is_some() {
-                steal_balls(id, by, rules, tick);
+                let theft = if self.is_safe(rules) { 0 } else { rules.tuning.theft as usize };
+                steal_balls(id, by, theft, tick);
             } else if are_lanterns_at_stake && self.ticks_of_grace == 0 {
                 // A hit on the player costs a lantern, and starts a grace period.
                 self.ticks_of_grace = ticks(rules.tuning.grace);
@@ -240,6 +263,10 @@ impl Night {
         // offer, and this does nothing.
         self.charms.take(0, tick);
 
+        // A scene's rules can award points too, and those must not add up over retries either.
+        if std::mem::take(&mut self.is_before_a_retry) {
+            self.score = self.checkpoint.score();
+        }
         self.checkpoint = Checkpoint::capture(&self.score, tick.world);
         self.waves = Waves::draw(&rules.watch(self.watch).waves, rules.tuning.jitter, tick.random);
         self.begin_stage(Stage::Watch, tick);
@@ -250,7 +277,13 @@ impl Night {
     /// also ends when its time is up.
     fn step_watch(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
         let spawner = self.spawner(rules);
+        if self.is_safe(rules) {
+            self.waves.pause_for_waiting_foe(tick.world);
+        }
         self.waves.step(self.ticks_in_stage, &spawner, tick);
+        if !self.waves.is_chief_falling(&spawner, tick.world) {
+            refill::step(rules, tick);
+        }
 
         let practice_seconds = rules.watch(self.watch).practice;
         let lit_count = flame::lit_lanterns(tick.world).count();
@@ -313,6 +346,7 @@ impl Night {
             choosing::undo_charm_effects(tick.world, tick.scene);
         } else {
             self.setbacks.retries += 1;
+            self.is_before_a_retry = true;
             let gather_seconds = rules.watch(self.watch).gather.min(rules.tuning.retry_gather);
             self.deadline = Deadline::after(gather_seconds);
         }
@@ -336,11 +370,11 @@ impl Night {
     }
 }
 
-/// A spirit that has hurt the player takes some of their charged balls, and vanishes.
-fn steal_balls(player: Id, spirit: Id, rules: &Rules, tick: &mut Tick<'_>) {
+/// A spirit that has hurt the player takes up to `theft` of their charged balls, and vanishes.
+fn steal_balls(player: Id, spirit: Id, theft: usize, tick: &mut Tick<'_>) {
     let mut stolen_count = 0;
     tick.world.update(player, |quiver: &mut Quiver| {
-        stolen_count = quiver.charged.len().min(rules.tuning.theft as usize);
+        stolen_count = quiver.charged.len().min(theft);
         quiver.charged.drain(..stolen_count);
     });
     tick.events.push(Stolen { id: player, by: spirit, balls: stolen_count as u32 });

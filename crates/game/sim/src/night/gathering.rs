@@ -4,7 +4,7 @@ use super::gong::{Readied, struck_gong};
 use super::rules::Rules;
 use super::spawner::spawn;
 use super::watch::Watch;
-use crate::{DT, PrefabId, Tick, ticks};
+use crate::{DT, PrefabId, Tick, World, ticks};
 
 /// The gong is ignored for this long after a gathering begins, so that a ball that is still in the
 /// air from the watch does not count.
@@ -59,7 +59,7 @@ pub(super) fn spawn_spirits(
     tick: &mut Tick<'_>,
 ) {
     let Some(spirit) = rules.spirit else { return };
-    let present = tick.world.ids_where::<&PrefabId>(|&prefab| prefab == spirit).len();
+    let present = count_spirits(tick.world, spirit);
     let missing = (watch.spirits as usize).saturating_sub(present);
 
     let ticks_between_spirits = ticks(rules.tuning.spirit_every).max(1);
@@ -73,4 +73,9 @@ pub(super) fn spawn_spirits(
     for _ in 0..count {
         spawn(tick, spirit, None);
     }
+}
+
+/// The number of copies of the prefab `spirit` that are present.
+pub(super) fn count_spirits(world: &World, spirit: PrefabId) -> usize {
+    world.instances(spirit).len()
 }

@@ -8,24 +8,29 @@ use hecs::Component;
 use serde::{Deserialize, Serialize};
 use strum::{EnumCount, VariantNames};
 
+use super::refill::Refilled;
 use super::stage::Stage;
 use crate::behaviour::ball::{Hit, Throw};
+use crate::behaviour::barrage::{Barrage, Erupted};
 use crate::behaviour::bell::Bell;
 use crate::behaviour::blows::{Blows, Ducked, Parried, Smashed};
 use crate::behaviour::car::Car;
 use crate::behaviour::cargo::{Cargo, Caught, Delivered, Lends, Lent, Offering};
+use crate::behaviour::follow;
 use crate::behaviour::health::{Defeated, Health};
 use crate::behaviour::hurl::Hurl;
+use crate::behaviour::momentum::Momentum;
 use crate::behaviour::quiver::Quiver;
 use crate::behaviour::shield::{Shattered, Shield};
 use crate::behaviour::spirit::{Blast, Spirit};
 use crate::behaviour::stomp::Stomp;
+use crate::behaviour::stunt::Stunt;
 use crate::behaviour::thrower::Swapped;
 use crate::kinds::{CharmRack, Gong};
-use crate::player::Hurt;
 use crate::player::hands::{Grab, Grabbed};
 use crate::player::on_foot::Jumped;
 use crate::player::teleport::Teleported;
+use crate::player::{Hurt, Player};
 use crate::{Events, Id, World, state, ticks};
 
 /// A lesson that still applies is shown for at least this long, even if the player does it at once.
@@ -34,6 +39,8 @@ const SHORTEST_SECONDS: f32 = 2.5;
 const LONGEST_SECONDS: f32 = 20.0;
 /// The same limit for a tip, which is a lesson that the player does not need in order to win.
 const LONGEST_TIP_SECONDS: f32 = 7.0;
+/// A lesson that keeps being cut short counts as learnt once it has been shown this many times.
+const MOST_SHOWINGS: u8 = 2;
 /// A lesson about an oni's club applies once the oni is within this many metres.
 const WARNING_DISTANCE: f32 = 6.0;
 /// An attack waits until its lesson has been shown for this long.
@@ -41,7 +48,7 @@ const READING_TICKS: u32 = ticks(2.0);
 /// The player has learnt to drive once the car has travelled this many metres.
 const FIRST_DRIVE_DISTANCE: f64 = 0.25;
 
-/// One thing that the tutorial teaches.
+/// One thing that the tutorial teaches. Recordings store these by position, so a new one goes last.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, EnumCount, VariantNames)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -82,14 +89,20 @@ pub enum Lesson {
     Ready,
     /// Move things around by hand.
     Arrange,
+    /// Step off the marks of a barrage.
+    Barrage,
+    /// Catch a spirit during a watch, after running out of charged balls.
+    Refill,
+    /// Jump or drift with a load aboard.
+    Stunt,
 }
 
 /// Every lesson, the most urgent first.
 const BY_PRIORITY: [Lesson; Lesson::COUNT] = {
     use Lesson::*;
     [
-        Throw, Dodge, Duck, Return, Jump, Bell, Guard, Shield, Head, Parry, Belt, Charm, Drive,
-        Deliver, Catch, Lend, Ready, Arrange,
+        Throw, Dodge, Duck, Return, Jump, Barrage, Bell, Guard, Refill, Shield, Head, Parry, Belt,
+        Charm, Drive, Deliver, Catch, Lend, Stunt, Ready, Arrange,
     ]
 };
 
@@ -101,6 +114,9 @@ pub(super) struct Situation {
     pub is_past_first_watch: bool,
     /// There are charms on the rack.
     pub has_offers: bool,
+    /// One bit for each lesson that the scene gives its own text. The player has not read that text
+    /// in other nights.
+    pub rewritten: u64,
 }
 
 /// Event: a lesson began.
@@ -125,11 +141,18 @@ pub(super) struct Lessons {
     pub showing: Option<Showing>,
     /// Indexed by [`Lesson`]. In a recording from an earlier release, this list may be shorter.
     learnt: Vec<bool>,
+    /// How many times each [`Lesson`] has been shown.
+    #[serde(default)]
+    showings: [u8; Lesson::COUNT],
 }
 
 impl Lessons {
     pub fn new(all_learnt: bool) -> Self {
-        Self { showing: None, learnt: vec![all_learnt; Lesson::COUNT] }
+        Self {
+            showing: None,
+            learnt: vec![all_learnt; Lesson::COUNT],
+            showings: [0; Lesson::COUNT],
+        }
     }
 
     /// Runs the tutorial for one tick: continues or starts a lesson, and holds back the attacks
@@ -137,6 +160,12 @@ impl Lessons {
     pub fn step(&mut self, world: &mut World, situation: Situation, events: &mut Events) {
         // Lessons that an older recording does not know count as learnt.
         self.learnt.resize(Lesson::COUNT, true);
+        let Player { wants_lessons, known_lessons, .. } = world.player();
+        let known_lessons = known_lessons & !situation.rewritten;
+        for (bit, is_learnt) in self.learnt.iter_mut().enumerate() {
+            *is_learnt |= !wants_lessons || known_lessons & (1 << bit) != 0;
+        }
+
         match self.showing {
             Some(showing) => self.continue_lesson(showing, world, situation, events),
             None => self.start_due_lesson(world, situation, events),
@@ -152,7 +181,7 @@ impl Lessons {
     fn continue_lesson(
         &mut self,
         showing: Showing,
-        world: &World,
+        world: &mut World,
         situation: Situation,
         events: &Events,
     ) {
@@ -165,11 +194,14 @@ impl Lessons {
         // A learnt lesson is never shown again. An interrupted warning counts as learnt, but any
         // other interrupted lesson comes back later.
         let longest_seconds = if lesson.is_a_tip() { LONGEST_TIP_SECONDS } else { LONGEST_SECONDS };
+        // A lesson does not time out while its subject waits for the player to act on it.
+        let has_timed_out =
+            ticks_shown >= ticks(longest_seconds) && !follow::is_waiting(world, showing.subject);
         if lesson.is_done(world, events)
-            || ticks_shown >= ticks(longest_seconds)
+            || has_timed_out
             || (is_interrupted && lesson.is_a_warning())
         {
-            self.learnt[lesson as usize] = true;
+            self.learn(lesson, world);
         }
 
         let is_finished = self.learnt[lesson as usize] || is_interrupted;
@@ -180,6 +212,15 @@ impl Lessons {
             self.showing =
                 subject.map(|subject| Showing { lesson, subject, ticks_shown: ticks_shown + 1 });
         }
+        if self.showing.is_none() && self.showings[lesson as usize] >= MOST_SHOWINGS {
+            self.learn(lesson, world);
+        }
+    }
+
+    /// Marks a lesson as learnt, both in this night and for the player's later ones.
+    fn learn(&mut self, lesson: Lesson, world: &mut World) {
+        self.learnt[lesson as usize] = true;
+        world.update(Id::PLAYER, |player: &mut Player| player.known_lessons |= 1 << lesson as u32);
     }
 
     /// Shows the most urgent lesson that applies. Warnings come first.
@@ -187,6 +228,8 @@ impl Lessons {
         let warning = self.first_due(world, situation, Lesson::is_a_warning);
         self.showing = warning.or_else(|| self.first_due(world, situation, |_| true));
         if let Some(Showing { lesson, .. }) = self.showing {
+            let showings = &mut self.showings[lesson as usize];
+            *showings = showings.saturating_add(1);
             events.push(Taught { lesson });
         }
     }
@@ -239,6 +282,12 @@ impl Lessons {
                 stomp.ticks_to_ready = stomp.ticks_to_ready.max(DELAY_TICKS);
             }
         }
+        if is_unread(Lesson::Barrage) {
+            let (attackers, _) = world.query_mut::<&mut Barrage>();
+            for barrage in attackers {
+                barrage.ticks_to_ready = barrage.ticks_to_ready.max(DELAY_TICKS);
+            }
+        }
         if is_unread(Lesson::Return) {
             let (hurlers, _) = world.query_mut::<&mut Hurl>();
             for hurl in hurlers {
@@ -264,7 +313,13 @@ impl Lesson {
     fn is_a_warning(self) -> bool {
         matches!(
             self,
-            Self::Dodge | Self::Duck | Self::Return | Self::Jump | Self::Bell | Self::Guard
+            Self::Dodge
+                | Self::Duck
+                | Self::Return
+                | Self::Jump
+                | Self::Barrage
+                | Self::Bell
+                | Self::Guard
         )
     }
 
@@ -272,7 +327,13 @@ impl Lesson {
     fn is_a_tip(self) -> bool {
         matches!(
             self,
-            Self::Head | Self::Parry | Self::Belt | Self::Charm | Self::Ready | Self::Arrange
+            Self::Head
+                | Self::Parry
+                | Self::Belt
+                | Self::Charm
+                | Self::Ready
+                | Self::Arrange
+                | Self::Stunt
         )
     }
 
@@ -288,7 +349,9 @@ impl Lesson {
     /// The entity that the lesson is about during a fight, or `None` if the lesson does not apply.
     fn subject_in_watch(self, world: &World, situation: Situation) -> Option<Id> {
         let player = world.pose(Id::PLAYER).pos;
-        let is_near = |id| world.pose(id).pos.distance(player) < WARNING_DISTANCE;
+        let is_near = |id| {
+            world.pose(id).pos.distance(player) < WARNING_DISTANCE && !follow::is_waiting(world, id)
+        };
 
         match self {
             // `Blows` is a club attack, `Hurl` a fireball attack, and `Stomp` a shockwave.
@@ -309,6 +372,13 @@ impl Lesson {
                 })
             }
             Self::Jump => first_with::<Stomp>(world),
+            Self::Barrage => first_with::<Barrage>(world),
+            Self::Refill => {
+                let is_dry = |_, quiver: &Quiver| quiver.charged.is_empty();
+                first_where(world, is_dry)?;
+                first_where(world, |_, spirit: &Spirit| spirit.shy)?;
+                first_with::<Cargo>(world)
+            }
             Self::Bell => first_where(world, |_, spirit: &Spirit| !spirit.shy),
             Self::Guard => first_where(world, |_, blows: &Blows| blows.target_lantern.is_some()),
             Self::Shield => first_with::<Shield>(world),
@@ -337,6 +407,9 @@ impl Lesson {
                 let has_a_load = first_where(world, |_, cargo: &Cargo| cargo.spirits > 0).is_some();
                 if has_a_load { first_with::<Offering>(world) } else { None }
             }
+            Self::Stunt if is_past_first_watch => {
+                car().filter(|&id| world.read::<Momentum>(id).is_some())
+            }
             Self::Lend if is_past_first_watch && car().is_some() => first_with::<Lends>(world),
             _ => None,
         }
@@ -362,6 +435,9 @@ impl Lesson {
             Self::Parry => events.any::<Parried>(),
             Self::Head => events.of().any(|hit: Hit| hit.head),
             Self::Belt => events.any::<Swapped>(),
+            Self::Barrage => events.any::<Erupted>() && !events.any::<Hurt>(),
+            Self::Refill => events.any::<Refilled>(),
+            Self::Stunt => events.any::<Stunt>(),
             Self::Arrange => events.any::<Grabbed>(),
             // These two end only when they stop applying, or when their time runs out.
             Self::Charm | Self::Ready => false,

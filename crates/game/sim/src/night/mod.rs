@@ -17,6 +17,7 @@ mod fortune;
 mod gathering;
 mod gong;
 mod lesson;
+mod refill;
 mod retry;
 mod rules;
 mod score;
@@ -36,6 +37,7 @@ pub use course::{Night, Stolen};
 pub use fortune::{Fortune, Setbacks};
 pub use gong::Readied;
 pub use lesson::{Lesson, Showing, Taught};
+pub use refill::Refilled;
 pub use retry::RETRY_HOLD_TICKS;
 pub use rules::{DifficultyScale, Rules, Theme, Tuning};
 pub use score::Score;
@@ -43,6 +45,9 @@ pub use spawner::{Arrived, SpawnedByWave};
 pub use stage::{Began, Stage};
 pub use watch::Watch;
 
+use strum::VariantNames;
+
+use crate::behaviour::cargo::Cargo;
 use crate::behaviour::flame::Flame;
 use crate::behaviour::health::Health;
 use crate::behaviour::quiver::Quiver;
@@ -64,7 +69,9 @@ pub(crate) fn register(game: &mut Registry) {
     game.event_of::<CharmTaken>("charm", |_| false).event_of::<Bonus>("bonus", |_| false);
     game.event_of::<Readied>("ready", Prefab::has::<Gong>)
         .event_of::<Enraged>("enraged", Prefab::has::<Health>);
+    game.event_of::<Refilled>("refilled", Prefab::has::<Cargo>);
 
+    game.has_lessons(Lesson::VARIANTS);
     game.on_start(start);
     game.ends_when(|events| events.of().any(|Began { stage }| stage.is_over()));
     // A game can be started from a later watch (round of fighting). Practice rounds are not

@@ -26,9 +26,14 @@ impl Checkpoint {
         Self { points: score.points, tally: score.tally, charged_balls }
     }
 
+    /// The score as it was, with no streak.
+    pub fn score(&self) -> Score {
+        Score { points: self.points, tally: self.tally, ..Score::default() }
+    }
+
     /// Puts the points and the balls back as they were, and ends the streak.
     pub fn restore(&self, score: &mut Score, world: &mut World) {
-        *score = Score { points: self.points, tally: self.tally, streak: 0 };
+        *score = self.score();
         world.update(Id::PLAYER, |quiver: &mut Quiver| quiver.charged = self.charged_balls.clone());
     }
 }

@@ -83,6 +83,10 @@ pub struct Tuning {
     pub(super) lantern_worth: f32,
     /// Each wave comes early or late by a random time of up to this many seconds.
     pub(super) jitter: f32,
+    /// Nothing can be lost for this many seconds at the start of the first watch.
+    pub(super) safe_for: f32,
+    /// The charged balls that a spirit gives at once, if it is caught during a watch.
+    pub(super) refill: f32,
 }
 
 /// The multipliers that a difficulty applies to foes.
@@ -117,6 +121,8 @@ impl Default for Tuning {
             spirit_worth: 50.0,
             lantern_worth: 200.0,
             jitter: 0.0,
+            safe_for: 0.0,
+            refill: 0.0,
         }
     }
 }
@@ -148,6 +154,11 @@ impl Tune for Tuning {
                 .help("Points for each lantern lit as a watch is cleared"),
             Field::new("jitter", Unit::Seconds, &mut self.jitter)
                 .help("By how much each wave may come early or late"),
+            Field::new("safe_for", Unit::Seconds, &mut self.safe_for)
+                .help("The time at the start of the first watch in which nothing can be lost"),
+            Field::new("refill", Unit::Plain, &mut self.refill).help(
+                "The balls from each spirit that appears when the player runs out in a watch",
+            ),
         ]
     }
 }

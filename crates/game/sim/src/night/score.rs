@@ -1,6 +1,7 @@
 //! Turns events into points.
 
 use glam::Vec3;
+use strum::EnumCount;
 
 use super::bonus::{Bonus, Bonuses, Source, Tally};
 use super::choosing::Charms;
@@ -8,12 +9,18 @@ use super::rules::Rules;
 use super::stage::Stage;
 use crate::behaviour::ball::{Hit, Missed, Throw};
 use crate::behaviour::blows::{Blows, Ducked, Parried};
-use crate::behaviour::cargo::Delivered;
+use crate::behaviour::cargo::{Caught, Delivered};
 use crate::behaviour::health::Defeated;
 use crate::behaviour::spirit::Blast;
+use crate::behaviour::stunt::{Stunt, Trick};
 use crate::player::Hurt;
 use crate::space::Body;
 use crate::{Id, Tick, World};
+
+/// A head shot and a real throw earn their stated bonuses when they deal this much damage. Other hits
+/// earn in proportion, so that several weak balls never pay more than one strong one.
+const FULL_HEAD_SHOT_DAMAGE: f32 = 5.0;
+const FULL_SWING_DAMAGE: f32 = 3.0;
 
 /// The player's points, and the streak that multiplies them.
 #[derive(Debug, Clone, Copy, Default)]
@@ -23,6 +30,9 @@ pub struct Score {
     pub tally: Tally,
     /// The number of balls in a row that have hit a foe. A miss or a hit on the player resets it.
     pub streak: u32,
+    /// Whether each [`Trick`] has been paid for since the car last caught a spirit. A trick pays
+    /// once between catches, so that driving in circles earns nothing.
+    pub(super) paid_tricks: [bool; Trick::COUNT],
 }
 
 impl Score {
@@ -51,8 +61,8 @@ impl Scorer<'_> {
         points
     }
 
-    /// Awards the points for this tick's event at `index`. Bonuses for skill are given only during
-    /// a fight.
+    /// Awards the points for this tick's event at `index`. Bonuses for fighting are given only
+    /// during a watch, and those for driving only during a gathering.
     pub(super) fn score_event(
         &mut self,
         index: usize,
@@ -70,10 +80,27 @@ impl Scorer<'_> {
             self.earn(Source::Spirits, (spirits as f32 * rules.tuning.spirit_worth).floor());
         }
 
-        if stage == Stage::Watch
-            && let Some(bonuses) = &rules.bonuses
+        match (stage, &rules.bonuses) {
+            (Stage::Watch, Some(bonuses)) => self.score_skill(index, bonuses, tick),
+            (Stage::Gathering, Some(bonuses)) => self.score_driving(index, bonuses, tick),
+            _ => {}
+        }
+    }
+
+    /// Awards the bonus for the event at `index`, if it is a stunt that has not been paid for.
+    fn score_driving(&mut self, index: usize, bonuses: &Bonuses, tick: &mut Tick<'_>) {
+        let Some(event) = tick.events.get(index) else { return };
+        if event.get::<Caught>().is_some() {
+            self.score.paid_tricks = [false; Trick::COUNT];
+        } else if let Some(Stunt { trick, pos, .. }) = event.get()
+            && !self.score.paid_tricks[trick as usize]
         {
-            self.score_skill(index, bonuses, tick);
+            self.score.paid_tricks[trick as usize] = true;
+            let points = match trick {
+                Trick::Jump => bonuses.jump,
+                Trick::Drift => bonuses.drift,
+            };
+            self.award_bonus(Source::Stunts, points, pos, tick);
         }
     }
 
@@ -110,12 +137,14 @@ impl Scorer<'_> {
         if hit.number > 1 {
             self.award_bonus(Source::Combo, bonuses.combo, hit.pos, tick);
         } else if hit.throw == Throw::Swung {
-            self.award_bonus(Source::Swing, bonuses.swing, hit.pos, tick);
+            let points = bonuses.swing * hit.damage / FULL_SWING_DAMAGE;
+            self.award_bonus(Source::Swing, points, hit.pos, tick);
         } else if hit.throw == Throw::Returned {
             self.award_bonus(Source::Return, bonuses.returned, hit.pos, tick);
         }
         if hit.head {
-            self.award_bonus(Source::HeadShot, bonuses.head_shot, hit.pos, tick);
+            let points = bonuses.head_shot * hit.damage / FULL_HEAD_SHOT_DAMAGE;
+            self.award_bonus(Source::HeadShot, points, hit.pos, tick);
         }
     }
 

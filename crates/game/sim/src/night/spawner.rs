@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::choosing::Charms;
 use super::rules::{DifficultyScale, Rules};
 use super::watch::{Draw, Wave};
+use crate::behaviour::barrage::Barrage;
 use crate::behaviour::blows::Blows;
 use crate::behaviour::burst::burst;
 use crate::behaviour::follow::Follow;
@@ -121,6 +122,7 @@ impl<'a> Spawner<'a> {
         world.update(id, |blows: &mut Blows| blows.wind_up *= warning);
         world.update(id, |stomp: &mut Stomp| stomp.raise *= warning);
         world.update(id, |hurl: &mut Hurl| hurl.wind_up *= warning);
+        world.update(id, |barrage: &mut Barrage| barrage.wind_up *= warning);
     }
 
     /// The number of foes that `wave` spawns in this round. A wave with `phases` is a boss, and is

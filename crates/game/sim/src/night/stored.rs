@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use strum::EnumCount;
 
 use super::bonus::Tally;
 use super::charm::Charm;
@@ -24,6 +25,7 @@ use super::watch::Draw;
 use super::waves::Waves;
 use crate::Difficulty;
 use crate::behaviour::nature::Nature;
+use crate::behaviour::stunt::Trick;
 use crate::player::SelectHold;
 
 /// A night's fields under their stored names. Writing borrows the lists, so that hashing the state
@@ -50,6 +52,12 @@ struct StoredNight<'a> {
     checkpoint: (u32, Cow<'a, VecDeque<Nature>>),
     tally_at_checkpoint: Tally,
     lessons: Cow<'a, Lessons>,
+    #[serde(default)]
+    paid_tricks: [bool; Trick::COUNT],
+    #[serde(default)]
+    ticks_paused: u32,
+    #[serde(default)]
+    is_before_a_retry: bool,
 }
 
 impl Serialize for Night {
@@ -75,6 +83,9 @@ impl Serialize for Night {
             checkpoint: (self.checkpoint.points, Cow::Borrowed(&self.checkpoint.charged_balls)),
             tally_at_checkpoint: self.checkpoint.tally,
             lessons: Cow::Borrowed(&self.lessons),
+            paid_tricks: self.score.paid_tricks,
+            ticks_paused: self.waves.ticks_paused,
+            is_before_a_retry: self.is_before_a_retry,
         };
         stored.serialize(serializer)
     }
@@ -89,7 +100,12 @@ impl<'de> Deserialize<'de> for Night {
             stage: stored.stage,
             ticks_in_stage: stored.age,
             watch: stored.watch,
-            score: Score { points: stored.score, tally: stored.tally, streak: stored.streak },
+            score: Score {
+                points: stored.score,
+                tally: stored.tally,
+                streak: stored.streak,
+                paid_tricks: stored.paid_tricks,
+            },
             charms: Charms {
                 taken: stored.charms.into_owned(),
                 offers: stored.offers.into_owned(),
@@ -101,6 +117,7 @@ impl<'de> Deserialize<'de> for Night {
                 spawned_per_wave: stored.sent.into_owned(),
                 draws: stored.draws.into_owned(),
                 chief: stored.chief,
+                ticks_paused: stored.ticks_paused,
             },
             ticks_of_grace: stored.ticks_of_grace,
             checkpoint: Checkpoint {
@@ -108,6 +125,7 @@ impl<'de> Deserialize<'de> for Night {
                 tally: stored.tally_at_checkpoint,
                 charged_balls: checkpoint_balls.into_owned(),
             },
+            is_before_a_retry: stored.is_before_a_retry,
             lessons: stored.lessons.into_owned(),
         })
     }

@@ -4,7 +4,11 @@ use super::chief::Chief;
 use super::spawner::{SpawnedByWave, Spawner};
 use super::watch::{Draw, Wave};
 use crate::activity::Activity;
+use crate::behaviour::burst::burst;
+use crate::behaviour::follow::Follow;
 use crate::behaviour::health::Health;
+use crate::behaviour::hurl::{Fireball, FireballBurst};
+use crate::behaviour::stomp::Stomp;
 use crate::{Random, Tick, World, state, ticks};
 
 /// The most foes that one wave spawns in one tick. More would make the tick slow.
@@ -21,6 +25,8 @@ pub(super) struct Waves {
     pub draws: Vec<Draw>,
     /// The boss of the watch, once it has spawned.
     pub chief: Option<Chief>,
+    /// The ticks of the watch for which the waves' clock has stood still.
+    pub ticks_paused: u32,
 }
 
 impl Waves {
@@ -39,16 +45,35 @@ impl Waves {
             spawned_per_wave: vec![0; waves.len()],
             draws: waves.iter().map(draw).collect(),
             chief: None,
+            ticks_paused: 0,
+        }
+    }
+
+    /// Holds the waves back for one tick, if a foe is waiting to be struck. A newcomer then has
+    /// time to find the controls.
+    pub fn pause_for_waiting_foe(&mut self, world: &World) {
+        let waiting = world.ids_where::<(&SpawnedByWave, &Follow)>(|(_, follow)| follow.waits);
+        if !waiting.is_empty() {
+            self.ticks_paused += 1;
         }
     }
 
     /// Spawns the foes that are due, and advances the chief.
     pub fn step(&mut self, ticks_in_watch: u32, spawner: &Spawner<'_>, tick: &mut Tick<'_>) {
-        self.spawn_due_foes(ticks_in_watch, spawner, tick);
+        self.spawn_due_foes(ticks_in_watch.saturating_sub(self.ticks_paused), spawner, tick);
         if let Some(mut chief) = self.chief {
             chief.step(self.draw_of(chief.wave), spawner, tick);
             self.chief = Some(chief);
         }
+        if self.is_chief_falling(spawner, tick.world) {
+            stop_the_fight(tick);
+        }
+    }
+
+    /// Whether the chief lies defeated, and the watch will be won as soon as it bursts.
+    pub fn is_chief_falling(&self, spawner: &Spawner<'_>, world: &World) -> bool {
+        self.chief.is_some_and(|chief| chief.health(world) == 0.0)
+            && self.yet_to_spawn(spawner) == 0
     }
 
     /// Whether the player has won the round.
@@ -113,6 +138,21 @@ impl Waves {
     /// been stored without them, in which case the wave has no delay and uses its first gate.
     fn draw_of(&self, wave_index: usize) -> Draw {
         self.draws.get(wave_index).copied().unwrap_or_default()
+    }
+}
+
+/// Removes every foe that is still standing, and every attack that is under way, so that nothing
+/// hides the chief's fall or hurts the player during it.
+fn stop_the_fight(tick: &mut Tick<'_>) {
+    for (id, _) in tick.world.all::<SpawnedByWave>() {
+        tick.world.update(id, |stomp: &mut Stomp| stomp.wave = None);
+        if tick.world.activity(id).state != state::DEFEATED {
+            burst(tick, id);
+        }
+    }
+    for (id, _) in tick.world.all::<Fireball>() {
+        tick.events.push(FireballBurst { pos: tick.world.pose(id).pos });
+        tick.world.despawn(id);
     }
 }
 

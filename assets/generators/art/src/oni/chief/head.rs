@@ -4,7 +4,7 @@ use crate::kit::{
     Colour, Shape, Vec3, ball, even_steps, from_bearing, hoop, lathe, plank, random_vec3,
     smoothstep, spline, tube, vec3, vec4,
 };
-use crate::oni::{face, mane};
+use crate::oni::mane;
 use crate::palette::{CRIMSON, GOLD, IVORY, WHITE};
 
 const SILVER: Colour = Colour(0xb4b4d4);
@@ -71,7 +71,7 @@ pub fn mane() -> Shape {
     hair.coloured(SILVER).blended_to(WHITE, |point| smoothstep(0.2, 0.33, point.length()))
 }
 
-/// The chief's white eyebrows, moustache and beard.
+/// The chief's white moustache and beard.
 pub fn whiskers(head: &Shape) -> Shape {
     let on_face = |x, y, lift, radius| head.surface_point(x, y, lift).extend(radius);
     let moustache = [
@@ -88,8 +88,5 @@ pub fn whiskers(head: &Shape) -> Shape {
         let growth = from_bearing(bearing) * 0.075 + Vec3::NEG_Y * (0.075 - 0.04 * aside);
         mane::lock(root, growth, from_bearing(bearing) * 0.015, 0.045)
     });
-    (face::brows(head).at(0.0, 0.0, 0.006)
-        + tube(5, &spline(&moustache, 7)).plus_mirror_x()
-        + beard.sum())
-    .coloured(WHITE)
+    (tube(5, &spline(&moustache, 7)).plus_mirror_x() + beard.sum()).coloured(WHITE)
 }

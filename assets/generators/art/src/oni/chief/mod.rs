@@ -2,36 +2,59 @@
 
 mod armour;
 mod head;
+mod regalia;
 
-use super::{SKIN, body, clips, face, gear, on_neck, skeleton};
+use super::{SKIN, body, clips, eyes, face, features, flesh, gear, on_neck, on_pair, skeleton};
 use crate::kit::{Colour, Shape, even_steps, hoop, lathe};
 use crate::model::{Material, Model};
-use crate::palette::{CRIMSON, GOLD, INK};
+use crate::palette::{CRIMSON, GOLD, INK, WHITE};
 
 const OLD_SKIN: Material = SKIN.coloured(Colour(0xc4222e));
 
 /// Outward, in degrees, to clear the horns.
 const CLUB_LEAN: f32 = 13.0;
 
-/// The chief of the oni, in armour. It shares the ordinary oni's skeleton and clips.
+/// The chief of the shrine's oni, in a general's crown.
 pub fn model() -> Model {
+    dressed("chief", |skull| on_neck(head::crown(skull)))
+}
+
+/// The chief of the mountain's oni, who bristles with ice.
+pub fn mountain() -> Model {
+    dressed("mountain_chief", |_| regalia::icicles())
+}
+
+/// The chief of the festival's oni, who wears a thunder god's ring of drums.
+pub fn festival() -> Model {
+    dressed("festival_chief", |_| regalia::drums())
+}
+
+/// A chief in armour, with the ordinary oni's skeleton and clips. `regalia` is given the bare head,
+/// and returns the skinned shapes that set this chief apart.
+fn dressed(name: &'static str, regalia: fn(&Shape) -> Shape) -> Model {
     let skull = face::head();
-    Model::new("chief")
-        .with(OLD_SKIN, body::skin() + on_neck(face::flesh(&skull)))
-        .with(Material::LACQUER, on_neck(face::features(&skull) + head::horns()) + armour::plates())
+    let brows = face::brows(&skull).at(0.0, 0.0, 0.006).coloured(WHITE);
+    Model::new(name)
+        .with(OLD_SKIN, body::skin() + flesh(&skull))
+        .with(Material::LACQUER, features(&skull) + on_neck(head::horns()) + armour::plates())
         .with(
             Material::MATT,
-            on_neck(head::mane() + head::whiskers(&skull)) + armour::rope() + gear::pelt(),
+            on_neck(head::mane() + head::whiskers(&skull))
+                + on_pair(brows, skeleton::BROWS)
+                + armour::rope()
+                + gear::pelt(),
         )
         .with(
             Material::METAL,
             gear::in_right_fist(club().rolled(CLUB_LEAN))
                 + gear::bangles()
-                + on_neck(head::crown(&skull))
+                + regalia(&skull)
                 + armour::crest(),
         )
         .with(OLD_SKIN, on_neck(skull))
         .with_baked_occlusion(0.12)
+        .with(Material::LACQUER, on_pair(eyes::eyeballs(), skeleton::EYES))
+        .with(OLD_SKIN, on_pair(eyes::eyelids(), skeleton::EYELIDS))
         .rigged(skeleton::JOINTS, clips::all())
 }
 

@@ -82,6 +82,8 @@ impl GameLoop {
         // Step the world at 90 Hz. The events of each tick become sound and haptics.
         self.update_mixer(halted, sample.focused);
         self.simulate(elapsed, input, previous_controls, halted, sample.focused)?;
+        let haptic_strength = self.store.settings.haptic_strength;
+        self.devices.pulse = self.devices.pulse.and_then(|pulse| pulse.scaled(haptic_strength));
         self.devices.rumble_gamepad();
 
         self.presentation.stats.simulation_time = started.elapsed();
@@ -91,6 +93,7 @@ impl GameLoop {
     /// Resets the per-frame state, and returns the game time that this frame covers.
     fn begin_frame(&mut self, real_elapsed: Duration) -> Duration {
         self.devices.begin_frame();
+        self.sound.age_captions(real_elapsed);
         self.presentation.stats.frame_time = real_elapsed;
         self.frames.begin_frame(real_elapsed)
     }
@@ -149,7 +152,10 @@ impl GameLoop {
             self.run.flush_recordings();
             Ok(())
         } else {
-            self.run_ticks(elapsed, input, previous_controls)
+            self.send_known_lessons();
+            self.run_ticks(elapsed, input, previous_controls)?;
+            self.save_progress();
+            Ok(())
         }
     }
 

@@ -16,6 +16,7 @@ mod frame;
 mod frame_control;
 mod menu_state;
 mod presentation;
+mod remembering;
 mod requests;
 mod scene_change;
 mod showing;

@@ -36,6 +36,9 @@ impl GameLoop {
         }
         let Some(menu) = &mut self.menus.open else { return };
 
+        if input.immersed && !self.store.progress.was_asked_about_comfort {
+            menu.welcome();
+        }
         let response = menu.handle(input, &mut self.store);
         if response.clicked {
             self.sound.mixer.play(CLICK, None, 1.0);

@@ -10,10 +10,13 @@ use super::frame::GameLoop;
 use crate::assets::loaded::LoadedScene;
 use crate::failure::Result;
 use crate::language::Messages;
-use crate::present::{Composer, Notice, NoticeKind, Overlays, Viewer, world_from_play};
+use crate::present::{
+    Composer, Intensities, Notice, NoticeKind, Overlays, Viewer, world_from_play,
+};
 use crate::runtime::player::Player;
 use crate::runtime::run::Run;
 use crate::settings::Score;
+use crate::ui::Page;
 
 impl GameLoop {
     /// Creates a composer, which turns the world into draw lists, for the scene that is being
@@ -37,7 +40,14 @@ impl GameLoop {
         let is_replay = self.is_replay();
         let prompts =
             self.presentation.prompts(self.run.app, self.devices.in_use(), settings, is_replay);
+        let heard = if settings.sound_captions { &self.sound.heard[..] } else { &[] };
         let viewer = Viewer {
+            intensities: Intensities {
+                vignette: settings.vignette_strength,
+                hurt_tint: settings.hurt_tint,
+                text_size: settings.text_size,
+            },
+            heard: heard.iter().copied().collect(),
             is_left_handed: settings.left_handed,
             is_one_handed: settings.one_handed,
             ..with_poses(Viewer::player(&self.run.sim, prompts))
@@ -67,6 +77,10 @@ impl GameLoop {
             blend,
             best: scene_and_score.map(|(scene, score)| best_in(scene, score)),
             bests: bests.collect(),
+            best_track: player
+                .built_in_scene(&self.loaded)
+                .and_then(|scene| self.store.progress.best_track(scene))
+                .cloned(),
             live_hands: self.devices.hands,
             world_from_play: world_from_play(&self.run.sim, blend),
             ..viewer
@@ -92,7 +106,7 @@ impl GameLoop {
         let messages = viewer.prompts.messages;
         let progress = self.scene_change.progress_to_show();
         let loading_stage = progress.map(|progress| messages.get(progress.stage_message()));
-        let notice_text = OnceCell::new();
+        let notice_text = [OnceCell::new(), OnceCell::new()];
         let overlays = Overlays {
             menu: self.menus.open.as_ref().map(|menu| (menu, &*self.presentation.footer)),
             notice: self.notice(loading_stage.as_deref(), messages, &notice_text),
@@ -120,7 +134,8 @@ impl GameLoop {
     }
 
     /// The most urgent notice to show, if any. In order, those are a loading scene, a failed
-    /// reload, a damaged settings or scores file (only in a menu), and the countdown.
+    /// reload, a damaged settings or scores file (only in a menu), the welcome page's safety
+    /// reminder, and the countdown.
     ///
     /// `loading_stage` describes the load that the player is waiting for.
     /// `storage` must start empty. It keeps the translated text alive for the notice to borrow.
@@ -128,17 +143,19 @@ impl GameLoop {
         &'a self,
         loading_stage: Option<&'a str>,
         messages: &Messages,
-        storage: &'a OnceCell<Arc<str>>,
+        storage: &'a [OnceCell<Arc<str>>; 2],
     ) -> Option<Notice<'a>> {
-        let translate = |id: &str| -> &'a str { storage.get_or_init(|| messages.get(id)) };
+        let [title, body] = storage;
+        let title_from = |id: &str| -> &'a str { title.get_or_init(|| messages.get(id)) };
+        let body_from = |id: &str| -> &'a str { body.get_or_init(|| messages.get(id)) };
 
         if let Some((body, progress)) = loading_stage.zip(self.scene_change.progress_to_show()) {
             let kind = NoticeKind::Busy { seconds: progress.elapsed().as_secs_f32() };
-            return Some(Notice { title: translate("loading"), body, kind });
+            return Some(Notice { title: title_from("loading"), body, kind });
         }
         if let Driver::Player(Player { reload_error: Some(body), .. }) = &self.driver {
             return Some(Notice {
-                title: translate("broken-scene"),
+                title: title_from("broken-scene"),
                 body,
                 kind: NoticeKind::Error,
             });
@@ -146,10 +163,18 @@ impl GameLoop {
         if let Some(body) = self.store.warnings.first()
             && self.menus.is_open()
         {
-            return Some(Notice { title: translate("broken-file"), body, kind: NoticeKind::Error });
+            return Some(Notice {
+                title: title_from("broken-file"),
+                body,
+                kind: NoticeKind::Error,
+            });
+        }
+        if self.menus.open.as_ref().is_some_and(|menu| menu.page_and_focus().0 == Page::Welcome) {
+            let title = title_from("safety-title");
+            return Some(Notice { title, body: body_from("safety"), kind: NoticeKind::Plain });
         }
         let digit = self.countdown.digit()?;
-        Some(Notice { title: digit, body: translate("get-ready"), kind: NoticeKind::Plain })
+        Some(Notice { title: digit, body: body_from("get-ready"), kind: NoticeKind::Plain })
     }
 
     /// The run on show and its assets: the title demo if there is one, or else the game.

@@ -97,7 +97,9 @@ fn step_entity(tick: &mut Tick<'_>, id: Id, mut on_foot: OnFoot, mut body: Body)
 
     if is_player {
         player.world_from_play.pos += new_feet - feet;
-        update_vignette(&mut player, is_turning_smoothly, distance_walked);
+        // A step down leaves the ground for less than the coyote time, and must not count.
+        let is_airborne = on_foot.ground.is_none() && on_foot.coyote_ticks == 0;
+        update_vignette(&mut player, is_turning_smoothly || is_airborne, feet.distance(new_feet));
         update_fade(&mut player, world, scene, walker, new_feet);
         world.set(id, player);
     }
@@ -142,7 +144,8 @@ fn turn(on_foot: &mut OnFoot, player: &mut Player, axis: f32) -> bool {
             true
         }
         Turning::Snap if on_foot.is_turn_stick_pushed && !was_pushed => {
-            player.turn_about_head(-axis.signum() * on_foot.snap_turn);
+            let angle = player.snap_turn.unwrap_or(on_foot.snap_turn);
+            player.turn_about_head(-axis.signum() * angle);
             player.reset_interpolation();
             false
         }
@@ -164,14 +167,15 @@ fn accelerate(on_foot: &mut OnFoot, stick: Vec2, yaw: f32) {
     on_foot.velocity = lift(velocity, on_foot.velocity.y);
 }
 
-/// Closes the vignette during stick movement. It is fully closed at 1 m/s, or in a smooth turn.
-fn update_vignette(player: &mut Player, is_turning_smoothly: bool, distance_walked: f32) {
+/// Closes the vignette while the view moves without the player's real body moving. It is fully
+/// closed at 1 m/s in any direction, and throughout a smooth turn, a jump or a fall.
+fn update_vignette(player: &mut Player, is_turning_or_airborne: bool, distance_moved: f32) {
     let target = if !player.comfort.vignette {
         0.0
-    } else if is_turning_smoothly {
+    } else if is_turning_or_airborne {
         1.0
     } else {
-        (distance_walked / DT).min(1.0)
+        (distance_moved / DT).min(1.0)
     };
     player.vignette = approach(player.vignette, target, DT / VIGNETTE_SECONDS);
 }

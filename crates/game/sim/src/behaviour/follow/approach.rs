@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::component::{ELBOW_ROOM, Follow, Goal, StuckDetector};
 use super::trail::Trail;
-use crate::math::lift;
+use crate::math::{lift, smoothstep};
 use crate::navigation::Routes;
 use crate::space::character_controller::{SEPARATION_SPEED, Walker};
 use crate::space::{Reach, Solid, Space};
@@ -15,6 +15,10 @@ use crate::{DT, Id, World};
 const SET_OFF_MARGIN: f32 = 0.05;
 /// A walking follower has arrived once it is within this many metres of the stopping distance.
 const ARRIVAL_TOLERANCE: f32 = 1e-4;
+/// A flanking follower walks straight at its goal for this many metres before it stops.
+const STRAIGHT_WITHIN: f32 = 0.8;
+/// It veers by its whole angle while it has more than this many metres to go.
+const VEERS_FULLY_BEYOND: f32 = 2.5;
 /// Each follower updates its route ten times a second. They take turns, to spread the cost.
 const TICKS_BETWEEN_ROUTES: u64 = 9;
 
@@ -111,12 +115,12 @@ impl Approach {
         routes: &mut Routes,
         tick: u64,
     ) {
-        if target.is_tracked && self.needs_to_walk(follow) && !is_busy {
+        if target.is_tracked && self.needs_to_walk(follow) && !is_busy && !follow.waits {
             // Walk to the next corner of the route, or straight to its end if there is no corner.
             let end = self.end_of_route(follow, target);
             let corner = self.next_corner(follow, end, target, routes, tick);
             follow.is_on_a_detour = corner.is_some();
-            follow.waypoint = Some(corner.unwrap_or(end.xz()));
+            follow.waypoint = Some(corner.unwrap_or_else(|| self.veer(follow, end.xz())));
         } else {
             follow.waypoint = None;
         }
@@ -134,6 +138,29 @@ impl Approach {
         } else {
             follow.stuck_detector = StuckDetector::default();
         }
+    }
+
+    /// Turns the straight line to `end` by the follower's flanking angle, and returns its new end.
+    ///
+    /// A follower that keeps a fixed angle to its goal spirals in on it. Each has its own angle, so
+    /// a crowd that came through one gate arrives from all sides.
+    #[inline]
+    fn veer(&self, follow: &mut Follow, end: Vec2) -> Vec2 {
+        if follow.flank == 0.0 || follow.destination.is_some() {
+            return end;
+        }
+        // Only the straight line is known to be clear, so a follower that is held up takes that.
+        if follow.is_stopped_by_scenery || follow.stuck_detector.is_stuck {
+            follow.flank = 0.0;
+            return end;
+        }
+        let distance_left = self.distance - self.goal.stop_distance;
+        if distance_left <= STRAIGHT_WITHIN {
+            return end;
+        }
+        let angle = follow.flank * smoothstep(STRAIGHT_WITHIN, VEERS_FULLY_BEYOND, distance_left);
+        let here = self.feet.xz();
+        here + Vec2::new(libm::cosf(angle), libm::sinf(angle)).rotate(end - here)
     }
 
     /// Whether the follower is still too far from its goal, or is cut off from it.

@@ -5,14 +5,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::activity::Activity;
 use crate::math::{Rounding, lift};
-use crate::scene::keys::Field;
-use crate::scene::{Gait, Mover, Tune, Unit};
+use crate::scene::keys::{Field, Flag};
+use crate::scene::{Gait, Mover, Prefab, Tune, Unit};
 use crate::space::{Category, DefaultMasks, Mask};
-use crate::{Id, World, category, state, ticks};
+use crate::{Id, Pose, Random, World, category, state, ticks};
 
 /// A follower backs away from a head that is within this many metres of its side. It also stops
 /// this far from the side of a [`Destination`].
 pub(super) const ELBOW_ROOM: f32 = 0.2;
+/// A follower that veered by 90° would circle for ever, so `flank` is limited to this angle.
+const WIDEST_FLANK: f32 = 70_f32.to_radians();
+/// `variety` is limited to this fraction, so that every follower still walks forward.
+const WIDEST_VARIETY: f32 = 0.9;
 /// How long a follower staggers after a knockback.
 const STAGGER_SECONDS: f32 = 0.4;
 /// A follower that moves at less than this fraction of its speed counts as standing, not walking.
@@ -31,6 +35,16 @@ pub struct Follow {
     pub(super) step: f32,
     /// The speed at which a hit knocks the follower back, in m/s.
     knock_speed: f32,
+    /// The angle by which the follower veers from the straight line to the head, in radians. A
+    /// scene gives the widest angle, and each follower draws its own from either side of zero.
+    #[serde(default)]
+    pub(super) flank: f32,
+    /// The fraction by which a follower's speed may differ from its prefab's.
+    #[serde(default)]
+    variety: f32,
+    /// The follower neither walks nor attacks until a ball strikes it.
+    #[serde(default)]
+    pub waits: bool,
     /// The velocity from knockback and gravity, as opposed to walking, in m/s.
     #[serde(rename = "thrown")]
     pub(crate) free_velocity: Vec3,
@@ -126,6 +140,9 @@ impl Default for Follow {
             gap: 0.5,
             step: 0.25,
             knock_speed: 3.0,
+            flank: 0.0,
+            variety: 0.0,
+            waits: false,
             free_velocity: Vec3::ZERO,
             waypoint: None,
             is_on_a_detour: false,
@@ -149,6 +166,13 @@ impl Tune for Follow {
             Field::new("step", Unit::Range, &mut self.step).help("The highest step that it takes"),
             Field::new("knock_speed", Unit::Speed, &mut self.knock_speed)
                 .help("How fast a hit throws it back. At 0 it does not stagger"),
+            Field::new("flank", Unit::Degrees, &mut self.flank).help(
+                "Each copy veers to one side by up to this angle, so that a crowd spreads out",
+            ),
+            Field::new("variety", Unit::Factor, &mut self.variety)
+                .help("Each copy's speed differs by up to this fraction"),
+            Field::new("waits", Flag, &mut self.waits)
+                .help("It neither walks nor attacks until a ball strikes it"),
         ]
     }
 }
@@ -172,6 +196,18 @@ impl Mover for Follow {
         self.speed = speed;
     }
 
+    /// Draws this follower's own angle and speed. A follower that varies in neither uses no random
+    /// number.
+    fn place(&mut self, _: &World, _: &Prefab, pose: Pose, random: &mut Random) -> Pose {
+        if self.flank > 0.0 {
+            self.flank = random.within(self.flank.min(WIDEST_FLANK));
+        }
+        if self.variety > 0.0 {
+            self.speed *= 1.0 + random.within(self.variety.min(WIDEST_VARIETY));
+        }
+        pose
+    }
+
     fn stop(&mut self) {
         self.free_velocity = Vec3::ZERO;
     }
@@ -190,12 +226,20 @@ pub fn repel(world: &mut World, id: Id, direction: Vec2) {
     world.update(id, |activity: &mut Activity| activity.restart(state::STAGGER));
 }
 
-/// Whether the entity is winding up or carrying out a club blow, a stomp or a fireball throw.
-pub(super) fn is_attacking(activity: Activity) -> bool {
-    matches!(
-        activity.state,
-        state::WIND_UP | state::STRIKE | state::RAISE | state::STOMP | state::HEAVE | state::HURL
-    )
+/// Sets a follower that [waits](Follow::waits) going.
+pub(crate) fn wake(world: &mut World, id: Id) {
+    world.update(id, |follow: &mut Follow| follow.waits = false);
+}
+
+/// Whether `id` is a follower that is still [waiting](Follow::waits) to be struck.
+pub fn is_waiting(world: &World, id: Id) -> bool {
+    world.read::<Follow>(id).is_some_and(|follow| follow.waits)
+}
+
+/// Whether the entity is winding up or carrying out an attack of any kind.
+pub fn is_attacking(activity: Activity) -> bool {
+    use state::{CAST, HEAVE, HURL, RAISE, STOMP, STRIKE, SUMMON, WIND_UP};
+    matches!(activity.state, WIND_UP | STRIKE | RAISE | STOMP | HEAVE | HURL | SUMMON | CAST)
 }
 
 /// Whether a follower is attacking or staggering, and so can neither walk nor begin an attack.

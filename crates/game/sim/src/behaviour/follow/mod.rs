@@ -15,8 +15,8 @@ mod shove;
 mod step;
 mod trail;
 
-pub(crate) use component::{Destination, is_busy};
-pub use component::{Follow, repel};
+pub(crate) use component::{Destination, is_busy, wake};
+pub use component::{Follow, is_attacking, is_waiting, repel};
 pub use step::step;
 
 /// Registers the `follow` component and the internal state that followers use, and has the
