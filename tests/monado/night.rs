@@ -12,7 +12,7 @@ const RECHARGE_TICKS: u64 = 120;
 const MENU: &str = "the menu is at";
 
 fn open_the_title(rig: &Rig) -> Result<Game> {
-    let mut game = Game::start(rig, &mut rig.command(game_binary()?), &["--xr", "--verbose"])?;
+    let mut game = Game::start(rig, &mut rig.command(game_binary()?), &["--xr", "-vv"])?;
     game.process.wait_for_output("the session is FOCUSED")?;
     assert!(game.ticks().is_empty(), "the title's demo is no part of the run");
     Ok(game)
@@ -28,6 +28,7 @@ fn assert_a_first_defeat(game: &mut Game) -> Result<()> {
 #[test]
 fn controllers_go_from_the_title_to_a_first_defeat_by_really_throwing() -> Result<()> {
     let mut rig = small_rig()?;
+    rig.skip_welcome()?;
     let mut game = open_the_title(&rig)?;
     // The hand sways until the menu has seen it move, and then rises to the first row.
     let started = Instant::now();
@@ -41,7 +42,7 @@ fn controllers_go_from_the_title_to_a_first_defeat_by_really_throwing() -> Resul
     game.hear_after("Title: Keep the shrine", || rig.send())?;
     rig.right.trigger = 1.0;
     rig.send()?;
-    game.until("the oni", |tick| tick.is("novice", "walk"))?;
+    game.until("the oni", |tick| tick.is("novice", "idle"))?;
 
     for _ in 0..2 {
         // The hand points at the sky, so only its swing can carry the ball to the oni.
@@ -77,8 +78,13 @@ fn a_gamepad_alone_goes_from_the_title_to_a_first_defeat_and_saves_a_setting() -
     let mut game = open_the_title(&rig)?;
     let mut pad = rig.plug_gamepad()?;
     game.process.wait_for_output("gamepad connected")?;
+    // The first run asks about comfort.
+    game.hear_after("How do you like to move?: Continue", || pad.set(Axis::DpadY, 1.0))?;
+    pad.set(Axis::DpadY, 0.0)?;
+    pick(&mut game, &mut pad, Button::A, "Title: Keep the shrine")?;
+    game.after_frames(3)?;
     pad.press(Button::A)?;
-    game.until("the oni", |tick| tick.is("novice", "walk"))?;
+    game.until("the oni", |tick| tick.is("novice", "idle"))?;
     pad.release(Button::A)?;
     for _ in 0..2 {
         game.after(RECHARGE_TICKS)?;
@@ -104,6 +110,7 @@ fn a_gamepad_alone_goes_from_the_title_to_a_first_defeat_and_saves_a_setting() -
         pad.set(axis, 0.0)
     };
     step(&mut game, &mut pad, Axis::DpadY, 1.0, "Settings: Back")?;
+    step(&mut game, &mut pad, Axis::DpadY, 1.0, "Settings: Accessibility")?;
     step(&mut game, &mut pad, Axis::DpadY, 1.0, "Settings: Headset")?;
     pick(&mut game, &mut pad, Button::A, "Headset: Render scale")?;
     step(&mut game, &mut pad, Axis::DpadX, -1.0, "Render scale 90%")?;
@@ -123,6 +130,9 @@ fn a_gamepad_alone_goes_from_the_title_to_a_first_defeat_and_saves_a_setting() -
         fs::read_to_string(rig.folder().join(".config/onigokko/settings.toml"))?
             .contains("smooth_turn = true")
     );
+    let progress = fs::read_to_string(rig.folder().join(".local/share/onigokko/progress.toml"))?;
+    assert!(progress.contains("asked_about_comfort = true"), "{progress}");
+    assert!(progress.contains("\"throw\""), "the first lesson is remembered: {progress}");
     Ok(())
 }
 

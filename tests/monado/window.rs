@@ -13,15 +13,13 @@ fn with_no_headset_a_window_opens_and_the_keyboard_and_mouse_play() -> Result<()
     assert!(game.process.output()?.contains("not playing in a headset: no OpenXR runtime"));
     xdotool("search --name Onigokko windowsize --sync 480 270 windowfocus --sync")?;
     xdotool("mousemove 200 100 click 1")?;
-    game.after(30)?;
-    assert!(!game.has_seen("thrown"), "the click that locks the pointer must not throw");
+    // A newcomer's first click does what the prompt says, as well as locking the pointer.
+    game.until_event("thrown")?;
 
     xdotool("keydown s keydown Left")?;
     game.until("the keys to act", |tick| tick.pos("player").z > 0.5 && tick.yaw("car") > 10.0)?;
     xdotool("keyup s keyup Left mousemove_relative 100 0")?;
     game.until("the mouse to turn the head", |tick| tick.yaw("head") < -5.0)?;
-    xdotool("click 1")?;
-    game.until_event("thrown")?;
 
     xdotool("key Escape")?;
     wait_for("the pause menu", PATIENCE, || {

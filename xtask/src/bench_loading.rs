@@ -90,6 +90,7 @@ impl BenchLoading {
 
     /// Chooses a night on the title screen, and then returns to the title screen.
     fn measure_menu(&self, rig: &Rig) -> Result<[Row; 2]> {
+        rig.skip_welcome()?;
         let mut game = Game::start(rig, &[], self.pictures)?;
         game.run_frames(SETTLING_FRAMES)?;
         let mut pad = rig.plug_gamepad()?;

@@ -143,6 +143,13 @@ impl Rig {
         self.home.path()
     }
 
+    /// Records that the player has been asked about comfort, so that the game opens at its title.
+    pub fn skip_welcome(&self) -> Result<()> {
+        let folder = self.folder().join(".local/share/onigokko");
+        std::fs::create_dir_all(&folder)?;
+        Ok(std::fs::write(folder.join("progress.toml"), "asked_about_comfort = true\n")?)
+    }
+
     /// The whole X screen, which Monado's window fills with the left and the right eye.
     pub fn screenshot(&self) -> Result<RgbImage> {
         self.screen.capture()

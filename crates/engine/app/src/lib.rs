@@ -60,5 +60,6 @@ pub use onigokko_world::{
 pub use onigokko_world::{Checkpoint, Sim, SnapshotError, invariants};
 // Maths, time, random numbers and pooled lists.
 pub use onigokko_world::{
-    DT, GRAVITY, Pose, Random, Scratch, TICKS_PER_SECOND, glam, math, seconds_at, tick_at, ticks,
+    DT, GRAVITY, Pose, Random, Scratch, TICKS_PER_SECOND, Track, glam, math, seconds_at, tick_at,
+    ticks,
 };

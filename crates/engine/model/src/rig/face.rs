@@ -53,6 +53,8 @@ pub struct Face {
     /// The point between the eyes in the rest pose, or the head's pivot if there are no eyes.
     eye_point: Vec3,
     has_eyes: bool,
+    /// The name of each node that was found, from the neck outward.
+    pub node_names: Vec<String>,
 }
 
 /// A node inside the head that has a meaning.
@@ -70,6 +72,7 @@ enum Feature {
 /// A node, together with everything that hangs from it.
 #[derive(Debug, Clone)]
 struct Part {
+    node: usize,
     /// The node's position in the rest pose, in model space.
     pivot: Vec3,
     /// Never empty. The first is the joint nearest to the node.
@@ -107,7 +110,9 @@ impl Face {
         } else {
             head.pivot
         };
-        Some(Self { neck, head, features, eye_point, has_eyes })
+        let parts = neck.iter().chain([&head]).chain(features.iter().map(|(_, part)| part));
+        let node_names = parts.map(|part| model.skeleton.nodes[part.node].name.clone()).collect();
+        Some(Self { neck, head, features, eye_point, has_eyes, node_names })
     }
 
     /// Adjusts `pose`, which has a skinning transform for each joint, to show `expression`.
@@ -263,7 +268,7 @@ impl<'a> Search<'a> {
         joints.sort_by_key(|joint| self.skeleton.joints[joint.index].node);
 
         let pivot = self.model_from_nodes[root].translation.into();
-        (!joints.is_empty()).then_some(Part { pivot, joints })
+        (!joints.is_empty()).then_some(Part { node: root, pivot, joints })
     }
 }
 

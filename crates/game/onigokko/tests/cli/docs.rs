@@ -84,6 +84,7 @@ fn the_scene_reference_has_every_kind_and_every_default() {
     }
     check::<Follow>(&page, "follow");
     check::<Car>(&page, "drive");
+    check::<onigokko_sim::behaviour::momentum::Momentum>(&page, "momentum");
     check::<Spirit>(&page, "spirit");
     check::<onigokko_sim::player::patrol::Patrol>(&page, "patrol");
     check::<Wander>(&page, "wander");
@@ -98,6 +99,7 @@ fn the_scene_reference_has_every_kind_and_every_default() {
     check::<Quiver>(&page, "quiver");
     check::<Blows>(&page, "blows");
     check::<Stomp>(&page, "stomp");
+    check::<onigokko_sim::behaviour::barrage::Barrage>(&page, "barrage");
     check::<onigokko_sim::behaviour::hurl::Hurl>(&page, "hurl");
     check::<onigokko_sim::night::Bonuses>(&page, "bonuses");
     check::<Shield>(&page, "shield");

@@ -39,7 +39,8 @@ pub(super) fn step(rules: &Rules, tick: &mut Tick<'_>) {
         }
     }
 
-    if has_run_dry(tick) && count_spirits(tick.world, spirit) < SPIRITS {
+    let has_a_car = !tick.world.all::<Cargo>().is_empty();
+    if has_a_car && has_run_dry(tick) && count_spirits(tick.world, spirit) < SPIRITS {
         spawn(tick, spirit, None);
     }
 }

@@ -2,14 +2,20 @@
 //! express: properties, determinism, geometry, and state that appears in no trace. The ordinary
 //! rules are tested by the scripts in `tests/scenarios`.
 
+mod aim_help;
+mod barrages;
 mod car;
+mod circuit;
+mod crowds;
 mod determinism;
 mod exported_levels;
 mod extremes;
 mod fair_night;
 mod far_away;
+mod first_minute;
 mod fitting;
 mod levels;
+mod momentum;
 mod moves;
 mod on_foot;
 mod oni;

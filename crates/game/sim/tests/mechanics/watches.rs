@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use glam::{Vec3, vec3};
-use onigokko_sim::Input;
+use onigokko_sim::behaviour::quiver::Quiver;
+use onigokko_sim::controls::RECALL;
 use onigokko_sim::night::{self, Night, Source, Stage, rack_slot};
+use onigokko_sim::{Id, Input};
 
 use crate::run::{FLOOR, Run, looking, parse};
 
@@ -166,4 +168,76 @@ fn a_held_throw_dismisses_the_result_and_a_tapped_one_does_not() {
     assert_eq!(state(&run).stage, Stage::Lost);
     run.input.controls.buttons.select = true;
     assert_eq!(state(run.wait(1.1)).stage, Stage::Gathering);
+}
+
+#[test]
+fn a_head_shot_pays_for_its_damage_so_weak_balls_earn_no_more_than_a_charged_one() {
+    let oni = format!("{{ {DUMMY}, health = {{ hits = 6, head = 2 }} }}");
+    let points = ["[]", "['plain']"].map(|charged| {
+        let player =
+            format!("{{ kind = 'player', quiver = {{ charged = {charged}, recharge = 0.3 }} }}");
+        let things = format!("{oni}, {player}");
+        let mut run = night("bonuses = true", "{ waves = { send = 'oni' } }", &things, 1);
+        run.wait(0.1);
+        for _ in 0..3 {
+            shoot(&mut run, vec3(0.0, 1.125, -5.0));
+        }
+        (run.count("hit"), state(&run).score.tally[Source::HeadShot as usize])
+    });
+    assert_eq!(points, [(3, 600), (1, 600)]);
+}
+
+#[test]
+fn the_fight_stops_for_the_chiefs_fall() {
+    let waves = "{ waves = [{ send = 'oni', phases = [{ below = 0.1 }] }, { send = 'imp', count = 3, every = 0 }] }";
+    let things = format!(
+        "{{ {DUMMY}, health = {{ hits = 1, linger = 3 }} }},
+        {{ kind = 'oni', name = 'imp', count = 0, pos = [6, 0, -6], speed = 0, hurl = true }}"
+    );
+    let mut run = night("", waves, &things, 1);
+    assert_eq!(run.wait(0.1).all("imp").len(), 3);
+    shoot(&mut run, BODY);
+    assert_eq!((run.all("oni").len(), run.all("imp").len()), (1, 0));
+    assert_eq!((state(&run).stage, state(run.wait(3.0)).stage), (Stage::Watch, Stage::Won));
+}
+
+/// A car that drives straight into a spirit as soon as there is one, and on to an offering box.
+const ERRAND: &str = "{ kind = 'player', quiver = true }, { kind = 'car', pos = [4, 0, 0], cargo = true },
+    { kind = 'scared', name = 'wisp', count = 0, pos = [4, 0, -0.5], scale = 0.3, speed = 0, spirit = { shy = true, hover = 0.1 } },
+    { kind = 'offering_box', pos = [4, 0, -1.5], scale = 0.3 }";
+
+#[test]
+fn a_player_who_runs_dry_in_a_watch_refills_by_catching_a_spirit() {
+    let things = format!("{{ {DUMMY} }}, {ERRAND}");
+    let balls = ["spirit = 'wisp', refill = 8", "spirit = 'wisp'"].map(|rules| {
+        let mut run = night(rules, "{ waves = { send = 'oni' } }", &things, 1);
+        run.input.controls.game_stick.y = 1.0;
+        let world = run.wait(2.0).sim.world();
+        world.get::<Quiver>(Id::PLAYER).unwrap().charged.len()
+    });
+    assert!(balls[0] >= 8 && balls[1] == 0, "{balls:?}");
+}
+
+#[test]
+fn losing_on_purpose_and_retrying_does_not_raise_the_score() {
+    let things = format!(
+        "{{ kind = 'oni', count = 0, pos = [0, 0, -1.2], yaw = 180, blows = true }}, {ERRAND}"
+    );
+    let watch = "{ gather = 6, spirits = 1, waves = { send = 'oni' } }";
+    let mut run = night("spirit = 'wisp'", watch, &things, 1);
+    let scores = [0; 3].map(|_| {
+        run.input.controls.game_stick.y = 1.0;
+        run.until(8.0, |run| state(run).stage == Stage::Watch);
+        let points = state(&run).score.points;
+
+        run.input.controls.game_stick.y = 0.0;
+        run.until(30.0, |run| state(run).stage == Stage::Lost);
+        run.wait(3.0).input.controls.buttons.select = true;
+        run.input.controls.buttons.actions.set(RECALL, true);
+        run.until(3.0, |run| state(run).stage == Stage::Gathering);
+        run.input.controls.buttons = Default::default();
+        points
+    });
+    assert!(run.count("delivered") >= 3 && scores[0] > 0);
+    assert_eq!(scores, [scores[0]; 3]);
 }

@@ -4,7 +4,7 @@
 use std::fmt;
 
 use glam::Vec3;
-use onigokko_model::{Model, Rig, RigOptions, Role, Stance, Wheels};
+use onigokko_model::{Face, Model, Rig, RigOptions, Role, Stance, Wheels};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -30,6 +30,8 @@ pub struct Report {
     roles: Vec<RoleReport>,
     stride: Option<f32>,
     wheels: Vec<Wheel>,
+    /// The names of the nodes that make a character look at the player, blink and frown.
+    face: Vec<String>,
     warnings: Vec<String>,
 }
 
@@ -91,6 +93,7 @@ impl Report {
             wheels: (wheels.iter().flat_map(Wheels::all))
                 .map(|wheel| Wheel { name: wheel.name.clone(), steers: wheel.steers })
                 .collect(),
+            face: Face::find(settled).map_or(Vec::new(), |face| face.node_names),
             warnings: model.warnings.clone(),
         }
     }
@@ -133,7 +136,8 @@ impl fmt::Display for Report {
         let wheel = |Wheel { name, steers }: &Wheel| {
             format!("{name:?}{}", if *steers { " (steers)" } else { "" })
         };
-        row(out, "wheels", list(self.wheels.iter().map(wheel)))
+        row(out, "wheels", list(self.wheels.iter().map(wheel)))?;
+        row(out, "face", list(self.face.iter().map(|name| format!("{name:?}"))))
     }
 }
 

@@ -1,0 +1,67 @@
+//! A car with `momentum` handles like a real one, and its jumps and drifts are noticed.
+
+use glam::{Vec2, vec2};
+
+use crate::run::{Run, near};
+
+const TOP_SPEED: f32 = 0.95;
+
+/// The nights' car on an open floor, with the `others`.
+fn driving(stick: Vec2, others: &[&str]) -> Run {
+    let car = format!(
+        "{{ kind = 'car', pos = [5, 0, 0], scale = 0.75, momentum = true,
+            drive = {{ speed = {TOP_SPEED}, turn_rate = 230, longest_drop = 0.4 }} }}"
+    );
+    let mut run = Run::on_floor(&[&[car.as_str()], others].concat());
+    run.wait(0.3).input.controls.game_stick = stick;
+    run
+}
+
+fn forward_speed(run: &Run) -> f32 {
+    run.sim.world().velocity(run.id("car")).dot(run.pose("car").forward())
+}
+
+fn tricks(run: &Run) -> Vec<&str> {
+    run.events.iter().filter_map(|event| event["trick"].as_str()).collect()
+}
+
+#[test]
+fn it_gathers_speed_in_proportion_to_the_throttle_and_coasts_to_a_stop() {
+    for throttle in [0.5, 1.0] {
+        let mut run = driving(vec2(0.0, throttle), &[]);
+        near(forward_speed(run.wait(0.2)), 0.32, 0.04);
+        near(forward_speed(run.wait(1.0)), TOP_SPEED * throttle, 0.01);
+
+        run.input.controls.game_stick = Vec2::ZERO;
+        assert!(forward_speed(run.wait(0.2)) > TOP_SPEED * throttle / 2.0);
+        near(forward_speed(run.wait(1.5)), 0.0, 0.005);
+    }
+}
+
+#[test]
+fn it_steers_only_as_it_rolls_and_the_other_way_in_reverse() {
+    let yaw_after = |throttle| driving(vec2(1.0, throttle), &[]).wait(0.5).yaw("car");
+    near(yaw_after(0.0), 0.0, 0.01);
+    assert!(yaw_after(1.0) < -30.0, "{}", yaw_after(1.0));
+    assert!(yaw_after(-1.0) > 30.0, "{}", yaw_after(-1.0));
+}
+
+#[test]
+fn a_hard_turn_at_speed_is_a_drift_and_a_gentle_or_slow_one_is_not() {
+    for (stick, expected) in
+        [(vec2(1.0, 1.0), &["drift"][..]), (vec2(0.3, 1.0), &[]), (vec2(1.0, 0.4), &[])]
+    {
+        let mut run = driving(vec2(0.0, stick.y), &[]);
+        run.wait(1.0).input.controls.game_stick = stick;
+        assert_eq!(tricks(run.wait(1.2)), expected, "{stick}");
+    }
+}
+
+#[test]
+fn the_ramp_is_a_jump_at_speed_and_the_car_lands_on_its_wheels() {
+    let ramp = "{ kind = 'ramp', pos = [5, 0, -0.9], size = [0.3, 0.075, 0.28] }";
+    let mut run = driving(vec2(0.0, 1.0), &[ramp]);
+    assert_eq!(tricks(run.wait(3.0)), ["jump"]);
+    assert!(run.pose("car").up().y > 0.99 && run.pos("car").z < -2.0, "{}", run.pos("car"));
+    assert_eq!(run.count("respawned"), 0);
+}
