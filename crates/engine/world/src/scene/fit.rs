@@ -108,9 +108,8 @@ fn fit_model(
             .map_or(1.0, |[min, max]| (max - min).max_element() / model_extent.max_element()),
     };
 
-    // Without a `size` key, the body takes the model's size in two cases: the kind asks for that,
-    // or the kind has no model of its own. In the second case, a round body whose model is scaled
-    // to fit it keeps its size.
+    // Without a `size` key, the body takes the model's size if its kind asks for that. It also does
+    // if its kind has no model of its own, unless the body is round and the model is scaled to fit.
     let can_take_model_size =
         fit == Fit::None || prefab.shape == Shape::Box || collides_as_its_model(prefab);
     let is_sized_by_model =
