@@ -182,14 +182,15 @@ mod tests {
         let mut texture = Texture::with_generated_mips([SIDE; 2], false, &pixels);
         texture.spec.usage |= vk::ImageUsageFlags::TRANSFER_SRC;
 
-        // This would never return if staging needed the queue.
         let mut uploads = Uploads::new(&gpu);
+        // The queue is locked during staging. If staging needed that lock too, this would deadlock.
         let image = gpu.with_queue(|| uploads.texture(&texture)).unwrap();
         let mut frames = 0;
         while !uploads.is_done() {
             uploads.submit_some().unwrap();
             frames += 1;
         }
+        // With its mips the texture has about 21 MiB, and a batch holds 8 MiB.
         assert_eq!(frames, 3);
 
         let readable = Layout::SHADER_READ_ONLY_OPTIMAL;

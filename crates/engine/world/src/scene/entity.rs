@@ -75,7 +75,7 @@ pub(super) fn read_with_preset(
     read_components(&mut prefab, scale, table, registry)?;
     read_body(&mut prefab, &preset, table, registry)?;
     if let Some(frame) = frame {
-        move_into(&mut prefab, frame, table, registry)?;
+        transform_to_world(&mut prefab, frame, table, registry)?;
     }
 
     read_extent(&mut prefab, &preset, scale, table, models, registry)?;
@@ -125,21 +125,21 @@ fn read_components(
 /// Transforms the prefab's pose, and the positions in its components, into world space. `frame` is
 /// the pose that they are relative to: that of the entity's parent or of its included file. Fails
 /// if the entity ends up beyond the scene's limits.
-fn move_into(
+fn transform_to_world(
     prefab: &mut Prefab,
     frame: Pose,
     table: &Table<'_>,
     registry: &TypeRegistry,
 ) -> Result<(), Fault> {
     let placed = frame * prefab.pose;
-    // A tilted frame would tilt the entity too. Zones and most kinematic bodies must stay upright,
-    // so they take only the position and the heading.
-    let is_upright_mover = prefab.motion == Some(Motion::Kinematic)
-        && prefab.mover.is_none_or(|mover| !mover.takes_any_shape);
-    let stays_upright = prefab.kind == "zone" || is_upright_mover;
+    // A tilted frame would tilt the entity too. A zone must stay upright, and so must a kinematic
+    // body whose mover treats it as an upright shape. Those take only the position and the heading.
+    let mover_allows_tilt = prefab.mover.is_some_and(|mover| mover.takes_any_shape);
+    let is_kinematic = prefab.motion == Some(Motion::Kinematic);
+    let stays_upright = prefab.kind == "zone" || (is_kinematic && !mover_allows_tilt);
     prefab.pose = if stays_upright { Pose::new(placed.pos, placed.yaw(), 0.0) } else { placed };
 
-    // Only the components that the table writes can hold positions relative to `frame`.
+    // Only the components that appear in this `[[entity]]` table have positions relative to `frame`.
     for options in registry.components.iter().filter(|options| table.peek(options.name).is_some()) {
         (options.move_into)(prefab, frame);
     }

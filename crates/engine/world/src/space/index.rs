@@ -90,17 +90,18 @@ impl Space {
         }
     }
 
-    /// One solid for each triangle that is within `reach` of `spot` and near the range of heights.
-    /// `whole` is the solid of a mesh body, and `pose` is that body's pose.
+    /// Returns a solid for each triangle of a mesh body that is within `reach` metres of `spot`,
+    /// measured horizontally. All those between the heights `low` and `high` are included, and some
+    /// others may be. `mesh_solid` is the solid of the whole body, and `pose` is that body's pose.
     pub fn triangles(
         &self,
-        whole: &Solid,
+        mesh_solid: &Solid,
         pose: Pose,
         spot: Vec2,
         reach: f32,
         [low, high]: [f32; 2],
     ) -> impl Iterator<Item = Solid> {
-        let Solid { id, body, .. } = *whole;
+        let Solid { id, body, .. } = *mesh_solid;
         let bounds = [lift(spot - reach, low), lift(spot + reach, high)];
         let mesh = self.meshes.get(&id);
         mesh.into_iter()

@@ -117,6 +117,7 @@ impl Aimer<'_> {
         let threshold = if previous.is_some() { PUSHED / 2.0 } else { PUSHED };
         let is_aiming = self.world.player().comfort.movement == Movement::Teleport
             && intent.controls.walk.y >= threshold;
+        // The arc starts at the off hand, which is called `left` for left-handed players too.
         is_aiming.then(|| self.trace_arc(intent.left.unwrap_or(intent.aim)))
     }
 

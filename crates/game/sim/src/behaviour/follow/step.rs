@@ -1,4 +1,4 @@
-//! One tick for all followers, in four phases:
+//! Walks each follower, such as an oni, towards the player's head. One tick has four phases:
 //!
 //! 1. Each follower plans its move, ignoring the others.
 //! 2. The crowd adjusts those moves so that no two followers overlap.
