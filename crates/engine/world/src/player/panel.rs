@@ -320,22 +320,22 @@ fn apply_keys(held: &[HeldKey], intent: &mut Intent, events: &mut Events) {
     }
 }
 
-/// Whether no scenery stands between a ray or fingertip and the face of the panel `id`. `face` and
-/// `ray` are in world space. It is also true for a fingertip just in front of the face, and for a
-/// ray that misses the face's plane.
-fn is_in_sight(world: &World, id: Id, face: Pose, ray: Pose) -> bool {
-    let local = face.inverse() * ray;
+/// Whether a ray or fingertip can reach the face of the panel `id` without passing through scenery.
+/// This stops the player from pressing keys through a wall. Both poses are in world space.
+fn is_in_sight(world: &World, id: Id, face: Pose, probe: Pose) -> bool {
+    let local = face.inverse() * probe;
 
-    // From well in front of the face, test along the ray. The test stops short of the face, which
-    // may be flush with a wall.
-    if local.pos.z >= HOVER_DEPTH
-        && let Some(distance) = distance_to_depth(local, RELEASE_DEPTH)
-    {
-        world.space.is_in_sight(ray.pos, ray.pos + ray.forward() * distance, &[id])
-    } else if local.pos.z < 0.0 {
+    // Each test stops just in front of the face, which may be flush with a wall.
+    let target = if local.pos.z < 0.0 {
         // A fingertip behind the face may be on the far side of the wall that the panel hangs on.
-        world.space.is_in_sight(ray.pos, face.transform(local.pos.with_z(PRESS_DEPTH)), &[id])
+        face.transform(local.pos.with_z(PRESS_DEPTH))
+    } else if local.pos.z < HOVER_DEPTH {
+        // The fingertip is almost touching the face, so nothing can be in between.
+        return true;
     } else {
-        true
-    }
+        // A ray that misses the face's plane points at no key, so there is nothing to block.
+        let Some(distance) = distance_to_depth(local, RELEASE_DEPTH) else { return true };
+        probe.pos + probe.forward() * distance
+    };
+    world.space.is_in_sight(probe.pos, target, &[id])
 }
