@@ -19,6 +19,7 @@ mod palette;
 mod scenery;
 mod storehouse;
 mod terraces;
+mod workshop;
 
 use model::Model;
 
@@ -83,6 +84,7 @@ const CATALOGUE: &[fn() -> Model] = &[
     storehouse::fittings::chest,
     storehouse::fittings::great_door,
     storehouse::fittings::lamp,
+    workshop::model,
     creatures::spirit::model,
     creatures::tanuki::model,
     creatures::crow::model,

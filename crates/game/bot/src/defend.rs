@@ -159,7 +159,7 @@ impl ClubDefence {
                 // Walk away from the centre of the circle in which the club will land. A small
                 // bias, away from the attacker and to one side, gives a direction even at the very
                 // centre.
-                let from_attacker = (here - world.pose(blow.by).spot()).normalize_or_zero();
+                let from_attacker = (here - blow.attacker_spot).normalize_or_zero();
                 let away = here - blow.mark + from_attacker * 0.2 + from_attacker.perp() * 0.2;
                 plan.walk = avoid_obstacles(
                     world,

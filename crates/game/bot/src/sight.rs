@@ -56,6 +56,8 @@ pub struct SeenEntity {
 /// A club attack on the player that is in progress, or one mark of a barrage.
 pub struct SeenBlow {
     pub by: Id,
+    /// Where the attacker stood. It may be gone by the time that the bot reacts.
+    pub attacker_spot: Vec2,
     /// The centre of the circle in which the club will land.
     pub mark: Vec2,
     /// The radius of that circle, in metres.
@@ -131,7 +133,14 @@ impl SeenBlow {
         // The bot acts on this snapshot one reaction time from now, so that time is subtracted.
         let seconds_to_impact =
             wind_up + IMPACT_DELAY_SECONDS - activity.age as f32 * DT - REACTION_SECONDS;
-        Some(Self { by, mark, radius: blows.radius, is_a_sweep: blows.sweep, seconds_to_impact })
+        Some(Self {
+            by,
+            attacker_spot: world.pose(by).spot(),
+            mark,
+            radius: blows.radius,
+            is_a_sweep: blows.sweep,
+            seconds_to_impact,
+        })
     }
 }
 
@@ -188,6 +197,7 @@ impl Seen {
         for (by, barrage) in world.all::<Barrage>() {
             self.blows.extend(barrage.marks().map(|mark| SeenBlow {
                 by,
+                attacker_spot: world.pose(by).spot(),
                 mark: mark.pos.xz(),
                 radius: barrage.radius,
                 is_a_sweep: false,

@@ -1,7 +1,7 @@
 //! The oni's eyes, about the centre of its head. Each is a whole ball, so that it can turn.
 
-use super::HEAD_CENTRE;
 use super::skeleton::EYES;
+use super::skeleton::HEAD_CENTRE;
 use crate::kit::{Colour, Shape, Vec3, ball, cos, even_steps, hoop, lathe, sin, vec3};
 use crate::palette::{GOLD, INK, WHITE};
 

@@ -15,13 +15,12 @@ mod gear;
 mod mane;
 mod skeleton;
 
-use crate::kit::{Colour, Shape, Vec3, Weights, vec3};
+use crate::kit::{Colour, Shape, Weights};
 use crate::model::{Material, Model};
 use crate::palette::INK;
+use skeleton::HEAD_CENTRE;
 
 const SKIN: Material = Material::new("tint_skin", 0.55).coloured(Colour(0xe8402e));
-/// The face and the mane are modelled about this point.
-const HEAD_CENTRE: Vec3 = vec3(0.0, 1.11, 0.04);
 
 pub fn model() -> Model {
     dressed("oni", Shape::default())

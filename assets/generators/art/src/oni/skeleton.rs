@@ -1,6 +1,6 @@
 //! The oni's joints. It faces +Z, so its left is +X.
 
-use crate::kit::{Joint, joint, root, vec3};
+use crate::kit::{Joint, Vec3, joint, root, vec3};
 
 pub const ROOT: Joint = root();
 pub const HIPS: Joint = joint("hips", &ROOT, vec3(0.0, 0.5, 0.0));
@@ -8,6 +8,9 @@ pub const SPINE: Joint = joint("spine", &HIPS, vec3(0.0, 0.62, 0.0));
 pub const CHEST: Joint = joint("chest", &SPINE, vec3(0.0, 0.77, 0.0));
 pub const NECK: Joint = joint("neck", &CHEST, vec3(0.0, 0.92, 0.0));
 pub const HEAD: Joint = joint("head", &NECK, vec3(0.0, 0.98, 0.02));
+
+/// The face and the mane are modelled about this point.
+pub const HEAD_CENTRE: Vec3 = vec3(0.0, 1.11, 0.04);
 
 /// A joint on the left, and its twin on the right.
 pub type Pair = [&'static Joint; 2];

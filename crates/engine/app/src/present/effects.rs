@@ -31,11 +31,17 @@ const MAX_TEXTS: usize = 4;
 const MAX_TEXT_RADIANS: f32 = 0.6;
 
 /// The effects of the last two seconds.
-#[derive(Default)]
 pub struct Effects {
     tick: u64,
     /// Each effect with the tick that it started in, oldest first.
     active: Vec<(u64, Effect)>,
+}
+
+impl Default for Effects {
+    /// Starts with room for the most that are kept, so that a frame does not allocate.
+    fn default() -> Self {
+        Self { tick: 0, active: Vec::with_capacity(MAX_EFFECTS) }
+    }
 }
 
 /// A short visual effect that an event triggers. Positions are in the world, and radii in metres.

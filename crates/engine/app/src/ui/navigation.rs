@@ -489,7 +489,7 @@ mod tests {
         let mut store = store();
         let to_comfort = [click(2.0, 0.0), click(0.0, 0.0)];
         let dials = [click(2.0, 0.1), click(2.0, 0.1), click(4.0, 0.35)];
-        let back = [click(5.0, 0.0), click(6.0, 0.0), click(0.0, 0.0)];
+        let back = [click(8.0, 0.0), click(7.0, 0.0), click(0.0, 0.0)];
         assert_eq!(
             run(Page::Pause, &mut store, &[&to_comfort[..], &dials, &back].concat()),
             Some(Request::Resume)

@@ -193,7 +193,7 @@ fn wheels_roll_without_slipping_and_the_front_two_steer() {
         .unwrap();
     assert!((lowest.posed(&rolled) - lowest.posed(&rest)).abs_diff_eq(Vec3::NEG_Z * 0.001, 2e-4));
     let steered: Vec<_> = wheels
-        .pose(0.0, 0.4)
+        .pose(0.0, 0.4, Quat::IDENTITY)
         .zip(&rest)
         .filter(|(now, rest)| !now.abs_diff_eq(**rest, 1e-5))
         .collect();

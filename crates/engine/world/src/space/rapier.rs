@@ -4,7 +4,7 @@
 use glam::{DVec3, Vec3};
 use rapier3d_f64::prelude::{
     ActiveHooks, CoefficientCombineRule, ColliderBuilder, ColliderHandle, Group, PhysicsWorld,
-    RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
+    RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType, SharedShape,
 };
 use serde::{Deserialize, Serialize};
 
@@ -306,6 +306,20 @@ impl Physics {
     pub fn set_friction(&mut self, body: Body, friction: f32) {
         let collider = self.collider_of(body);
         self.rapier.colliders[collider].set_friction(friction.into());
+    }
+
+    /// Rounds the edges of a box's collider to `radius` metres, within the same size. This does
+    /// nothing to another shape, or to a box that is already rounded.
+    ///
+    /// A resting body sinks a hair's breadth into the ground. So a sharp box that slides without
+    /// friction stops dead at the foot of a ramp, or at the seam between two blocks.
+    pub fn round_edges(&mut self, body: Body, radius: f32) {
+        let collider = self.collider_of(body);
+        let Some(cuboid) = self.rapier.colliders[collider].shape().as_cuboid() else { return };
+        let radius = f64::from(radius).min(cuboid.half_extents.min_element() / 2.0);
+        let core = cuboid.half_extents - radius;
+        let rounded = SharedShape::round_cuboid(core.x, core.y, core.z, radius);
+        self.rapier.colliders[collider].set_shape(rounded);
     }
 }
 

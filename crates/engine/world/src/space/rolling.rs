@@ -120,7 +120,7 @@ fn can_roll(collider: &Collider) -> bool {
     pieces_of(collider.shape()).any(|(_, piece)| {
         let is_a_wedge =
             piece.as_convex_polyhedron().is_some_and(|hull| hull.points().len() == WEDGE_CORNERS);
-        !is_a_wedge && piece.as_cuboid().is_none()
+        !is_a_wedge && !matches!(piece.shape_type(), ShapeType::Cuboid | ShapeType::RoundCuboid)
     })
 }
 

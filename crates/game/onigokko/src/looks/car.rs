@@ -29,6 +29,11 @@ impl Presenter for Cars {
         for (&id, car, momentum) in cars.iter() {
             let style = styles.of(id);
             style.steering = car.steering;
+            // A driver's hand often points at the car, and the highlight for grabbing would wash it
+            // out. The line to the car still shows that it can be taken.
+            if matches!(moment.sim.world().activity(id).state, state::DRIVE | state::FALLING) {
+                style.glow = 0.0;
+            }
             style.lean = momentum.map_or(Vec2::ZERO, |momentum| -momentum.load * FULL_LEAN);
         }
     }

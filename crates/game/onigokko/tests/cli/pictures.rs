@@ -164,6 +164,46 @@ fn the_onis_shadow_is_under_it_and_follows_its_stride() {
     assert!((lopsidedness[0] - lopsidedness[1]).abs() > 0.05, "{lopsidedness:?}");
 }
 
+/// The darkness that a night's first oni casts at any point. It stands at z = −5.
+fn shadow_of_novice(night: &str) -> impl Fn(Vec3) -> f32 + use<> {
+    let camera = Camera(vec3(1.2, 1.6, -2.2), 22.0, -30.0);
+    let Camera(pos, yaw, pitch) = camera;
+    let script = format!(
+        "seconds = 0.2\ninput = [{{ show_lessons = false, head = {{ pos = {pos}, yaw = {yaw}, pitch = {pitch} }} }}]"
+    );
+    let scene = String::from_utf8_lossy(onigokko_assets::SCENES.get(night).unwrap());
+    let [with, without] = [true, false].map(|casts| {
+        let scene =
+            scene.replace("name = \"novice\"", &format!("name = 'novice'\nshadow = {casts}"));
+        let folder =
+            Folder::with(&[("night.toml", scene.as_bytes()), ("it.toml", script.as_bytes())]);
+        let size = format!("{SIDE}x{SIDE}");
+        let arguments =
+            ["sim", "night.toml", "--script", "it.toml", "--shot", "it.png", "--size", &size];
+        run_validated(&mut folder.command(&arguments));
+        image::open(folder.path("it.png")).unwrap().into_rgb8()
+    });
+    move |point| {
+        1.0 - light(&with, camera.pixel(point)) / light(&without, camera.pixel(point)).max(1e-4)
+    }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "draws")]
+fn an_oni_is_plainly_grounded_even_in_mist_and_casts_a_moon_shadow_where_the_level_does() {
+    let feet = vec3(0.0, 0.0, -5.0);
+    for (night, has_moon_shadows) in [("shrine", false), ("terraces", true)] {
+        let shadow = shadow_of_novice(night);
+        let beneath = shadow(feet + Vec3::Z * 0.12);
+        assert!(beneath > 0.5, "{night}: {beneath}");
+
+        let away_from_feet =
+            patch(feet + Vec3::Z * 0.6, 0.9).filter(|point| point.distance(feet) > 0.9);
+        let darkest = away_from_feet.map(&shadow).fold(0.0, f32::max);
+        assert_eq!(darkest > 0.2, has_moon_shadows, "{night}: {darkest}");
+    }
+}
+
 #[test]
 #[cfg_attr(windows, ignore = "draws")]
 fn a_shadow_is_steady_while_the_head_moves() {

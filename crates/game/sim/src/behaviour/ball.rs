@@ -27,6 +27,8 @@ const MAX_BOUNCES_PER_TICK: usize = 3;
 const CONTACT_MASS: f32 = 0.05;
 /// After a bounce, a ball is moved this many metres clear of the surface.
 const BOUNCE_CLEARANCE: f32 = 1e-3;
+/// A thrown ball that has bounced does no harm below this horizontal speed, in m/s.
+const SPENT_SPEED: f32 = 5.0;
 
 /// The radius within which a tanuki ball strikes, in metres. It still bounces with [`RADIUS`].
 const BOWLING_RADIUS: f32 = 0.3;
@@ -126,7 +128,8 @@ pub fn fly(Tick { world, events, .. }: &mut Tick<'_>) {
         let mut centre = world.pose(id).pos + Vec3::Y * RADIUS;
         let half_gravity_step = ball.charge.gravity() * DT / 2.0;
         ball.velocity.y -= half_gravity_step;
-        let victim = sweep(world, &mut centre, &mut ball, strike_radius);
+        let touched = sweep(world, &mut centre, &mut ball, strike_radius);
+        let victim = touched.filter(|_| !ball.is_spent());
         ball.velocity.y -= half_gravity_step;
 
         let has_expired = world.activity(id).age >= ticks(LIFETIME_SECONDS);
@@ -140,7 +143,7 @@ pub fn fly(Tick { world, events, .. }: &mut Tick<'_>) {
         world.set(id, Pose { pos: centre - Vec3::Y * RADIUS, ..Pose::IDENTITY });
         world.set(id, ball);
 
-        let mut is_stopped = false;
+        let mut is_stopped = touched.is_some();
         if let Some(victim) = victim {
             ball.strike(world, victim, centre, events);
             // A bowling ball carries on through a victim that it defeats, which loses its body.
@@ -162,6 +165,12 @@ impl Ball {
             victims_struck: 0,
             has_bounced: false,
         }
+    }
+
+    /// Whether the ball is from a limp throw that fell short, and is only trickling on. Balls have no
+    /// friction, so it could still reach a foe.
+    fn is_spent(&self) -> bool {
+        self.throw == Throw::Swung && self.has_bounced && self.velocity.xz().length() < SPENT_SPEED
     }
 
     /// Damages `victim` and knocks it back, unless its shield or its invulnerability blocks the

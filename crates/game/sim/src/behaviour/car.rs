@@ -21,6 +21,8 @@ const STEERING_SECONDS: f32 = 0.12;
 const COASTING_SPEED: f32 = 0.01;
 /// In the air, a car with momentum turns back towards level at this rate, in 1/s.
 const LEVELLING_RATE: f32 = 4.0;
+/// A car with momentum has its edges rounded like wheels, by this fraction of its length.
+const WHEEL_RADIUS_FRACTION: f32 = 0.1;
 /// A grip that also drives does not distance-grab anything within this many metres of a car.
 const NO_GRAB_RADIUS: f32 = 3.0;
 
@@ -277,6 +279,7 @@ fn drive_car(tick: &mut Tick<'_>, id: Id, mut car: Car) {
         }
     }
     if let Some(momentum) = momentum {
+        world.space.physics.round_edges(body, body.size.z * WHEEL_RADIUS_FRACTION);
         world.set(id, momentum);
     }
 

@@ -8,7 +8,7 @@ use crate::run::Run;
 /// Twelve oni that start together, 14 m to the north.
 fn pack(follow: &str) -> Run {
     Run::on_floor(&[&format!(
-        "{{ kind = 'oni', pos = [0, 0, -14], count = 12, spread = [2, 4], speed = 1.2, follow = {{ {follow} }} }}"
+        "{{ kind = 'oni', pos = [0, 0, -14], count = 12, spread = [5, 5], speed = 1.2, follow = {{ {follow} }} }}"
     )])
 }
 

@@ -40,7 +40,7 @@ fn lessons_can_be_turned_off_and_a_known_one_is_not_shown_again() {
         (Vec::from_iter(lessons.map(String::from)), run.sim.world().player().known_lessons)
     };
     let (first_night, known) = lessons_with(&[]);
-    assert_eq!(first_night[..2], ["throw", "dodge"]);
+    assert_eq!(first_night[..2], ["throw", "head"]);
 
     let (second_night, _) = lessons_with(&[Command::KnownLessons(known)]);
     assert!(

@@ -58,6 +58,19 @@ fn a_hard_turn_at_speed_is_a_drift_and_a_gentle_or_slow_one_is_not() {
 }
 
 #[test]
+fn the_foot_of_a_ramp_and_the_seams_of_a_bridge_stop_it_at_no_speed() {
+    let bridge = [
+        "{ kind = 'ramp', pos = [5, 0, -0.5], size = [0.44, 0.025, 0.22] }",
+        "{ kind = 'block', pos = [5, 0, -0.73], size = [0.44, 0.025, 0.24] }",
+        "{ kind = 'ramp', pos = [5, 0, -0.96], yaw = 180, size = [0.44, 0.025, 0.22] }",
+    ];
+    for tenths in 2..=10 {
+        let mut run = driving(vec2(0.0, tenths as f32 / 10.0), &bridge);
+        run.until(18.0 / tenths as f32 + 1.0, |run| run.pos("car").z < -1.3);
+    }
+}
+
+#[test]
 fn the_ramp_is_a_jump_at_speed_and_the_car_lands_on_its_wheels() {
     let ramp = "{ kind = 'ramp', pos = [5, 0, -0.9], size = [0.3, 0.075, 0.28] }";
     let mut run = driving(vec2(0.0, 1.0), &[ramp]);

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use onigokko_sim::night::Night;
-use serde_json::json;
+use onigokko_sim::Sim;
+use onigokko_sim::night::{Night, progress_and_rules};
+use serde_json::{Value, json};
 
 use crate::run::{FLOOR, Run, parse};
 
@@ -54,7 +55,21 @@ fn a_night_keeps_each_released_field() {
         "tally_at_checkpoint": [0, 14, 0, 0, 0, 0, 0, 0, 0],
         "lessons": { "showing": null, "learnt": [true, false] },
     });
-    let night: Night = serde_json::from_value(released.clone()).unwrap();
+    // A description is migrated as a whole, so the night is put into one.
+    let sim = Run::built_in("shrine").sim;
+    let mut description: Value = serde_json::from_str(&sim.describe()).unwrap();
+    description["resources"]["night"] = released.clone();
+    let resumed = Sim::resume(sim.scene().clone(), &description.to_string()).unwrap();
+    let night: &Night = progress_and_rules(&resumed).unwrap().0;
     assert_eq!((night.score.points, night.setbacks.retries), (3, 10));
-    assert_eq!(json!(night), released);
+
+    // The night has gained fields since, and each tally has gained a source at its end.
+    let mut stored = json!(night);
+    for tally in ["tally", "tally_at_checkpoint"] {
+        assert_eq!(stored[tally].as_array_mut().unwrap().pop(), Some(json!(0)));
+    }
+    stored["lessons"].as_object_mut().unwrap().remove("showings");
+    for (field, value) in released.as_object().unwrap() {
+        assert_eq!(&stored[field], value, "{field}");
+    }
 }

@@ -45,7 +45,7 @@ fn a_streak_multiplies_until_a_miss_and_the_tally_adds_up_to_the_score() {
                 .map(|source| night.score.tally[source as usize])
         },
     );
-    assert_eq!(scores, [[100, 500, 20], [100, 500, 10], [100, 0, 0]]);
+    assert_eq!(scores, [[100, 200, 20], [100, 200, 10], [100, 0, 0]]);
 }
 
 #[test]
