@@ -1,7 +1,7 @@
 //! A woodworker's tools, hanging from a rail.
 
 use crate::kit::{Shape, even_steps, plank, rod, slab, vec3};
-use crate::palette::{DARK_WOOD, IRON, PALE_WOOD, STEEL, STRAW};
+use crate::palette::{DARK_WOOD, IRON, PALE_WOOD, STRAW};
 
 /// The rail runs along X through the origin, and the tools hang below it, facing +Z.
 pub fn rack() -> Shape {
@@ -23,13 +23,13 @@ fn handle(length: f32) -> Shape {
 
 fn chisel(width: f32) -> Shape {
     let blade = slab([-width / 2.0, -0.2 - width, -0.002], [width / 2.0, -0.08, 0.002]);
-    handle(0.08).coloured(PALE_WOOD) + blade.coloured(STEEL)
+    handle(0.08).coloured(PALE_WOOD) + blade.coloured(IRON)
 }
 
 /// A pull saw, whose blade widens towards its end.
 fn saw() -> Shape {
     let blade = plank(&[(-0.055, -0.38), (0.055, -0.38), (0.03, -0.14), (-0.03, -0.14)], 0.003);
-    handle(0.15).coloured(STRAW) + blade.coloured(STEEL)
+    handle(0.15).coloured(STRAW) + blade.coloured(IRON)
 }
 
 fn hammer() -> Shape {
@@ -40,5 +40,5 @@ fn hammer() -> Shape {
 /// A carpenter's square.
 fn square() -> Shape {
     (slab([0.0, -0.34, 0.0], [0.022, 0.02, 0.003]) + slab([0.0, -0.34, 0.0], [0.2, -0.318, 0.003]))
-        .coloured(STEEL)
+        .coloured(IRON)
 }

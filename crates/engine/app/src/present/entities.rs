@@ -91,12 +91,16 @@ pub(super) fn draw(
             list.lights.extend(lights);
         }
 
+        let mut tint = style.color.or(look.color).map(linear);
+        if look.is_one_of_many {
+            tint = tint.map(|color| faces::complexion_of(id, color));
+        }
         list.instances.push(Instance {
             model: variant.model,
             world_from_model,
             posture,
             emission: style.emission,
-            tint: style.color.or(look.color).map(linear),
+            tint,
             glow: style.glow,
             // In passthrough the ground stands for the real floor, so only its shadows are drawn.
             catches_shadows: activity.is_none() && look.is_ground,

@@ -5,7 +5,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use onigokko_model::{Expression, signed_hash};
 use onigokko_render::{DrawList, Posture};
 use onigokko_world::math::smoothstep;
@@ -29,6 +29,11 @@ const WAGS_PER_SECOND: f32 = 2.6;
 /// The copies in a crowd differ by up to these fractions in width, height and depth.
 const BUILD_VARIATION: Vec3 = Vec3::new(0.11, 0.07, 0.11);
 
+/// Their colours differ by up to this fraction in brightness.
+const BRIGHTNESS_VARIATION: f32 = 0.3;
+/// Their hues differ by up to this fraction of the way to the next primary colour.
+const HUE_VARIATION: f32 = 0.1;
+
 /// The separate ways in which the copies in a crowd differ.
 #[derive(Clone, Copy)]
 enum Trait {
@@ -39,12 +44,14 @@ enum Trait {
     Brows,
     HeadTilt,
     Features,
+    Brightness,
+    Hue,
 }
 
 impl Trait {
     /// The seed of this trait in the entity `id`.
     fn seed(self, id: Id) -> u32 {
-        id.0.wrapping_mul(8).wrapping_add(self as u32)
+        id.0.wrapping_mul(16).wrapping_add(self as u32)
     }
 
     /// This trait's value in the entity `id`, from −1 to 1.
@@ -58,6 +65,16 @@ impl Trait {
 pub(super) fn build_of(id: Id) -> Vec3 {
     let width = Trait::Width.of(id);
     1.0 + Vec3::new(width, Trait::Height.of(id), width) * BUILD_VARIATION
+}
+
+/// The shade of the linear `color` that one copy in a crowd has.
+#[inline]
+pub(super) fn complexion_of(id: Id, color: Vec3) -> Vec3 {
+    // Rotating the channels moves a colour a third of the way round the colour wheel.
+    let hue = Trait::Hue.of(id);
+    let neighbour = if hue > 0.0 { color.zxy() } else { color.yzx() };
+    let brightness = 1.0 + Trait::Brightness.of(id) * BRIGHTNESS_VARIATION;
+    (color.lerp(neighbour, hue.abs() * HUE_VARIATION) * brightness).min(Vec3::ONE)
 }
 
 /// A character in view that has a face.

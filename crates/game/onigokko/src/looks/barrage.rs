@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use onigokko_engine::present::palette::linear;
 use onigokko_engine::present::{Effect, Effects, Frame, LineBatch, Presenter, Soundscape};
 use onigokko_engine::render::Instance;
@@ -34,6 +34,9 @@ impl Presenter for Barrages {
                 let seconds_left = (mark.ticks_to_eruption as f32 + 1.0 - frame.moment.blend) * DT;
                 let progress = (1.0 - seconds_left / barrage.wind_up.max(DT)).clamp(0.0, 1.0);
                 draw_mark(&mut frame.lines, mark, barrage.radius, progress);
+                if frame.moment.head.pos.xz().distance(mark.pos.xz()) <= barrage.radius {
+                    draw_rising_teeth(&mut frame.lines, mark, barrage.radius, progress);
+                }
                 draw_spike(frame, &barrage, mark, seconds_left, progress);
             }
         }
@@ -77,6 +80,23 @@ fn draw_mark(lines: &mut LineBatch<'_>, mark: Mark, radius: f32, progress: f32) 
     for tooth in (0..TEETH).map(f32::from) {
         let corners = [point(tooth, 0.7), point(tooth + 0.5, 1.0), point(tooth + 1.0, 0.7)];
         lines.triangle(corners, danger_color(1.0));
+    }
+}
+
+/// Draws a wall with a toothed top, which rises from a mark as `progress` runs from 0 to 1. A player
+/// who stands on the mark cannot see the ground there, but sees this.
+fn draw_rising_teeth(lines: &mut LineBatch<'_>, mark: Mark, radius: f32, progress: f32) {
+    const TOOTH_HEIGHT: f32 = 0.1;
+    const WALL_TEETH: u8 = 3 * TEETH;
+    let height = 1.05 + 0.3 * progress;
+    lines.band(mark.pos, [(radius, 0.0, danger_color(0.05)), (radius, height, danger_color(0.3))]);
+
+    let point = |tooth: f32, y: f32| {
+        mark.pos + lift(Vec2::from_angle(TAU * tooth / f32::from(WALL_TEETH)) * radius, y)
+    };
+    for tooth in (0..WALL_TEETH).map(f32::from) {
+        let tip = point(tooth + 0.5, height + TOOTH_HEIGHT);
+        lines.triangle([point(tooth, height), tip, point(tooth + 1.0, height)], danger_color(0.9));
     }
 }
 

@@ -20,6 +20,9 @@ use onigokko_sim::{Id, Sim};
 
 use super::palette::{DANGER, nature_color};
 
+/// A burst wider than this many metres, such as a chief's, has no flash, which would fill the view.
+const LARGEST_FLASH_RADIUS: f32 = 1.6;
+
 /// The marker that is active for a moment after a lantern goes out.
 pub const LANTERN_LOST: &str = "lantern lost";
 /// If more bursts than this happen in one tick, they are all dimmed so that they do not flash the view.
@@ -164,7 +167,8 @@ fn add_explosions(sim: &Sim, effects: &mut Effects) {
         let radius = (0.5 + prefab.size.y / 2.0).min(prefab.size.y * 2.5);
         let color = prefab.look.color.unwrap_or(Color::GOLD);
         let count = if is_bright { 64 } else { 8 };
-        effects.add(Effect::Sparks { centre: pos, color, radius, count, flashes: is_bright });
+        let flashes = is_bright && radius <= LARGEST_FLASH_RADIUS;
+        effects.add(Effect::Sparks { centre: pos, color, radius, count, flashes });
     }
     for Blast { pos, radius } in events.of() {
         effects.add(Effect::Ring { centre: pos, color: Color::GOLD, radius });

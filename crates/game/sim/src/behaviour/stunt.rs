@@ -13,7 +13,7 @@ use crate::{Id, Registry, Tick, state, ticks};
 /// A car must be in the air for this long to have jumped.
 const SHORTEST_JUMP_TICKS: u32 = ticks(0.15);
 /// A car must skid for this long to be drifting.
-const SHORTEST_DRIFT_TICKS: u32 = ticks(0.6);
+const SHORTEST_DRIFT_TICKS: u32 = ticks(0.9);
 
 /// A trick that a car can perform.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, EnumCount)]

@@ -12,14 +12,14 @@ fn pack(follow: &str) -> Run {
     )])
 }
 
-/// The bearing of each oni when it first comes within 3 m of the player, in degrees from the north.
+/// The bearing of each oni when it first comes within 4.5 m of the player, in degrees from the north.
 fn bearings_on_arrival(mut run: Run) -> Vec<f32> {
     let mut on_their_way = run.all("oni");
     let mut bearings = Vec::new();
     run.watch(30.0, |run| {
         on_their_way.retain(|&id| {
             let spot = run.sim.world().pose(id).spot();
-            let has_arrived = spot.length() < 3.0;
+            let has_arrived = spot.length() < 4.5;
             if has_arrived {
                 bearings.push(Vec2::NEG_Y.angle_to(spot).to_degrees());
             }

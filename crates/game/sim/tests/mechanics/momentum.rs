@@ -1,6 +1,9 @@
 //! A car with `momentum` handles like a real one, and its jumps and drifts are noticed.
 
 use glam::{Vec2, vec2};
+use onigokko_sim::behaviour::cargo::Cargo;
+use onigokko_sim::math::{turn_between, yaw_of};
+use onigokko_sim::{Command, NewGame, ticks};
 
 use crate::run::{Run, near};
 
@@ -53,7 +56,7 @@ fn a_hard_turn_at_speed_is_a_drift_and_a_gentle_or_slow_one_is_not() {
     {
         let mut run = driving(vec2(0.0, stick.y), &[]);
         run.wait(1.0).input.controls.game_stick = stick;
-        assert_eq!(tricks(run.wait(1.2)), expected, "{stick}");
+        assert_eq!(tricks(run.wait(1.6)), expected, "{stick}");
     }
 }
 
@@ -77,4 +80,32 @@ fn the_ramp_is_a_jump_at_speed_and_the_car_lands_on_its_wheels() {
     assert_eq!(tricks(run.wait(3.0)), ["jump"]);
     assert!(run.pose("car").up().y > 0.99 && run.pos("car").z < -2.0, "{}", run.pos("car"));
     assert_eq!(run.count("respawned"), 0);
+}
+
+/// The charged balls that one gathering gives a driver who only steers for the nearest spirit, and
+/// for the offering box when the car is full.
+fn naive_haul(night: &str) -> u64 {
+    let mut run = Run::built_in(night);
+    run.input.commands.push(Command::Begin(NewGame { stage: Some(2), ..NewGame::default() }));
+    run.tick();
+    for _ in 0..ticks(29.0) {
+        let world = run.sim.world();
+        let car = run.pose("car");
+        let is_full = world.get::<Cargo>(run.id("car")).unwrap().is_full();
+        let goals = run.all(if is_full { "offering_box" } else { "wisp" });
+        let offsets = goals.into_iter().map(|id| world.pose(id).spot() - car.spot());
+        let nearest = offsets.min_by(|a, b| a.length().total_cmp(&b.length()));
+        let turn = nearest.map_or(0.0, |offset| turn_between(car.yaw(), yaw_of(offset)));
+        let throttle = if turn.abs() < 0.7 { 1.0 } else { 0.45 };
+        run.input.controls.game_stick = vec2((-2.3 * turn).clamp(-1.0, 1.0), throttle);
+        run.tick();
+    }
+    let deliveries = run.events.iter().filter(|event| event["type"] == "delivered");
+    deliveries.map(|event| event["balls"].as_u64().unwrap()).sum()
+}
+
+#[test]
+fn steering_for_the_nearest_spirit_fills_little_over_half_of_the_quiver() {
+    let hauls = ["shrine", "terraces", "bridge"].map(naive_haul);
+    assert!((12..=66).contains(hauls.iter().max().unwrap()), "{hauls:?}");
 }

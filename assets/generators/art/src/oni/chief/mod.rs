@@ -7,46 +7,77 @@ mod regalia;
 use super::{SKIN, body, clips, eyes, face, features, flesh, gear, on_neck, on_pair, skeleton};
 use crate::kit::{Colour, Shape, even_steps, hoop, lathe};
 use crate::model::{Material, Model};
-use crate::palette::{CRIMSON, GOLD, INK, WHITE};
+use crate::palette::{CRIMSON, GOLD, INK, VERDIGRIS, WHITE};
 
 const OLD_SKIN: Material = SKIN.coloured(Colour(0xc4222e));
 
 /// Outward, in degrees, to clear the horns.
 const CLUB_LEAN: f32 = 13.0;
 
+/// What sets one chief apart from the others.
+struct Costume {
+    name: &'static str,
+    /// Is given the bare head, and returns skinned shapes.
+    regalia: fn(&Shape) -> Shape,
+    weapon: Shape,
+    /// The armour and the hair are dyed these colours. With `None`, they are left as modelled.
+    dyes: Option<[Colour; 2]>,
+}
+
 /// The chief of the shrine's oni, in a general's crown.
 pub fn model() -> Model {
-    dressed("chief", |skull| on_neck(head::crown(skull)))
+    let regalia = |skull: &Shape| on_neck(head::crown(skull));
+    dressed(Costume { name: "chief", regalia, weapon: club(), dyes: None })
 }
 
 /// The chief of the mountain's oni, who bristles with ice.
 pub fn mountain() -> Model {
-    dressed("mountain_chief", |_| regalia::icicles())
+    dressed(Costume {
+        name: "mountain_chief",
+        regalia: |_| regalia::icicles(),
+        weapon: regalia::ice_club(),
+        dyes: Some([WHITE, regalia::ICE]),
+    })
 }
 
 /// The chief of the festival's oni, who wears a thunder god's ring of drums.
 pub fn festival() -> Model {
-    dressed("festival_chief", |_| regalia::drums())
+    dressed(Costume {
+        name: "festival_chief",
+        regalia: |_| regalia::drums(),
+        weapon: regalia::drumstick(),
+        dyes: Some([VERDIGRIS, GOLD]),
+    })
 }
 
-/// A chief in armour, with the ordinary oni's skeleton and clips. `regalia` is given the bare head,
-/// and returns the skinned shapes that set this chief apart.
-fn dressed(name: &'static str, regalia: fn(&Shape) -> Shape) -> Model {
+/// A chief in armour, with the ordinary oni's skeleton and clips.
+fn dressed(Costume { name, regalia, weapon, dyes }: Costume) -> Model {
+    // A little of the first colour shows through a dye, which keeps the lacing and the shading.
+    let dyed = |shape: Shape, dye: Option<Colour>| match dye {
+        Some(colour) => shape.blended_to(colour, |_| 0.85),
+        None => shape,
+    };
+    let armour_dye = dyes.map(|[armour, _]| armour);
+    let hair_dye = dyes.map(|[_, hair]| hair);
+
     let skull = face::head();
     let brows = face::brows(&skull).at(0.0, 0.0, 0.006).coloured(WHITE);
     Model::new(name)
         .with(OLD_SKIN, body::skin() + flesh(&skull))
-        .with(Material::LACQUER, features(&skull) + on_neck(head::horns()) + armour::plates())
+        .with(
+            Material::LACQUER,
+            features(&skull) + on_neck(head::horns()) + dyed(armour::plates(), armour_dye),
+        )
         .with(
             Material::MATT,
-            on_neck(head::mane() + head::whiskers(&skull))
+            on_neck(dyed(head::mane() + head::whiskers(&skull), hair_dye))
                 + on_pair(brows, skeleton::BROWS)
                 + armour::rope()
                 + gear::pelt(),
         )
         .with(
             Material::METAL,
-            gear::in_right_fist(club().rolled(CLUB_LEAN))
+            gear::in_right_fist(weapon.rolled(CLUB_LEAN))
                 + gear::bangles()
                 + regalia(&skull)
                 + armour::crest(),
