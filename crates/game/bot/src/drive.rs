@@ -11,7 +11,7 @@ use onigokko_sim::{Id, Sim, World, night, ticks};
 
 use crate::jump::Jump;
 use crate::plan::Plan;
-use crate::sight::{Seen, nearest};
+use crate::sight::{Seen, SeenEntity, nearest};
 use crate::steer::avoid_obstacles;
 use crate::style::Style;
 use crate::wheel;
@@ -31,7 +31,7 @@ const DELIVERY_MARGIN_SECONDS: f32 = 4.0;
 /// The offering box is itself an obstacle, so the car aims this many metres short of its centre.
 const DELIVERY_OFFSET: f32 = 0.25;
 /// A car that has moved less than this many metres between two checks is stuck.
-const LEAST_PROGRESS: f32 = 0.05;
+const LEAST_PROGRESS: f32 = 0.15;
 const CHECK_SECONDS: f32 = 1.2;
 /// How long a stuck car reverses for.
 const REVERSING_SECONDS: f32 = 0.5;
@@ -39,7 +39,8 @@ const REVERSING_SECONDS: f32 = 0.5;
 const FAILED_CHECKS_TO_RECALL: u32 = 3;
 /// The bot goes for the ramp only if it has this many seconds more than a delivery needs.
 const JUMP_SECONDS: f32 = 4.0;
-/// During a watch, the bot turns to the car only while no foe is within this many metres.
+/// During a watch, the bot turns to the car only while no foe is after a lantern, or within
+/// this many metres.
 const SAFE_DISTANCE: f32 = 3.5;
 
 /// Plans the driving. It remembers enough to notice that the car is stuck.
@@ -97,9 +98,11 @@ impl Driver {
     pub fn plan_refill(&mut self, world: &World, seen: &Seen) -> Option<Plan> {
         let here = world.pose(Id::PLAYER).spot();
         let is_dry = world.read::<Quiver>(Id::PLAYER)?.charged.is_empty();
-        let is_safe = seen.foes.iter().all(|foe| foe.spot().distance(here) > SAFE_DISTANCE)
-            && seen.fireballs.is_empty()
-            && seen.blows.is_empty();
+        let can_wait = |foe: &SeenEntity| {
+            foe.spot().distance(here) > SAFE_DISTANCE && foe.target_lantern.is_none()
+        };
+        let is_safe =
+            seen.foes.iter().all(can_wait) && seen.fireballs.is_empty() && seen.blows.is_empty();
         if !is_dry || !is_safe {
             return None;
         }
@@ -116,7 +119,9 @@ impl Driver {
     /// to its start if that does not free it.
     fn push_stick(&mut self, stick: Vec2, spot: Vec2, plan: &mut Plan) {
         self.check_progress(spot);
-        plan.controls.game_stick = if self.is_reversing() { Vec2::NEG_Y } else { stick };
+        // In reverse, the opposite lock goes on turning the car the way that it needs.
+        let reversing = Vec2::new(-stick.x, -1.0);
+        plan.controls.game_stick = if self.is_reversing() { reversing } else { stick };
         plan.controls.buttons.actions.set(RECALL, self.failed_checks >= FAILED_CHECKS_TO_RECALL);
     }
 

@@ -26,6 +26,7 @@ fn the_bot_wins_in_6_to_10_minutes_with_every_mechanic_and_its_night_replays() {
         "lent",
         "delivered",
         "blast",
+        "shattered",
         "stunt",
         "erupted",
         "stomped",
