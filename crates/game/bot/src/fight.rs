@@ -290,22 +290,21 @@ fn can_throw_at(world: &World, foe: SeenEntity, holds_fireball: bool, style: Sty
         && !would_teleport(world, style)
 }
 
-/// The fireball that will arrive soonest, unless it is going to miss.
+/// The fireball that will arrive soonest, among those that are not going to miss.
 fn incoming_fireball(seen: &Seen, eyes: Vec3) -> Option<&SeenFireball> {
     // This is the time until the fireball is closest to the head, if it flies in a straight line.
     let seconds_to_arrival = |fireball: &SeenFireball| {
         (eyes - fireball.pos).dot(fireball.velocity) / fireball.velocity.length_squared()
     };
-    let arriving = seen
-        .fireballs
+    // This is the horizontal distance from the fireball's line of flight to the head.
+    let miss = |fireball: &SeenFireball| {
+        (eyes - fireball.pos).reject_from(fireball.velocity).xz().length()
+    };
+    seen.fireballs
         .iter()
-        .filter(|fireball| FIREBALL_SECONDS.contains(&seconds_to_arrival(fireball)));
-    let soonest =
-        arriving.min_by(|a, b| seconds_to_arrival(a).total_cmp(&seconds_to_arrival(b)))?;
-
-    // This is the horizontal offset from the fireball's line of flight to the head.
-    let miss = (eyes - soonest.pos).reject_from(soonest.velocity).with_y(0.0);
-    if miss.length() > FIREBALL_MISS_DISTANCE { None } else { Some(soonest) }
+        .filter(|fireball| FIREBALL_SECONDS.contains(&seconds_to_arrival(fireball)))
+        .filter(|fireball| miss(fireball) <= FIREBALL_MISS_DISTANCE)
+        .min_by(|a, b| seconds_to_arrival(a).total_cmp(&seconds_to_arrival(b)))
 }
 
 /// Whether nothing blocks the line of sight from `eyes` to `point`.

@@ -9,7 +9,7 @@ use super::rules::Rules;
 use super::spawner::spawn;
 use crate::behaviour::cargo::{Cargo, Caught};
 use crate::behaviour::quiver::Quiver;
-use crate::{Id, Tick};
+use crate::{Id, Tick, state};
 
 /// The number of spirits that appear.
 const SPIRITS: usize = 3;
@@ -31,7 +31,9 @@ pub(super) fn step(rules: &Rules, tick: &mut Tick<'_>) {
         // A full car could catch nothing, so a load that is left from the gathering is used too.
         let is_dry = has_run_dry(tick);
         let has_caught = tick.events.of().any(|caught: Caught| caught.id == id);
-        if cargo.spirits > 0 && (has_caught || is_dry) {
+        // Spirits also drift into a parked car, which must not feed a player who never drives.
+        let is_driven = tick.world.activity(id).state == state::DRIVE;
+        if cargo.spirits > 0 && is_driven && (has_caught || is_dry) {
             let balls = cargo.spirits * balls_each;
             tick.world.update(Id::PLAYER, |quiver: &mut Quiver| quiver.fill(cargo.nature, balls));
             tick.world.update(id, Cargo::clear);

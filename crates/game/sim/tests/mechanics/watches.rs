@@ -216,6 +216,11 @@ fn a_player_who_runs_dry_in_a_watch_refills_by_catching_a_spirit() {
         world.get::<Quiver>(Id::PLAYER).unwrap().charged.len()
     });
     assert!(balls[0] >= 8 && balls[1] == 0, "{balls:?}");
+
+    let onto_the_car = things.replace("pos = [4, 0, -0.5]", "pos = [4, 0, 0]");
+    let rules = "spirit = 'wisp', refill = 8";
+    let mut parked = night(rules, "{ waves = { send = 'oni' } }", &onto_the_car, 1);
+    assert!(parked.wait(3.0).count("caught") > 0 && parked.count("refilled") == 0);
 }
 
 #[test]
