@@ -6,7 +6,7 @@ use onigokko_sim::behaviour::ball::Hit;
 use onigokko_sim::behaviour::bell::Muffled;
 use onigokko_sim::behaviour::blows::{Blows, Parried, Smashed};
 use onigokko_sim::behaviour::burst::Burst;
-use onigokko_sim::behaviour::cargo::{Caught, Delivered, Lent, Spilled};
+use onigokko_sim::behaviour::cargo::{Caught, Delivered, Lent, Refilled, Spilled};
 use onigokko_sim::behaviour::flame::{LanternLit, LanternOut};
 use onigokko_sim::behaviour::health::Defeated;
 use onigokko_sim::behaviour::hurl::{FIREBALL_COLOR, FireballBurst};
@@ -14,7 +14,7 @@ use onigokko_sim::behaviour::nature::Nature;
 use onigokko_sim::behaviour::shield::{Blocked, Shattered};
 use onigokko_sim::behaviour::spirit::Blast;
 use onigokko_sim::behaviour::stomp::Stomped;
-use onigokko_sim::night::{self, Arrived, Bonus, Enraged, Readied, Refilled, Source, Stolen};
+use onigokko_sim::night::{self, Arrived, Bonus, Enraged, Readied, Source, Stolen};
 use onigokko_sim::scene::Color;
 use onigokko_sim::{Id, Sim};
 

@@ -8,7 +8,7 @@ use onigokko_sim::behaviour::ball::{Ball, Hit};
 use onigokko_sim::behaviour::bell::{Attack, Muffled};
 use onigokko_sim::behaviour::blows::{Ducked, Parried, Smashed, WoundUp};
 use onigokko_sim::behaviour::burst::Burst;
-use onigokko_sim::behaviour::cargo::{Caught, Delivered, Lent, Spilled};
+use onigokko_sim::behaviour::cargo::{Caught, Delivered, Lent, Refilled, Spilled};
 use onigokko_sim::behaviour::flame::{LanternLit, LanternOut};
 use onigokko_sim::behaviour::follow::Follow;
 use onigokko_sim::behaviour::health::Defeated;
@@ -18,7 +18,7 @@ use onigokko_sim::behaviour::spirit::{Blast, Reaction, Spirit};
 use onigokko_sim::behaviour::stomp::Stomped;
 use onigokko_sim::behaviour::thrower::{Empty, Swapped, Thrown};
 use onigokko_sim::night::{
-    self, Arrived, Began, CharmTaken, Enraged, Readied, Refilled, Stage, Stolen, Taught,
+    self, Arrived, Began, CharmTaken, Enraged, Readied, Stage, Stolen, Taught,
 };
 use onigokko_sim::{DT, Id, Pose, Sim, state};
 

@@ -27,6 +27,13 @@ const TOUCHING_GAP: f32 = 0.01;
 /// The load is lost once the car is this many metres below its starting position.
 const SPILLING_DROP: f32 = 0.2;
 
+/// Event: the car `id` caught a spirit during a watch, and gave the player `balls` charged balls.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Refilled {
+    pub id: Id,
+    pub balls: u32,
+}
+
 /// Event: the car `id` caught a spirit at `pos`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Caught {

@@ -1,18 +1,18 @@
-//! Reads the score of a night from descriptions up to release 2822715, which had fewer sources of
-//! points.
+//! Reads the score of a night from descriptions up to release 2822715, which had no points for the
+//! car's stunts.
 
 use serde_json::Value;
-use strum::EnumCount;
 
-use crate::night::Source;
+/// The number of sources of points in those releases.
+const RELEASED_SOURCES: usize = 9;
 
-/// Gives each of a saved night's tallies zero points from the sources that it lacks.
+/// Adds zero points for stunts to the end of each of a saved night's tallies, if it lacks them.
 pub(crate) fn add_missing_sources(description: &mut Value) {
     for path in ["/resources/night/tally", "/resources/night/tally_at_checkpoint"] {
         if let Some(tally) = description.pointer_mut(path).and_then(Value::as_array_mut)
-            && tally.len() < Source::COUNT
+            && tally.len() == RELEASED_SOURCES
         {
-            tally.resize(Source::COUNT, 0.into());
+            tally.push(0.into());
         }
     }
 }

@@ -8,14 +8,13 @@ use hecs::Component;
 use serde::{Deserialize, Serialize};
 use strum::{EnumCount, VariantNames};
 
-use super::refill::Refilled;
 use super::stage::Stage;
 use crate::behaviour::ball::{Hit, Throw};
 use crate::behaviour::barrage::{Barrage, Erupted};
 use crate::behaviour::bell::Bell;
 use crate::behaviour::blows::{Blows, Ducked, Parried, Smashed};
 use crate::behaviour::car::Car;
-use crate::behaviour::cargo::{Cargo, Caught, Delivered, Lends, Lent, Offering};
+use crate::behaviour::cargo::{Cargo, Caught, Delivered, Lends, Lent, Offering, Refilled};
 use crate::behaviour::follow;
 use crate::behaviour::health::{Defeated, Health};
 use crate::behaviour::hurl::Hurl;

@@ -37,7 +37,6 @@ pub use course::{Night, Stolen};
 pub use fortune::{Fortune, Setbacks};
 pub use gong::Readied;
 pub use lesson::{Lesson, Showing, Taught};
-pub use refill::Refilled;
 pub use retry::RETRY_HOLD_TICKS;
 pub use rules::{DifficultyScale, Rules, Theme, Tuning};
 pub use score::Score;
@@ -47,7 +46,7 @@ pub use watch::Watch;
 
 use strum::VariantNames;
 
-use crate::behaviour::cargo::Cargo;
+use crate::behaviour::cargo::{Cargo, Refilled};
 use crate::behaviour::flame::Flame;
 use crate::behaviour::health::Health;
 use crate::behaviour::quiver::Quiver;

@@ -2,24 +2,15 @@
 //!
 //! Spirits then appear, and each one that the car catches becomes balls at once, with no delivery.
 
-use serde::{Deserialize, Serialize};
-
 use super::gathering::count_spirits;
 use super::rules::Rules;
 use super::spawner::spawn;
-use crate::behaviour::cargo::{Cargo, Caught};
+use crate::behaviour::cargo::{Cargo, Caught, Refilled};
 use crate::behaviour::quiver::Quiver;
 use crate::{Id, Tick, state};
 
 /// The number of spirits that appear.
 const SPIRITS: usize = 3;
-
-/// Event: the car `id` caught a spirit during a watch, and gave the player `balls` charged balls.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Refilled {
-    pub id: Id,
-    pub balls: u32,
-}
 
 /// Runs one tick of a watch: turns the cars' loads into balls, and spawns spirits if the player has
 /// no charged ball.
