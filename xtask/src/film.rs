@@ -9,7 +9,7 @@ use crate::workspace::{RELEASE_BUILD, Workspace, cargo_step, ensure_game_package
 
 const RECORD_NIGHT: &str = "sim shrine --bot --seed 1 --record";
 /// The part of the night that is filmed, in which the oni's chief closes in on the player.
-const FILM_OPTIONS: &str = "--at 405 --seconds 4.5 --size 560x315";
+const FILM_OPTIONS: &str = "--at 408 --seconds 4.5 --size 560x315";
 
 pub fn run(workspace: &Workspace) -> Result<()> {
     ensure_game_packages()?;
