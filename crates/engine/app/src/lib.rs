@@ -56,6 +56,8 @@ pub use onigokko_world::{
     Action, ActionOptions, Actions, Comfort, Command, DeviceInput, Difficulty, Hand, Input,
     Movement, NewGame, Stick, Turning, control,
 };
+// A game's own steps for test scripts.
+pub use onigokko_world::{Place, ScriptStep, Shooting, StepKind, StepPlan, StepStatus, StepTarget};
 // Running a simulation, as a test or a bot does.
 pub use onigokko_world::{Checkpoint, Sim, SnapshotError, invariants};
 // Maths, time, random numbers and pooled lists.

@@ -18,14 +18,18 @@ use crate::output::OutputKind;
 const MAX_PICTURE_SIDE: u32 = 8192;
 
 const SCRIPT_GUIDE: &str = "\
-A script is a TOML file of inputs, and of what must come of them:
+A script is a TOML file of what the player does, and of what must come of it:
 
   scene = \"{scene}\"
   seconds = 2
   input = [{ at = 0.5, jump = true }, { at = 0.6, jump = false }]
   expect = [{ event = \"jumped\", count = 1 }, { at = 2, entity = \"player\", state = \"grounded\" }]
 
-`{program} replay FILE --to-script OUT.toml` writes one from a recording.";
+In place of `input` it can have steps, which name things and so survive an edit to the scene:
+
+  step = [{ grab = \"key\" }, { place = \"lock\" }, { operate = \"door\", to = 90 }]
+
+`{program} replay FILE --to-test OUT.toml` writes the steps of a recording, and `--to-script` its exact inputs.";
 
 /// Which world `play` and `sim` run.
 #[derive(Args, Default, Clone)]
@@ -231,13 +235,16 @@ pub struct Test {
     /// Write the results as JUnit XML; - is standard output
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
+    /// Write a report of each script's steps, events and failures, with pictures, as one web page
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
     /// How many scripts run at once [default: one a core]
     #[arg(long, short, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
     /// Write each expected picture that is missing or differs
     #[arg(long)]
     pub update_pictures: bool,
-    /// Cut each failing script down to the few inputs that still fail it, as NAME.shrunk.toml
+    /// Cut each failing script down to the few inputs or steps that still fail it, as NAME.shrunk.toml
     #[arg(long)]
     pub shrink: bool,
 }
@@ -251,10 +258,13 @@ pub struct Diff {
     pub a: PathBuf,
     /// Another, of any of those
     pub b: PathBuf,
+    /// Compare only what happened, matching entities by name
+    #[arg(long)]
+    pub events: bool,
 }
 
 #[derive(Args)]
-#[command(group = ArgGroup::new("written").multiple(true).args(["trace", "record", "shot", "to_script"]).conflicts_with_all(["xr", "desktop"]))]
+#[command(group = ArgGroup::new("written").multiple(true).args(["trace", "record", "shot", "to_script", "to_test"]).conflicts_with_all(["xr", "desktop"]))]
 #[command(
     after_help = "While watching: space or A pauses, R or B steps, the left and right arrows seek, up and down set the speed, \
 and a right click or the left trigger frees the camera."
@@ -271,6 +281,9 @@ pub struct Replay {
     /// Write the recording as a script that gives the same run; - is standard output
     #[arg(long, value_name = "FILE")]
     pub to_script: Option<PathBuf>,
+    /// Write the recording as a test of steps, which survives edits to the scene; - is standard output
+    #[arg(long, value_name = "FILE", conflicts_with = "to_script")]
+    pub to_test: Option<PathBuf>,
     /// Only play it, and compare nothing
     #[arg(long)]
     pub no_verify: bool,
@@ -288,11 +301,16 @@ impl Replay {
         self.screen.xr || self.screen.desktop
     }
 
-    /// Every file that the replay will write, including the script of `--to-script`.
+    /// Every file that the replay will write, including any script.
     pub(crate) fn written_files(&self) -> Vec<(&PathBuf, OutputKind)> {
         let mut files = self.outputs.files(self.picture.shot.as_ref());
-        files.extend(self.to_script.iter().map(|path| (path, OutputKind::Report)));
+        files.extend(self.written_script().map(|path| (path, OutputKind::Report)));
         files
+    }
+
+    /// The script that `--to-script` or `--to-test` will write.
+    pub(crate) fn written_script(&self) -> Option<&PathBuf> {
+        self.to_script.as_ref().or(self.to_test.as_ref())
     }
 
     /// Whether the replay has no output and no screen, so that only its exit status matters.

@@ -11,7 +11,8 @@ use onigokko_world::rules::condition::{
 use onigokko_world::{Id, PrefabId, Scene, Sim, seconds_at};
 
 use crate::Script;
-use crate::script::{Expectation, Picture};
+use crate::expectation::{Expectation, Picture};
+use crate::failure::{Failure, Subject};
 
 /// The error for an expectation that could never fail, or whose time lies outside the run.
 #[derive(Debug, Clone)]
@@ -22,21 +23,6 @@ pub struct InvalidExpectation {
     pub cause: String,
     /// How to fix it.
     pub help: String,
-}
-
-/// An expectation that was not met.
-#[derive(Debug, Clone)]
-pub struct Failure {
-    /// The expectation's index in the script.
-    pub index: usize,
-    /// The line of the script on which the `[[expect]]` starts.
-    pub line: usize,
-    /// The tick at which the expectation failed.
-    pub tick: u64,
-    /// A description of what was expected.
-    pub expected: String,
-    /// A description of what was found instead.
-    pub actual: String,
 }
 
 /// One `[[expect]]` that has not yet passed or failed.
@@ -76,7 +62,9 @@ pub struct Checker<'a> {
     binder: SceneBinder,
     /// The prefabs of despawned entities, since a later event may still name such an entity.
     despawned: HashMap<Id, PrefabId>,
-    /// The expectations that have failed so far.
+    /// The failure of one of the script's steps, until its tick has been reached.
+    step_failure: Option<&'a Failure>,
+    /// The expectations and the step that have failed so far.
     pub failures: Vec<Failure>,
 }
 
@@ -180,6 +168,10 @@ impl<'a> Checker<'a> {
                 has_held: false,
             });
         }
+        for expectation in script.steps.iter().filter_map(|step| step.action.expectation()) {
+            let bind = |binder: &SceneBinder| binder.bound_copy(&expectation.condition);
+            validate_condition(expectation, &Vec::from_iter(binders.iter().map(bind)), &binders)?;
+        }
         // The earliest case goes last, so that it can be popped.
         waiting.sort_by_key(|case| std::cmp::Reverse((*case.ticks.start(), case.index)));
 
@@ -191,6 +183,7 @@ impl<'a> Checker<'a> {
             decided_count: 0,
             binder: binders.swap_remove(0),
             despawned: HashMap::new(),
+            step_failure: script.step_failure.as_ref(),
             failures: Vec::new(),
         })
     }
@@ -204,7 +197,7 @@ impl<'a> Checker<'a> {
             // the one at index `max` is the first too many.
             if let Some(&tick) = counted.get(events.count.max as usize) {
                 self.failures.push(Failure {
-                    index: case.index,
+                    subject: Subject::Expectation(case.index),
                     line: case.expectation.line,
                     tick,
                     expected: format!("{} {}", events.count, events.filter),
@@ -228,6 +221,16 @@ impl<'a> Checker<'a> {
         self.count_events(sim);
 
         let tick = sim.tick();
+        // The run ends at a step that cannot be done. What the script expected of the steps after
+        // that one is not checked, because it would only bury the cause.
+        if let Some(failure) = self.step_failure.take_if(|failure| failure.tick <= tick) {
+            self.stop_early();
+            self.open.clear();
+            self.waiting.clear();
+            self.failures.push(failure.clone());
+            self.decided_count += 1;
+        }
+
         // Open the expectations whose time has come. Each is then checked in every tick, until it
         // fails or its time is over.
         while let Some(case) = self.waiting.pop_if(|case| *case.ticks.start() <= tick) {
@@ -279,6 +282,20 @@ impl<'a> Checker<'a> {
     }
 }
 
+/// Plays `script` from `start`, and returns its earliest failure. Pictures are not compared. A script
+/// whose expectations are invalid gives an error.
+pub fn first_failure(script: &Script, start: &Sim) -> Result<Option<Failure>, InvalidExpectation> {
+    let mut sim = start.fork();
+    let last_tick = script.last_tick(sim.tick());
+    let mut checker = Checker::new(script, &sim)?;
+    checker.observe(&sim, &mut |_, _| Ok(()));
+    while sim.tick() < last_tick && checker.failures.is_empty() {
+        sim.step(&script.inputs.at(sim.tick()));
+        checker.observe(&sim, &mut |_, _| Ok(()));
+    }
+    Ok(checker.failures.into_iter().min_by_key(|failure| failure.tick))
+}
+
 /// Builds the index that finds, for an event, the counters whose filters might match it.
 fn index_by_event(counters: &[Counter]) -> FilterIndex {
     let mut index = FilterIndex::default();
@@ -320,7 +337,8 @@ impl Case<'_> {
             When::Throughout(_) => format!("{expected}, throughout {from:.2} s to {to:.2} s"),
             When::At(_) | When::End => expected,
         };
-        Some(Failure { index: self.index, line: self.expectation.line, tick, expected, actual })
+        let subject = Subject::Expectation(self.index);
+        Some(Failure { subject, line: self.expectation.line, tick, expected, actual })
     }
 
     /// Runs this expectation's checks for the current tick, and returns the first that fails. In

@@ -9,8 +9,9 @@ use crate::to_json;
 
 /// An entity's most informative fields, which are reported first and in this order.
 const LEADING_FIELDS: [&str; 7] = ["kind", "name", "pos", "pose", "yaw", "quat", "state"];
-/// Fields of an entity that are not compared, because they are derived from other fields.
-const DERIVED_FIELDS: [&str; 2] = ["previous", "prefab"];
+/// Fields of an entity that are not compared, because they are derived from other fields, or
+/// from its place in the scene's file.
+const DERIVED_FIELDS: [&str; 3] = ["id", "previous", "prefab"];
 /// Keys of a trace line that are compared separately (`entities`) or not at all.
 const SKIPPED_LINE_KEYS: [&str; 4] = ["entities", "hash", "tick", "t"];
 /// A reported value is truncated to this length.
@@ -45,12 +46,8 @@ pub(crate) fn differences_within(
 ) -> Vec<Difference> {
     let mut comparison = Comparison { is_partial, tolerance, found: Vec::new() };
 
-    let entities = lines.map(entities_by_id);
-    let all_ids = BTreeSet::from_iter(entities.iter().flat_map(BTreeMap::keys));
-    for id in all_ids {
-        let sides = entities.each_ref().map(|side| side.get(id).copied());
-        // The id is only used in the report, where an entity with no valid id is shown as 0.
-        comparison.compare_entity(id.unwrap_or(0), sides);
+    for sides in pair_entities(lines) {
+        comparison.compare_entity(sides);
     }
 
     for key in sorted_keys(lines, is_partial).filter(|key| !SKIPPED_LINE_KEYS.contains(key)) {
@@ -59,10 +56,45 @@ pub(crate) fn differences_within(
     comparison.found
 }
 
-/// The entities of a trace line, keyed by id. The key is `None` for an entity that has no valid id.
-fn entities_by_id(line: &Value) -> BTreeMap<Option<u64>, &Value> {
-    let entities = line["entities"].as_array().into_iter().flatten();
-    entities.map(|entity| (entity["id"].as_u64(), entity)).collect()
+/// Pairs each entity of one line with its counterpart in the other, in id order.
+///
+/// Entities are matched by name, because adding one to a scene shifts the ids of those after it.
+/// Those that share a name are matched in order, unless the two sides have different numbers of them.
+/// Their ids then show which are missing.
+fn pair_entities(lines: [&Value; 2]) -> Vec<[Option<&Value>; 2]> {
+    let mut by_name: BTreeMap<Option<&str>, [Vec<&Value>; 2]> = BTreeMap::new();
+    for (side, line) in lines.into_iter().enumerate() {
+        for entity in line["entities"].as_array().into_iter().flatten() {
+            by_name.entry(entity["name"].as_str()).or_default()[side].push(entity);
+        }
+    }
+
+    // An entity with no name, or whose name the other side lacks, can only be matched by its id.
+    let mut by_id: BTreeMap<Option<u64>, [Option<&Value>; 2]> = BTreeMap::new();
+    let mut pairs = Vec::new();
+    let has_unnamed = by_name.contains_key(&None);
+    for (name, [left, right]) in by_name {
+        if name.is_some() && left.len() == right.len() {
+            pairs.extend(left.into_iter().zip(right).map(|(a, b)| [Some(a), Some(b)]));
+            continue;
+        }
+        for (side, entities) in [left, right].into_iter().enumerate() {
+            for entity in entities {
+                by_id.entry(entity["id"].as_u64()).or_default()[side] = Some(entity);
+            }
+        }
+        if !has_unnamed {
+            pairs.extend(std::mem::take(&mut by_id).into_values());
+        }
+    }
+    pairs.extend(by_id.into_values());
+    pairs.sort_by_key(|&sides| id_of(sides));
+    pairs
+}
+
+/// The id of a pair of entities on the first side that has one. An entity with no valid id gives 0.
+fn id_of(sides: [Option<&Value>; 2]) -> u64 {
+    sides.iter().flatten().find_map(|entity| entity["id"].as_u64()).unwrap_or(0)
 }
 
 /// The keys of two JSON objects, in sorted order and without duplicates. With `only_shared`, a key
@@ -85,7 +117,8 @@ struct Comparison {
 impl Comparison {
     /// Notes the differences in one entity: that only one side has it, or else each field that
     /// differs, with the most informative first.
-    fn compare_entity(&mut self, id: u64, sides: [Option<&Value>; 2]) {
+    fn compare_entity(&mut self, sides: [Option<&Value>; 2]) {
+        let id = id_of(sides);
         let name = sides.iter().flatten().find_map(|entity| entity["name"].as_str());
         let name = name.map_or("an entity".into(), |name| to_json(&name));
         let owner = format!("{name} (id {id})");

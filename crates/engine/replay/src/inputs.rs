@@ -60,6 +60,15 @@ impl Inputs {
             .any(|(_, input)| Input { commands: Vec::new(), ..input.clone() } != Input::default())
     }
 
+    /// A copy that has the same commands, and no controls.
+    pub(crate) fn only_commands(&self) -> Self {
+        let with_commands = self.changes.iter().filter(|(_, input)| !input.commands.is_empty());
+        let stripped = with_commands.map(|(tick, input)| {
+            (*tick, Input { commands: input.commands.clone(), ..Input::default() })
+        });
+        Self { changes: stripped.collect() }
+    }
+
     /// The scenes that the inputs' commands load.
     pub(crate) fn scenes(&self) -> impl Iterator<Item = &Arc<Scene>> {
         let commands = self.changes.iter().flat_map(|(_, input)| &input.commands);

@@ -27,19 +27,27 @@
 mod checker;
 mod difference;
 mod escape;
+mod expectation;
+mod failure;
 mod inputs;
+mod narration;
 mod plot;
 pub mod recording;
 pub mod script;
 mod shrink;
+pub mod steps;
 mod trace;
+mod transcript;
 
-pub use checker::{Checker, Failure, InvalidExpectation};
+pub use checker::{Checker, InvalidExpectation};
 pub use difference::{Difference, differences};
 pub use escape::{escape_xml, to_json};
+pub use failure::{Failure, Subject};
 pub use inputs::Inputs;
+pub use narration::{NamedEvent, Narrator, event_differences};
 pub use plot::Plot;
 pub use recording::Recording;
 pub use script::Script;
 pub use shrink::{Progress, ScriptSize, Shrunk, shrink};
 pub use trace::{Entity, Extras, Trace, TraceLine};
+pub use transcript::{GeneratedTest, Transcript};

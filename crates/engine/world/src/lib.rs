@@ -61,6 +61,7 @@ pub use game::{
     Command, ENGINE_RULES, Game, Input, Outcome, Referee, Registry, Scene, Stages, StatusValues,
     Tick,
 };
+pub use game::{Place, ScriptStep, Shooting, StepKind, StepPlan, StepStatus, StepTarget};
 pub use glam;
 pub use input::{
     Action, ActionOptions, Actions, Comfort, DeviceInput, Difficulty, Hand, Movement, NewGame,

@@ -1,19 +1,16 @@
 //! The bot's body: a head that takes time to turn, an aim that drifts, a crouch, and hands.
 
-use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{Quat, Vec2, Vec3};
 use onigokko_sim::behaviour::assist::low_arc;
 use onigokko_sim::behaviour::quiver::belt_slot;
-use onigokko_sim::math::{approach, turn_between, yaw_of};
+use onigokko_sim::math::approach;
 use onigokko_sim::player::Player;
+use onigokko_sim::player::steering::{turn_head, yaw_and_pitch};
 use onigokko_sim::{DT, Hand, Input, Pose, Random};
 
 use crate::plan::{HandUse, Plan};
 use crate::style::Style;
 
-/// The head's top turning speed, in radians per second.
-const FASTEST_TURN: f32 = 200_f32.to_radians();
-/// The head turns at this multiple of the remaining angle per second, so it eases onto a target.
-const TURN_EASING: f32 = 8.0;
 /// The time constant with which the aiming error decays, in seconds.
 const ERROR_DECAY_SECONDS: f32 = 0.6;
 /// The largest random change to the aiming error in one tick, in radians. Together with the decay,
@@ -72,7 +69,8 @@ impl Body {
         // it.
         let to_target = plan.look_at.map(|target| play_from_world.transform(target) - eyes);
         if let Some(to_target) = to_target {
-            self.turn_head(to_target);
+            let wanted = yaw_and_pitch(to_target) + self.aim_error;
+            self.head_angles = turn_head(self.head_angles, wanted);
         }
         let head = Pose::new(eyes, self.head_angles.x, self.head_angles.y);
         if !style.has_hands() {
@@ -99,15 +97,6 @@ impl Body {
         let max_noise = ERROR_NOISE * style.clumsiness();
         let noise = Vec2::new(random.within(max_noise), random.within(max_noise));
         self.aim_error = self.aim_error * (1.0 - DT / ERROR_DECAY_SECONDS) + noise;
-    }
-
-    /// Turns the head one tick towards `direction`, plus the aiming error. It slows as it gets
-    /// near.
-    fn turn_head(&mut self, direction: Vec3) {
-        let wanted = yaw_and_pitch(direction) + self.aim_error;
-        let remaining =
-            Vec2::new(turn_between(self.head_angles.x, wanted.x), wanted.y - self.head_angles.y);
-        self.head_angles += (remaining * TURN_EASING).clamp_length_max(FASTEST_TURN) * DT;
     }
 
     /// Moves the right hand one tick towards the position that `hand_use` calls for, and returns
@@ -152,9 +141,4 @@ fn idle_left_hand(level_head: Pose) -> Hand {
     let pos = level_head.transform(AT_THE_SIDE);
     let rot = level_head.rot * Quat::from_rotation_x(IDLE_HAND_PITCH);
     Hand { pose: Pose { pos, rot }, velocity: Vec3::ZERO }
-}
-
-/// The yaw (x) and pitch (y) of `direction`, in radians.
-fn yaw_and_pitch(direction: Vec3) -> Vec2 {
-    Vec2::new(yaw_of(direction.xz()), libm::atan2f(direction.y, direction.xz().length()))
 }

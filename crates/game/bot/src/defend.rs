@@ -7,11 +7,11 @@ use std::ops::Range;
 use glam::Vec2;
 use onigokko_sim::behaviour::bell::Bell;
 use onigokko_sim::controls::ATTACK;
+use onigokko_sim::player::steering::avoid_obstacles;
 use onigokko_sim::{Id, Random, Sim, World};
 
-use crate::plan::Plan;
+use crate::plan::{FIGHT_LOOK_AHEAD, Plan};
 use crate::sight::{Seen, SeenBlow, nearest};
-use crate::steer::{FIGHT_LOOK_AHEAD, avoid_obstacles};
 use crate::style::Style;
 
 /// Seconds before a shockwave arrives at which the bot jumps. A negative lead is a jump too late.

@@ -1,20 +1,20 @@
 //! Driving the car during a gathering: catching spirits, picking up a nature, and delivering.
 
 use glam::Vec2;
+use onigokko_sim::autopilot::{Recovery, wheel};
 use onigokko_sim::behaviour::car::Car;
 use onigokko_sim::behaviour::cargo::{Cargo, Offering};
 use onigokko_sim::behaviour::momentum::Momentum;
 use onigokko_sim::behaviour::nature::Nature;
 use onigokko_sim::behaviour::quiver::Quiver;
 use onigokko_sim::controls::RECALL;
+use onigokko_sim::player::steering::avoid_obstacles;
 use onigokko_sim::{Id, Sim, World, night, ticks};
 
 use crate::jump::Jump;
 use crate::plan::Plan;
 use crate::sight::{Seen, SeenEntity, nearest};
-use crate::steer::avoid_obstacles;
 use crate::style::Style;
-use crate::wheel;
 
 /// The bot walks to within this many metres of the car's starting position before it drives.
 const WATCHING_DISTANCE: f32 = 1.8;
@@ -30,13 +30,6 @@ const DETOUR_DISTANCE: f32 = 0.5;
 const DELIVERY_MARGIN_SECONDS: f32 = 4.0;
 /// The offering box is itself an obstacle, so the car aims this many metres short of its centre.
 const DELIVERY_OFFSET: f32 = 0.25;
-/// A car that has moved less than this many metres between two checks is stuck.
-const LEAST_PROGRESS: f32 = 0.15;
-const CHECK_SECONDS: f32 = 1.2;
-/// How long a stuck car reverses for.
-const REVERSING_SECONDS: f32 = 0.5;
-/// After this many failed checks in a row, the bot recalls the car to its start.
-const FAILED_CHECKS_TO_RECALL: u32 = 3;
 /// The bot goes for the ramp only if it has this many seconds more than a delivery needs.
 const JUMP_SECONDS: f32 = 4.0;
 /// During a watch, the bot turns to the car only while no foe is after a lantern, or within
@@ -46,9 +39,7 @@ const SAFE_DISTANCE: f32 = 3.5;
 /// Plans the driving. It remembers enough to notice that the car is stuck.
 #[derive(Default)]
 pub struct Driver {
-    last_checked_at: Vec2,
-    ticks_since_check: u32,
-    failed_checks: u32,
+    recovery: Recovery,
     jump: Jump,
 }
 
@@ -118,29 +109,8 @@ impl Driver {
     /// Puts `stick` into `plan`, unless the car at `spot` is stuck. It then reverses, and is recalled
     /// to its start if that does not free it.
     fn push_stick(&mut self, stick: Vec2, spot: Vec2, plan: &mut Plan) {
-        self.check_progress(spot);
-        // In reverse, the opposite lock goes on turning the car the way that it needs.
-        let reversing = Vec2::new(-stick.x, -1.0);
-        plan.controls.game_stick = if self.is_reversing() { reversing } else { stick };
-        plan.controls.buttons.actions.set(RECALL, self.failed_checks >= FAILED_CHECKS_TO_RECALL);
-    }
-
-    /// Counts a tick of driving. Every `CHECK_SECONDS`, it checks whether the car, now at `spot`,
-    /// has moved since the last check. `failed_checks` counts the checks in a row at which it had
-    /// not.
-    fn check_progress(&mut self, spot: Vec2) {
-        self.ticks_since_check += 1;
-        if self.ticks_since_check > ticks(CHECK_SECONDS) {
-            let is_stuck = spot.distance(self.last_checked_at) < LEAST_PROGRESS;
-            self.failed_checks = if is_stuck { self.failed_checks + 1 } else { 0 };
-            self.last_checked_at = spot;
-            self.ticks_since_check = 0;
-        }
-    }
-
-    /// Whether the car was stuck at the last check, and is still backing away.
-    fn is_reversing(&self) -> bool {
-        self.failed_checks > 0 && self.ticks_since_check < ticks(REVERSING_SECONDS)
+        plan.controls.game_stick = self.recovery.correct(stick, spot);
+        plan.controls.buttons.actions.set(RECALL, self.recovery.has_failed());
     }
 }
 

@@ -8,12 +8,12 @@ use onigokko_sim::behaviour::quiver::Quiver;
 use onigokko_sim::behaviour::thrower::Thrower;
 use onigokko_sim::controls::SWAP;
 use onigokko_sim::player::hands::Side;
+use onigokko_sim::player::steering::avoid_obstacles;
 use onigokko_sim::space::{Category, Mask};
 use onigokko_sim::{Id, Random, Sim, World, ticks};
 
-use crate::plan::{HandUse, Plan};
+use crate::plan::{FIGHT_LOOK_AHEAD, HandUse, Plan};
 use crate::sight::{Seen, SeenEntity, SeenFireball};
-use crate::steer::{FIGHT_LOOK_AHEAD, avoid_obstacles};
 use crate::style::Style;
 
 /// The bot usually waits until a foe is within this many metres before it throws.

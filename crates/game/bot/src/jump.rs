@@ -1,14 +1,13 @@
 //! The bot's jump off the ramp, which makes a load worth more balls.
 
 use glam::{Vec2, Vec3Swizzles};
+use onigokko_sim::autopilot::wheel;
 use onigokko_sim::behaviour::car::Car;
 use onigokko_sim::behaviour::cargo::Cargo;
 use onigokko_sim::behaviour::stunt::Trick;
+use onigokko_sim::player::steering::avoid_obstacles;
 use onigokko_sim::space::{Body, Shape};
 use onigokko_sim::{Id, Pose, World, ticks};
-
-use crate::steer::avoid_obstacles;
-use crate::wheel;
 
 /// The bot gives up on the jump after this long.
 const PATIENCE_TICKS: u32 = ticks(6.0);

@@ -16,14 +16,12 @@ mod fight;
 mod jump;
 mod plan;
 mod sight;
-mod steer;
 mod style;
-mod wheel;
 
 use glam::Vec2;
 use onigokko_sim::controls::ATTACK;
-use onigokko_sim::math::heading;
 use onigokko_sim::night::{self, Stage};
+use onigokko_sim::player::steering::walk_stick;
 use onigokko_sim::{Input, Random, Sim, ticks};
 use plan::Plan;
 pub use style::Style;
@@ -79,10 +77,7 @@ impl Bot {
 
         // Walking and driving share one stick, so the bot cannot do both at once.
         if plan.controls.game_stick == Vec2::ZERO && self.style.walks() {
-            // The plan's direction is in world space, but the stick's axes are the head's right and
-            // forward.
-            let forward = heading((player.world_from_play * input.head).yaw());
-            plan.controls.walk = Vec2::new(plan.walk.dot(forward.perp()), plan.walk.dot(forward));
+            plan.controls.walk = walk_stick(player.world_from_play * input.head, plan.walk);
         }
         Input { controls: plan.controls, ..input }
     }

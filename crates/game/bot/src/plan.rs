@@ -15,6 +15,9 @@ pub struct Plan {
     pub hand: HandUse,
 }
 
+/// How far ahead the bot looks for obstacles while it walks in a fight, in metres.
+pub const FIGHT_LOOK_AHEAD: f32 = 0.9;
+
 /// What the main hand does.
 #[derive(Default, Clone, Copy, PartialEq)]
 pub enum HandUse {

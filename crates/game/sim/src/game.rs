@@ -6,8 +6,8 @@ use crate::behaviour::{
 };
 use crate::migrations::{put_away_global, rules_3, short_tallies};
 use crate::{
-    Game, Registry, Tick, category, controls, event_needs, kinds, night, panels, physics, player,
-    put_away, race, returning, state,
+    Game, Registry, Tick, autopilot, category, controls, event_needs, kinds, night, panels,
+    physics, player, put_away, race, returning, state,
 };
 
 /// The game, as the engine sees it.
@@ -46,6 +46,7 @@ impl Game for Onigokko {
         stunt::register(game);
         night::register(game);
         race::register(game);
+        autopilot::register(game);
         returning::register(game);
         put_away::register(game);
         event_needs::register(game);

@@ -7,6 +7,7 @@
 //! this crate.
 #![forbid(unsafe_code)]
 
+pub mod autopilot;
 pub mod behaviour;
 pub mod category;
 pub mod controls;

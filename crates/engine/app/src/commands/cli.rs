@@ -102,7 +102,7 @@ pub enum Command {
     Sim(Simulate),
     /// Run scripts and check their expectations
     Test(Test),
-    /// Verify a recording, watch it, or turn it into a script
+    /// Verify a recording, watch it, or turn it into a test
     Replay(Replay),
     /// Name the first entity and field in which two traces, recordings or scripts differ
     Diff(Diff),

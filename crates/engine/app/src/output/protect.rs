@@ -13,8 +13,9 @@ use crate::failure::{Failure, Result};
 
 /// The number of bytes read from the start of a file to identify it.
 const SAMPLE_BYTES: u64 = 1 << 20;
-/// The first bytes of a trace, a JUnit file, a plot and a film. These may be overwritten.
-const REPORT_SIGNATURES: [&[u8]; 4] = [b"{\"tick\"", b"<?xml", b"<svg", b"GIF8"];
+/// The first bytes of a trace, a JUnit file, a test report, a plot and a film. These may be overwritten.
+const REPORT_SIGNATURES: [&[u8]; 5] =
+    [b"{\"tick\"", b"<?xml", b"<!DOCTYPE html>", b"<svg", b"GIF8"];
 /// The first bytes of WAV or WebP, Ogg, JPEG and KTX2 files. No command writes any of these.
 const MEDIA_SIGNATURES: [&[u8]; 4] = [b"RIFF", b"OggS", b"\xff\xd8\xff", b"\xabKTX"];
 

@@ -54,7 +54,7 @@ impl Scripted {
     /// simulation that it starts from. The command-line options in `world` override the script's
     /// own.
     ///
-    /// Unlike [`Self::load`], this does not run the script's bot.
+    /// Unlike [`Self::load`], this does not run the script's bot. Its steps are performed in both cases.
     pub fn load_without_running_bot(
         app: &'static App,
         path: Option<&Path>,
@@ -79,6 +79,10 @@ impl Scripted {
         let stage = world.stage.or(script.stage);
         check_stage(start.scene(), stage)?;
         script.begin_with(&start, world.difficulty.or(script.difficulty), stage);
+        script.perform_steps(&start, &mut || !stop::requested());
+        if !script.steps.is_empty() {
+            stop::check(|| "the steps were not all performed".into())?;
+        }
 
         // List every file and scene that the script uses, including the recording that it starts
         // from.

@@ -8,6 +8,8 @@ use onigokko_world::scene::keys::{
 };
 use onigokko_world::{Difficulty, Movement, Registry, Turning, key_table};
 
+use crate::expectation::EXPECT;
+
 /// The newest version of the script format.
 pub(super) const VERSION: u64 = 1;
 /// The limit on each component of a hand's velocity, in metres per second.
@@ -42,6 +44,8 @@ key_table! {
         bot: Raw = Raw(|| Schema::Flag.or(BOT.schema())),
         /// What the player does. Each value holds until it is set again
         input: Raw = Raw(|| Schema::list(with_scene_choice(INPUT.schema()))),
+        /// What the player does, as steps that name things. They are performed in order
+        step: Raw = Raw(|| Schema::list(Schema::Named("step"))),
         /// The checks that the run must pass
         expect: Raw = Raw(|| Schema::list(EXPECT.schema().with(condition_keys()))),
     }
@@ -50,12 +54,6 @@ key_table! {
     pub(super) const BOT: BotKeys = "bot" {
         /// Something that the bot never does, as a handicap
         never: String = Text,
-    }
-
-    /// An `[[expect]]`, apart from its condition.
-    pub(super) const EXPECT: ExpectKeys = "expect" {
-        /// A PNG file that the player's view must match
-        picture: String = Text,
     }
 
     /// The keys that choose a scene, at the top level or in an `[[input]]`.

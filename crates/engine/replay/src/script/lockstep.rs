@@ -1,16 +1,21 @@
 //! Lets another program drive the simulation in lockstep, by sending one line of JSON at a time.
 
+use glam::Vec3;
 use onigokko_document::{Value, quoted, read_text};
+use onigokko_world::control::Controls;
 use onigokko_world::{Comfort, Input, LONGEST_RUN_SECONDS, Sim, seconds_at, tick_at};
 use serde_json::Value as Json;
 
 use super::input::Change;
 use super::scene::Reload;
+use crate::steps::{self, Step};
 
 /// One parsed and validated line from the controlling program.
 pub struct Request {
     /// The path at which to save a picture of the current tick, before any ticks are run.
     pub shot: Option<String>,
+    /// The step to perform, in place of a change and a number of ticks.
+    pub step: Option<Step>,
     change: Change,
     /// How many ticks to run after the change is applied.
     ticks: u64,
@@ -27,12 +32,15 @@ pub struct Lockstep {
 }
 
 impl Request {
-    /// Parses a JSON object that has the keys of a script's `[[input]]`, plus `ticks` and `shot`.
+    /// Parses a JSON object that has the keys of a script's `[[input]]`, plus `ticks` and `shot`,
+    /// or else `step`.
     /// An error is a message to send back to the controlling program.
     pub fn parse(line: &[u8], sim: &Sim, reload: Reload<'_>) -> Result<Self, String> {
         // Converting the line to TOML lets it share the parser and the error messages of scripts.
         let toml = line_to_toml(line)?;
         let request = read_text(&toml, |table| {
+            let step = table
+                .optional("step", |value| steps::read::read(value, 1, &sim.scene().registry))?;
             let change = Change::read(table, reload, &sim.scene().registry)?;
             if let Some(at) = table.peek("at")
                 && change.tick < sim.tick()
@@ -44,7 +52,7 @@ impl Request {
             let max_ticks = tick_at(LONGEST_RUN_SECONDS);
             let ticks = table.optional("ticks", |value| value.whole(0..=max_ticks))?.unwrap_or(1);
             let shot = table.optional("shot", Value::text)?.map(str::to_owned);
-            Ok(Self { shot, change, ticks })
+            Ok(Self { shot, step, change, ticks })
         });
         request.map_err(|fault| fault.to_string())
     }
@@ -58,6 +66,9 @@ fn line_to_toml(line: &[u8]) -> Result<String, String> {
     let Json::Object(fields) = json else {
         return Err("this line is not an object; write {} for one tick".into());
     };
+    if fields.contains_key("step") && fields.keys().any(|key| key != "step" && key != "shot") {
+        return Err("a line with `step` can have no other key but `shot`".into());
+    }
     fields.iter().map(|(key, value)| Ok(toml_entry(key, value)? + "\n")).collect()
 }
 
@@ -109,6 +120,25 @@ impl Lockstep {
             // apply once.
             Some(std::mem::replace(&mut self.next_input, self.held_input.clone()))
         })
+    }
+
+    /// The values that hold at present.
+    pub fn held(&self) -> &Input {
+        &self.held_input
+    }
+
+    /// Takes `played`, a step's input, as the next tick's. Its poses and grips then hold until a
+    /// request changes them. Returns it with any commands that were waiting for that tick.
+    pub fn adopt(&mut self, played: Input) -> Input {
+        let mut held = played.clone();
+        held.controls = Controls::default();
+        held.controls.buttons.grab = played.controls.buttons.grab;
+        for hand in [&mut held.left, &mut held.right].into_iter().flatten() {
+            hand.velocity = Vec3::ZERO;
+        }
+        self.held_input = held.clone();
+        let waiting = std::mem::replace(&mut self.next_input, held);
+        Input { commands: waiting.commands, ..played }
     }
 
     /// Applies `change` to the next tick, keeping any commands and interruption that were waiting.

@@ -3,7 +3,7 @@
 use onigokko_document::{Fault, Table, Value};
 use onigokko_world::ControlScheme;
 
-use super::expect::Expectation;
+use crate::expectation::Expectation;
 
 /// Every test that release 2822715 generated counts each of these events, whatever its scene contains.
 const ALWAYS_COUNTED: [&str; 4] = ["contact", "fired", "sounded", "spawned"];

@@ -2,30 +2,32 @@
 //!
 //! Each input value holds until it is set again. docs/scripts.md describes the format.
 
-mod expect;
 mod input;
 mod keys;
 mod lockstep;
 mod migration;
 mod outcome;
+mod perform;
 mod scene;
 mod setting;
 mod write;
 
-pub(crate) use expect::{Expectation, Picture};
 use keys::{BOT, SCENE_CHOICE, SCRIPT, VERSION};
 pub use lockstep::{Lockstep, Request};
 use onigokko_document::{Error, Fault, LongList, Table, Value};
 use onigokko_world::scene::keys::TableSchema;
 use onigokko_world::{Command, Difficulty, Input, NewGame, Registry, Sim, TICKS_PER_SECOND};
+pub use perform::StepSpan;
 pub use scene::{ModelFile, Reload, SceneChoice};
 pub(crate) use setting::{ChangeTracker, Setting};
 pub use write::{ScriptWriter, changed_keys};
 
-use crate::Inputs;
+use crate::expectation::{self, Expectation};
+use crate::steps::{self, Step};
+use crate::{Failure, Inputs};
 
 /// The top-level keys that only scripts have, which tell a script file from a scene file.
-pub const SCRIPT_ONLY_KEYS: [&str; 12] = [
+pub const SCRIPT_ONLY_KEYS: [&str; 13] = [
     SCENE_CHOICE.scene.name,
     SCENE_CHOICE.scene_text.name,
     SCRIPT.start.name,
@@ -37,6 +39,7 @@ pub const SCRIPT_ONLY_KEYS: [&str; 12] = [
     SCRIPT.difficulty.name,
     SCRIPT.bot.name,
     SCRIPT.input.name,
+    SCRIPT.step.name,
     SCRIPT.expect.name,
 ];
 /// A game that the bot has neither won nor lost after this long is assumed never to end.
@@ -66,20 +69,29 @@ pub struct Script {
     pub bot: Option<Option<String>>,
     /// The input of each tick.
     pub inputs: Inputs,
+    /// The steps, which [`Self::perform_steps`] turns into inputs.
+    pub steps: Vec<Step>,
+    /// When each step was performed. The list ends early if a step failed.
+    pub step_spans: Vec<StepSpan>,
+    /// The step that could not be done, if there was one.
+    pub step_failure: Option<Failure>,
     pub(crate) expectations: Vec<Expectation>,
-    /// The tick at which the run ends, from the `seconds` key.
+    /// The tick at which the run ends, from the `seconds` key or from a trial run.
     pub(crate) end_tick: Option<u64>,
+    /// The tick that the `seconds` key gives.
+    pub(crate) stated_end_tick: Option<u64>,
 }
 
 impl Script {
-    /// Whether the script has any `[[expect]]`.
+    /// Whether the script has anything that could fail: an `[[expect]]` or a step.
     pub fn expects_anything(&self) -> bool {
-        !self.expectations.is_empty()
+        !self.expectations.is_empty() || !self.steps.is_empty()
     }
 
     /// Describes the tables of a script for `game`, apart from the game's own controls.
-    pub fn tables(game: &Registry) -> [TableSchema; 2] {
-        keys::tables(game)
+    pub fn tables(game: &Registry) -> [TableSchema; 3] {
+        let [script, begin] = keys::tables(game);
+        [script, begin, steps::read::schema(game)]
     }
 
     /// Parses a script for a game. `name` identifies the file in error messages, and `reload` loads
@@ -110,6 +122,13 @@ impl Script {
                 Err(fault.help("keep one; beside the bot, an input can only do what happens once, such as `begin`"))
             })?;
         }
+        if !script.steps.is_empty() && (script.bot.is_some() || script.inputs.has_controls()) {
+            let rival = if script.bot.is_some() { "the bot" } else { "`[[input]]`" };
+            file.read::<()>(|table| {
+                let fault = SCRIPT.step.require(table)?.fault(format!("the steps and {rival} would both play"));
+                Err(fault.help("keep one; beside steps, an input can only do what happens once, such as `begin`"))
+            })?;
+        }
         Ok(script)
     }
 
@@ -130,7 +149,9 @@ impl Script {
 
         let end_tick = SCRIPT.seconds.read(table)?;
         let expect_tables = SCRIPT.expect.get(table).into_iter().flat_map(Value::items);
-        let read_expectation = |value| expect::read(value, file.line(value), end_tick, game);
+        let read_expectation = |value| expectation::read(value, file.line(value), end_tick, game);
+        let step_tables = SCRIPT.step.get(table).into_iter().flat_map(Value::items);
+        let read_step = |value| steps::read::read(value, file.line(value), game);
         let script = Self {
             scene: SceneChoice::read(table)?,
             start: SCRIPT.start.read(table)?,
@@ -141,8 +162,12 @@ impl Script {
             stage: input::read_stage(table, game)?,
             bot: table.optional(SCRIPT.bot.name, read_bot)?.flatten(),
             inputs: Inputs::default(),
+            steps: step_tables.map(read_step).collect::<Result<_, _>>()?,
+            step_spans: Vec::new(),
+            step_failure: None,
             expectations: expect_tables.map(read_expectation).collect::<Result<_, _>>()?,
             end_tick,
+            stated_end_tick: end_tick,
         };
 
         // `start` names a recording to start from. It supplies the seed, so it conflicts with

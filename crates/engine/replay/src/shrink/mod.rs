@@ -4,13 +4,16 @@
 //! the same run without inputs passes. If the original also fails without inputs, the shorter run
 //! must instead report exactly the same actual value as the original.
 
+mod result;
+mod steps;
 mod trial;
 
 use onigokko_world::{Sim, TICKS_PER_SECOND};
+pub use result::{Progress, ScriptSize, Shrunk};
 use trial::Trial;
 
-use crate::script::Expectation;
-use crate::{Checker, Failure, Script};
+use crate::expectation::Expectation;
+use crate::{Checker, Failure, Script, Subject};
 
 const SECOND: u64 = TICKS_PER_SECOND as u64;
 /// The ticks that one search may simulate. Counting ticks instead of measuring time gives every
@@ -24,31 +27,6 @@ const STARTUP_COST_TICKS: u64 = 20;
 const FEW_ENTRIES: usize = 12;
 /// The longest time between such a snapshot and the failure.
 const MAX_SNAPSHOT_LEAD_TICKS: u64 = 32 * SECOND;
-
-/// A smaller script that fails in the same way as the original.
-pub struct Shrunk {
-    /// The script's text, without the keys that give its scene and starting state.
-    pub text: String,
-    /// The state that the script starts from, if that differs from the original's start.
-    pub start: Option<Sim>,
-    /// The size of this script.
-    pub size: ScriptSize,
-    /// The size of the original run, up to its failure.
-    pub original_size: ScriptSize,
-}
-
-/// The two measures of a script that shrinking reduces.
-#[derive(Debug, Clone, Copy)]
-pub struct ScriptSize {
-    /// The number of `input` entries.
-    pub entries: usize,
-    /// The number of ticks that the script runs.
-    pub ticks: u64,
-}
-
-/// Called before each attempt with the ticks and entries of the best script so far. Returning `false`
-/// stops the search.
-pub type Progress<'a> = &'a mut dyn FnMut(u64, usize) -> bool;
 
 /// A search for the smallest failing trial from one starting state.
 struct Search<'a, 'p> {
@@ -77,11 +55,17 @@ pub fn shrink(
     failure: &Failure,
     progress: Progress<'_>,
 ) -> Result<Shrunk, &'static str> {
-    let expectation = &script.expectations[failure.index];
-    let registry = &start.scene().registry;
-    if expectation.picture.is_some() {
+    let expectation = match failure.subject {
+        Subject::Expectation(index) => Some(&script.expectations[index]),
+        Subject::Condition | Subject::Action => None,
+    };
+    if expectation.is_some_and(|expectation| expectation.picture.is_some()) {
         return Err("any change to its inputs changes a picture");
     }
+    let Some(expectation) = expectation.filter(|_| script.steps.is_empty()) else {
+        return steps::shrink(script, start, failure, expectation, progress);
+    };
+    let registry = &start.scene().registry;
 
     // A trial is a candidate script. The first is the original, cut off where it failed.
     let original =

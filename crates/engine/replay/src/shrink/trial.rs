@@ -6,7 +6,8 @@ use std::ops::{Range, RangeInclusive};
 use onigokko_world::rules::condition::When;
 use onigokko_world::{Input, Registry, seconds_at, tick_at};
 
-use crate::script::{ChangeTracker, Expectation, SceneChoice, Setting};
+use crate::expectation::Expectation;
+use crate::script::{ChangeTracker, SceneChoice, Setting};
 use crate::{Inputs, Script};
 
 /// The inputs of a run that has a single expectation.
@@ -158,13 +159,23 @@ impl Trial {
     /// Formats the trial as a script, without the keys that give its scene and starting state.
     pub fn text(&self, expectation: &Expectation, registry: &Registry) -> String {
         let mut text = format!("seconds = {}\n", shortest_seconds(self.last_tick));
-        if !self.changes.is_empty() {
-            let lines = String::from_iter(self.tables().map(|table| input_line(table, registry)));
-            text += &format!("input = [\n{lines}]\n");
-        }
-        let time = time_entry(&self.when);
-        text + &format!("expect = [{{ {time}{} }}]\n", expectation.untimed_toml)
+        text += &self.input_list(registry);
+        text + &expect_list(expectation, &self.when)
     }
+
+    /// Formats the trial's changes as a script's `input` list, or as nothing if there are none.
+    pub fn input_list(&self, registry: &Registry) -> String {
+        if self.changes.is_empty() {
+            return String::new();
+        }
+        let lines = String::from_iter(self.tables().map(|table| input_line(table, registry)));
+        format!("input = [\n{lines}]\n")
+    }
+}
+
+/// Formats a script's `expect` list, with `expectation` checked at `when` as its only entry.
+pub fn expect_list(expectation: &Expectation, when: &When) -> String {
+    format!("expect = [{{ {}{} }}]\n", time_entry(when), expectation.untimed_toml)
 }
 
 /// Formats the changes of one table as a line of the `input` array.

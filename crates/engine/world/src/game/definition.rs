@@ -12,6 +12,7 @@ use onigokko_document::{Fault, Table};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::script_step::{Shooting, StepKind};
 use super::status::{Outcome, StatusValues};
 use crate::activity::State;
 use crate::input::{Intent, MAX_KEY_NAME_BYTES, PanelKeys, Side};
@@ -216,6 +217,8 @@ pub struct Registry {
     pub(super) links: Vec<Link>,
     stages: Option<Stages>,
     lessons: &'static [&'static str],
+    script_steps: Vec<StepKind>,
+    shooting: Option<Shooting>,
     statuses: Vec<Status>,
     event_needs: Vec<(&'static str, SceneTest)>,
     upgrade: Upgrade,
@@ -256,6 +259,8 @@ impl Registry {
             links: Vec::new(),
             stages: None,
             lessons: &[],
+            script_steps: Vec::new(),
+            shooting: None,
             statuses: Vec::new(),
             event_needs: Vec::new(),
             upgrade: |_, _, _| None,
@@ -516,6 +521,32 @@ impl Registry {
     #[doc(hidden)]
     pub fn lessons(&self) -> &'static [&'static str] {
         self.lessons
+    }
+
+    /// Adds a step that test scripts can use.
+    pub fn script_step(&mut self, kind: StepKind) -> &mut Self {
+        let is_new = self.script_steps.iter().all(|other| other.name != kind.name);
+        assert!(is_new, "the step `{}` is registered twice", kind.name);
+        self.script_steps.push(kind);
+        self
+    }
+
+    /// Returns the steps that were registered with [`Self::script_step`].
+    #[doc(hidden)]
+    pub fn script_steps(&self) -> &[StepKind] {
+        &self.script_steps
+    }
+
+    /// Declares that an empty hand shoots, so that a script's `throw_at` step needs no held object.
+    pub fn has_shooting(&mut self, shooting: Shooting) -> &mut Self {
+        self.shooting = Some(shooting);
+        self
+    }
+
+    /// Returns what was registered with [`Self::has_shooting`].
+    #[doc(hidden)]
+    pub fn shooting(&self) -> Option<Shooting> {
+        self.shooting
     }
 
     /// Declares that the event called `name` can only happen in scenes for which `is_met` returns

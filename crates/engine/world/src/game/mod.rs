@@ -6,11 +6,13 @@ pub(crate) mod fall;
 mod input;
 mod load;
 pub(crate) mod routing;
+mod script_step;
 pub(crate) mod spawn;
 mod status;
 
 pub use definition::{Referee, Registry, Scene, Stages, Tick};
 pub use input::{Command, Input};
+pub use script_step::{Place, ScriptStep, Shooting, StepKind, StepPlan, StepStatus, StepTarget};
 pub use status::{Outcome, StatusValues};
 
 /// The version of the engine's simulation rules. Increase it whenever an engine change gives a

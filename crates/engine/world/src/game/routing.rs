@@ -51,7 +51,7 @@ pub(crate) fn restore_routes(world: &mut World, saved: &SavedMaps, scene: &Scene
 /// Returns the collision solids of the movable bodies that routes must go round, such as doors, in
 /// id order. Each is placed at the pose in its [`RouteBlocker`], which may differ a little from the
 /// body's real pose.
-fn route_blockers(world: &World) -> Scratch<Solid> {
+pub(crate) fn route_blockers(world: &World) -> Scratch<Solid> {
     let mut solids = Scratch::default();
     for (id, RouteBlocker(pose)) in world.all() {
         world.visit_solids_at(id, pose, |solid| solids.push(solid));

@@ -291,7 +291,7 @@ impl Graph {
 
     /// Every node within `reach` of `spot`, and possibly others. A node may be listed more than
     /// once.
-    fn nodes_near(&self, spot: Vec2, reach: f32) -> impl Iterator<Item = u32> {
+    pub fn nodes_near(&self, spot: Vec2, reach: f32) -> impl Iterator<Item = u32> {
         let limit = IVec2::splat(MAX_QUERY_CELL);
         let low = self.cell_at(spot - reach).clamp(-limit, limit);
         let high = self.cell_at(spot + reach).clamp(-limit, limit);

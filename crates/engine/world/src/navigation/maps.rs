@@ -105,9 +105,17 @@ struct SavedRebuild {
     ticks_run: u32,
 }
 
+/// Whether any level among `obstacles` is too wide to be covered by a navmesh whole.
+pub fn has_wide_level(obstacles: &Obstacles) -> bool {
+    obstacles.iter().any(|obstacle| {
+        let width = obstacle.solid.body.size.xz().max_element();
+        obstacle.mesh.is_some() && width > Region::WIDEST_WHOLE_LEVEL
+    })
+}
+
 impl Map {
     /// Wraps a mesh with empty caches of searches.
-    fn new(mesh: NavMesh) -> Self {
+    pub fn new(mesh: NavMesh) -> Self {
         Self { goals: Goals::new(&mesh.graph), mesh }
     }
 }
@@ -223,10 +231,7 @@ impl Maps {
         self.current = Obstacles::capture(space, doors);
 
         // A level that is too wide gets navmeshes only around the player.
-        self.has_wide_level = self.current.iter().any(|obstacle| {
-            let width = obstacle.solid.body.size.xz().max_element();
-            obstacle.mesh.is_some() && width > Region::WIDEST_WHOLE_LEVEL
-        });
+        self.has_wide_level = has_wide_level(&self.current);
 
         // In the first tick, the maps are about to be built from these same obstacles.
         let mapped = self.mapped.get_or_insert_with(|| self.current.clone());

@@ -29,9 +29,11 @@ mod routes;
 mod seams;
 mod search;
 mod tile;
+mod wayfinder;
 mod work_budget;
 
 pub(crate) use floor_plan::{FloorPlan, FloorSample, Island};
 pub(crate) use maps::{Maps, SavedMaps, StartingMeshes};
 pub use obstacles::RouteBlocker;
 pub use routes::{Foothold, Routes};
+pub use wayfinder::Wayfinder;

@@ -96,13 +96,7 @@ impl Routes {
         goal: Vec3,
         trail: Option<[Vec3; 2]>,
     ) -> Option<Vec2> {
-        let Map { mesh, goals } = self.maps.for_walker(walker);
-        let follower = Follower::locate(&mesh.graph, walker, feet)?;
-        let (goal, destination) = follower.choose_goal(goals, goal, trail)?;
-        if follower.can_head_straight_for(goal, destination) {
-            return None;
-        }
-        follower.waypoint_toward(goals, destination)
+        waypoint_on(self.maps.for_walker(walker), walker, feet, goal, trail)
     }
 
     /// Returns the points of a horizontal grid from which there is a route to `feet`. The points
@@ -137,6 +131,27 @@ impl Routes {
         let nodes = self.maps.first_mesh().into_iter().flat_map(|mesh| &mesh.graph.nodes);
         nodes.filter(move |node| node.nearest(spot).distance(spot) <= reach).map(top_corners)
     }
+}
+
+/// Does the work of [`Routes::next_waypoint`] on one map.
+pub(super) fn waypoint_on(
+    Map { mesh, goals }: &mut Map,
+    walker: Walker,
+    feet: Vec3,
+    goal: Vec3,
+    trail: Option<[Vec3; 2]>,
+) -> Option<Vec2> {
+    let follower = Follower::locate(&mesh.graph, walker, feet)?;
+    let (goal, destination) = follower.choose_goal(goals, goal, trail)?;
+    if follower.can_head_straight_for(goal, destination) {
+        return None;
+    }
+    follower.waypoint_toward(goals, destination)
+}
+
+/// The connected part of the mesh that a walker at `feet` is on, or is nearest to.
+pub(super) fn island_at(graph: &Graph, walker: Walker, feet: Vec3) -> Option<u32> {
+    Follower::locate(graph, walker, feet).map(|follower| graph.node(follower.node).island)
 }
 
 /// The four corners of a node in order around it, at the height of its highest point.

@@ -8,9 +8,11 @@ pub mod patrol;
 pub mod push;
 mod ride;
 mod select_hold;
+pub mod steering;
 mod swing;
 pub mod teleport;
 mod tracking;
+mod wayfinding;
 
 pub use ride::ride;
 pub use select_hold::SelectHold;

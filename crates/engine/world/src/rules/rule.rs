@@ -179,7 +179,7 @@ impl Rule {
     }
 
     /// Whether the rule cannot fire in the tick in which it becomes active.
-    pub(super) fn has_delay(&self) -> bool {
+    pub fn has_delay(&self) -> bool {
         self.when.iter().any(|clause| clause.delay() > 0)
     }
 }

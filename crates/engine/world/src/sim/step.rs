@@ -147,7 +147,7 @@ impl Sim {
     }
 
     /// The number of ticks of the current game, as [`Tick::number`] counts them.
-    pub(crate) fn age(&self) -> u64 {
+    pub fn age(&self) -> u64 {
         self.globals.tick.saturating_sub(self.globals.earlier_ticks)
     }
 

@@ -96,6 +96,21 @@ impl Physics {
         Some(Hit::new(id_of(&self.rapier.colliders[collider]), hit.time_of_impact, hit.normal1))
     }
 
+    /// Like [`Self::first_on_ray`], for a sphere cast.
+    pub(crate) fn first_on_sweep(
+        &self,
+        cast: Cast,
+        mask: Mask,
+        is_ignored: &dyn Fn(Id) -> bool,
+    ) -> Option<Id> {
+        let (ray, length) = cast.ray();
+        let (start, ball, options) = cast.ball(length);
+        let can_be_hit = |_, collider: &Collider| !is_ignored(id_of(collider));
+        let filter = query_filter(mask).predicate(&can_be_hit);
+        let (collider, _) = self.rapier.cast_shape(&start, ray.dir, &ball, options, filter)?;
+        Some(id_of(&self.rapier.colliders[collider]))
+    }
+
     /// The first entity in `mask` along a segment, skipping those for which `is_ignored` is true.
     pub(crate) fn first_on_ray(
         &self,

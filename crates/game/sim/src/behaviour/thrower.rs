@@ -13,7 +13,7 @@ use crate::player::{Intent, Player, Swing};
 use crate::scene::keys::Field;
 use crate::scene::{Prefab, Tune, Unit};
 use crate::space::Body;
-use crate::{Id, Pose, Registry, Scratch, Tick, World};
+use crate::{Id, Pose, Registry, Scratch, Shooting, Tick, World};
 
 /// Where a ball starts when the head aims, relative to the head. It is clear of the player's eyes.
 const HEAD_MUZZLE_OFFSET: Vec3 = Vec3::new(0.0, -0.2, -0.1);
@@ -103,6 +103,10 @@ pub(crate) fn register(game: &mut Registry) {
         .needs("`thrower = true`", |prefab, _| prefab.has::<Thrower>());
     game.event_of::<Thrown>("thrown", |prefab| throws(prefab) || prefab.kind == "ball")
         .event_of::<Empty>("empty", throws);
+    game.has_shooting(Shooting {
+        is_available: |world| world.read::<Thrower>(Id::PLAYER).is_some(),
+        hit_event: "hit",
+    });
 }
 
 /// A ball that has been thrown in this tick, and is still to be spawned.

@@ -1,6 +1,7 @@
 //! The command `diff`, which finds the first difference between two runs.
 
 mod comparison;
+mod events;
 mod side;
 
 use onigokko_replay::Difference;
@@ -34,8 +35,11 @@ struct Findings {
 
 /// Runs `diff`: compares the two files tick by tick, and prints the first difference. Runs that
 /// differ give a [`Failure::Check`].
-pub fn run(app: &'static App, Diff { a, b }: &Diff) -> Result<()> {
-    let mut sides = [Side::open(app, a)?, Side::open(app, b)?];
+pub fn run(app: &'static App, options: &Diff) -> Result<()> {
+    let mut sides = [Side::open(app, &options.a)?, Side::open(app, &options.b)?];
+    if options.events {
+        return events::compare(&mut sides);
+    }
     let findings = compare(app, &mut sides)?;
     let labels = sides.each_ref().map(|side| side.name.as_str());
     let both = labels.join(" and ");

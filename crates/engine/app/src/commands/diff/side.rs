@@ -6,7 +6,7 @@ use std::path::Path;
 
 use onigokko_document::printable;
 use onigokko_replay::recording::{Hashes, RulesVersion, is_recording};
-use onigokko_replay::{Extras, Inputs, TraceLine, to_json};
+use onigokko_replay::{Extras, Inputs, Narrator, TraceLine, to_json};
 use onigokko_world::{Input, Sim};
 use serde_json::Value;
 
@@ -116,6 +116,15 @@ impl Side {
         self.tick = run.sim.tick();
         self.previous_tick = self.tick - 1;
         Ok(true)
+    }
+
+    /// Adds the events of the current tick or line to `narrator`.
+    pub fn narrate(&self, narrator: &mut Narrator) {
+        match &self.source {
+            Source::Trace { line, .. } => narrator.read_line(line),
+            Source::Script { run, .. } => narrator.observe(&run.sim),
+            Source::Recording(replayed) => narrator.observe(&replayed.run.sim),
+        }
     }
 
     /// The input of the latest step. A trace has none.

@@ -4,6 +4,7 @@ mod headless;
 mod own_files;
 mod subject;
 mod to_script;
+mod to_test;
 
 use std::path::Path;
 
@@ -90,7 +91,7 @@ fn replay_recording(app: &'static App, options: &Replay) -> Result<()> {
 /// with no screen, to check its expectations and write the requested outputs.
 fn replay_script(app: &'static App, options: &Replay) -> Result<()> {
     let path = &options.file;
-    if options.to_script.is_some() {
+    if options.written_script().is_some() {
         return Err(Failure::Input(format!("{} is a script already", printable(path.display()))));
     }
     let scripted = Scripted::load(app, Some(path), &WorldChoice::default())?;

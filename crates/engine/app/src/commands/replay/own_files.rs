@@ -37,12 +37,12 @@ enum Source {
 
 impl OwnFiles<'_> {
     /// Decides how the generated script refers to each of a run's scenes. The result has one choice
-    /// for each of `scenes`.
+    /// for each of `scenes`, with the scene that it loads today.
     ///
     /// The best choice is a built-in scene or a file that is unchanged. The next best is a file
     /// that has been edited since the run. As a last resort, the scene's text is copied from the
     /// recording.
-    pub fn choose(&self, scenes: &[Arc<Scene>]) -> Vec<SceneChoice> {
+    pub fn choose(&self, scenes: &[Arc<Scene>]) -> Vec<(SceneChoice, Result<Arc<Scene>>)> {
         let mut choices = Vec::from_iter(scenes.iter().map(|scene| self.find_unchanged(scene)));
 
         // Hot reloads give a run several versions of one file. If the file on disk matches none of
@@ -60,7 +60,8 @@ impl OwnFiles<'_> {
         let mut complete = Vec::new();
         for (choice, scene) in choices.into_iter().zip(scenes) {
             let choice = choice.unwrap_or_else(|| self.copy_from_recording(scene));
-            complete.push(self.relative_to_script(choice));
+            let loaded = self.load(&choice);
+            complete.push((self.relative_to_script(choice), loaded));
         }
         complete
     }

@@ -1,9 +1,11 @@
 //! `replay --to-script`: writes the script, and the files that it needs beside it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use onigokko_document::printable;
-use onigokko_replay::script::ScriptWriter;
+use onigokko_replay::script::{SceneChoice, ScriptWriter};
+use onigokko_world::Scene;
 
 use super::own_files::OwnFiles;
 use crate::assets::OpenRecording;
@@ -14,7 +16,7 @@ use crate::runtime::run::Run;
 
 /// Refuses an existing output file before the run is played, because playing may take a long time.
 pub fn check_output(options: &Replay) -> Result<()> {
-    match &options.to_script {
+    match options.written_script() {
         Some(path) if !is_standard_output(path) && path.exists() => Err(Failure::Input(format!(
             "{} already exists; choose another name",
             printable(path.display())
@@ -23,11 +25,83 @@ pub fn check_output(options: &Replay) -> Result<()> {
     }
 }
 
+/// The files that a generated script needs beside it, and how it refers to its scenes.
+pub struct Companions<'a> {
+    script_path: &'a Path,
+    files: Vec<(PathBuf, Vec<u8>)>,
+}
+
+impl<'a> Companions<'a> {
+    pub fn new(script_path: &'a Path) -> Self {
+        Self { script_path, files: Vec::new() }
+    }
+
+    fn folder(&self) -> &'a Path {
+        self.script_path.parent().unwrap_or(self.script_path)
+    }
+
+    /// Adds a file whose name is the script's stem followed by `suffix`, and returns that name.
+    fn add(&mut self, suffix: &str, bytes: Vec<u8>) -> String {
+        let stem = self.script_path.file_stem().unwrap_or_default().to_string_lossy();
+        let name = format!("{stem}{suffix}");
+        self.files.push((self.folder().join(&name), bytes));
+        name
+    }
+
+    /// Decides how the script refers to each of `scenes`, and returns those choices with the scenes
+    /// that they load. A scene whose own file is not found is copied to a file beside the script.
+    pub fn choose_scenes(
+        &mut self,
+        run: &Run,
+        scenes: &[Arc<Scene>],
+    ) -> Vec<(SceneChoice, Result<Arc<Scene>>)> {
+        let script_folder = self.folder();
+        let search = run.models.clone().also_in(script_folder);
+        let mut chosen = OwnFiles { app: run.app, search: &search, script_folder }.choose(scenes);
+        // A script that goes to standard output has no folder, so it holds the copy itself.
+        for (choice, _) in &mut chosen {
+            if !is_standard_output(self.script_path)
+                && let Some(text) = choice.text.take()
+            {
+                let suffix = format!(".scene{}.toml", self.files.len() + 1);
+                choice.scene = self.add(&suffix, text.into_bytes());
+            }
+        }
+        chosen
+    }
+
+    /// Names a recording that leads up to `first_tick`, or returns `None` if that is the run's very
+    /// beginning.
+    pub fn lead_in(
+        &mut self,
+        first_tick: u64,
+        recording: &mut OpenRecording,
+        recording_path: &Path,
+    ) -> Result<Option<String>> {
+        Ok(if first_tick == 0 {
+            None
+        } else if is_standard_output(self.script_path) {
+            Some(recording_path.to_string_lossy().into_owned())
+        } else {
+            Some(self.add(".start.onirec", recording.lead_in(first_tick)?))
+        })
+    }
+
+    /// Writes the script, with this `text`, and the files beside it.
+    pub fn write_with(mut self, text: String) -> Result<()> {
+        self.files.push((self.script_path.to_owned(), text.into_bytes()));
+        output::create_all(&self.files)?;
+        if !is_standard_output(self.script_path) {
+            for (path, _) in &self.files {
+                tracing::info!("wrote {}", printable(path.display()));
+            }
+        }
+        Ok(())
+    }
+}
+
 /// Writes the script for `run`, which has just been played from `recording` and observed by
 /// `writer`.
-///
-/// Two kinds of file may be written beside the script at `path`: a copy of each scene whose own
-/// file was not found, and a recording that leads up to the script's first tick.
 pub fn write(
     path: &Path,
     writer: &ScriptWriter,
@@ -35,42 +109,12 @@ pub fn write(
     recording: &mut OpenRecording,
     recording_path: &Path,
 ) -> Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let is_to_a_file = !is_standard_output(path);
-    let mut files = Vec::new();
-
-    let search = run.models.clone().also_in(folder);
-    let own_files = OwnFiles { app: run.app, search: &search, script_folder: folder };
-    let mut choices = own_files.choose(writer.scenes());
-    // A copied scene goes into a file of its own, unless the script goes to standard output.
-    for choice in &mut choices {
-        if is_to_a_file && let Some(text) = choice.text.take() {
-            choice.scene = format!("{stem}.scene{}.toml", files.len() + 1);
-            files.push((folder.join(&choice.scene), text.into_bytes()));
-        }
-    }
-
-    // A script that starts in mid-run needs a recording that leads up to its first tick.
-    let lead_in = if writer.first_tick() == 0 {
-        None
-    } else if is_to_a_file {
-        let name = format!("{stem}.start.onirec");
-        files.push((folder.join(&name), recording.lead_in(writer.first_tick())?));
-        Some(name)
-    } else {
-        Some(recording_path.to_string_lossy().into_owned())
-    };
-
+    let mut companions = Companions::new(path);
+    let chosen = companions.choose_scenes(run, writer.scenes());
+    let choices = Vec::from_iter(chosen.into_iter().map(|(choice, _)| choice));
+    let lead_in = companions.lead_in(writer.first_tick(), recording, recording_path)?;
     let text = writer.finish(&run.sim, &choices, lead_in.as_deref()).map_err(|cause| {
         Failure::Input(format!("cannot write {}: {cause}", printable(path.display())))
     })?;
-    files.push((path.to_owned(), text.into_bytes()));
-    output::create_all(&files)?;
-    if is_to_a_file {
-        for (path, _) in &files {
-            tracing::info!("wrote {}", printable(path.display()));
-        }
-    }
-    Ok(())
+    companions.write_with(text)
 }

@@ -10,7 +10,8 @@ use onigokko_replay::{Plot, Script, TraceLine};
 use onigokko_world::{Input, Pacer, Sim, tick_at};
 
 use crate::app::{App, InputSource};
-use crate::failure::Result;
+use crate::commands::test::describe_failure;
+use crate::failure::{Failure, Result};
 use crate::options::Simulate;
 use crate::output;
 use crate::output::{OutputKind, report};
@@ -77,7 +78,16 @@ pub fn run(app: &'static App, options: &Simulate) -> Result<()> {
         output::write(path, plot.svg(&run.sim).as_bytes())?;
     }
     picture.save(&run)?;
-    report(&written, &summary(app, &run.sim))
+    report(&written, &summary(app, &run.sim))?;
+
+    let reached_failure =
+        script.step_failure.as_ref().filter(|failure| failure.tick <= run.sim.tick());
+    match reached_failure.zip(options.script.as_deref()) {
+        Some((failure, path)) => {
+            Err(Failure::Check(describe_failure(app.id(), path, &script, failure)))
+        }
+        None => Ok(()),
+    }
 }
 
 /// Starts the game's bot if `--bot` or the script asks for it, and otherwise returns `None`.

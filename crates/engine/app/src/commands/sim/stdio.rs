@@ -9,8 +9,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use onigokko_replay::script::{Lockstep, Request};
-use onigokko_replay::{Trace, to_json};
-use onigokko_world::{Command, Sim};
+use onigokko_replay::steps::{Driver, Turn};
+use onigokko_replay::{Subject, Trace, to_json};
+use onigokko_world::{Command, Input, Sim};
 
 use crate::failure::{Failure, Result};
 use crate::options::Simulate;
@@ -43,6 +44,7 @@ pub fn serve(
     let lines = spawn_line_reader();
     // This expands each request into the inputs of the ticks that it asks for.
     let mut lockstep = Lockstep::default();
+    let mut driver = Driver::new(lockstep.held());
     let mut camera = None;
     let unwritable = |error| Failure::writing(Path::new("the answer"), error);
     // A `Trace` normally writes a line every so many ticks. With the largest possible interval it
@@ -73,18 +75,20 @@ pub fn serve(
                 Ok(request)
             });
 
-        let answered = match request {
-            Ok(request) => {
-                let inputs = lockstep.inputs(request, run.sim.tick());
-                for mut input in inputs.take_while(|_| !stop::requested()) {
-                    // Prepend the first commands. Draining them leaves none for later ticks.
-                    input.commands.splice(..0, first_commands.drain(..));
-                    run.step(input)?;
-                    observe(&run.sim);
-                    answers.tick(&run.sim).map_err(unwritable)?;
-                }
-                answers.write(&run.sim).and_then(|()| answers.flush())
-            }
+        let mut play = |run: &mut Run, driver: &mut Driver, mut input: Input| {
+            // Prepend the first commands. Draining them leaves none for later ticks.
+            input.commands.splice(..0, first_commands.drain(..));
+            run.step(input)?;
+            observe(&run.sim);
+            driver.observe(&run.sim);
+            answers.tick(&run.sim).map_err(unwritable)
+        };
+        let outcome = match request {
+            Ok(request) => carry_out(request, run, &mut lockstep, &mut driver, &mut play)?,
+            Err(error) => Err(error),
+        };
+        let answered = match outcome {
+            Ok(()) => answers.write(&run.sim).and_then(|()| answers.flush()),
             Err(error) => writeln!(io::stdout(), "{{\"error\":{}}}", to_json(&error)),
         };
         match answered.map_err(unwritable) {
@@ -93,6 +97,41 @@ pub fn serve(
         }
     }
     run.finish()
+}
+
+/// Runs the ticks of one request, by calling `play` for each. The inner error says why the request's
+/// step could not be done.
+fn carry_out(
+    mut request: Request,
+    run: &mut Run,
+    lockstep: &mut Lockstep,
+    driver: &mut Driver,
+    play: &mut dyn FnMut(&mut Run, &mut Driver, Input) -> Result<()>,
+) -> Result<std::result::Result<(), String>> {
+    let Some(step) = request.step.take() else {
+        for input in lockstep.inputs(request, run.sim.tick()).take_while(|_| !stop::requested()) {
+            play(run, driver, input)?;
+        }
+        driver.take_over(lockstep.held());
+        return Ok(Ok(()));
+    };
+
+    while !stop::requested() {
+        match driver.perform(&step, &run.sim) {
+            Turn::Play(input) => play(run, driver, lockstep.adopt(*input))?,
+            Turn::Done => break,
+            Turn::Failed(failure) if failure.subject == Subject::Action => {
+                return Ok(Err(failure.actual));
+            }
+            Turn::Failed(failure) => {
+                return Ok(Err(format!(
+                    "expected {}; actual: {}",
+                    failure.expected, failure.actual
+                )));
+            }
+        }
+    }
+    Ok(Ok(()))
 }
 
 /// Parses one request. If it loads a scene, that scene's files are added to `files`.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use onigokko_document::printable;
-use onigokko_replay::{Checker, InvalidExpectation, Script};
+use onigokko_replay::{Checker, InvalidExpectation, Script, Subject};
 use onigokko_world::{Sim, seconds_at};
 
 use super::picture::Pictures;
@@ -14,6 +14,7 @@ use crate::runtime::run::Run;
 pub struct Expectations<'a> {
     program: &'static str,
     path: &'a Path,
+    script: &'a Script,
     checker: Checker<'a>,
     pictures: &'a Pictures,
 }
@@ -39,7 +40,7 @@ impl<'a> Expectations<'a> {
                     printable(help)
                 ))
             })?;
-        Ok(Self { program: start.scene().registry.game, path, checker, pictures })
+        Ok(Self { program: start.scene().registry.game, path, script, checker, pictures })
     }
 
     /// Checks the expectations that apply to the current tick. Call this before the first step and
@@ -68,9 +69,14 @@ impl<'a> Expectations<'a> {
         outcome
     }
 
-    /// The unmet expectation that [`Self::verdict`] lists first.
-    pub fn first_failure(&self) -> Option<&onigokko_replay::Failure> {
-        self.checker.failures.first()
+    /// The failures so far. In a script of steps they are in order of time, so that the first is the
+    /// likeliest cause of the others.
+    pub fn failures(&self) -> Vec<onigokko_replay::Failure> {
+        let mut failures = self.checker.failures.clone();
+        if !self.script.steps.is_empty() {
+            failures.sort_by_key(|failure| failure.tick);
+        }
+        failures
     }
 
     /// Tells the checker that the run has stopped before the script's end, as it does with `--at`.
@@ -86,20 +92,40 @@ impl<'a> Expectations<'a> {
 
     /// Fails with a description of every unmet expectation.
     pub fn verdict(&self) -> Result<()> {
-        let describe = |onigokko_replay::Failure { line, tick, expected, actual, .. }: &_| {
-            format!(
-                "{}:{line}: at tick {tick}\n  expected: {expected}\n  actual:   {actual}\n  watch:    {}",
-                printable(self.path.display()),
-                watch_command(self.program, self.path, *tick)
-            )
-        };
-        match &self.checker.failures[..] {
-            [] => Ok(()),
-            failures => {
-                Err(Failure::Check(failures.iter().map(describe).collect::<Vec<_>>().join("\n")))
-            }
+        let describe = |failure| describe_failure(self.program, self.path, self.script, failure);
+        let failures = self.failures();
+        if failures.is_empty() {
+            return Ok(());
         }
+        Err(Failure::Check(Vec::from_iter(failures.iter().map(describe)).join("\n")))
     }
+}
+
+/// Describes one failure of the script at `path`, on several lines.
+pub fn describe_failure(
+    program: &str,
+    path: &Path,
+    script: &Script,
+    failure: &onigokko_replay::Failure,
+) -> String {
+    let [expected_label, actual_label] = failure.labels();
+    let mut rows = vec![
+        (expected_label, printable(&failure.expected)),
+        (actual_label, printable(&failure.actual)),
+    ];
+    if failure.subject != Subject::Action
+        && let Some(step) = script.action_before(failure)
+    {
+        rows.push(("after", format!("{}, on line {}", printable(&step.text), step.line)));
+    }
+    rows.push(("watch", watch_command(program, path, failure.tick)));
+
+    let mut text =
+        format!("{}:{}: at tick {}", printable(path.display()), failure.line, failure.tick);
+    for (label, value) in rows {
+        text += &format!("\n  {:<9} {value}", format!("{label}:"));
+    }
+    text
 }
 
 /// The command that shows a script or recording, paused at `tick`.

@@ -1,29 +1,10 @@
 //! Results as JUnit XML, which CI systems show.
 
-use std::path::PathBuf;
-use std::time::Duration;
-
 use onigokko_document::printable;
 use onigokko_replay::escape_xml;
 
-use crate::failure::{Failure, Result};
-
-/// The result of running one script.
-pub struct ScriptResult {
-    pub script: PathBuf,
-    pub time: Duration,
-    /// Every file that the script's run read.
-    pub files: Vec<PathBuf>,
-    /// A [`Failure::Check`] lists unmet expectations. Any other failure means that the script could
-    /// not run.
-    pub result: Result<()>,
-}
-
-impl ScriptResult {
-    pub fn was_interrupted(&self) -> bool {
-        matches!(self.result, Err(Failure::Interrupted(_)))
-    }
-}
+use super::result::ScriptResult;
+use crate::failure::Failure;
 
 /// Formats the results as a JUnit XML document, with one test case for each script.
 pub(super) fn report(program: &str, outcomes: &[ScriptResult]) -> String {

@@ -1,9 +1,12 @@
 //! The command `test`, which runs scripts in parallel and checks their expectations.
 
 mod expectations;
+mod html;
 mod junit;
 mod picture;
+mod result;
 mod shrink;
+mod story;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -12,11 +15,12 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Instant;
 
-pub use expectations::{Expectations, watch_command};
-use junit::ScriptResult;
+pub use expectations::{Expectations, describe_failure, watch_command};
 use onigokko_document::printable;
 use onigokko_replay::Script;
 pub use picture::Pictures;
+use result::ScriptResult;
+use story::Story;
 
 use crate::app::App;
 use crate::assets::{is_a_scene, read_script};
@@ -28,11 +32,12 @@ use crate::runtime::run::Run;
 use crate::runtime::scripted::Scripted;
 use crate::stop;
 
-/// Runs `test`: runs every script, prints each failure and the totals, and writes the JUnit file if
-/// one was requested.
+/// Runs `test`: runs every script, prints each failure and the totals, and writes the reports that
+/// were requested.
 pub fn run(app: &'static App, options: &Test) -> Result<()> {
     let scripts = find_scripts(&options.paths)?;
-    let written = Vec::from_iter(options.junit.iter().map(|path| (path, OutputKind::Report)));
+    let reports = options.junit.iter().chain(&options.html);
+    let written = Vec::from_iter(reports.map(|path| (path, OutputKind::Report)));
     check_outputs(&scripts, &written)?;
 
     let outcomes = run_in_parallel(app, options, &scripts);
@@ -43,11 +48,15 @@ pub fn run(app: &'static App, options: &Test) -> Result<()> {
     let details: String = failures.iter().map(|failure| format!("\n{failure}\n")).collect();
     write!(io::stderr(), "{details}").ok();
 
+    // The files that the scripts read are known only after they have run.
+    let files_read = Vec::from_iter(outcomes.iter().flat_map(|outcome| outcome.files.clone()));
+    check_outputs(&files_read, &written)?;
     if let Some(path) = &options.junit {
-        // The files that the scripts read are known only after they have run.
-        let files_read = Vec::from_iter(outcomes.iter().flat_map(|outcome| outcome.files.clone()));
-        check_outputs(&files_read, &written)?;
         output::write(path, junit::report(app.id(), &outcomes).as_bytes())
+            .or_else(Failure::unless_reader_left)?;
+    }
+    if let Some(path) = &options.html {
+        output::write(path, html::report(app.menus.title, &outcomes).as_bytes())
             .or_else(Failure::unless_reader_left)?;
     }
 
@@ -79,7 +88,7 @@ fn run_in_parallel(app: &'static App, options: &Test, scripts: &[PathBuf]) -> Ve
             scope.spawn(move || {
                 // Each thread takes the next script that no other thread has claimed.
                 while let Some(script) = scripts.get(next_index.fetch_add(1, Ordering::Relaxed)) {
-                    sender.send(run_timed(app, script, pictures, options.shrink)).ok();
+                    sender.send(run_timed(app, script, pictures, options)).ok();
                 }
             });
         }
@@ -100,14 +109,18 @@ fn run_in_parallel(app: &'static App, options: &Test, scripts: &[PathBuf]) -> Ve
 }
 
 /// Runs one script unless the user has asked to stop, and measures how long it takes.
-///
-/// `shrinks` is the `--shrink` option, which writes a shorter copy of a script that fails.
-fn run_timed(app: &'static App, script: &Path, pictures: &Pictures, shrinks: bool) -> ScriptResult {
+fn run_timed(
+    app: &'static App,
+    script: &Path,
+    pictures: &Pictures,
+    options: &Test,
+) -> ScriptResult {
     let started = Instant::now();
-    let mut files = Vec::new();
-    let result = stop::check(|| unfinished(script))
-        .and_then(|()| run_script(app, script, pictures, shrinks, &mut files));
-    ScriptResult { script: script.to_owned(), time: started.elapsed(), files, result }
+    let mut outcome = ScriptResult::new(script);
+    outcome.result = stop::check(|| unfinished(script))
+        .and_then(|()| run_script(app, pictures, options, &mut outcome));
+    outcome.time = started.elapsed();
+    outcome
 }
 
 /// Reduces the failures of all the scripts to the one that sets the exit status. A script that
@@ -152,26 +165,30 @@ fn find_scripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     Ok(scripts)
 }
 
-/// Runs one script and checks its expectations. The files that it reads are appended to
-/// `files_read`.
+/// Runs the script of `outcome` and checks its expectations. It fills in the files that the script
+/// reads, and its story if `--html` needs one.
 ///
-/// With `shrinks`, a script that fails is also reduced to a short one that still fails. That script
+/// With `--shrink`, a script that fails is also reduced to a short one that still fails. That script
 /// is written beside the original, and the failure's message names it.
 fn run_script(
     app: &'static App,
-    path: &Path,
     pictures: &Pictures,
-    shrinks: bool,
-    files_read: &mut Vec<PathBuf>,
+    options: &Test,
+    outcome: &mut ScriptResult,
 ) -> Result<()> {
+    let path = &outcome.script;
     let Scripted { script, start, models, files, .. } =
         Scripted::load(app, Some(path), &WorldChoice::default())?;
-    files_read.extend(files);
+    outcome.files = files;
     check_is_a_test(path, &script)?;
 
     let last_tick = script.last_tick(start.tick());
     let mut expectations = Expectations::new(path, &script, &start, pictures)?;
-    let start_for_shrinking = shrinks.then(|| start.fork());
+    let start_for_shrinking = options.shrink.then(|| start.fork());
+    let run_for_story = options
+        .html
+        .as_ref()
+        .map(|_| Run::without_outputs(app, start.fork()).with_model_search(models.clone()));
     let mut run = Run::without_outputs(app, start).with_model_search(models.strict());
     expectations.observe(&run)?;
     while run.sim.tick() < last_tick {
@@ -180,8 +197,12 @@ fn run_script(
         expectations.observe(&run)?;
     }
 
+    let failures = expectations.failures();
+    if let Some(run) = run_for_story {
+        outcome.story = Some(Story::tell(run, &script, &failures)?);
+    }
     let shrunk = start_for_shrinking
-        .zip(expectations.first_failure())
+        .zip(failures.first())
         .map(|(start, failure)| shrink::write(app, path, &script, &start, failure));
     match (expectations.verdict(), shrunk) {
         (Err(Failure::Check(missed)), Some(note)) => {
@@ -191,10 +212,10 @@ fn run_script(
     }
 }
 
-/// Fails unless the script has an expectation, and names a scene or a recording to start from.
+/// Fails unless the script has an expectation or a step, and names a scene or a recording to start from.
 fn check_is_a_test(path: &Path, script: &Script) -> Result<()> {
     let missing = if !script.expects_anything() {
-        "`[[expect]]`"
+        "`[[expect]]` or `step`"
     } else if script.scene.is_none() && script.start.is_none() {
         "`scene`"
     } else {

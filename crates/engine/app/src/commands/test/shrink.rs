@@ -35,13 +35,14 @@ pub fn write(
         return "no, since it is a shrunk script already".into();
     }
 
+    let entry_name = if script.steps.is_empty() { "inputs" } else { "steps" };
     let mut last_report = Instant::now();
     // The search calls this as it goes, and continues while it returns true.
     let mut progress = |ticks, entries| {
         if last_report.elapsed() > PROGRESS_INTERVAL {
             last_report = Instant::now();
             tracing::info!(
-                "shrinking {}: {entries} inputs over {:.1} s",
+                "shrinking {}: {entries} {entry_name} over {:.1} s",
                 printable(path.display()),
                 seconds_at(ticks)
             );
@@ -61,7 +62,7 @@ pub fn write(
     let [after, before] = [size.ticks, original_size.ticks].map(seconds_at);
     match write_under_free_name(path, &text, snapshot.as_deref()) {
         Ok(written) => format!(
-            "{} has {entries_after} of its {entries_before} inputs, and {after:.2} s of its {before:.2} s",
+            "{} has {entries_after} of its {entries_before} {entry_name}, and {after:.2} s of its {before:.2} s",
             printable(written.display())
         ),
         Err(failure) => format!("no: {failure}"),

@@ -10,6 +10,8 @@ mod cargo;
 mod carry;
 mod custody;
 mod fist;
+#[doc(hidden)]
+pub mod foresight;
 mod grab;
 mod grip;
 mod nudge;

@@ -164,6 +164,11 @@ impl Socket {
         self.within
     }
 
+    /// The name or the kind of the objects that fit.
+    pub fn takes(&self) -> &str {
+        &self.takes
+    }
+
     /// Returns the nearest empty socket that the object `id` would snap into if it were released.
     #[doc(hidden)]
     pub fn near(world: &World, scene: &Scene, id: Id) -> Option<Id> {

@@ -108,6 +108,16 @@ impl OnFoot {
         Walker::new(body.size, self.step, body.blocked_by.past_held())
     }
 
+    /// Like [`Self::walker`], but at full height even if the entity is crouching.
+    pub(crate) fn standing_walker(&self, body: Body) -> Walker {
+        Walker { height: self.standing_height, ..self.walker(body) }
+    }
+
+    /// The entity underfoot, or `None` in the air.
+    pub fn ground(&self) -> Option<Id> {
+        self.ground
+    }
+
     /// The velocity that the entity has from its ground, in metres per second.
     pub(crate) fn inherited_velocity(&self) -> Vec3 {
         lift(self.ground_velocity, self.ground_rise)

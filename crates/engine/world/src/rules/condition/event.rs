@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use arrayvec::ArrayVec;
 use serde::Serialize;
 
 use super::bounds::Bounds;
@@ -35,6 +36,29 @@ pub struct EventFilter {
     pub fields: Vec<(&'static str, Pattern)>,
 }
 
+/// An event that is kept after its tick, for a filter that is not known yet.
+pub struct PastEvent {
+    name: &'static str,
+    json: String,
+    /// The entities that the event names, which may not exist by the time that it is matched.
+    parties: ArrayVec<(Id, PrefabId), { PARTIES.len() }>,
+}
+
+impl PastEvent {
+    /// Copies an event of the tick that `world` has just run. `despawned_prefab` looks up the prefab
+    /// of an entity that an earlier tick removed.
+    pub fn new(
+        event: AnyEvent<'_>,
+        world: &World,
+        despawned_prefab: &dyn Fn(Id) -> Option<PrefabId>,
+    ) -> Self {
+        let json = json::with_json(&event, str::to_owned);
+        let party = |field| resolve_party(json::field(&json, field)?, world, despawned_prefab);
+        let parties = PARTIES.into_iter().filter_map(party).collect();
+        Self { name: event.name, json, parties }
+    }
+}
+
 impl EventCount {
     /// Whether at least one event must occur, because a count of zero is not allowed.
     pub(crate) fn needs_an_event(&self) -> bool {
@@ -65,34 +89,55 @@ impl EventFilter {
             return true;
         }
 
-        json::with_json(&event, |json| {
-            // Whether a selector matches the entity in `wanted_field`. With no `wanted_field`, the
-            // entity in any of `id`, `by` and `other` will do.
-            let has_party = |(wanted_field, selector): &(Option<&str>, Selector)| {
-                let is_counted_elsewhere = |field, prefab| {
-                    wanted_field.is_none() && self.is_mirrored_contact(field, prefab, scene)
-                };
-                // Every field is tried even after a match, so that `on_party` sees each entity.
-                let mut is_found = false;
-                for field in PARTIES {
-                    if wanted_field.is_none_or(|wanted| wanted == field)
-                        && let Some(value) = json::field(json, field)
-                        && let Some((id, prefab)) = resolve_party(value, world, despawned_prefab)
-                        && !is_counted_elsewhere(field, prefab)
-                        && selector.has(prefab)
-                    {
-                        on_party(id, prefab);
-                        is_found = true;
-                    }
+        let find_party = &|value: &str| resolve_party(value, world, despawned_prefab);
+        json::with_json(&event, |json| self.matches_fields(json, scene, find_party, on_party))
+    }
+
+    /// Like [`Self::matches`], for an event of an earlier tick.
+    pub fn matches_past(&self, event: &PastEvent, scene: &Scene) -> bool {
+        let find_party = &|value: &str| {
+            let id = Id(value.parse().ok()?);
+            event.parties.iter().copied().find(|&(party, _)| party == id)
+        };
+        event.name == self.name
+            && self.matches_fields(&event.json, scene, find_party, &mut |_, _| {})
+    }
+
+    /// Whether an event's fields, given as `json`, match the filter's parties and patterns.
+    /// `find_party` converts a field's JSON text to the entity that it holds.
+    fn matches_fields(
+        &self,
+        json: &str,
+        scene: &Scene,
+        find_party: &dyn Fn(&str) -> Option<(Id, PrefabId)>,
+        on_party: &mut dyn FnMut(Id, PrefabId),
+    ) -> bool {
+        // Whether a selector matches the entity in `wanted_field`. With no `wanted_field`, the
+        // entity in any of `id`, `by` and `other` will do.
+        let has_party = |(wanted_field, selector): &(Option<&str>, Selector)| {
+            let is_counted_elsewhere = |field, prefab| {
+                wanted_field.is_none() && self.is_mirrored_contact(field, prefab, scene)
+            };
+            // Every field is tried even after a match, so that `on_party` sees each entity.
+            let mut is_found = false;
+            for field in PARTIES {
+                if wanted_field.is_none_or(|wanted| wanted == field)
+                    && let Some(value) = json::field(json, field)
+                    && let Some((id, prefab)) = find_party(value)
+                    && !is_counted_elsewhere(field, prefab)
+                    && selector.has(prefab)
+                {
+                    on_party(id, prefab);
+                    is_found = true;
                 }
-                is_found
-            };
-            // A field that the event lacks is matched as JSON `null`.
-            let has_field = |(key, pattern): &(&str, Pattern)| {
-                pattern.matches(json::field(json, key).unwrap_or("null"), &mut |_| {})
-            };
-            self.parties.iter().all(has_party) && self.fields.iter().all(has_field)
-        })
+            }
+            is_found
+        };
+        // A field that the event lacks is matched as JSON `null`.
+        let has_field = |(key, pattern): &(&str, Pattern)| {
+            pattern.matches(json::field(json, key).unwrap_or("null"), &mut |_| {})
+        };
+        self.parties.iter().all(has_party) && self.fields.iter().all(has_field)
     }
 
     /// Whether `field` is the `other` of a `contact` event, and `prefab` listens for contacts too.

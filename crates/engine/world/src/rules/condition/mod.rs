@@ -16,7 +16,7 @@ mod when;
 pub use bounds::Bounds;
 pub(crate) use check::Check;
 pub use check::Condition;
-pub use event::{EventCount, EventFilter};
+pub use event::{EventCount, EventFilter, PastEvent};
 pub use filter_index::FilterIndex;
 pub use impossible::ConditionError;
 pub use keys::condition_keys;

@@ -1,10 +1,17 @@
-//! Reads a script's `[[expect]]` tables.
+//! Reads a script's `[[expect]]` tables, and the conditions of its steps.
 
 use onigokko_document::{Fault, Value, same_word};
-use onigokko_world::Registry;
 use onigokko_world::rules::condition::{Condition, When};
+use onigokko_world::scene::keys::Text;
+use onigokko_world::{Registry, key_table};
 
-use super::keys::EXPECT;
+key_table! {
+    /// An `[[expect]]`, apart from its condition.
+    pub const EXPECT: ExpectKeys = "expect" {
+        /// A PNG file that the player's view must match
+        picture: String = Text,
+    }
+}
 
 /// One `[[expect]]`.
 #[derive(Debug, Clone)]
@@ -30,7 +37,7 @@ pub struct Picture {
 
 /// Reads and validates the `[[expect]]` that starts on `line`. `run_ticks` is the tick at which the
 /// run ends, if the script gives one.
-pub(super) fn read(
+pub fn read(
     value: Value<'_>,
     line: usize,
     run_ticks: Option<u64>,

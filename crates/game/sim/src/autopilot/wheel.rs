@@ -1,11 +1,12 @@
 //! Works the car's throttle and steering, to take it in a chosen direction without leaving the table.
 
 use glam::{Vec2, Vec3};
-use onigokko_sim::behaviour::car::Car;
-use onigokko_sim::behaviour::momentum::Momentum;
-use onigokko_sim::math::{turn_between, yaw_of};
-use onigokko_sim::space::Mask;
-use onigokko_sim::{Id, World};
+
+use crate::behaviour::car::Car;
+use crate::behaviour::momentum::Momentum;
+use crate::math::{turn_between, yaw_of};
+use crate::space::Mask;
+use crate::{Id, World};
 
 /// The throttle before it is reduced for a turn and clamped to 1. It is above 1, so that a gentle
 /// turn is taken at full speed.
@@ -16,9 +17,9 @@ const THROTTLE_LOSS_PER_RADIAN: f32 = 1.5;
 const STEERING_PER_RADIAN: f32 = 3.0;
 /// A car with momentum steers only as it rolls, so it keeps this much throttle in any turn.
 const TURNING_THROTTLE: f32 = 0.35;
-/// The bot brakes if the car is faster than it wants by this fraction of the top speed.
+/// The driver brakes if the car is faster than it wants by this fraction of the top speed.
 const BRAKING_MARGIN: f32 = 0.2;
-/// The bot looks for the table's edge where the car will be in this time, and this many metres more.
+/// The driver looks for the table's edge where the car will be in this time, and this many metres more.
 const EDGE_SECONDS: f32 = 0.3;
 const EDGE_MARGIN: f32 = 0.06;
 /// Ground that is within this many metres below the car is not an edge.

@@ -1,0 +1,126 @@
+//! Performs steps one after another, and enforces their timeouts.
+
+use onigokko_world::{Input, Sim, StepStatus, seconds_at, ticks};
+
+use super::actor::Actor;
+use super::step::Step;
+use super::tasks::{self, Task};
+use crate::failure::{Failure, Subject};
+
+/// A step with no `timeout` fails after this long, not counting the time that it spends travelling.
+const DEFAULT_TIMEOUT_TICKS: u64 = ticks(30.0) as u64;
+/// Such a step also fails if it travels for this long.
+const LONGEST_TRAVEL_TICKS: u64 = ticks(300.0) as u64;
+
+/// Turns steps into the input of each tick.
+pub struct Driver {
+    actor: Actor,
+    current: Option<Performance>,
+}
+
+/// What the driver has to say in one tick.
+pub enum Turn {
+    /// Run a tick with this input, and ask again.
+    Play(Box<Input>),
+    /// The step is finished. No tick needs to be run before the next one begins.
+    Done,
+    /// The step cannot be done.
+    Failed(Failure),
+}
+
+/// A step that is under way.
+struct Performance {
+    task: Box<dyn Task>,
+    first_tick: u64,
+    ticks_travelled: u64,
+    /// The last reason that the step gave for being blocked.
+    blockage: Option<String>,
+}
+
+impl Driver {
+    /// Creates a driver whose head and hands start as they are in `input`.
+    pub fn new(input: &Input) -> Self {
+        Self { actor: Actor::new(input), current: None }
+    }
+
+    /// Carries on from `input`, after something other than the driver has played.
+    pub fn take_over(&mut self, input: &Input) {
+        self.actor.body = super::body::Body::new(input);
+    }
+
+    /// Notes the events of the tick that has just run. Call this after every tick.
+    pub fn observe(&mut self, sim: &Sim) {
+        self.actor.history.observe(sim);
+    }
+
+    /// Works on `step` for one tick. Pass the same step until the result is not [`Turn::Play`].
+    pub fn perform(&mut self, step: &Step, sim: &Sim) -> Turn {
+        let mut performance = self.current.take().unwrap_or_else(|| Performance {
+            task: tasks::start(step),
+            first_tick: sim.tick(),
+            ticks_travelled: 0,
+            blockage: None,
+        });
+
+        match performance.task.act(&mut self.actor, sim) {
+            StepStatus::Done => {
+                self.actor.body.cancel_walk_and_controls();
+                return Turn::Done;
+            }
+            StepStatus::Failed(cause) => {
+                return Turn::Failed(performance.failure(step, sim, cause));
+            }
+            StepStatus::Blocked(cause) => performance.blockage = Some(cause),
+            StepStatus::Travelling => performance.ticks_travelled += 1,
+            StepStatus::Working => {}
+        }
+
+        if performance.is_out_of_time(step, sim) {
+            let seconds = seconds_at(sim.tick() - performance.first_tick);
+            let cause = performance.blockage.take();
+            let cause =
+                cause.unwrap_or_else(|| format!("it was not finished after {seconds:.1} s"));
+            return Turn::Failed(performance.failure(step, sim, cause));
+        }
+        self.current = Some(performance);
+        Turn::Play(self.rest(sim).into())
+    }
+
+    /// The input for a tick in which no step is being performed. The hands keep what they hold.
+    pub fn rest(&mut self, sim: &Sim) -> Input {
+        self.actor.body.input(sim.world())
+    }
+
+    /// Gives up on `step` because the run is over, and returns its failure.
+    pub(crate) fn abandon(&mut self, step: &Step, sim: &Sim) -> Failure {
+        let blockage = self.current.take().and_then(|performance| performance.blockage);
+        let cause = blockage.unwrap_or_else(|| "the script's `seconds` ended the run first".into());
+        Failure::of_step(step.line, sim.tick(), &step.text, cause)
+    }
+}
+
+impl Performance {
+    fn is_out_of_time(&self, step: &Step, sim: &Sim) -> bool {
+        let elapsed = sim.tick() - self.first_tick;
+        if let Some(timeout) = step.timeout {
+            return elapsed >= timeout;
+        }
+        let allowed = DEFAULT_TIMEOUT_TICKS + step.action.stated_ticks();
+        elapsed >= allowed + self.ticks_travelled.min(LONGEST_TRAVEL_TICKS)
+    }
+
+    /// Describes the failure of `step`. A step that checks a condition gives what it found, in
+    /// place of `cause`.
+    fn failure(&self, step: &Step, sim: &Sim, cause: String) -> Failure {
+        match self.task.mismatch(sim) {
+            Some((expected, actual)) => Failure {
+                subject: Subject::Condition,
+                line: step.line,
+                tick: sim.tick(),
+                expected,
+                actual,
+            },
+            None => Failure::of_step(step.line, sim.tick(), &step.text, cause),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The step `move`, which takes a held object or a fingertip through poses relative to an entity.
+
+use glam::{Vec3, Vec3Swizzles};
+use onigokko_world::math::lift;
+use onigokko_world::player::hands::foresight::{first_obstacle, pose_in_hand};
+use onigokko_world::player::hands::{Hold, Side};
+use onigokko_world::{Id, Pose, Sim, StepStatus, StepTarget, ticks};
+
+use super::TargetedTask;
+use crate::steps::actor::{Actor, carrying_hand};
+use crate::steps::approach::{is_within_reach, rings};
+use crate::steps::body::{HIGHEST_REACH, HandGoal, LOWEST_REACH, feet};
+use crate::steps::journey::{Journey, Obstruction, cheapest_place, with_prefix};
+use crate::steps::legs::Legs;
+use crate::steps::step::TimedPose;
+use crate::steps::targets::describe;
+
+/// The hand rests at the first pose for this long, so that what it holds stops swinging.
+const SETTLING_TICKS: u32 = ticks(0.25);
+/// The hand stays at the last pose for this long.
+const FOLLOW_THROUGH_TICKS: u64 = ticks(0.2) as u64;
+/// The body stands at least this many metres from the entity, so as not to kick it.
+const STANDING_CLEARANCE: f32 = 0.3;
+
+/// The frame in which the poses of a `move` step are given. It is at the entity's present position,
+/// with the heading that the scene gives the entity, because a ball's own rotation is an accident.
+pub fn motion_frame(sim: &Sim, id: Id) -> Option<Pose> {
+    let yaw = sim.prefab(id)?.pose.yaw();
+    Some(Pose::new(sim.world().pose(id).pos, yaw, 0.0))
+}
+
+pub struct Motion {
+    wanted_hand: Option<Side>,
+    poses: Vec<TimedPose>,
+    journey: Journey<()>,
+    ticks_settled: u32,
+    /// The frame of the poses and the ticks played, once the motion has begun.
+    playing: Option<(Pose, u64)>,
+}
+
+impl Motion {
+    pub fn new(wanted_hand: Option<Side>, poses: Vec<TimedPose>) -> Self {
+        Self { wanted_hand, poses, journey: Journey::default(), ticks_settled: 0, playing: None }
+    }
+
+    /// The pose at `tick` ticks into the motion, between the two given poses on either side.
+    fn pose_at(&self, tick: u64) -> Pose {
+        let tick = tick + self.poses[0].tick;
+        let next = self.poses.partition_point(|timed| timed.tick <= tick);
+        let before = self.poses[next - 1];
+        let Some(after) = self.poses.get(next) else { return before.pose };
+        let fraction = (tick - before.tick) as f32 / (after.tick - before.tick) as f32;
+        before.pose.lerp(after.pose, fraction)
+    }
+}
+
+impl TargetedTask for Motion {
+    fn act(&mut self, actor: &mut Actor, sim: &Sim, target: &StepTarget) -> StepStatus {
+        let world = sim.world();
+        let carrier = carrying_hand(world, self.wanted_hand).map(|(side, _)| side);
+        let side = self.wanted_hand.or(carrier).unwrap_or(Side::Right);
+        let moved_from_hand =
+            Hold::of(world, side).map_or(Pose::IDENTITY, |hold| pose_in_hand(&hold).inverse());
+
+        if let Some((frame, tick)) = self.playing {
+            let duration = self.poses[self.poses.len() - 1].tick - self.poses[0].tick;
+            if tick > duration + FOLLOW_THROUGH_TICKS {
+                return StepStatus::Done;
+            }
+            actor
+                .body
+                .move_hand(side, HandGoal::swung(frame * self.pose_at(tick) * moved_from_hand));
+            self.playing = Some((frame, tick + 1));
+            return StepStatus::Working;
+        }
+
+        let Some(frame) = target.id.and_then(|id| motion_frame(sim, id)) else {
+            return StepStatus::Working;
+        };
+        let hands =
+            Vec::from_iter(self.poses.iter().map(|timed| frame * timed.pose * moved_from_hand));
+        if let Err(status) =
+            self.journey.advance(actor, sim, target, &|legs| stance(sim, legs, target, &hands))
+        {
+            return with_prefix(status, || format!("cannot reach {}", describe(sim, target)));
+        }
+
+        actor.body.move_hand(side, HandGoal::posed(hands[0]));
+        let hand = actor.body.hand(world, side);
+        let is_ready =
+            hand.pos.distance(hands[0].pos) < 0.01 && hand.rot.dot(hands[0].rot).abs() > 0.9999;
+        self.ticks_settled = if is_ready { self.ticks_settled + 1 } else { 0 };
+        if self.ticks_settled > SETTLING_TICKS {
+            self.playing = Some((frame, 1));
+        }
+        StepStatus::Working
+    }
+
+    fn outlives_its_target(&self) -> bool {
+        self.playing.is_some()
+    }
+}
+
+/// Chooses a place from which the hand can reach every one of `hands`. It prefers one near the first,
+/// so that the hand does not pass the target on its way there.
+fn stance(
+    sim: &Sim,
+    legs: &Legs,
+    target: &StepTarget,
+    hands: &[Pose],
+) -> Result<(Vec3, ()), Obstruction> {
+    let first = hands[0].pos;
+    let middle = hands.iter().map(|hand| hand.pos).sum::<Vec3>() / hands.len() as f32;
+    let is_suitable = |place: Vec3| {
+        let arm = [place.with_y(first.y), first];
+        hands.iter().all(|hand| is_within_reach(place, hand.pos))
+            && target.distance_to(place.with_y(target.centre().y)) > STANDING_CLEARANCE
+            && first_obstacle(sim.world(), arm, 0.001, &|_| false).is_none()
+    };
+    let here = feet(sim.world());
+    if !legs.can_walk() && is_suitable(here) {
+        return Ok((here, ()));
+    }
+
+    let around = rings(middle.xz(), &[0.15, 0.3, 0.45, 0.6, 0.75]);
+    let spots = around.map(|spot| (lift(spot, 0.0), 3.0 * spot.distance(first.xz()))).collect();
+    cheapest_place(
+        sim,
+        legs,
+        spots,
+        [middle.y - HIGHEST_REACH, middle.y - LOWEST_REACH],
+        is_suitable,
+    )
+}
