@@ -282,7 +282,7 @@ pub struct Replay {
     #[arg(long, value_name = "FILE")]
     pub to_script: Option<PathBuf>,
     /// Write the recording as a test of steps, which survives edits to the scene; - is standard output
-    #[arg(long, value_name = "FILE", conflicts_with = "to_script")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["to_script", "record"])]
     pub to_test: Option<PathBuf>,
     /// Only play it, and compare nothing
     #[arg(long)]

@@ -58,6 +58,8 @@ pub struct Request<'a> {
     pub entry_heights: &'a [f32],
     /// The entities that are not in the hand's way.
     pub is_ignored: &'a dyn Fn(Id) -> bool,
+    /// An entity that is not in the way below the entry point, as a peg is not for a ring.
+    pub threaded: Option<Id>,
     /// Solids that the body must stand clear of.
     pub swept: &'a [Solid],
 }
@@ -179,7 +181,8 @@ fn entry_points(
         let entry = touch.point + Vec3::Y * *height;
         // Even an entry point that is not raised is swept a little, to find what it is inside.
         let sweep = [entry + Vec3::Y * 0.001, touch.point];
-        match first_obstacle(world, sweep, HAND_RADIUS, request.is_ignored) {
+        let is_ignored = |id| (request.is_ignored)(id) || Some(id) == request.threaded;
+        match first_obstacle(world, sweep, HAND_RADIUS, &is_ignored) {
             Some(obstacle) => Err(Some(obstacle)),
             None => Ok(entry),
         }

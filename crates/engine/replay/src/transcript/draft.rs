@@ -16,6 +16,8 @@ pub struct Entry {
     pub is_optional: bool,
     /// Steps to put before this line, if it or a later one fails for want of them.
     pub preparations: Vec<String>,
+    /// A text to use instead, if the next step fails.
+    pub stronger_form: Option<String>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -52,6 +54,7 @@ impl Entry {
             fallbacks: Vec::new(),
             is_optional: false,
             preparations: Vec::new(),
+            stronger_form: None,
         }
     }
 

@@ -43,8 +43,8 @@ struct Use {
     was_held: bool,
     has_opened: bool,
     began_at: u64,
-    /// The last tick at which the player touched the joint, and the joint's position then.
-    last_touch: (u64, f32),
+    /// The last tick at which the player touched the joint.
+    touched_at: u64,
     /// The joint's position at the start, and then the furthest point of each movement.
     turning_points: Vec<TurningPoint>,
     previous_position: f32,
@@ -55,6 +55,8 @@ struct TurningPoint {
     position: f32,
     /// The tick at which the joint got there, give or take a tremor.
     tick: u64,
+    /// The last tick at which the joint was still there.
+    left_at: u64,
 }
 
 impl Joints {
@@ -70,7 +72,7 @@ impl Joints {
                 .or_insert_with(|| Use::new(joint, sim.tick(), state.position));
             current.side = current.side.or(side);
             current.was_held |= world.activity(id).state == State::HELD;
-            current.last_touch = (sim.tick(), state.position);
+            current.touched_at = sim.tick();
         }
 
         for (id, mut current) in std::mem::take(&mut self.in_use) {
@@ -129,8 +131,8 @@ impl Use {
             was_held: false,
             has_opened: false,
             began_at: tick,
-            last_touch: (tick, position),
-            turning_points: vec![TurningPoint { position, tick }],
+            touched_at: tick,
+            turning_points: vec![TurningPoint { position, tick, left_at: tick }],
             previous_position: position,
         }
     }
@@ -138,7 +140,7 @@ impl Use {
     /// Follows the joint for one tick, and returns whether this use of it is over.
     fn advance(&mut self, state: &JointState, tick: u64) -> bool {
         let position = state.position;
-        let (touched_at, _) = self.last_touch;
+        let touched_at = self.touched_at;
         let direction = match self.turning_points[..] {
             [.., from, to] => (to.position - from.position).signum(),
             _ => 0.0,
@@ -147,6 +149,9 @@ impl Use {
         let furthest = &mut self.turning_points[last];
         let progress = position - furthest.position;
 
+        if progress.abs() <= state.tolerance() || progress * direction > 0.0 {
+            furthest.left_at = tick;
+        }
         // A joint that is flung goes further by itself. One that springs back has not been moved back.
         if progress * direction > 0.0 {
             if progress.abs() > state.tolerance() / 10.0 {
@@ -154,7 +159,7 @@ impl Use {
             }
             furthest.position = position;
         } else if progress.abs() > least_travel(state) && (touched_at == tick || direction == 0.0) {
-            self.turning_points.push(TurningPoint { position, tick });
+            self.turning_points.push(TurningPoint { position, tick, left_at: tick });
         }
 
         let is_still = (position - self.previous_position).abs() < state.tolerance() / 100.0;
@@ -176,7 +181,7 @@ impl Use {
                     self.joint.exactly("grab") + hand,
                 ));
                 draft.add(Entry::optional(
-                    self.began_at,
+                    self.touched_at + 1,
                     Role::Act,
                     format!("release = true{hand}"),
                 ));
@@ -184,7 +189,7 @@ impl Use {
             return;
         };
 
-        let (touched_at, _) = self.last_touch;
+        let touched_at = self.touched_at;
         let has_gone_back = state
             .is_none_or(|state| (state.position - start.position).abs() < least_travel(&state));
         if !self.was_held && self.has_opened && has_gone_back {
@@ -201,7 +206,7 @@ impl Use {
         let Some(state) = state.filter(|_| self.side.is_some() || !has_gone_back) else { return };
 
         let decimals = if state.is_hinge { 0 } else { 3 };
-        let starts = std::iter::once(self.began_at).chain(moves.iter().map(|point| point.tick));
+        let starts = std::iter::once(self.began_at).chain(moves.iter().map(|point| point.left_at));
         let stroke = |(began_at, point): (u64, &TurningPoint)| {
             let to = number(snap_to_stop(&state, point.position), decimals);
             (began_at, format!("{}, to = {to}", self.joint.exactly("operate")))
@@ -233,15 +238,20 @@ impl Use {
     /// at the end of the last one, `kept_from` is the tick at which it got there.
     fn write_strokes(&self, strokes: &[(u64, String)], kept_from: Option<u64>, draft: &mut Draft) {
         let hand = self.side.map_or("", hand_entry);
-        let (touched_at, _) = self.last_touch;
+        let touched_at = self.touched_at;
         // Keeping hold matters only if something happened meanwhile.
         let is_kept = kept_from.is_some_and(|tick| {
             draft.has_rule_fired_since(tick) || draft.last_action_tick() > tick
         });
         for (index, (tick, text)) in strokes.iter().enumerate() {
-            let keep = if is_kept && index + 1 == strokes.len() { ", keep = true" } else { "" };
+            let is_last = index + 1 == strokes.len();
+            let keep = if is_kept && is_last { ", keep = true" } else { "" };
+            let mut entry = Entry::optional(*tick, Role::Act, format!("{text}{keep}{hand}"));
+            // A lid that falls shut by itself must be held open until the next stroke.
+            if self.was_held && !is_last {
+                entry.stronger_form = Some(format!("{text}, keep = true{hand}"));
+            }
             // The recorded hand may be carrying something in the test, and then the other one will do.
-            let entry = Entry::optional(*tick, Role::Act, format!("{text}{keep}{hand}"));
             draft.add(entry.or(format!("{text}{keep}")));
         }
         if is_kept {

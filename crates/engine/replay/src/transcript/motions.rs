@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use glam::EulerRot;
 use onigokko_world::activity::State;
 use onigokko_world::joint::is_jointed;
+use onigokko_world::math::rotation_between;
 use onigokko_world::player::hands::foresight::touching;
 use onigokko_world::player::hands::{Grabbed, Hold, Side};
 use onigokko_world::rules::zone::Entered;
@@ -18,6 +19,8 @@ use crate::steps::motion_frame;
 /// The poses of a motion start this long before its first touch, and end this long after its last.
 const LEAD_TICKS: u64 = ticks(0.2) as u64;
 const FOLLOW_TICKS: u64 = ticks(0.1) as u64;
+/// A hand must move at least this many metres in that time for its touch to count as a blow.
+const LEAST_LEAD: f32 = 0.02;
 /// The most of a motion that is kept.
 const LONGEST_MOTION_TICKS: u64 = ticks(3.0) as u64;
 /// A struck body is watched for this long after the last touch.
@@ -45,6 +48,14 @@ struct Sample {
     tick: u64,
     pose: Pose,
     held: Option<Id>,
+}
+
+impl Sample {
+    /// How far this sample is from `pose`, in metres, counting a turn as a distance.
+    fn distance_to(&self, pose: Pose) -> f32 {
+        let turn = rotation_between(self.pose.rot, pose.rot).length();
+        self.pose.pos.distance(pose.pos) + turn * METRES_PER_RADIAN
+    }
 }
 
 struct Blow {
@@ -120,7 +131,13 @@ impl Motions {
         let samples = Vec::from(self.recent[side as usize].clone());
         // What lies on an object when that is picked up is its cargo, and has not been struck.
         let has_had_a_lead = samples.len() as u64 >= LEAD_TICKS;
+        // Nor has something that appeared against the hand, or fell onto a hand that was still.
+        let was_there = u64::from(sim.world().activity(id).age) > LEAD_TICKS;
+        let travel =
+            samples.first().zip(samples.last()).map_or(0.0, |(a, b)| a.distance_to(b.pose));
         if has_had_a_lead
+            && was_there
+            && travel > LEAST_LEAD
             && let Some((struck, mut frame)) = Reference::to(sim, id).zip(motion_frame(sim, id))
         {
             frame.pos -= sim.world().velocity(id) * onigokko_world::DT;
@@ -216,9 +233,7 @@ fn key_samples(samples: &[Sample]) -> Vec<usize> {
             (from + 1..to).map(move |index| {
                 let fraction = (index - from) as f32 / (to - from) as f32;
                 let guess = samples[from].pose.lerp(samples[to].pose, fraction);
-                let actual = samples[index].pose;
-                let turn = onigokko_world::math::rotation_between(guess.rot, actual.rot).length();
-                (index, guess.pos.distance(actual.pos) + turn * METRES_PER_RADIAN)
+                (index, samples[index].distance_to(guess))
             })
         });
         match errors.max_by(|(_, a), (_, b)| a.total_cmp(b)) {

@@ -129,6 +129,14 @@ pub fn mend(
 /// Changes the test so that the entry at `index`, which has failed, may pass. Returns `false` if there
 /// is nothing left to try.
 fn change(entries: &mut Vec<Entry>, first_forms: &mut Vec<Option<String>>, index: usize) -> bool {
+    let previous_action = entries[..index].iter_mut().rfind(|entry| entry.role.acts());
+    if let Some(previous) = previous_action
+        && let Some(stronger_form) = previous.stronger_form.take()
+    {
+        previous.text = stronger_form;
+        return true;
+    }
+
     let entry = &mut entries[index];
     if !entry.fallbacks.is_empty() {
         let first_form = std::mem::replace(&mut entry.text, entry.fallbacks.remove(0));

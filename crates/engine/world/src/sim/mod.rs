@@ -3,6 +3,7 @@
 
 mod built_in;
 mod checkpoint;
+mod correction;
 mod description;
 mod mesh_cuts;
 mod migration;

@@ -73,6 +73,9 @@ fn play_until(
         run.step(subject.input_at(tick)?).or_else(Failure::unless_reader_left)?;
         subject.check_step(run)?;
         observe(run);
+        if options.to_test.is_some() {
+            subject.keep_on_course(run)?;
+        }
     }
     Ok(())
 }

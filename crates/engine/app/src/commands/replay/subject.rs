@@ -44,6 +44,18 @@ impl Subject<'_> {
         }
     }
 
+    /// Puts the run of a recording that was made under other rules back where the recording's sample
+    /// of this tick has it, if there is such a sample.
+    pub fn keep_on_course(&mut self, run: &mut Run) -> Result<()> {
+        if let Self::Recording { recording, .. } = self
+            && recording.start().why_inexact.is_some()
+            && let Some(sample) = recording.sample(run.sim.tick())?
+        {
+            run.sim.steer_towards_sample(&sample);
+        }
+        Ok(())
+    }
+
     /// Ends the check, and returns its result as words for the summary, such as "verified".
     ///
     /// It fails if the replay diverged or missed an expectation. It also fails if verifying was the

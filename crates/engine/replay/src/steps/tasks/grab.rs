@@ -244,6 +244,7 @@ fn plan(
         touches: &touches,
         entry_heights: &ENTRY_HEIGHTS,
         is_ignored: &|_| false,
+        threaded: None,
         swept: &[],
     };
     reaching.plan(sim, legs, target, &request)

@@ -436,6 +436,7 @@ fn plan(
         touches: &touches,
         entry_heights: &entry_heights,
         is_ignored: &|_| false,
+        threaded: None,
         swept: &swept,
     };
     reaching.plan(sim, legs, target, &request)

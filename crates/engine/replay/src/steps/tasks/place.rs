@@ -246,6 +246,7 @@ fn plan(
         touches: &touches,
         entry_heights: &entry_heights,
         is_ignored: &is_loose,
+        threaded: target.id,
         swept: &[],
     };
     reaching.plan(sim, legs, target, &request)

@@ -8,6 +8,7 @@ use serde_json::Value as Json;
 
 use super::bounds::Bounds;
 use super::json;
+use crate::{Actions, ControlScheme};
 
 /// The default tolerance for each number in a list, such as a position.
 const DEFAULT_LIST_TOLERANCE: f32 = 0.01;
@@ -23,6 +24,8 @@ pub enum Pattern {
     Text(String),
     /// A list with exactly these items.
     List(Vec<Self>),
+    /// A set of [`Actions`](crate::Actions) that has, or lacks, the action with this code.
+    Action { code: u32, is_down: bool },
     /// An object with at least these fields.
     Fields(Vec<(String, Self)>),
 }
@@ -52,6 +55,25 @@ impl Pattern {
         }
     }
 
+    /// Lets a pattern for the player's `held` buttons use the names that scripts use, such as `throw`.
+    /// It rewrites each such key to the field that stores that button.
+    pub(super) fn resolve_button_names(&mut self, controls: &ControlScheme) {
+        let Self::Fields(fields) = self else { return };
+        for (key, pattern) in fields {
+            let action = controls.all_actions().find(|options| same_word(key, options.action.name));
+            // Release 2822715 had these two names in every game, and stored scenes still use them.
+            let action = action.or(same_word(key, "attack").then_some(&controls.off_hand_select));
+            let is_select = same_word(key, controls.select_key) || same_word(key, "throw");
+
+            if let (Some(options), &Self::Flag(is_down)) = (action, &*pattern) {
+                *key = "actions".into();
+                *pattern = Self::Action { code: options.action.code(), is_down };
+            } else if is_select {
+                *key = "select".into();
+            }
+        }
+    }
+
     /// A JSON value of the same shape as the pattern, for testing whether a field's type could
     /// match it.
     pub(super) fn example(&self) -> Json {
@@ -60,6 +82,7 @@ impl Pattern {
             &Self::Flag(flag) => flag.into(),
             Self::Text(text) => text.to_lowercase().replace('-', "_").into(),
             Self::List(items) => items.iter().map(Self::example).collect(),
+            Self::Action { .. } => Actions::default().0.as_slice().into(),
             Self::Fields(fields) => {
                 fields.iter().map(|(key, pattern)| (key, pattern.example())).collect()
             }
@@ -81,7 +104,7 @@ impl Pattern {
             &Self::Flag(flag) => flag || validate(Json::Null).is_none(),
             // The example is 0, which some kinds of number cannot be.
             Self::Number(_) => validate(1.into()).is_none(),
-            Self::List(_) => false,
+            Self::List(_) | Self::Action { .. } => false,
             // A pattern lists only some of the fields, so only a wrong type is an error.
             Self::Fields(_) => !why.starts_with("invalid type"),
         };
@@ -111,6 +134,11 @@ impl Pattern {
                         wanted.next().is_some_and(|pattern| pattern.matches(item, &mut |_| {}));
                 });
                 all_match && wanted.next().is_none()
+            }
+            &Self::Action { code, is_down } => {
+                let mut has_action = false;
+                json::for_each(found, |_, item| has_action |= item.parse() == Ok(code));
+                has_action == is_down
             }
             // `found` is an object, and each listed field must match. This arm returns early, since
             // the field that fails reports the mismatch itself.
@@ -148,6 +176,9 @@ impl fmt::Display for Pattern {
             Self::Number(bounds) => bounds.fmt(out),
             Self::Flag(flag) => flag.fmt(out),
             Self::Text(text) => write!(out, "{text:?}"),
+            Self::Action { is_down, .. } => {
+                write!(out, "with that button {}", if *is_down { "down" } else { "up" })
+            }
             Self::List(items) => {
                 write!(out, "[{}]", Vec::from_iter(items.iter().map(Self::to_string)).join(", "))
             }

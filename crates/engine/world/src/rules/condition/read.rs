@@ -230,7 +230,7 @@ fn read_checks<'a>(
     }
     for (name, field_names) in registry.components() {
         if let Some(value) = get(name) {
-            checks.extend(read_component_checks(name, field_names, value, within)?);
+            checks.extend(read_component_checks(name, field_names, value, within, registry)?);
         }
     }
     Ok(checks)
@@ -243,6 +243,7 @@ fn read_component_checks(
     field_names: &[&str],
     value: Value<'_>,
     within: Option<f32>,
+    registry: &Registry,
 ) -> Result<Vec<Check>, Fault> {
     let fields = match Pattern::read(value, within)? {
         Pattern::Fields(fields) => fields,
@@ -250,7 +251,7 @@ fn read_component_checks(
     };
 
     let mut checks = Vec::new();
-    for (key, pattern) in fields {
+    for (key, mut pattern) in fields {
         let key = match field_names.iter().find(|field| same_word(&key, field)) {
             Some(&field) => field.to_owned(),
             None if field_names.is_empty() => key,
@@ -260,6 +261,9 @@ fn read_component_checks(
                     .help(suggest(&key, field_names)));
             }
         };
+        if (name, key.as_str()) == ("player", "held") {
+            pattern.resolve_button_names(registry.controls());
+        }
         checks.push(Check::Component(name, Pattern::Fields(vec![(key, pattern)])));
     }
     Ok(checks)
