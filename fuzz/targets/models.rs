@@ -23,7 +23,10 @@ fuzz_target!(init: seeds::plant("models", seeds::files("glb")), |bytes: &[u8]| {
     model.settle(&Roles::default());
     assert!(model.bounds().iter().all(|corner| corner.is_finite()));
     let (vehicle, _) = Rig::new(&model, &Purpose::Vehicle.into());
-    vehicle.wheels.iter().for_each(|wheels| wheels.pose(3.0, 0.4).for_each(drop));
+    if let Some(wheels) = &vehicle.wheels {
+        let no_lean = Default::default();
+        wheels.pose(3.0, 0.4, no_lean).for_each(drop);
+    }
     let (_, rigged) = Rig::new(&model, &Purpose::Character.into());
     for (number, clip) in rigged.clips.iter().enumerate() {
         assert!(clip.seconds.is_finite() && clip.seconds >= 0.0);
