@@ -65,6 +65,7 @@ impl Driver {
         match performance.task.act(&mut self.actor, sim) {
             StepStatus::Done => {
                 self.actor.body.cancel_walk_and_controls();
+                self.actor.legs.finish_step();
                 return Turn::Done;
             }
             StepStatus::Failed(cause) => {

@@ -114,7 +114,12 @@ impl<P: Copy> Journey<P> {
             return;
         }
 
-        match planner(legs) {
+        let mut plan = planner(legs);
+        while plan.is_err() && legs.drop_a_precaution() {
+            legs.survey(world, target.id);
+            plan = planner(legs);
+        }
+        match plan {
             Ok((stance, details)) => {
                 if self.barrier.take().is_some() {
                     self.blockage = None;

@@ -9,7 +9,7 @@ use onigokko_world::player::hands::{Hold, Side};
 use onigokko_world::player::on_foot::OnFoot;
 use onigokko_world::player::patrol::Patrol;
 use onigokko_world::player::steering::avoid;
-use onigokko_world::space::{Motion, Solid};
+use onigokko_world::space::{Category, Motion, Solid};
 use onigokko_world::{Id, Pose, Sim, StepStatus, World, ticks};
 
 use super::body::{Body, feet};
@@ -30,10 +30,18 @@ const LONGEST_CARRYING_LAG: f32 = 0.3;
 const ELBOW_ROOM: f32 = 0.03;
 /// How many of the nearest doors are tried, to find the one that bars a route.
 const MOST_DOORS_TRIED: usize = 8;
+/// The feet would kick a loose thing whose top is this many metres above them.
+const KICKED_HEIGHT: f32 = 0.01;
 
 pub struct Legs {
     /// `None` until a route is needed, and for a player who cannot walk.
     wayfinder: Option<Wayfinder>,
+    /// Where this step will leave a door or a lever. The routes keep clear of it.
+    foreseen: Vec<Solid>,
+    /// Imagined solids at the spots where the body has been stuck in this step.
+    snags: Vec<Solid>,
+    /// Whether low things have held the body up in this step, so that it walks through them.
+    wades: bool,
     last_progress: Vec2,
     ticks_without_progress: u32,
 }
@@ -54,7 +62,13 @@ fn ground(world: &World) -> Option<Id> {
 
 impl Legs {
     pub fn new() -> Self {
-        Self { wayfinder: None, last_progress: Vec2::ZERO, ticks_without_progress: 0 }
+        Self {
+            wayfinder: None,
+            foreseen: Vec::new(), snags: Vec::new(),
+            wades: false,
+            last_progress: Vec2::ZERO,
+            ticks_without_progress: 0,
+        }
     }
 
     /// Brings the routes up to date. A moving platform counts only if the player is on it, or if it
@@ -74,9 +88,30 @@ impl Legs {
 
         let Some(wayfinder) = &mut self.wayfinder else { return };
         let needed = [ground(world), destination];
-        wayfinder.update(world, feet(world), |id| {
+        let imagined = [&self.foreseen[..], &self.snags[..]].concat();
+        wayfinder.update(world, feet(world), &imagined, |id| {
             Some(id) != removed && (!is_a_moving_platform(world, id) || needed.contains(&Some(id)))
         });
+    }
+
+    /// Makes the routes keep clear of `solids`, which are where this step will leave a door or a
+    /// lever. The body then never stands where it would shut itself in.
+    pub fn foresee(&mut self, solids: Vec<Solid>) {
+        self.foreseen = solids;
+    }
+
+    /// Drops one of the precautions that the routes take, the less important first. Returns `false`
+    /// if there is none left.
+    pub fn drop_a_precaution(&mut self) -> bool {
+        let solids = if self.foreseen.is_empty() { &mut self.snags } else { &mut self.foreseen };
+        !std::mem::take(solids).is_empty()
+    }
+
+    /// Forgets what applied only to the step that has just finished.
+    pub fn finish_step(&mut self) {
+        self.foreseen.clear();
+        self.snags.clear();
+        self.wades = false;
     }
 
     /// Finds a place to stand that the player can walk to, within `radius` metres of `spot` and
@@ -132,12 +167,22 @@ impl Legs {
         let waypoint = wayfinder.next_waypoint(here, goal);
         let to_waypoint = waypoint.unwrap_or(goal.xz()) - here.xz();
         // The mesh has the scenery, the doors and the still platforms. Everything else is avoided
-        // as it comes.
+        // as it comes. That includes low things, which the feet would kick out of their places,
+        // until the goal is so near that it may be among them.
+        self.wades |= self.ticks_without_progress > STUCK_TICKS / 4;
+        let minds_its_feet = remaining > LOOK_AHEAD && !self.wades;
+        let lowest_obstacle = if minds_its_feet { KICKED_HEIGHT } else { wayfinder.walker().step };
         let is_off_the_mesh = |solid: &Solid| match solid.body.motion {
             Motion::Fixed => false,
-            Motion::Dynamic => !is_jointed(world, solid.id) && !is_held(world, solid.id),
+            Motion::Dynamic => {
+                solid.top > here.y + lowest_obstacle
+                    && !is_jointed(world, solid.id)
+                    && !is_held(world, solid.id)
+            }
             Motion::Kinematic => {
-                world.read::<Patrol>(solid.id).is_none() || is_a_moving_platform(world, solid.id)
+                let is_on_the_mesh = world.read::<Patrol>(solid.id).is_some()
+                    && !is_a_moving_platform(world, solid.id);
+                solid.top > here.y + wayfinder.walker().step && !is_on_the_mesh
             }
         };
         let look_ahead = to_waypoint.length().min(LOOK_AHEAD);
@@ -150,11 +195,12 @@ impl Legs {
         body.walk = direction * braking.min(1.0) * carrying_pace(body, world);
         let gaze = world.player().world_from_head().pos + lift(direction * 3.0, -0.6);
         body.look_at = Some(gaze);
-        self.judge_progress(sim)
+        self.judge_progress(sim, direction)
     }
 
-    /// Returns `Travelling`, unless the body has stayed in one place for too long.
-    fn judge_progress(&mut self, sim: &Sim) -> StepStatus {
+    /// Returns `Travelling`, unless the body has stayed in one place for too long while it
+    /// tried to walk along `direction`.
+    fn judge_progress(&mut self, sim: &Sim, direction: Vec2) -> StepStatus {
         let here = feet(sim.world());
         self.ticks_without_progress += 1;
         if here.xz().distance(self.last_progress) > STUCK_DISTANCE {
@@ -166,10 +212,24 @@ impl Legs {
         }
 
         self.ticks_without_progress = 0;
-        StepStatus::Blocked(match self.nearest_obstacle(sim.world()) {
+        let obstacle = self.nearest_obstacle(sim.world());
+        self.avoid_the_spot_ahead(sim.world(), direction);
+        StepStatus::Blocked(match obstacle {
             Some(id) => format!("{} is in the way", name_of(sim, id)),
             None => format!("the player is stuck at {here:.2}"),
         })
+    }
+
+    /// Takes the spot in front of a body that is stuck off the mesh, so that the next plan looks for
+    /// another way.
+    fn avoid_the_spot_ahead(&mut self, world: &World, direction: Vec2) {
+        let Some(walker) = self.wayfinder.as_ref().map(Wayfinder::walker) else { return };
+        let mut pose = world.pose(Id::PLAYER);
+        pose.pos += lift(direction * 2.0 * walker.radius, 0.0);
+        world.visit_solids_at(Id::PLAYER, pose, |mut solid| {
+            solid.body.category = Category::WALL;
+            self.snags.push(solid);
+        });
     }
 
     /// The nearest thing that the body is pressed against.

@@ -20,6 +20,8 @@ const RESTING_SPEED: f32 = 0.05;
 const SETTLING_TICKS: u64 = ticks(0.2) as u64;
 /// A surface that is wider than this many metres is the ground, and not a place worth naming.
 const WIDEST_SURFACE: f32 = 4.0;
+/// The same holds for a zone that is wider than this many metres, if the player is standing in it.
+const WIDEST_PLACE_TO_STAND: f32 = 2.0;
 /// A `trigger` step lasts this many times as long as the recorded press, since it may start earlier
 /// in a rule's cycle.
 const TRIGGER_MARGIN: f64 = 1.25;
@@ -96,7 +98,6 @@ impl Carrying {
         let forms = [object.exactly("grab"), object.by_name("grab"), object.exactly("pull")];
         let [exact, any, pulled] = forms.map(|form| form + hand_entry(side));
         draft.add(Entry::optional(sim.tick(), Role::Take(id), exact).or(any).or(pulled));
-        draft.moved.push(id);
         self.held.push(Held { object, side });
     }
 
@@ -203,14 +204,17 @@ impl Flight {
         let hand = hand_entry(side);
         let role = |at| Role::Leave { object: object.id, at };
         let tick = self.released_at;
-        let zone = smallest_zone_round(sim, object.id);
+        let zone = smallest_zone_round(sim, object.id).filter(|zone| is_a_place(sim, zone.id));
+        if zone.is_some() {
+            draft.moved.push(object.id);
+        }
 
         if self.is_thrown
             && let Some((mark, point)) = self.first_mark
         {
             let at_point = format!("throw_at = {}{hand}", position(point, 2));
             // A ball that ends up in a basket was meant for the basket, whatever it hit first.
-            let mark = zone.filter(|zone| !is_wide(sim, zone.id)).or(mark);
+            let mark = zone.or(mark);
             let text = mark.map_or(at_point.clone(), |mark| mark.exactly("throw_at") + hand);
             draft.add(Entry::optional(tick, role(None), text).or(at_point));
             return;
@@ -220,7 +224,7 @@ impl Flight {
         let last_zone =
             self.first_mark.and_then(|(mark, _)| mark).filter(|_| sim.prefab(object.id).is_none());
         let release = format!("release = true{hand}");
-        let entry = if let Some(zone) = zone.filter(|zone| !is_wide(sim, zone.id)).or(last_zone) {
+        let entry = if let Some(zone) = zone.or(last_zone) {
             Entry::optional(tick, role(Some(zone.id)), zone.exactly("place") + hand)
         } else if let Some(surface) = surface_under(sim, object.id) {
             Entry::optional(tick, role(Some(surface.id)), surface.exactly("place") + hand)
@@ -240,6 +244,15 @@ impl Flight {
 /// Whether the entity `id` is as wide as a floor or a room.
 fn is_wide(sim: &Sim, id: Id) -> bool {
     sim.prefab(id).is_some_and(|prefab| prefab.size.xz().min_element() > WIDEST_SURFACE)
+}
+
+/// Whether an object that was left in `zone` was put there on purpose. It was not if the zone is
+/// merely the area in which the player happens to be.
+fn is_a_place(sim: &Sim, zone: Id) -> bool {
+    let holds_the_player =
+        sim.world().read::<Zone>(zone).is_some_and(|zone| zone.inside.contains(&Id::PLAYER));
+    let width = sim.prefab(zone).map_or(0.0, |prefab| prefab.size.xz().min_element());
+    width <= if holds_the_player { WIDEST_PLACE_TO_STAND } else { WIDEST_SURFACE }
 }
 
 /// The smallest zone that the entity `id` is in.

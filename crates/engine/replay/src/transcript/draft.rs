@@ -79,7 +79,7 @@ pub struct Draft {
     entries: Vec<Entry>,
     /// The tick of each firing of any rule.
     rule_ticks: Vec<u64>,
-    /// The entities that the player has carried or struck.
+    /// The entities that the player has struck, or has put in a zone.
     pub moved: Vec<Id>,
 }
 

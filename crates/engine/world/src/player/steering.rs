@@ -44,7 +44,11 @@ pub fn walk_stick(world_from_head: Pose, direction: Vec2) -> Vec2 {
 ///
 /// Only scenery and loose bodies are avoided, and not kinematic bodies such as walking enemies.
 pub fn avoid_obstacles(world: &World, id: Id, wanted: Vec2, look_ahead: f32) -> Vec2 {
-    avoid(world, id, wanted, look_ahead, |solid| solid.body.motion != Motion::Kinematic)
+    let Some(own) = world.solid(id) else { return wanted };
+    avoid(world, id, wanted, look_ahead, |solid| {
+        solid.body.motion != Motion::Kinematic
+            && solid.top > own.bottom + own.body.size.y * STEP_FRACTION
+    })
 }
 
 /// Like [`avoid_obstacles`], but `is_avoided` chooses the solids to keep clear of.
@@ -61,14 +65,13 @@ pub fn avoid(
     let clearance = own.body.size.x * CLEARANCE_FRACTION;
     let range = look_ahead + clearance;
 
-    // Walkable slopes, low steps and anything overhead do not block the way. The player also walks
+    // Walkable slopes and anything overhead do not block the way. The player also walks
     // over ramps, but a vehicle could meet one from the wrong side.
     let is_an_obstacle = |solid: &Solid| {
         is_avoided(solid)
             && solid.id != id
             && (solid.body.shape != Shape::Ramp || id != Id::PLAYER)
             && solid.triangle.is_none_or(|triangle| !triangle.is_walkable())
-            && solid.top > own.bottom + own.body.size.y * STEP_FRACTION
             && solid.bottom < own.top
             && solid.outline.distance_to(from) < range
     };

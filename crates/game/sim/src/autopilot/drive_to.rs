@@ -108,7 +108,7 @@ impl DriveTo {
         });
 
         if self.ticks_driven.is_multiple_of(MAP_UPDATE_TICKS) {
-            wayfinder.update(world, position, |_| true);
+            wayfinder.update(world, position, &[], |_| true);
             let base = target.pose.pos;
             let radius = target.size.xz().max_element() / 2.0 + body.size.z;
             let heights = [base.y - HEIGHT_TOLERANCE, base.y + HEIGHT_TOLERANCE.max(target.size.y)];

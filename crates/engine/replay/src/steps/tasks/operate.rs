@@ -248,11 +248,16 @@ impl TargetedTask for Operate {
             Ok(goal) => goal,
             Err(status) => return status,
         };
-        if self.side.replace(side).is_none()
-            && let (Some(_), Some((joint, to))) = (holder, goal)
-        {
-            self.stage =
-                Stage::Moving(Stroke::carrying_on(&joint, to, actor.body.hand(world, side)));
+        let is_the_first_tick = self.side.replace(side).is_none();
+        if is_the_first_tick && let Some((joint, to)) = goal {
+            if holder.is_some() {
+                let hand = actor.body.hand(world, side);
+                self.stage = Stage::Moving(Stroke::carrying_on(&joint, to, hand));
+            } else {
+                let mut solids = Vec::new();
+                world.visit_solids_at(id, joint.pose_at(to), |solid| solids.push(solid));
+                actor.legs.foresee(solids);
+            }
         }
 
         let grips = self.grips(world, id);
