@@ -12,6 +12,8 @@ const LEADING_FIELDS: [&str; 7] = ["kind", "name", "pos", "pose", "yaw", "quat",
 /// Fields of an entity that are not compared, because they are derived from other fields, or
 /// from its place in the scene's file.
 const DERIVED_FIELDS: [&str; 3] = ["id", "previous", "prefab"];
+/// A body's place in the physics engine's tables, which also shifts when an entity is added.
+const PHYSICS_HANDLE: &str = "body.rigid";
 /// Keys of a trace line that are compared separately (`entities`) or not at all.
 const SKIPPED_LINE_KEYS: [&str; 4] = ["entities", "hash", "tick", "t"];
 /// A reported value is truncated to this length.
@@ -148,6 +150,7 @@ impl Comparison {
     fn compare_field(&mut self, owner: &str, path: String, sides: [Option<&Value>; 2]) {
         match sides {
             [None, None] => {}
+            _ if path == PHYSICS_HANDLE => {}
             [Some(a), Some(b)] if are_close(a, b, self.tolerance) => {}
             [Some(a @ Value::Object(_)), Some(b @ Value::Object(_))] => {
                 for key in sorted_keys([a, b], false) {

@@ -9,7 +9,7 @@ use onigokko_world::player::hands::{Hold, Side};
 use onigokko_world::player::on_foot::OnFoot;
 use onigokko_world::player::patrol::Patrol;
 use onigokko_world::player::steering::avoid;
-use onigokko_world::space::{Category, Motion, Solid};
+use onigokko_world::space::{Motion, Solid};
 use onigokko_world::{Id, Pose, Sim, StepStatus, World, ticks};
 
 use super::body::{Body, feet};
@@ -38,8 +38,6 @@ pub struct Legs {
     wayfinder: Option<Wayfinder>,
     /// Where this step will leave a door or a lever. The routes keep clear of it.
     foreseen: Vec<Solid>,
-    /// Imagined solids at the spots where the body has been stuck in this step.
-    snags: Vec<Solid>,
     /// Whether low things have held the body up in this step, so that it walks through them.
     wades: bool,
     last_progress: Vec2,
@@ -64,7 +62,7 @@ impl Legs {
     pub fn new() -> Self {
         Self {
             wayfinder: None,
-            foreseen: Vec::new(), snags: Vec::new(),
+            foreseen: Vec::new(),
             wades: false,
             last_progress: Vec2::ZERO,
             ticks_without_progress: 0,
@@ -88,8 +86,7 @@ impl Legs {
 
         let Some(wayfinder) = &mut self.wayfinder else { return };
         let needed = [ground(world), destination];
-        let imagined = [&self.foreseen[..], &self.snags[..]].concat();
-        wayfinder.update(world, feet(world), &imagined, |id| {
+        wayfinder.update(world, feet(world), &self.foreseen, |id| {
             Some(id) != removed && (!is_a_moving_platform(world, id) || needed.contains(&Some(id)))
         });
     }
@@ -100,17 +97,14 @@ impl Legs {
         self.foreseen = solids;
     }
 
-    /// Drops one of the precautions that the routes take, the less important first. Returns `false`
-    /// if there is none left.
-    pub fn drop_a_precaution(&mut self) -> bool {
-        let solids = if self.foreseen.is_empty() { &mut self.snags } else { &mut self.foreseen };
-        !std::mem::take(solids).is_empty()
+    /// Undoes [`Self::foresee`], and returns whether there was anything to undo.
+    pub fn forget_foreseen(&mut self) -> bool {
+        !std::mem::take(&mut self.foreseen).is_empty()
     }
 
     /// Forgets what applied only to the step that has just finished.
     pub fn finish_step(&mut self) {
         self.foreseen.clear();
-        self.snags.clear();
         self.wades = false;
     }
 
@@ -158,7 +152,10 @@ impl Legs {
         let here = feet(world);
         let remaining = here.xz().distance(goal.xz());
         let Some(wayfinder) = &mut self.wayfinder else { return StepStatus::Done };
-        if remaining < ARRIVAL_DISTANCE && (here.y - goal.y).abs() < wayfinder.walker().height / 2.0
+        // The edge of the mesh can be a little nearer to a wall than the body can get.
+        let is_held_up = self.ticks_without_progress > STUCK_TICKS / 4;
+        let near_enough = if is_held_up { 2.0 * ARRIVAL_DISTANCE } else { ARRIVAL_DISTANCE };
+        if remaining < near_enough && (here.y - goal.y).abs() < wayfinder.walker().height / 2.0
         {
             self.ticks_without_progress = 0;
             return StepStatus::Done;
@@ -169,7 +166,7 @@ impl Legs {
         // The mesh has the scenery, the doors and the still platforms. Everything else is avoided
         // as it comes. That includes low things, which the feet would kick out of their places,
         // until the goal is so near that it may be among them.
-        self.wades |= self.ticks_without_progress > STUCK_TICKS / 4;
+        self.wades |= is_held_up;
         let minds_its_feet = remaining > LOOK_AHEAD && !self.wades;
         let lowest_obstacle = if minds_its_feet { KICKED_HEIGHT } else { wayfinder.walker().step };
         let is_off_the_mesh = |solid: &Solid| match solid.body.motion {
@@ -195,12 +192,11 @@ impl Legs {
         body.walk = direction * braking.min(1.0) * carrying_pace(body, world);
         let gaze = world.player().world_from_head().pos + lift(direction * 3.0, -0.6);
         body.look_at = Some(gaze);
-        self.judge_progress(sim, direction)
+        self.judge_progress(sim)
     }
 
-    /// Returns `Travelling`, unless the body has stayed in one place for too long while it
-    /// tried to walk along `direction`.
-    fn judge_progress(&mut self, sim: &Sim, direction: Vec2) -> StepStatus {
+    /// Returns `Travelling`, unless the body has stayed in one place for too long.
+    fn judge_progress(&mut self, sim: &Sim) -> StepStatus {
         let here = feet(sim.world());
         self.ticks_without_progress += 1;
         if here.xz().distance(self.last_progress) > STUCK_DISTANCE {
@@ -212,24 +208,10 @@ impl Legs {
         }
 
         self.ticks_without_progress = 0;
-        let obstacle = self.nearest_obstacle(sim.world());
-        self.avoid_the_spot_ahead(sim.world(), direction);
-        StepStatus::Blocked(match obstacle {
+        StepStatus::Blocked(match self.nearest_obstacle(sim.world()) {
             Some(id) => format!("{} is in the way", name_of(sim, id)),
             None => format!("the player is stuck at {here:.2}"),
         })
-    }
-
-    /// Takes the spot in front of a body that is stuck off the mesh, so that the next plan looks for
-    /// another way.
-    fn avoid_the_spot_ahead(&mut self, world: &World, direction: Vec2) {
-        let Some(walker) = self.wayfinder.as_ref().map(Wayfinder::walker) else { return };
-        let mut pose = world.pose(Id::PLAYER);
-        pose.pos += lift(direction * 2.0 * walker.radius, 0.0);
-        world.visit_solids_at(Id::PLAYER, pose, |mut solid| {
-            solid.body.category = Category::WALL;
-            self.snags.push(solid);
-        });
     }
 
     /// The nearest thing that the body is pressed against.
