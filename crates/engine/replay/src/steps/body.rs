@@ -103,6 +103,7 @@ struct Arm {
     parked_at: Option<Pose>,
 }
 
+#[derive(Clone)]
 pub struct Body {
     /// The head's position in the play space.
     head_pos: Vec3,

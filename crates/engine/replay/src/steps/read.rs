@@ -10,7 +10,7 @@ use onigokko_world::scene::keys::{
 };
 use onigokko_world::{LONGEST_RUN_SECONDS, Registry, key_table, read_tick};
 
-use super::step::{Action, Step, Target, TimedPose};
+use super::step::{Action, Meeting, Step, Target, TimedPose};
 use crate::expectation::{self, Expectation};
 
 /// The limit on a joint's position, which is that of a hinge's `min` and `max`.
@@ -56,6 +56,8 @@ key_table! {
         keep: bool = Flag,
         /// The poses of `move`, in order of time
         poses: Raw = Raw(|| Schema::list(POSE.schema().with(angle_keys()))),
+        /// Times a `move` so that it meets a moving entity
+        meet: Raw = Raw(|| Schema::Table(MEETING.schema())),
         /// Picks one of several entities with the same name, counting from 1 in the scene's order
         nth: u32 = Whole(1..=u32::MAX),
         /// The hand to use
@@ -70,6 +72,14 @@ key_table! {
         at: u64 = Required(Time),
         /// The position relative to the entity, in metres
         pos: Vec3 = POSITION,
+    }
+
+    /// The `meet` of a `move` step.
+    const MEETING: MeetingKeys = "meeting" {
+        /// The entity is met where it passes nearest to this position
+        near: Vec3 = Required(POSITION),
+        /// The time in the motion at which it is met, in seconds
+        at: u64 = Required(Time),
     }
 }
 
@@ -174,9 +184,11 @@ fn read_action(
         "press" => Action::Press { target: entity()?, keeps_hold },
         "throw_at" => Action::ThrowAt(place()?),
         "trigger" => Action::Trigger { ticks: read_tick(value)?.max(1) },
-        "move" => {
-            Action::Move { target: entity()?, poses: read_poses(STEP.poses.require(table)?)? }
-        }
+        "move" => Action::Move {
+            target: entity()?,
+            poses: read_poses(STEP.poses.require(table)?)?,
+            meeting: table.get(STEP.meet.name).map(read_meeting).transpose()?,
+        },
         "wait" if value.is_table() => Action::WaitUntil(read_condition(value, line, game)?.into()),
         "wait" => Action::WaitFor { ticks: read_tick(value)? },
         _ => Action::Expect(read_condition(value, line, game)?.into()),
@@ -191,6 +203,7 @@ fn refuse_unused_options(table: &Table<'_>, action: &Action) -> Result<(), Fault
         (STEP.to.name, matches!(action, Action::Operate { .. }), "`operate`"),
         (STEP.keep.name, can_keep_hold, "`operate` and `press`"),
         (STEP.poses.name, matches!(action, Action::Move { .. }), "`move`"),
+        (STEP.meet.name, matches!(action, Action::Move { .. }), "`move`"),
         (STEP.nth.name, is_named, "a step that names an entity"),
     ];
     for (key, is_used, users) in options {
@@ -235,4 +248,11 @@ fn read_poses(list: Value<'_>) -> Result<Vec<TimedPose>, Fault> {
         return Err(list.fault("a motion needs at least two poses").help("add where it ends"));
     }
     Ok(poses)
+}
+
+fn read_meeting(value: Value<'_>) -> Result<Meeting, Fault> {
+    value.table(|table| {
+        let near = MEETING.near.read_required(table)?;
+        Ok(Meeting { near, tick: MEETING.at.read_required(table)? })
+    })
 }

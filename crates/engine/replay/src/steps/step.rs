@@ -36,7 +36,7 @@ pub(crate) enum Action {
     Press { target: Target, keeps_hold: bool },
     ThrowAt(Target),
     Trigger { ticks: u64 },
-    Move { target: Target, poses: Vec<TimedPose> },
+    Move { target: Target, poses: Vec<TimedPose>, meeting: Option<Meeting> },
     WaitFor { ticks: u64 },
     WaitUntil(Box<Expectation>),
     Expect(Box<Expectation>),
@@ -60,6 +60,15 @@ pub(crate) struct TimedPose {
     /// The time since the motion began.
     pub tick: u64,
     pub pose: Pose,
+}
+
+/// The `meet` of a `move` step, which times the motion for an entity that is moving.
+#[derive(Clone, Copy)]
+pub(crate) struct Meeting {
+    /// The entity is met where it passes nearest to this point.
+    pub near: Vec3,
+    /// The moment of the motion at which it is met, on the clock of the poses.
+    pub tick: u64,
 }
 
 impl Step {

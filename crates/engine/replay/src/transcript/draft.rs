@@ -16,8 +16,8 @@ pub struct Entry {
     pub is_optional: bool,
     /// Steps to put before this line, if it or a later one fails for want of them.
     pub preparations: Vec<String>,
-    /// A text to use instead, if the next step fails.
-    pub stronger_form: Option<String>,
+    /// Other texts to try in turn, if this line passes but what should come of it does not.
+    pub variations: Vec<String>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -54,7 +54,7 @@ impl Entry {
             fallbacks: Vec::new(),
             is_optional: false,
             preparations: Vec::new(),
-            stronger_form: None,
+            variations: Vec::new(),
         }
     }
 
@@ -99,6 +99,10 @@ impl Draft {
     /// Whether any rule has fired after `tick`.
     pub fn has_rule_fired_since(&self, tick: u64) -> bool {
         self.rule_ticks.last().is_some_and(|&last| last > tick)
+    }
+
+    pub fn has_an_action(&self) -> bool {
+        self.entries.iter().any(|entry| entry.role.acts())
     }
 
     /// The tick at which the latest deed began.

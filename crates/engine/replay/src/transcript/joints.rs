@@ -249,7 +249,7 @@ impl Use {
             let mut entry = Entry::optional(*tick, Role::Act, format!("{text}{keep}{hand}"));
             // A lid that falls shut by itself must be held open until the next stroke.
             if self.was_held && !is_last {
-                entry.stronger_form = Some(format!("{text}, keep = true{hand}"));
+                entry.variations.push(format!("{text}, keep = true{hand}"));
             }
             // The recorded hand may be carrying something in the test, and then the other one will do.
             draft.add(entry.or(format!("{text}{keep}")));

@@ -13,7 +13,7 @@ mod rehearse;
 mod travel;
 
 use draft::Draft;
-use onigokko_world::{Input, Sim};
+use onigokko_world::{Id, Input, Sim};
 pub use rehearse::GeneratedTest;
 
 /// Builds a test of steps from a run, one tick at a time. It describes one game: the first that ends,
@@ -75,7 +75,7 @@ impl Transcript {
         self.carrying.finish(end, &mut self.draft);
         self.joints.finish(end, &mut self.draft);
         self.motions.finish(end, &mut self.draft);
-        self.travel.finish(end, &mut self.draft);
+        self.travel.finish(self.start.world().pose(Id::PLAYER).pos, end, &mut self.draft);
         self.outcomes.finish(end, &mut self.draft);
         self.is_complete = true;
     }

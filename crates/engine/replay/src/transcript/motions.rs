@@ -1,8 +1,8 @@
 //! Recognises a blow or a push that moves a loose body, and keeps it as a few poses.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
-use glam::EulerRot;
+use glam::{EulerRot, Vec3};
 use onigokko_world::activity::State;
 use onigokko_world::joint::is_jointed;
 use onigokko_world::math::rotation_between;
@@ -10,7 +10,7 @@ use onigokko_world::player::hands::foresight::touching;
 use onigokko_world::player::hands::{Grabbed, Hold, Side};
 use onigokko_world::rules::zone::Entered;
 use onigokko_world::space::{Body, Mask, Motion};
-use onigokko_world::{Id, Input, Pose, Sim, World, seconds_at, ticks};
+use onigokko_world::{DT, Id, Input, Pose, Sim, World, seconds_at, ticks};
 
 use super::draft::{Draft, Entry, Role};
 use super::names::{Reference, hand_entry, number, position};
@@ -34,12 +34,18 @@ const MOST_POSES: usize = 7;
 const METRES_PER_RADIAN: f32 = 0.4;
 /// A fingertip is a ball of this radius, in metres.
 const FINGERTIP_RADIUS: f32 = 0.03;
+/// A blow must be timed if its target was moving faster than this, in m/s.
+const LEAST_TIMED_SPEED: f32 = 0.3;
+/// The changes to a timed blow's timing that are tried, in ticks. The last restores the first form.
+const TIMING_ERRORS: [i64; 7] = [1, -1, 2, -2, 3, -3, 0];
 
 #[derive(Default)]
 pub struct Motions {
     /// For each hand, its recent samples, the oldest first.
     recent: [VecDeque<Sample>; 2],
     blows: Vec<Blow>,
+    /// Where each fast loose body was in the last tick.
+    flying: BTreeMap<Id, Vec3>,
 }
 
 /// The pose of what a hand moves: the object that it holds, or else its fingertip.
@@ -63,6 +69,8 @@ struct Blow {
     struck: Reference,
     /// The frame of the poses, from just before the first touch.
     frame: Pose,
+    /// Whether the body was moving, so that the blow had to be timed.
+    is_timed: bool,
     samples: Vec<Sample>,
     first_touch: u64,
     last_touch: u64,
@@ -112,6 +120,11 @@ impl Motions {
                 self.blows.push(blow);
             }
         }
+
+        let world = sim.world();
+        let loose = world.ids_where::<&Body>(|body| body.motion == Motion::Dynamic).into_iter();
+        let fast = loose.filter(|&id| world.velocity(id).length() > LEAST_TIMED_SPEED);
+        self.flying = fast.map(|id| (id, world.pose(id).pos)).collect();
     }
 
     pub fn finish(&mut self, end: &Sim, draft: &mut Draft) {
@@ -140,12 +153,14 @@ impl Motions {
             && travel > LEAST_LEAD
             && let Some((struck, mut frame)) = Reference::to(sim, id).zip(motion_frame(sim, id))
         {
-            frame.pos -= sim.world().velocity(id) * onigokko_world::DT;
+            let flying_from = self.flying.get(&id).copied();
+            frame.pos = flying_from.unwrap_or(frame.pos - sim.world().velocity(id) * DT);
             let tick = sim.tick();
             self.blows.push(Blow {
                 side,
                 struck,
                 frame,
+                is_timed: flying_from.is_some(),
                 samples,
                 first_touch: tick,
                 last_touch: tick,
@@ -213,12 +228,21 @@ impl Blow {
         let poses = String::from_iter(
             key_samples(&self.samples).into_iter().map(|index| entry(&self.samples[index])),
         );
-        let text = format!(
-            "{}{}, poses = [\n{poses}    ]",
-            self.struck.exactly("move"),
-            hand_entry(self.side)
-        );
-        draft.add(Entry::optional(first_tick, Role::Act, text));
+        let verb = self.struck.exactly("move") + hand_entry(self.side);
+        let text = |options: &str| format!("{verb}{options}, poses = [\n{poses}    ]");
+        let timed_text = |error: i64| {
+            // The frame is where the body was one tick before the touch.
+            let lead = (self.first_touch - 1 - first_tick).saturating_add_signed(error);
+            let at = number(seconds_at(lead) as f32, 3);
+            text(&format!(", meet = {{ near = {}, at = {at} }}", position(self.frame.pos, 2)))
+        };
+
+        let mut entry = Entry::optional(first_tick, Role::Act, text(""));
+        if self.is_timed {
+            entry.text = timed_text(0);
+            entry.variations.extend(TIMING_ERRORS.map(timed_text));
+        }
+        draft.add(entry);
         draft.moved.push(id);
     }
 }

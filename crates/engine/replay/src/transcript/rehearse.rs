@@ -131,9 +131,9 @@ pub fn mend(
 fn change(entries: &mut Vec<Entry>, first_forms: &mut Vec<Option<String>>, index: usize) -> bool {
     let previous_action = entries[..index].iter_mut().rfind(|entry| entry.role.acts());
     if let Some(previous) = previous_action
-        && let Some(stronger_form) = previous.stronger_form.take()
+        && !previous.variations.is_empty()
     {
-        previous.text = stronger_form;
+        previous.text = previous.variations.remove(0);
         return true;
     }
 

@@ -13,6 +13,8 @@ use super::names::{Reference, position};
 
 /// The player has ridden a platform once it has taken them this many metres.
 const SHORTEST_RIDE: f32 = 0.4;
+/// A run with no other step becomes a walk, if the player went this many metres.
+const SHORTEST_WALK: f32 = 1.0;
 /// A game's step to a position is left out if the last one was within this many metres.
 const SAME_POSITION: f32 = 0.2;
 /// A shot is assumed to have been fired this long before it hits.
@@ -44,8 +46,20 @@ impl Travel {
         self.watch_shots(sim, draft);
     }
 
+    /// Adds the walk that ends the run. `start` is where the player began.
+    pub fn finish(&self, start: Vec3, end: &Sim, draft: &mut Draft) {
+        self.write_last_zone(end, draft);
+
+        // A run in which the player only walks shows that there is a way.
+        let last_position = end.world().pose(Id::PLAYER).pos;
+        if !draft.has_an_action() && last_position.distance(start) > SHORTEST_WALK {
+            let text = format!("walk_to = {}", position(last_position, 2));
+            draft.add(Entry::optional(end.tick(), Role::Act, text));
+        }
+    }
+
     /// Adds a walk to the zone that the player ends in, if they went there on purpose.
-    pub fn finish(&mut self, end: &Sim, draft: &mut Draft) {
+    fn write_last_zone(&self, end: &Sim, draft: &mut Draft) {
         let Some(zone) = smallest_zone_round(end, Id::PLAYER) else { return };
         let Some(&(_, tick, is_written)) =
             self.zones_entered.iter().rfind(|(id, ..)| *id == zone.id)

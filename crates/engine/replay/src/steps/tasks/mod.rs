@@ -66,8 +66,8 @@ pub fn start(step: &Step) -> Box<dyn Task> {
         }
         Action::ThrowAt(target) => targeted(target, move || throw::Throw::new(hand)),
         Action::Trigger { ticks } => Box::new(timed::Trigger { ticks_left: Some(ticks) }),
-        Action::Move { target, poses } => {
-            targeted(target, move || motion::Motion::new(hand, poses.clone()))
+        Action::Move { target, poses, meeting } => {
+            targeted(target, move || motion::Motion::new(hand, poses.clone(), meeting))
         }
         Action::WaitFor { ticks } => Box::new(timed::Wait { ticks_left: ticks }),
         Action::WaitUntil(expectation) => Box::new(check::Check::waiting(expectation.condition)),

@@ -9,10 +9,10 @@ use onigokko_world::{Id, Pose, Sim, StepStatus, StepTarget, ticks};
 use super::TargetedTask;
 use crate::steps::actor::{Actor, carrying_hand};
 use crate::steps::approach::{is_within_reach, rings};
-use crate::steps::body::{HIGHEST_REACH, HandGoal, LOWEST_REACH, feet};
+use crate::steps::body::{Body, HIGHEST_REACH, HandGoal, LOWEST_REACH, feet};
 use crate::steps::journey::{Journey, Obstruction, cheapest_place, with_prefix};
 use crate::steps::legs::Legs;
-use crate::steps::step::TimedPose;
+use crate::steps::step::{Meeting, TimedPose};
 use crate::steps::targets::describe;
 
 /// The hand rests at the first pose for this long, so that what it holds stops swinging.
@@ -21,6 +21,8 @@ const SETTLING_TICKS: u32 = ticks(0.25);
 const FOLLOW_THROUGH_TICKS: u64 = ticks(0.2) as u64;
 /// The body stands at least this many metres from the entity, so as not to kick it.
 const STANDING_CLEARANCE: f32 = 0.3;
+/// How far ahead the path of a moving entity is foreseen.
+const FORECAST_TICKS: u32 = ticks(5.0);
 
 /// The frame in which the poses of a `move` step are given. It is at the entity's present position,
 /// with the heading that the scene gives the entity, because a ball's own rotation is an accident.
@@ -32,15 +34,64 @@ pub fn motion_frame(sim: &Sim, id: Id) -> Option<Pose> {
 pub struct Motion {
     wanted_hand: Option<Side>,
     poses: Vec<TimedPose>,
+    meeting: Option<Meeting>,
+    /// When and where the entity is expected to be met, if the step has a `meeting`.
+    forecast: Option<Forecast>,
     journey: Journey<()>,
     ticks_settled: u32,
     /// The frame of the poses and the ticks played, once the motion has begun.
     playing: Option<(Pose, u64)>,
 }
 
+/// The moment at which a moving entity will pass nearest to a point.
+#[derive(Clone, Copy)]
+struct Forecast {
+    tick: u64,
+    /// The entity's [`motion_frame`] at that tick.
+    frame: Pose,
+}
+
+impl Forecast {
+    /// Finds the moment by running a copy of the world ahead, as a batter reads a ball's flight.
+    fn make(body: &Body, sim: &Sim, id: Id, near: Vec3) -> Option<Self> {
+        let mut future = sim.fork();
+        let mut idle_body = body.clone();
+        let mut path = Vec::new();
+        for _ in 0..FORECAST_TICKS {
+            let Some(frame) = motion_frame(&future, id) else { break };
+            path.push(Self { tick: future.tick(), frame });
+            future.step(&idle_body.input(future.world()));
+        }
+        let miss = |moment: &Self| moment.frame.pos.distance(near);
+        path.into_iter().min_by(|a, b| miss(a).total_cmp(&miss(b)))
+    }
+}
+
 impl Motion {
-    pub fn new(wanted_hand: Option<Side>, poses: Vec<TimedPose>) -> Self {
-        Self { wanted_hand, poses, journey: Journey::default(), ticks_settled: 0, playing: None }
+    pub fn new(wanted_hand: Option<Side>, poses: Vec<TimedPose>, meeting: Option<Meeting>) -> Self {
+        Self {
+            wanted_hand,
+            poses,
+            meeting,
+            forecast: None,
+            journey: Journey::default(),
+            ticks_settled: 0,
+            playing: None,
+        }
+    }
+
+    /// The frame of the poses around the entity `id`, and the tick at which the motion must begin if
+    /// it is timed.
+    fn aim(&mut self, body: &Body, sim: &Sim, id: Id) -> Option<(Pose, Option<u64>)> {
+        let Some(meeting) = self.meeting else { return Some((motion_frame(sim, id)?, None)) };
+        // A chance that has been missed may come round again, as it does with a pendulum.
+        self.forecast.take_if(|forecast| sim.tick() > forecast.tick + u64::from(SETTLING_TICKS));
+        if self.forecast.is_none() {
+            self.forecast = Forecast::make(body, sim, id, meeting.near);
+        }
+        let Forecast { tick, frame } = self.forecast?;
+        let lead = meeting.tick.saturating_sub(self.poses[0].tick);
+        Some((frame, Some(tick.saturating_sub(lead))))
     }
 
     /// The pose at `tick` ticks into the motion, between the two given poses on either side.
@@ -74,9 +125,11 @@ impl TargetedTask for Motion {
             return StepStatus::Working;
         }
 
-        let Some(frame) = target.id.and_then(|id| motion_frame(sim, id)) else {
+        let Some((frame, first_tick)) = target.id.and_then(|id| self.aim(&actor.body, sim, id))
+        else {
             return StepStatus::Working;
         };
+        let target = &StepTarget { pose: Pose { pos: frame.pos, ..target.pose }, ..*target };
         let hands =
             Vec::from_iter(self.poses.iter().map(|timed| frame * timed.pose * moved_from_hand));
         if let Err(status) =
@@ -90,7 +143,15 @@ impl TargetedTask for Motion {
         let is_ready =
             hand.pos.distance(hands[0].pos) < 0.01 && hand.rot.dot(hands[0].rot).abs() > 0.9999;
         self.ticks_settled = if is_ready { self.ticks_settled + 1 } else { 0 };
-        if self.ticks_settled > SETTLING_TICKS {
+        let begins = match first_tick {
+            Some(tick) if sim.tick() > tick => {
+                let name = describe(sim, target);
+                return StepStatus::Blocked(format!("{name} went by before the hand was ready"));
+            }
+            Some(tick) => is_ready && sim.tick() == tick,
+            None => self.ticks_settled > SETTLING_TICKS,
+        };
+        if begins {
             self.playing = Some((frame, 1));
         }
         StepStatus::Working
