@@ -155,8 +155,7 @@ impl Legs {
         // The edge of the mesh can be a little nearer to a wall than the body can get.
         let is_held_up = self.ticks_without_progress > STUCK_TICKS / 4;
         let near_enough = if is_held_up { 2.0 * ARRIVAL_DISTANCE } else { ARRIVAL_DISTANCE };
-        if remaining < near_enough && (here.y - goal.y).abs() < wayfinder.walker().height / 2.0
-        {
+        if remaining < near_enough && (here.y - goal.y).abs() < wayfinder.walker().height / 2.0 {
             self.ticks_without_progress = 0;
             return StepStatus::Done;
         }

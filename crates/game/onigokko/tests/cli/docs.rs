@@ -48,8 +48,13 @@ fn every_example_scene_runs() {
 
 #[test]
 fn every_example_script_meets_its_expectations() {
-    for example in
-        [examples("scripts.md"), examples("testing.md"), examples("../README.md")].concat()
+    for example in [
+        examples("scripts.md"),
+        examples("steps.md"),
+        examples("testing.md"),
+        examples("../README.md"),
+    ]
+    .concat()
     {
         folder_with(&example).ends_with(0, &["test", "it.toml"]);
     }

@@ -22,4 +22,5 @@ mod scene_files;
 mod schema;
 mod shrinking;
 mod sounds;
+mod steps;
 mod verdicts;

@@ -295,12 +295,17 @@ impl TargetedTask for Pull {
 
         let mut is_pointing = true;
         if !self.closing.is_closed() {
-            let planner =
-                |legs: &Legs| walk::vantage(sim, legs, target, PULLING_RANGE, POINTING_HEIGHT);
+            // Only the top of something on a high shelf can be seen.
+            let marks = [target.centre(), target.centre() + Vec3::Y * target.size.y * 0.4];
+            let planner = |legs: &Legs| {
+                walk::vantage(sim, legs, target, marks, PULLING_RANGE, POINTING_HEIGHT)
+            };
             if let Err(status) = self.journey.advance(actor, sim, target, &planner) {
                 return with_prefix(status, || format!("cannot point at {}", name_of(sim, id)));
             }
-            is_pointing = point_at(actor, world, side, target.centre());
+            let shoulder = feet(world) + Vec3::Y * POINTING_HEIGHT;
+            let mark = walk::visible_mark(sim, shoulder, marks, target).unwrap_or(target.centre());
+            is_pointing = point_at(actor, world, side, mark);
         }
         match self.closing.advance(actor, sim, (side, id), is_pointing, true) {
             Grasp::Waiting => StepStatus::Working,

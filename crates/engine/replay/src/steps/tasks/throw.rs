@@ -137,8 +137,11 @@ impl TargetedTask for Throw {
                 }
 
                 let range = if carried.is_some() { THROWING_RANGE } else { SHOOTING_RANGE };
+                // The centre of a basket is behind its side, so its mouth will do as well.
+                let mouth = target.centre() + Vec3::Y * (target.size.y / 2.0 + 0.1);
+                let marks = [target.centre(), mouth];
                 let planner =
-                    |legs: &Legs| walk::vantage(sim, legs, target, range, THROWING_HEIGHT);
+                    |legs: &Legs| walk::vantage(sim, legs, target, marks, range, THROWING_HEIGHT);
                 if let Err(status) = self.journey.advance(actor, sim, target, &planner) {
                     return with_prefix(status, || {
                         format!("cannot throw at {}", describe(sim, target))

@@ -167,23 +167,34 @@ fn obstacle_to_sight(sim: &Sim, eyes: Vec3, point: Vec3, target: &StepTarget) ->
     first_obstacle(sim.world(), line, RAY_RADIUS, &|id| Some(id) == target.id)
 }
 
+/// Chooses the first of `marks`, which are points of `target`, that can be seen from `eyes`. The error
+/// is what hides the first.
+pub fn visible_mark(
+    sim: &Sim,
+    eyes: Vec3,
+    [best, other]: [Vec3; 2],
+    target: &StepTarget,
+) -> Result<Vec3, Id> {
+    match obstacle_to_sight(sim, eyes, best, target) {
+        None => Ok(best),
+        Some(_) if obstacle_to_sight(sim, eyes, other, target).is_none() => Ok(other),
+        Some(obstacle) => Err(obstacle),
+    }
+}
+
 /// Chooses a place within `range` metres of `target`, from which a hand that is `hand_height`
-/// metres above the feet has a clear line to it.
+/// metres above the feet has a clear line to one of the `marks`.
 pub fn vantage(
     sim: &Sim,
     legs: &Legs,
     target: &StepTarget,
+    marks: [Vec3; 2],
     range: f32,
     hand_height: f32,
 ) -> Result<(Vec3, ()), Obstruction> {
     let centre = target.centre();
-    // The centre of a basket is behind its side, so its mouth will do as well.
-    let mouth = centre + Vec3::Y * (target.size.y / 2.0 + 0.1);
-    let obstacle = |place: Vec3| {
-        let hand = place + Vec3::Y * hand_height;
-        obstacle_to_sight(sim, hand, mouth, target)
-            .and(obstacle_to_sight(sim, hand, centre, target))
-    };
+    let obstacle =
+        |place: Vec3| visible_mark(sim, place + Vec3::Y * hand_height, marks, target).err();
     let here = feet(sim.world());
     if obstacle(here).is_none() && (here.xz().distance(centre.xz()) <= range || !legs.can_walk()) {
         return Ok((here, ()));
