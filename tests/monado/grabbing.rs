@@ -1,6 +1,7 @@
 //! Real grips and tracked hands take things, and the runs verify headless.
 
 use std::path::Path;
+use std::process::Command;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -77,7 +78,7 @@ impl Player {
         Ok([ticks[last_held].clone(), ticks[last_held + 1].clone()])
     }
 
-    fn verify(mut self, program: &Path) -> Result<()> {
+    fn verify(&mut self, program: &Path) -> Result<()> {
         assert!(self.game.process.terminate()?.success());
         ensure_validated(&self.game.process.output()?, &[Layer::Vulkan, Layer::OpenXr])?;
         let played: Vec<_> = self.game.ticks().into_iter().map(|tick| tick.0).collect();
@@ -120,7 +121,21 @@ fn a_controller_takes_the_key_keeps_it_through_a_pause_and_opens_the_door() -> R
     it.settle()?.let_go("key")?.game.until_event("socketed")?;
     it.go([1.32, 1.0, -2.38])?.take("door")?.go([1.5, 1.0, -2.9])?.go([2.3, 1.0, -3.2])?;
     it.game.until("an open door", |tick| tick.yaw("door") < -99.0)?;
-    it.verify(&program)
+    it.let_go("door")?.settle()?.verify(&program)?;
+
+    // This is how tests/scenarios/steps/workshop_door.toml was made.
+    let test = it.rig.folder().join("door.toml");
+    let mut replay = Command::new(&program);
+    replay.arg("replay").arg(it.rig.folder().join("run.onirec")).arg("--to-test").arg(&test);
+    assert!(replay.status()?.success());
+    let text = std::fs::read_to_string(&test)?;
+    println!("{text}");
+    let steps =
+        [r#"operate = "drawer""#, r#"grab = "key""#, r#"place = "lock""#, r#"operate = "door""#];
+    let places = steps.map(|step| text.find(step));
+    assert!(places[0].is_some() && places.is_sorted(), "{text}");
+    assert!(Command::new(&program).arg("test").arg(test).status()?.success());
+    Ok(())
 }
 
 #[test]

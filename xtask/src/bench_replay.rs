@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
+use serde_json::Value;
 
 use crate::packages::{self, GAME};
 use crate::shell;
@@ -35,6 +36,7 @@ pub fn run(workspace: &Workspace) -> Result<()> {
     println!("head and both hands moving: {:.2} MB a minute", megabytes_in(&recording)?);
 
     time_verifying_a_night(&release, &recording)?;
+    time_steps(&release, &workspace.root.join("tests/scenarios/steps"))?;
     for _ in 0..RUNS {
         println!(
             "`sim oni --stdio`: {:.0} round trips a second",
@@ -74,6 +76,31 @@ fn time_verifying_a_night(game: &Path, recording: &Path) -> Result<()> {
         let started = Instant::now();
         verify(game, recording)?;
         println!("verified in {:.2} s", started.elapsed().as_secs_f32());
+    }
+    Ok(())
+}
+
+/// Times `onigokko test` on each script in `folder`, from the start of the process to its end.
+fn time_steps(game: &Path, folder: &Path) -> Result<()> {
+    let mut scripts =
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    scripts.sort();
+    for script in scripts {
+        let mut sim = Command::new(game);
+        sim.args(["sim", "--trace", "-", "--trace-every", "999999999", "--script"]).arg(&script);
+        let last_tick: Value = serde_json::from_str(&shell::output(&mut sim)?)?;
+        let played = last_tick["t"].as_f64().context("the trace has no time")?;
+
+        for _ in 0..RUNS {
+            let started = Instant::now();
+            shell::output(Command::new(game).arg("test").arg(&script))?;
+            let seconds = started.elapsed().as_secs_f64();
+            println!(
+                "{}: {played:.0} s of steps in {seconds:.2} s, which is {:.2} s a minute",
+                script.file_name().unwrap_or_default().display(),
+                seconds * 60.0 / played
+            );
+        }
     }
     Ok(())
 }

@@ -11,6 +11,8 @@ mod bench_loading;
 #[cfg(target_os = "linux")]
 mod bench_replay;
 #[cfg(target_os = "linux")]
+mod browser;
+#[cfg(target_os = "linux")]
 mod cross;
 #[cfg(target_os = "linux")]
 mod debian_root;
@@ -75,6 +77,7 @@ enum LinuxTask {
     Soak(soak::Soak),
     Cross(cross::Cross),
     Dist(dist::Dist),
+    Browser(browser::Browser),
     Bench(bench::Bench),
     BenchGrowth(growth::Growth),
     BenchLoading(bench_loading::BenchLoading),
@@ -112,6 +115,7 @@ impl LinuxTask {
             Self::Soak(soak) => soak.run(&Workspace::locate()?),
             Self::Cross(cross) => cross.run(&Workspace::locate()?),
             Self::Dist(task) => task.run(&Workspace::locate()?),
+            Self::Browser(task) => task.run(&Workspace::locate()?),
             Self::Bench(bench) => bench.run(),
             Self::BenchGrowth(task) => task.run(&Workspace::locate()?),
             Self::BenchLoading(task) => task.run(),

@@ -83,6 +83,8 @@ pub const SANDBOX: &[Package] = &[
     package("iproute2", "iproute", "iproute2"),
 ];
 
+pub const CHROMIUM: &[Package] = &[package("chromium", "chromium", "chromium")];
+
 pub const XVFB: &[Package] = &[package("xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb")];
 
 pub const WESTON: &[Package] = &[package("weston", "weston", "weston")];

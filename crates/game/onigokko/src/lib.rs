@@ -27,8 +27,8 @@ Examples:
   onigokko oni --model oni=mine.glb     your own glTF model
   onigokko new mine.toml                a scene to edit; `onigokko mine.toml` reloads it on each save
   onigokko sim --bot                    the bot plays a whole night, with no headset or window
-  onigokko play --record bug.onirec     then: onigokko replay bug.onirec --to-script bug.toml
-  onigokko test bug.toml                the same run, checked headless
+  onigokko storehouse --record a.onirec  then: onigokko replay a.onirec --to-test a.toml
+  onigokko test a.toml                  what you did in that run, checked headless
 
 Controls:
                 controllers              gamepad                desktop

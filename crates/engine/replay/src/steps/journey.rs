@@ -115,7 +115,7 @@ impl<P: Copy> Journey<P> {
         }
 
         let mut plan = planner(legs);
-        if plan.is_err() && legs.forget_foreseen() {
+        while plan.is_err() && legs.drop_a_precaution() {
             legs.survey(world, target.id);
             plan = planner(legs);
         }

@@ -9,6 +9,7 @@ use onigokko_world::player::hands::{Hold, Side};
 use onigokko_world::player::on_foot::OnFoot;
 use onigokko_world::player::patrol::Patrol;
 use onigokko_world::player::steering::avoid;
+use onigokko_world::space::character_controller::Walker;
 use onigokko_world::space::{Motion, Solid};
 use onigokko_world::{Id, Pose, Sim, StepStatus, World, ticks};
 
@@ -30,6 +31,8 @@ const LONGEST_CARRYING_LAG: f32 = 0.3;
 const ELBOW_ROOM: f32 = 0.03;
 /// How many of the nearest doors are tried, to find the one that bars a route.
 const MOST_DOORS_TRIED: usize = 8;
+/// The body notices loose things within this many metres. It walks half as far between surveys.
+const CLUTTER_RANGE: f32 = 1.2;
 /// The feet would kick a loose thing whose top is this many metres above them.
 const KICKED_HEIGHT: f32 = 0.01;
 
@@ -38,8 +41,12 @@ pub struct Legs {
     wayfinder: Option<Wayfinder>,
     /// Where this step will leave a door or a lever. The routes keep clear of it.
     foreseen: Vec<Solid>,
-    /// Whether low things have held the body up in this step, so that it walks through them.
+    /// The loose bodies that have stood in the way in this step. The routes go round them too.
+    clutter: Vec<Solid>,
+    /// Whether the body has given up on going round loose things in this step, and pushes through.
     wades: bool,
+    /// The same for things that are low enough to step on.
+    kicks: bool,
     last_progress: Vec2,
     ticks_without_progress: u32,
 }
@@ -63,7 +70,9 @@ impl Legs {
         Self {
             wayfinder: None,
             foreseen: Vec::new(),
+            clutter: Vec::new(),
             wades: false,
+            kicks: false,
             last_progress: Vec2::ZERO,
             ticks_without_progress: 0,
         }
@@ -86,7 +95,8 @@ impl Legs {
 
         let Some(wayfinder) = &mut self.wayfinder else { return };
         let needed = [ground(world), destination];
-        wayfinder.update(world, feet(world), &self.foreseen, |id| {
+        let extra = [&self.foreseen[..], &self.clutter[..]].concat();
+        wayfinder.update(world, feet(world), &extra, |id| {
             Some(id) != removed && (!is_a_moving_platform(world, id) || needed.contains(&Some(id)))
         });
     }
@@ -97,15 +107,24 @@ impl Legs {
         self.foreseen = solids;
     }
 
-    /// Undoes [`Self::foresee`], and returns whether there was anything to undo.
-    pub fn forget_foreseen(&mut self) -> bool {
-        !std::mem::take(&mut self.foreseen).is_empty()
+    /// Drops one of the precautions that the routes take, for want of any route with it. Returns
+    /// `false` if there is none left.
+    pub fn drop_a_precaution(&mut self) -> bool {
+        if !self.foreseen.is_empty() {
+            self.foreseen.clear();
+            return true;
+        }
+        let had_clutter = !std::mem::take(&mut self.clutter).is_empty();
+        self.wades |= had_clutter;
+        had_clutter
     }
 
     /// Forgets what applied only to the step that has just finished.
     pub fn finish_step(&mut self) {
         self.foreseen.clear();
+        self.clutter.clear();
         self.wades = false;
+        self.kicks = false;
     }
 
     /// Finds a place to stand that the player can walk to, within `radius` metres of `spot` and
@@ -162,23 +181,31 @@ impl Legs {
 
         let waypoint = wayfinder.next_waypoint(here, goal);
         let to_waypoint = waypoint.unwrap_or(goal.xz()) - here.xz();
-        // The mesh has the scenery, the doors and the still platforms. Everything else is avoided
-        // as it comes. That includes low things, which the feet would kick out of their places,
-        // until the goal is so near that it may be among them.
-        self.wades |= is_held_up;
-        let minds_its_feet = remaining > LOOK_AHEAD && !self.wades;
-        let lowest_obstacle = if minds_its_feet { KICKED_HEIGHT } else { wayfinder.walker().step };
-        let is_off_the_mesh = |solid: &Solid| match solid.body.motion {
-            Motion::Fixed => false,
-            Motion::Dynamic => {
-                solid.top > here.y + lowest_obstacle
-                    && !is_jointed(world, solid.id)
-                    && !is_held(world, solid.id)
-            }
-            Motion::Kinematic => {
-                let is_on_the_mesh = world.read::<Patrol>(solid.id).is_some()
-                    && !is_a_moving_platform(world, solid.id);
-                solid.top > here.y + wayfinder.walker().step && !is_on_the_mesh
+        let walker = wayfinder.walker();
+        if !self.wades {
+            self.note_clutter(world, walker);
+        }
+
+        // The mesh has the scenery, the doors, the still platforms and the clutter. Everything else
+        // is avoided as it comes. That includes low things, which the feet would kick out of their
+        // places, until they hold the body up or the goal may be among them.
+        self.kicks |= is_held_up;
+        let minds_its_feet = remaining > LOOK_AHEAD && !self.kicks;
+        let is_off_the_mesh = |solid: &Solid| {
+            let is_tall = solid.top > here.y + walker.step;
+            match solid.body.motion {
+                Motion::Fixed => false,
+                Motion::Dynamic => {
+                    minds_its_feet
+                        && !is_tall
+                        && solid.top > here.y + KICKED_HEIGHT
+                        && is_loose(world, solid)
+                }
+                Motion::Kinematic => {
+                    let is_a_still_platform = world.read::<Patrol>(solid.id).is_some()
+                        && !is_a_moving_platform(world, solid.id);
+                    is_tall && !is_a_still_platform
+                }
             }
         };
         let look_ahead = to_waypoint.length().min(LOOK_AHEAD);
@@ -192,6 +219,21 @@ impl Legs {
         let gaze = world.player().world_from_head().pos + lift(direction * 3.0, -0.6);
         body.look_at = Some(gaze);
         self.judge_progress(sim)
+    }
+
+    /// Adds the nearby loose bodies to those that the next survey puts on the mesh. Steering alone
+    /// would not do, because it gets caught between such a body and a wall.
+    fn note_clutter(&mut self, world: &World, walker: Walker) {
+        let here = feet(world);
+        let is_new = |solid: &&Solid| {
+            is_loose(world, solid)
+                && solid.top > here.y + walker.step
+                && solid.bottom < here.y + walker.step
+                && self.clutter.iter().all(|known| known.id != solid.id)
+        };
+        let nearby = walker.surroundings(world, here, CLUTTER_RANGE);
+        let new = Vec::from_iter(nearby.iter().filter(is_new).copied());
+        self.clutter.extend(new);
     }
 
     /// Returns `Travelling`, unless the body has stayed in one place for too long.
@@ -247,6 +289,13 @@ impl Legs {
         self.survey(world, None);
         barrier
     }
+}
+
+/// Whether `solid` belongs to a dynamic body that is neither on a joint nor in a hand.
+fn is_loose(world: &World, solid: &Solid) -> bool {
+    solid.body.motion == Motion::Dynamic
+        && !is_jointed(world, solid.id)
+        && !is_held(world, solid.id)
 }
 
 fn is_held(world: &World, id: Id) -> bool {
