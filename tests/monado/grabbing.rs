@@ -129,7 +129,6 @@ fn a_controller_takes_the_key_keeps_it_through_a_pause_and_opens_the_door() -> R
     replay.arg("replay").arg(it.rig.folder().join("run.onirec")).arg("--to-test").arg(&test);
     assert!(replay.status()?.success());
     let text = std::fs::read_to_string(&test)?;
-    println!("{text}");
     let steps =
         [r#"operate = "drawer""#, r#"grab = "key""#, r#"place = "lock""#, r#"operate = "door""#];
     let places = steps.map(|step| text.find(step));
