@@ -13,7 +13,8 @@ const ONIGOKKO_WORDS: [&str; 8] =
 
 #[track_caller]
 fn assert_shows_only_its_own(text: &str, own_word: &str) {
-    let text = text.to_lowercase();
+    // `throw_at` is one of the engine's steps, which throws whatever is held.
+    let text = text.to_lowercase().replace("throw_at", "");
     let words = Vec::from_iter(text.split(|letter: char| !letter.is_alphabetic()));
     assert!(words.contains(&own_word), "`{own_word}` is missing from {text}");
     for word in ONIGOKKO_WORDS {
@@ -43,7 +44,9 @@ fn in_menus_prompts_panels_and_openxr_actions() {
 #[test]
 fn in_the_help_and_the_schemas() {
     assert_shows_only_its_own(&run(&["--help"]), "coins");
-    for command in ["play", "sim", "test", "replay", "diff", "film", "new", "inspect", "doctor"] {
+    for command in
+        ["play", "sim", "test", "explore", "replay", "diff", "film", "new", "inspect", "doctor"]
+    {
         assert_shows_only_its_own(&run(&[command, "--help"]), "coins");
     }
     assert_shows_only_its_own(&run(&["schema", "script"]), "lay");

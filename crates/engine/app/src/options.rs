@@ -227,6 +227,34 @@ pub struct Simulate {
 }
 
 #[derive(Args)]
+pub struct Explore {
+    /// {scenes}, a scene file, or a script that has expectations and no inputs
+    #[arg(value_name = "FILE")]
+    pub file: String,
+    /// The seed of the search. Each seed always gives the same result
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// How many minutes to simulate in all
+    #[arg(long, value_name = "N", default_value_t = 180.0, value_parser = minutes)]
+    pub minutes: f64,
+    /// The folder in which each finding is written as a test
+    #[arg(long, value_name = "DIR", default_value = "findings")]
+    pub out: PathBuf,
+    /// Write the findings, the coverage and a map of where it went as one web page
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "explore.html")]
+    pub html: Option<PathBuf>,
+    /// How many threads to use. It does not change the result [default: one a core]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+}
+
+fn minutes(text: &str) -> Result<f64, String> {
+    const MOST_MINUTES: f64 = 1e6;
+    let minutes = text.parse().ok().filter(|&minutes| minutes > 0.0 && minutes <= MOST_MINUTES);
+    minutes.ok_or(format!("it must be a number above 0, and at most {MOST_MINUTES}"))
+}
+
+#[derive(Args)]
 #[command(after_help = SCRIPT_GUIDE)]
 pub struct Test {
     /// Scripts, or folders of them

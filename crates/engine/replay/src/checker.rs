@@ -13,6 +13,7 @@ use onigokko_world::{Id, PrefabId, Scene, Sim, seconds_at};
 use crate::Script;
 use crate::expectation::{Expectation, Picture};
 use crate::failure::{Failure, Subject};
+use crate::invariants::Invariants;
 
 /// The error for an expectation that could never fail, or whose time lies outside the run.
 #[derive(Debug, Clone)]
@@ -64,6 +65,10 @@ pub struct Checker<'a> {
     despawned: HashMap<Id, PrefabId>,
     /// The failure of one of the script's steps, until its tick has been reached.
     step_failure: Option<&'a Failure>,
+    script: &'a Script,
+    /// `None` if the script does not check the invariants, or once one has been broken.
+    invariants: Option<Invariants>,
+    first_tick: u64,
     /// The expectations and the step that have failed so far.
     pub failures: Vec<Failure>,
 }
@@ -184,6 +189,9 @@ impl<'a> Checker<'a> {
             binder: binders.swap_remove(0),
             despawned: HashMap::new(),
             step_failure: script.step_failure.as_ref(),
+            script,
+            invariants: script.invariants_line.map(|_| Invariants::default()),
+            first_tick: start.tick(),
             failures: Vec::new(),
         })
     }
@@ -209,7 +217,7 @@ impl<'a> Checker<'a> {
 
     /// Whether any expectation has passed or failed so far.
     pub fn has_decided_any(&self) -> bool {
-        self.decided_count > 0
+        self.decided_count > 0 || self.script.invariants_line.is_some()
     }
 
     /// Checks the expectations that apply to the current tick. Call this before the first step and
@@ -219,6 +227,7 @@ impl<'a> Checker<'a> {
             self.rebind(sim.scene());
         }
         self.count_events(sim);
+        self.check_invariants(sim);
 
         let tick = sim.tick();
         // The run ends at a step that cannot be done. What the script expected of the steps after
@@ -245,6 +254,26 @@ impl<'a> Checker<'a> {
             }
             stays_open
         });
+    }
+
+    /// Notes the first invariant that is broken. Later ones are likely to follow from it.
+    fn check_invariants(&mut self, sim: &Sim) {
+        let tick = sim.tick();
+        if tick > self.first_tick
+            && let Some((invariants, line)) =
+                self.invariants.as_mut().zip(self.script.invariants_line)
+            && let Err(actual) = invariants.check(sim, &self.script.inputs.at(tick - 1))
+        {
+            let expected = "the invariants to hold".into();
+            self.failures.push(Failure {
+                subject: Subject::Invariant,
+                line,
+                tick,
+                expected,
+                actual,
+            });
+            self.invariants = None;
+        }
     }
 
     /// Resolves the entity names and kinds of every undecided expectation again, for a newly loaded

@@ -24,6 +24,15 @@ pub enum Subject {
     Condition,
     /// A step that does something.
     Action,
+    /// One of the checks that the key `invariants` turns on.
+    Invariant,
+}
+
+impl Subject {
+    /// Whether it is a step, at which the run then ends.
+    pub fn is_a_step(self) -> bool {
+        matches!(self, Self::Condition | Self::Action)
+    }
 }
 
 impl Failure {
@@ -36,4 +45,10 @@ impl Failure {
     pub fn labels(&self) -> [&'static str; 2] {
         if self.subject == Subject::Action { ["step", "cause"] } else { ["expected", "actual"] }
     }
+}
+
+/// The message of a panic, from the payload that `catch_unwind` returned.
+pub fn panic_message(payload: &Box<dyn std::any::Any + Send>) -> &str {
+    let literal = || payload.downcast_ref::<&str>().copied();
+    payload.downcast_ref::<String>().map(String::as_str).or_else(literal).unwrap_or("no message")
 }

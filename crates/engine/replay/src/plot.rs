@@ -1,13 +1,14 @@
-//! Plots the paths of moving entities, seen from above, as SVG.
+//! Plots the paths of moving entities, or the ground that a search has covered, seen from above, as SVG.
 
 use std::collections::BTreeMap;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3Swizzles};
 use onigokko_world::activity::Activity;
 use onigokko_world::space::{Category, Motion};
 use onigokko_world::{Id, Previous, Sim};
 
 use crate::escape_xml;
+use crate::explore::{Coverage, Finding};
 
 const COLORS: [&str; 8] =
     ["#1f4e9c", "#d1361f", "#1b8a4b", "#b36b00", "#7b3fb0", "#00838f", "#c2185b", "#5d4037"];
@@ -73,23 +74,42 @@ impl Plot {
     pub fn svg(&self, sim: &Sim) -> String {
         let points = self.trails.values().flat_map(|trail| trail.strokes.iter().flatten());
         let viewport = Viewport::around(points.copied());
-        let mut svg = format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{:.0}\" height=\"{:.0}\" font-family=\"sans-serif\" font-size=\"14\" stroke-linejoin=\"round\">\n\
-             <rect width=\"100%\" height=\"100%\" fill=\"#fbf8f0\"/>\n",
-            viewport.size_pixels.x, viewport.size_pixels.y,
-        );
-
-        svg += &scenery_svg(sim, &viewport);
-        for ((&id, trail), color) in self.trails.iter().zip(COLORS.iter().cycle()) {
-            svg += &trail.svg(id, color, &viewport);
-        }
-
-        let scale_bar = format!(
-            "<path d=\"M12 12v6h{:.1}v-6\" fill=\"none\" stroke=\"#000\"/><text x=\"12\" y=\"34\">1 m</text>\n",
-            1.0 / viewport.metres_per_pixel
-        );
-        svg + &scale_bar + "</svg>\n"
+        let trails = self.trails.iter().zip(COLORS.iter().cycle());
+        let paths = trails.map(|((&id, trail), color)| trail.svg(id, color, &viewport));
+        picture(sim, &viewport, &String::from_iter(paths))
     }
+}
+
+/// Draws the ground that a search of `start` has covered, with a numbered dot for each finding.
+pub fn coverage_map(start: &Sim, coverage: &Coverage, findings: &[Finding]) -> String {
+    let viewport = Viewport::around(coverage.visited_squares());
+    let side = Coverage::SQUARE_SIZE / viewport.metres_per_pixel;
+    let square = |corner| {
+        let Vec2 { x, y } = viewport.pixel_at(corner);
+        format!("M{x:.1} {y:.1}h{side:.1}v{side:.1}h-{side:.1}z")
+    };
+    let squares = String::from_iter(coverage.visited_squares().map(square));
+    let mut content = format!("<path d=\"{squares}\" fill=\"#1b8a4b\" fill-opacity=\"0.45\"/>\n");
+    for (number, finding) in (1..).zip(findings) {
+        let Vec2 { x, y } = viewport.pixel_at(finding.place.xz());
+        content += &format!(
+            "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"11\" fill=\"#d1361f\"/>\
+             <text x=\"{x:.1}\" y=\"{y:.1}\" dy=\"5\" text-anchor=\"middle\" fill=\"#fff\">{number}</text>\n"
+        );
+    }
+    picture(start, &viewport, &content)
+}
+
+/// An SVG picture of `content` over the scenery of `sim`, with a scale.
+fn picture(sim: &Sim, viewport: &Viewport, content: &str) -> String {
+    let Vec2 { x: width, y: height } = viewport.size_pixels;
+    let metre = 1.0 / viewport.metres_per_pixel;
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.0}\" height=\"{height:.0}\" viewBox=\"0 0 {width:.0} {height:.0}\" font-family=\"sans-serif\" font-size=\"14\" stroke-linejoin=\"round\">\n\
+         <rect width=\"100%\" height=\"100%\" fill=\"#fbf8f0\"/>\n{}{content}\
+         <path d=\"M12 12v6h{metre:.1}v-6\" fill=\"none\" stroke=\"#000\"/><text x=\"12\" y=\"34\">1 m</text>\n</svg>\n",
+        scenery_svg(sim, viewport)
+    )
 }
 
 impl Viewport {

@@ -7,7 +7,7 @@ use onigokko_gpu::GpuChoice;
 use crate::app::App;
 use crate::commands::film::Film;
 use crate::commands::inspect::Inspect;
-use crate::options::{Diff, Doctor, New, Play, Replay, Simulate, Test};
+use crate::options::{Diff, Doctor, Explore, New, Play, Replay, Simulate, Test};
 
 const STATUSES: &str = "\
 Exit status: 0 fine; 1 a check failed; 2 bad arguments or a bad file; 3 a device that was insisted on is missing;
@@ -102,6 +102,8 @@ pub enum Command {
     Sim(Simulate),
     /// Run scripts and check their expectations
     Test(Test),
+    /// Play a scene in many ways, to find one that breaks the physics or a script's expectations
+    Explore(Explore),
     /// Verify a recording, watch it, or turn it into a test
     Replay(Replay),
     /// Name the first entity and field in which two traces, recordings or scripts differ

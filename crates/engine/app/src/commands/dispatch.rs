@@ -14,6 +14,7 @@ use crate::commands::cli::{self, Cli, Command};
 use crate::commands::diff;
 use crate::commands::doctor;
 use crate::commands::double_click::ErrorBox;
+use crate::commands::explore;
 use crate::commands::film;
 use crate::commands::inspect;
 use crate::commands::manual;
@@ -89,6 +90,7 @@ fn run_built_in(app: &'static App, matches: &ArgMatches) -> Result<()> {
         Command::Play(options) => play::run(app, &options),
         Command::Sim(options) => sim::run(app, &options),
         Command::Test(options) => test::run(app, &options),
+        Command::Explore(options) => explore::run(app, &options),
         Command::Replay(options) => replay::run(app, &options),
         Command::Diff(options) => diff::run(app, &options),
         Command::Schema { of } => schema::print(app, of),

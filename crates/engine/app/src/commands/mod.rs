@@ -5,6 +5,7 @@ mod diff;
 mod dispatch;
 mod doctor;
 mod double_click;
+mod explore;
 mod film;
 mod inspect;
 mod manual;

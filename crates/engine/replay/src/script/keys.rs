@@ -46,6 +46,8 @@ key_table! {
         input: Raw = Raw(|| Schema::list(with_scene_choice(INPUT.schema()))),
         /// What the player does, as steps that name things. They are performed in order
         step: Raw = Raw(|| Schema::list(Schema::Named("step"))),
+        /// Also checks what must hold in any run, such as that nothing passes through a wall
+        invariants: bool = Flag,
         /// The checks that the run must pass
         expect: Raw = Raw(|| Schema::list(EXPECT.schema().with(condition_keys()))),
     }

@@ -27,7 +27,7 @@ use crate::steps::{self, Step};
 use crate::{Failure, Inputs};
 
 /// The top-level keys that only scripts have, which tell a script file from a scene file.
-pub const SCRIPT_ONLY_KEYS: [&str; 13] = [
+pub const SCRIPT_ONLY_KEYS: [&str; 14] = [
     SCENE_CHOICE.scene.name,
     SCENE_CHOICE.scene_text.name,
     SCRIPT.start.name,
@@ -40,6 +40,7 @@ pub const SCRIPT_ONLY_KEYS: [&str; 13] = [
     SCRIPT.bot.name,
     SCRIPT.input.name,
     SCRIPT.step.name,
+    SCRIPT.invariants.name,
     SCRIPT.expect.name,
 ];
 /// A game that the bot has neither won nor lost after this long is assumed never to end.
@@ -75,6 +76,8 @@ pub struct Script {
     pub step_spans: Vec<StepSpan>,
     /// The step that could not be done, if there was one.
     pub step_failure: Option<Failure>,
+    /// The line of the key `invariants`, if that is true.
+    pub(crate) invariants_line: Option<usize>,
     pub(crate) expectations: Vec<Expectation>,
     /// The tick at which the run ends, from the `seconds` key or from a trial run.
     pub(crate) end_tick: Option<u64>,
@@ -83,9 +86,9 @@ pub struct Script {
 }
 
 impl Script {
-    /// Whether the script has anything that could fail: an `[[expect]]` or a step.
+    /// Whether the script has anything that could fail: an `[[expect]]`, a step or `invariants`.
     pub fn expects_anything(&self) -> bool {
-        !self.expectations.is_empty() || !self.steps.is_empty()
+        !self.expectations.is_empty() || !self.steps.is_empty() || self.invariants_line.is_some()
     }
 
     /// Describes the tables of a script for `game`, apart from the game's own controls.
@@ -152,6 +155,8 @@ impl Script {
         let read_expectation = |value| expectation::read(value, file.line(value), end_tick, game);
         let step_tables = SCRIPT.step.get(table).into_iter().flat_map(Value::items);
         let read_step = |value| steps::read::read(value, file.line(value), game);
+        let checks_invariants = SCRIPT.invariants.read(table)? == Some(true);
+        let invariants_key = SCRIPT.invariants.get(table).filter(|_| checks_invariants);
         let script = Self {
             scene: SceneChoice::read(table)?,
             start: SCRIPT.start.read(table)?,
@@ -165,6 +170,7 @@ impl Script {
             steps: step_tables.map(read_step).collect::<Result<_, _>>()?,
             step_spans: Vec::new(),
             step_failure: None,
+            invariants_line: invariants_key.map(|value| file.line(value)),
             expectations: expect_tables.map(read_expectation).collect::<Result<_, _>>()?,
             end_tick,
             stated_end_tick: end_tick,

@@ -26,7 +26,8 @@ struct Rehearsal<'a> {
 
 impl Rehearsal<'_> {
     fn step(&mut self, played: Input) {
-        let input = Input { commands: self.commands.at(self.sim.tick()).commands, ..played };
+        let commands = [self.commands.at(self.sim.tick()).commands, played.commands].concat();
+        let input = Input { commands, ..played };
         self.sim.step(&input);
         self.inputs.push(self.sim.tick() - 1, input);
         self.driver.observe(&self.sim);
@@ -49,7 +50,7 @@ impl Rehearsal<'_> {
     ) -> Result<(), Failure> {
         loop {
             match self.driver.perform(step, &self.sim) {
-                Turn::Done => return Ok(()),
+                Turn::Done | Turn::GivenUp => return Ok(()),
                 Turn::Failed(failure) => return Err(failure),
                 Turn::Play(input) if self.sim.tick() < last_tick && keep_going() => {
                     self.step(*input)

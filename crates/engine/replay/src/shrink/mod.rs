@@ -5,8 +5,8 @@
 //! must instead report exactly the same actual value as the original.
 
 mod result;
-mod steps;
-mod trial;
+pub(crate) mod steps;
+pub(crate) mod trial;
 
 use onigokko_world::{Sim, TICKS_PER_SECOND};
 pub use result::{Progress, ScriptSize, Shrunk};
@@ -57,7 +57,10 @@ pub fn shrink(
 ) -> Result<Shrunk, &'static str> {
     let expectation = match failure.subject {
         Subject::Expectation(index) => Some(&script.expectations[index]),
-        Subject::Condition | Subject::Action => None,
+        Subject::Invariant if script.steps.is_empty() => {
+            return Err("a broken invariant can be shrunk only in a script of steps");
+        }
+        Subject::Condition | Subject::Action | Subject::Invariant => None,
     };
     if expectation.is_some_and(|expectation| expectation.picture.is_some()) {
         return Err("any change to its inputs changes a picture");

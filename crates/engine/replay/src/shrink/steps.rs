@@ -39,6 +39,7 @@ impl Trials<'_> {
         let is_last_step = script.step_spans.len() == script.steps.len();
         let is_same_subject = match self.failure.subject {
             Subject::Expectation(_) => script.step_failure.is_none(),
+            Subject::Invariant => failure.subject == Subject::Invariant,
             subject => subject == failure.subject && is_last_step,
         };
         let is_same_cause = !self.needs_same_actual || has_same_cause(&failure, self.failure);
@@ -51,7 +52,8 @@ impl Trials<'_> {
 fn has_same_cause(a: &Failure, b: &Failure) -> bool {
     let words =
         |failure: &Failure| failure.actual.replace(|letter: char| letter.is_ascii_digit(), "");
-    if a.subject == Subject::Action { words(a) == words(b) } else { a.actual == b.actual }
+    let may_vary = matches!(a.subject, Subject::Action | Subject::Invariant);
+    if may_vary { words(a) == words(b) } else { a.actual == b.actual }
 }
 
 /// Finds the fewest of the steps of `script` that still give `failure`. `expectation` is the
@@ -64,11 +66,11 @@ pub fn shrink(
     progress: Progress<'_>,
 ) -> Result<Shrunk, &'static str> {
     let mut steps = script.steps[..script.step_spans.len()].to_vec();
-    let failed_step =
-        script.step_failure.as_ref().and_then(|_| steps.pop()).filter(|_| expectation.is_none());
+    let failed_step = script.step_failure.as_ref().and_then(|_| steps.pop());
     let base = Script {
         inputs: script.inputs.only_commands(),
-        steps: Vec::from_iter(failed_step),
+        steps: Vec::from_iter(failed_step.filter(|_| failure.subject.is_a_step())),
+        invariants_line: script.invariants_line.filter(|_| failure.subject == Subject::Invariant),
         expectations: Vec::from_iter(expectation.cloned()),
         end_tick: script.stated_end_tick,
         ..Script::default()
@@ -79,13 +81,20 @@ pub fn shrink(
     // As with inputs, a failure that needs no step at all proves nothing unless it is the same one.
     let without_steps = trials.run(&[]).map(|(failure, _)| failure);
     let is_an_action = failure.subject == Subject::Action;
-    if !is_an_action && without_steps.as_ref().is_some_and(|other| has_same_cause(other, failure)) {
+    if without_steps.as_ref().is_some_and(|other| has_same_cause(other, failure)) {
         return Err("it fails in just this way with no steps before it, so no step is the cause");
     }
-    trials.needs_same_actual = is_an_action || without_steps.is_some();
+    trials.needs_same_actual =
+        is_an_action || failure.subject == Subject::Invariant || without_steps.is_some();
 
     let original_ticks = script.last_tick(start.tick()) - start.tick();
-    let ticks = remove_steps(&mut trials, &mut steps, original_ticks, progress);
+    let mut ticks = original_ticks;
+    remove_steps(&mut steps, |remaining, count| {
+        let may_go_on = trials.budget_ticks > 0 && progress(ticks, count);
+        let result = may_go_on.then(|| trials.run(remaining))?;
+        ticks = result.as_ref().map_or(ticks, |&(_, shorter)| shorter);
+        Some(result.is_some())
+    });
     steps.extend(trials.base.steps.iter().cloned());
     Ok(Shrunk {
         text: text(&trials.base, &steps, start, expectation),
@@ -95,14 +104,14 @@ pub fn shrink(
     })
 }
 
-/// Removes every run of consecutive steps without which the failure stays. `ticks` is the length of
-/// the run with all of `steps`, and the result is its length with those that remain.
-fn remove_steps(
-    trials: &mut Trials<'_>,
-    steps: &mut Vec<Step>,
-    mut ticks: u64,
-    progress: Progress<'_>,
-) -> u64 {
+/// Removes every run of consecutive steps without which the failure stays.
+///
+/// `still_fails` is given the steps that would remain, and the number that there are so far. It returns
+/// `None` to end the search.
+pub fn remove_steps<T: Clone>(
+    steps: &mut Vec<T>,
+    mut still_fails: impl FnMut(&[T], usize) -> Option<bool>,
+) {
     // Steps come in pairs such as `grab` and `place`, which can only be removed together. So each
     // length of run is tried at every position.
     let mut length = steps.len();
@@ -110,13 +119,10 @@ fn remove_steps(
         let count_before = steps.len();
         let mut end = steps.len();
         while end >= length {
-            if trials.budget_ticks == 0 || !progress(ticks, steps.len()) {
-                return ticks;
-            }
             let remaining = [&steps[..end - length], &steps[end..]].concat();
-            if let Some((_, shorter)) = trials.run(&remaining) {
+            let Some(can_remove) = still_fails(&remaining, steps.len()) else { return };
+            if can_remove {
                 *steps = remaining;
-                ticks = shorter;
                 end -= length;
             } else {
                 end -= if length > 2 { length / 2 } else { 1 };
@@ -131,7 +137,6 @@ fn remove_steps(
             length / 2
         };
     }
-    ticks
 }
 
 /// Formats the shrunk script, without the keys that give its scene and starting state.
@@ -140,6 +145,8 @@ fn text(base: &Script, steps: &[Step], start: &Sim, expectation: Option<&Expecta
         .end_tick
         .map(|tick| format!("seconds = {:.3}\n", seconds_at(tick)))
         .unwrap_or_default();
+
+    text.extend(base.invariants_line.map(|_| "invariants = true\n"));
 
     let registry = &start.scene().registry;
     let with_commands = start.tick()..base.inputs.last_change().map_or(0, |tick| tick + 1);

@@ -9,6 +9,7 @@ use super::history::History;
 use super::legs::Legs;
 use super::targets::name_of;
 
+#[derive(Clone)]
 pub struct Actor {
     pub body: Body,
     pub legs: Legs,

@@ -7,10 +7,10 @@ use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use onigokko_world::control::Controls;
 use onigokko_world::joint::is_jointed;
 use onigokko_world::math::{approach, lift, rotation_between, turn_between};
-use onigokko_world::player::hands::foresight::pose_in_hand;
+use onigokko_world::player::hands::foresight::{first_obstacle, pose_in_hand};
 use onigokko_world::player::hands::{Hold, Side};
 use onigokko_world::player::steering::{turn_head, walk_stick, yaw_and_pitch};
-use onigokko_world::{DT, Hand, Id, Input, Pose, World, space};
+use onigokko_world::{Command, DT, Hand, Id, Input, Pose, World, space};
 
 /// The highest point that a hand can touch, in metres above the feet.
 pub const HIGHEST_REACH: f32 = 2.3;
@@ -49,6 +49,10 @@ const IDLE_PITCH: f32 = -1.2;
 const CARRYING: Vec3 = Vec3::new(0.12, 1.1, -0.28);
 /// A large object is carried higher, by up to this many metres.
 const LARGEST_CARRYING_LIFT: f32 = 0.3;
+/// A carried object is drawn in to this fraction of its distance from the body, while something that
+/// could catch it is within [`CARRYING_CLEARANCE`] metres.
+const TUCKED_FRACTION: f32 = 0.15;
+const CARRYING_CLEARANCE: f32 = 0.25;
 
 /// How far a hand can reach from the body's axis, at `height` metres above the feet.
 pub fn horizontal_reach(height: f32) -> f32 {
@@ -87,6 +91,11 @@ impl HandGoal {
         Self { pos: pose.pos, rot: Some(pose.rot), is_swing: false }
     }
 
+    /// A move to `pos` that is as fast as an arm can go.
+    pub fn thrust(pos: Vec3) -> Self {
+        Self { is_swing: true, ..Self::at(pos) }
+    }
+
     /// One tick of a swing, which ends at `pose`.
     pub fn swung(pose: Pose) -> Self {
         Self { is_swing: true, ..Self::posed(pose) }
@@ -117,6 +126,10 @@ pub struct Body {
     pub walk: Vec2,
     /// The other controls to use in this tick.
     pub controls: Controls,
+    /// Whether to crouch as low as possible in this tick.
+    pub crouches: bool,
+    /// The changes of setting to make in this tick.
+    pub commands: Vec<Command>,
 }
 
 impl Body {
@@ -137,6 +150,8 @@ impl Body {
             look_at: None,
             walk: Vec2::ZERO,
             controls: Controls::default(),
+            crouches: false,
+            commands: Vec::new(),
         }
     }
 
@@ -188,9 +203,10 @@ impl Body {
 
         let mut controls = std::mem::take(&mut self.controls);
         let direction = std::mem::take(&mut self.walk);
-        controls.walk = walk_stick(world.player().world_from_play * head, direction);
+        controls.walk += walk_stick(world.player().world_from_play * head, direction);
         controls.buttons.grab = self.arms.map(|arm| arm.is_closed);
-        Input { head, left, right, controls, ..Input::default() }
+        let commands = std::mem::take(&mut self.commands);
+        Input { head, left, right, controls, commands, ..Input::default() }
     }
 
     /// The yaw and pitch in the play space with which the head would face `point`.
@@ -209,6 +225,8 @@ impl Body {
         let lowest_work = self.arms.iter().filter_map(work_height).fold(f32::MAX, f32::min);
         let eye_height = (lowest_work - feet(world).y + EYES_ABOVE_WORK)
             .clamp(LOWEST_EYE_HEIGHT, STANDING_EYE_HEIGHT);
+        let eye_height =
+            if std::mem::take(&mut self.crouches) { LOWEST_EYE_HEIGHT } else { eye_height };
         self.head_pos.y = approach(self.head_pos.y, eye_height, CROUCH_SPEED * DT);
     }
 
@@ -260,6 +278,14 @@ impl Body {
         let centre = local_centre(world, hold.id);
         let offset = mirrored(CARRYING, side) + Vec3::Y * centre.y.min(LARGEST_CARRYING_LIFT);
         let stance = Pose::new(self.head_pos.with_y(0.0), self.head_angles.x, 0.0);
+        // Where the body fits, so does an object that is held against it.
+        let world_from_stance = world.player().world_from_play * stance;
+        let tucked = offset * Vec3::new(TUCKED_FRACTION, 1.0, TUCKED_FRACTION);
+        let line = [tucked, offset].map(|point| world_from_stance.transform(point));
+        let is_near_something = self.walk != Vec2::ZERO
+            && first_obstacle(world, line, CARRYING_CLEARANCE, &|_| false).is_some();
+        let offset = if is_near_something { tucked } else { offset };
+
         let hand_to_centre = stance.rot * pose_in_hand(hold).transform(centre);
         Pose { pos: self.within_reach(stance.transform(offset) - hand_to_centre), rot: stance.rot }
     }

@@ -16,6 +16,8 @@ const LONGEST_TRAVEL_TICKS: u64 = ticks(300.0) as u64;
 pub struct Driver {
     actor: Actor,
     current: Option<Performance>,
+    /// How and when the game ended, if it has.
+    ending: Option<String>,
 }
 
 /// What the driver has to say in one tick.
@@ -24,6 +26,8 @@ pub enum Turn {
     Play(Box<Input>),
     /// The step is finished. No tick needs to be run before the next one begins.
     Done,
+    /// The step has run out of `patience`. The next one begins as if it were done.
+    GivenUp,
     /// The step cannot be done.
     Failed(Failure),
 }
@@ -33,6 +37,7 @@ struct Performance {
     task: Box<dyn Task>,
     first_tick: u64,
     ticks_travelled: u64,
+    ticks_blocked: u64,
     /// The last reason that the step gave for being blocked.
     blockage: Option<String>,
 }
@@ -40,7 +45,16 @@ struct Performance {
 impl Driver {
     /// Creates a driver whose head and hands start as they are in `input`.
     pub fn new(input: &Input) -> Self {
-        Self { actor: Actor::new(input), current: None }
+        Self { actor: Actor::new(input), current: None, ending: None }
+    }
+
+    /// Creates a driver that goes on from where [`Self::actor`] was taken, between two steps.
+    pub(crate) fn resume(actor: Actor) -> Self {
+        Self { actor, current: None, ending: None }
+    }
+
+    pub(crate) fn actor(&self) -> &Actor {
+        &self.actor
     }
 
     /// Carries on from `input`, after something other than the driver has played.
@@ -51,6 +65,13 @@ impl Driver {
     /// Notes the events of the tick that has just run. Call this after every tick.
     pub fn observe(&mut self, sim: &Sim) {
         self.actor.history.observe(sim);
+        if sim.has_just_ended() {
+            let phase = sim.status().find(|(name, _)| *name == "phase").map(|(_, phase)| phase);
+            let phase = phase.as_ref().and_then(|phase| phase.as_str()).unwrap_or("over");
+            self.ending = Some(format!("the game was {phase} at {:.1} s", seconds_at(sim.tick())));
+        } else if sim.age() <= 1 {
+            self.ending = None;
+        }
     }
 
     /// Works on `step` for one tick. Pass the same step until the result is not [`Turn::Play`].
@@ -59,32 +80,45 @@ impl Driver {
             task: tasks::start(step),
             first_tick: sim.tick(),
             ticks_travelled: 0,
+            ticks_blocked: 0,
             blockage: None,
         });
 
+        self.actor.legs.explains_itself = step.patience.is_none();
+        let mut cause_of_failure = None;
         match performance.task.act(&mut self.actor, sim) {
-            StepStatus::Done => {
-                self.actor.body.cancel_walk_and_controls();
-                self.actor.legs.finish_step();
-                return Turn::Done;
+            StepStatus::Done => return self.finish_step(Turn::Done),
+            StepStatus::Failed(cause) => cause_of_failure = Some(cause),
+            StepStatus::Blocked(cause) => {
+                performance.blockage = Some(cause);
+                performance.ticks_blocked += 1;
             }
-            StepStatus::Failed(cause) => {
-                return Turn::Failed(performance.failure(step, sim, cause));
-            }
-            StepStatus::Blocked(cause) => performance.blockage = Some(cause),
             StepStatus::Travelling => performance.ticks_travelled += 1,
             StepStatus::Working => {}
         }
 
-        if performance.is_out_of_time(step, sim) {
+        if cause_of_failure.is_none() && performance.is_out_of_time(step, sim) {
             let seconds = seconds_at(sim.tick() - performance.first_tick);
-            let cause = performance.blockage.take();
-            let cause =
-                cause.unwrap_or_else(|| format!("it was not finished after {seconds:.1} s"));
-            return Turn::Failed(performance.failure(step, sim, cause));
+            let too_slow = || format!("it was not finished after {seconds:.1} s");
+            cause_of_failure = Some(performance.blockage.take().unwrap_or_else(too_slow));
+        }
+        if let Some(cause) = cause_of_failure {
+            if step.patience.is_some() {
+                return self.finish_step(Turn::GivenUp);
+            }
+            let mut failure = performance.failure(step, sim, cause);
+            failure.actual.extend(self.ending.as_ref().map(|ending| format!("; {ending}")));
+            return self.finish_step(Turn::Failed(failure));
         }
         self.current = Some(performance);
         Turn::Play(self.rest(sim).into())
+    }
+
+    /// Clears what the step has left behind, and returns `turn`.
+    fn finish_step(&mut self, turn: Turn) -> Turn {
+        self.actor.body.cancel_walk_and_controls();
+        self.actor.legs.finish_step();
+        turn
     }
 
     /// The input for a tick in which no step is being performed. The hands keep what they hold.
@@ -103,6 +137,9 @@ impl Driver {
 impl Performance {
     fn is_out_of_time(&self, step: &Step, sim: &Sim) -> bool {
         let elapsed = sim.tick() - self.first_tick;
+        if step.patience.is_some_and(|patience| self.ticks_blocked > patience) {
+            return true;
+        }
         if let Some(timeout) = step.timeout {
             return elapsed >= timeout;
         }

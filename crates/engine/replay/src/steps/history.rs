@@ -9,7 +9,7 @@ use onigokko_world::{Id, PrefabId, Scene, Sim};
 /// of a very long run bounded.
 const CAPACITY: usize = 100_000;
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct History {
     events: VecDeque<PastEvent>,
     /// The number of events that came before those in `events`.

@@ -133,11 +133,11 @@ impl<P: Copy> Journey<P> {
                     self.next_survey_tick = sim.tick() + RETRY_TICKS;
                 }
 
+                let is_worth_a_search = lacks_a_route && !is_changing && legs.explains_itself;
                 let find_barrier = || {
                     let barrier = legs.find_barrier(world, |legs| planner(legs).is_ok());
                     barrier.map(|id| name_of(sim, id))
                 };
-                let is_worth_a_search = lacks_a_route && !is_changing;
                 let barrier = self
                     .barrier
                     .get_or_insert_with(|| is_worth_a_search.then(find_barrier).flatten());

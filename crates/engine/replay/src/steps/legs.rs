@@ -36,7 +36,10 @@ const CLUTTER_RANGE: f32 = 1.2;
 /// The feet would kick a loose thing whose top is this many metres above them.
 const KICKED_HEIGHT: f32 = 0.01;
 
+#[derive(Clone)]
 pub struct Legs {
+    /// Whether to look for the cause when there is no route. That search is slow.
+    pub explains_itself: bool,
     /// `None` until a route is needed, and for a player who cannot walk.
     wayfinder: Option<Wayfinder>,
     /// Where this step will leave a door or a lever. The routes keep clear of it.
@@ -68,6 +71,7 @@ fn ground(world: &World) -> Option<Id> {
 impl Legs {
     pub fn new() -> Self {
         Self {
+            explains_itself: true,
             wayfinder: None,
             foreseen: Vec::new(),
             clutter: Vec::new(),
@@ -125,6 +129,9 @@ impl Legs {
         self.clutter.clear();
         self.wades = false;
         self.kicks = false;
+        // A copy has no cached searches. So the next step walks the same way from a saved copy of the
+        // driver as from the original.
+        self.wayfinder = self.wayfinder.clone();
     }
 
     /// Finds a place to stand that the player can walk to, within `radius` metres of `spot` and

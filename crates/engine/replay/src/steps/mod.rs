@@ -11,6 +11,7 @@ mod actor;
 mod approach;
 mod body;
 mod driver;
+mod held_controls;
 mod history;
 mod joint_state;
 mod journey;
@@ -21,6 +22,7 @@ mod step;
 mod targets;
 mod tasks;
 
+pub(crate) use actor::Actor;
 pub use driver::{Driver, Turn};
 pub(crate) use joint_state::JointState;
 pub use step::Step;

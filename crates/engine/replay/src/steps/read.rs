@@ -10,6 +10,7 @@ use onigokko_world::scene::keys::{
 };
 use onigokko_world::{LONGEST_RUN_SECONDS, Registry, key_table, read_tick};
 
+use super::held_controls;
 use super::step::{Action, Meeting, Step, Target, TimedPose};
 use crate::expectation::{self, Expectation};
 
@@ -46,6 +47,14 @@ key_table! {
         trigger: u64 = Time,
         /// Moves what is held, or else a fingertip, through `poses` that are relative to this entity
         r#move: Raw = Raw::NAME,
+        /// Runs straight at this entity or position for `seconds`, whatever is in the way
+        run_at: Raw = PLACE,
+        /// Points at this entity or position, and teleports to wherever the arc lands
+        teleport_at: Raw = PLACE,
+        /// Thrusts a hand at this entity or position, whatever is in the way, grasps, and pulls back
+        reach_at: Raw = PLACE,
+        /// Shakes a hand, and what it holds, for this many seconds
+        shake: u64 = Time,
         /// Waits for this many seconds, or until this condition holds
         wait: Raw = Raw(|| Schema::Number(0.0..=LONGEST_RUN_SECONDS as f32).or(CONDITION)),
         /// Checks that this condition holds now
@@ -54,6 +63,12 @@ key_table! {
         to: f32 = Number(-LARGEST_POSITION..=LARGEST_POSITION),
         /// With `operate` or `press`, the hand stays there until a `release` step
         keep: bool = Flag,
+        /// How long `run_at` or `hold` lasts
+        seconds: u64 = Time,
+        /// With `run_at`, the player keeps jumping
+        jump: bool = Flag,
+        /// With `run_at`, the player crouches
+        crouch: bool = Flag,
         /// The poses of `move`, in order of time
         poses: Raw = Raw(|| Schema::list(POSE.schema().with(angle_keys()))),
         /// Times a `move` so that it meets a moving entity
@@ -64,6 +79,8 @@ key_table! {
         hand: Side = Choice(&[("left", Side::Left), ("right", Side::Right)]),
         /// The step fails if it is not done after this many seconds
         timeout: u64 = Time,
+        /// The step is given up, without failing, once it has been blocked for this many seconds
+        patience: u64 = Time,
     }
 
     /// One of the `poses` of a `move` step, apart from its angles.
@@ -84,7 +101,7 @@ key_table! {
 }
 
 /// The engine's keys that say what a step does.
-const VERBS: [&str; 14] = [
+const VERBS: [&str; 19] = [
     STEP.walk_to.name,
     STEP.look_at.name,
     STEP.grab.name,
@@ -97,6 +114,11 @@ const VERBS: [&str; 14] = [
     STEP.throw_at.name,
     STEP.trigger.name,
     STEP.r#move.name,
+    STEP.run_at.name,
+    STEP.teleport_at.name,
+    STEP.reach_at.name,
+    STEP.shake.name,
+    held_controls::KEY,
     STEP.wait.name,
     STEP.expect.name,
 ];
@@ -105,7 +127,8 @@ const VERBS: [&str; 14] = [
 pub(crate) fn schema(game: &Registry) -> TableSchema {
     let Raw(place) = PLACE;
     let kinds = game.script_steps().iter();
-    STEP.schema().with(kinds.map(|kind| KeySchema::new(kind.name, place(), kind.help)))
+    let own_steps = kinds.map(|kind| KeySchema::new(kind.name, place(), kind.help));
+    STEP.schema().with(own_steps.chain([held_controls::schema(game)]))
 }
 
 /// Reads and validates the step that starts on `line`.
@@ -128,6 +151,7 @@ pub(crate) fn read(value: Value<'_>, line: usize, game: &Registry) -> Result<Ste
             action,
             hand: STEP.hand.read(table)?,
             timeout: STEP.timeout.read(table)?,
+            patience: STEP.patience.read(table)?,
         })
     })
 }
@@ -189,6 +213,19 @@ fn read_action(
             poses: read_poses(STEP.poses.require(table)?)?,
             meeting: table.get(STEP.meet.name).map(read_meeting).transpose()?,
         },
+        "run_at" => Action::RunAt {
+            target: place()?,
+            ticks: STEP.seconds.read_required(table)?,
+            jumps: STEP.jump.read(table)?.unwrap_or(false),
+            crouches: STEP.crouch.read(table)?.unwrap_or(false),
+        },
+        "teleport_at" => Action::TeleportAt(place()?),
+        "reach_at" => Action::ReachAt(place()?),
+        "shake" => Action::Shake { ticks: read_tick(value)? },
+        held_controls::KEY => Action::Hold {
+            controls: held_controls::read(value, game)?,
+            ticks: STEP.seconds.read_required(table)?.max(1),
+        },
         "wait" if value.is_table() => Action::WaitUntil(read_condition(value, line, game)?.into()),
         "wait" => Action::WaitFor { ticks: read_tick(value)? },
         _ => Action::Expect(read_condition(value, line, game)?.into()),
@@ -199,7 +236,12 @@ fn read_action(
 fn refuse_unused_options(table: &Table<'_>, action: &Action) -> Result<(), Fault> {
     let is_named = matches!(action.target(), Some(Target::Named { .. }));
     let can_keep_hold = matches!(action, Action::Operate { .. } | Action::Press { .. });
+    let runs = matches!(action, Action::RunAt { .. });
     let options = [
+        (STEP.seconds.name, runs || matches!(action, Action::Hold { .. }), "`run_at` and `hold`"),
+        (STEP.jump.name, runs, "`run_at`"),
+        (STEP.crouch.name, runs, "`run_at`"),
+        (STEP.patience.name, action.target().is_some(), "a step that has a target"),
         (STEP.to.name, matches!(action, Action::Operate { .. }), "`operate`"),
         (STEP.keep.name, can_keep_hold, "`operate` and `press`"),
         (STEP.poses.name, matches!(action, Action::Move { .. }), "`move`"),

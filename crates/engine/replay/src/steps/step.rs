@@ -3,6 +3,7 @@
 use std::fmt;
 
 use glam::Vec3;
+use onigokko_world::control::Controls;
 use onigokko_world::player::hands::Side;
 use onigokko_world::{Pose, StepKind};
 
@@ -20,6 +21,8 @@ pub struct Step {
     pub(crate) hand: Option<Side>,
     /// The step's `timeout`, in ticks.
     pub(crate) timeout: Option<u64>,
+    /// The step's `patience`, in ticks.
+    pub(crate) patience: Option<u64>,
 }
 
 /// What a step does. docs/steps.md describes each.
@@ -37,6 +40,11 @@ pub(crate) enum Action {
     ThrowAt(Target),
     Trigger { ticks: u64 },
     Move { target: Target, poses: Vec<TimedPose>, meeting: Option<Meeting> },
+    RunAt { target: Target, ticks: u64, jumps: bool, crouches: bool },
+    TeleportAt(Target),
+    ReachAt(Target),
+    Shake { ticks: u64 },
+    Hold { controls: Controls, ticks: u64 },
     WaitFor { ticks: u64 },
     WaitUntil(Box<Expectation>),
     Expect(Box<Expectation>),
@@ -92,6 +100,9 @@ impl Action {
             | Self::Press { target, .. }
             | Self::ThrowAt(target)
             | Self::Move { target, .. }
+            | Self::RunAt { target, .. }
+            | Self::TeleportAt(target)
+            | Self::ReachAt(target)
             | Self::Custom(_, target) => Some(target),
             _ => None,
         }
@@ -108,7 +119,11 @@ impl Action {
     /// The number of ticks for which the script tells the action to go on.
     pub fn stated_ticks(&self) -> u64 {
         match self {
-            Self::Trigger { ticks } | Self::WaitFor { ticks } => *ticks,
+            Self::Trigger { ticks }
+            | Self::WaitFor { ticks }
+            | Self::Shake { ticks }
+            | Self::RunAt { ticks, .. }
+            | Self::Hold { ticks, .. } => *ticks,
             Self::Move { poses, .. } => poses.last().map_or(0, |last| last.tick),
             _ => 0,
         }

@@ -32,15 +32,25 @@ pub enum Role {
     Act,
     /// A step that checks the result of the step before it.
     Confirm,
-    /// A step that waits for an outcome. `guard` checks that this outcome has not come yet.
-    Await { guard: Option<String> },
+    /// A step that waits for an outcome.
+    Await { guard: Option<Guard> },
+    /// A step that checks that an outcome has not come yet.
+    Guard,
     /// An entry of the script's `expect` list.
     Final,
 }
 
+/// The check that an outcome does not come before its cause.
+#[derive(Clone, PartialEq)]
+pub struct Guard {
+    pub text: String,
+    /// The cause is the last deed that began by this tick.
+    pub caused_by: u64,
+}
+
 impl Role {
     pub fn acts(&self) -> bool {
-        !matches!(self, Self::Confirm | Self::Await { .. } | Self::Final)
+        !matches!(self, Self::Confirm | Self::Guard | Self::Await { .. } | Self::Final)
     }
 }
 
@@ -158,10 +168,14 @@ fn with_guards(entries: Vec<Entry>) -> Vec<Entry> {
     let mut guarded: Vec<Entry> = Vec::new();
     for entry in entries {
         if let Role::Await { guard: Some(guard) } = &entry.role
-            && let Some(cause) = guarded.iter().rposition(|earlier| earlier.role.acts())
+            && let Some(cause) = guarded
+                .iter()
+                .rposition(|earlier| earlier.role.acts() && earlier.tick <= guard.caused_by)
         {
-            guarded
-                .insert(cause, Entry::optional(guarded[cause].tick, Role::Confirm, guard.clone()));
+            guarded.insert(
+                cause,
+                Entry::optional(guarded[cause].tick, Role::Guard, guard.text.clone()),
+            );
         }
         guarded.push(entry);
     }

@@ -8,10 +8,13 @@ use onigokko_world::joint::Opened;
 use onigokko_world::navigation::RouteBlocker;
 use onigokko_world::player::hands::foresight::{nearest_point, touching};
 use onigokko_world::player::hands::{Hold, Side};
+use onigokko_world::rules::Fired;
+use onigokko_world::rules::condition::{Condition, Selector};
 use onigokko_world::{Id, Input, Sim, World, ticks};
 
 use super::draft::{Draft, Entry, Role};
 use super::names::{Reference, hand_entry, number};
+use super::outcomes::rules;
 use crate::steps::JointState;
 
 /// A fingertip within this many metres of a body may be pushing it.
@@ -28,6 +31,8 @@ const LEAST_TRAVEL: f32 = 0.12;
 const LEAST_FREE_TRAVEL: f32 = 0.03;
 /// The check after a step allows this fraction of the movement for drift once the hand has let go.
 const DRIFT_ALLOWANCE: f32 = 0.4;
+/// A test checks that a rule has not fired at this fraction of the way to where the run set it off.
+const SHORT_OF_THRESHOLD: f32 = 0.7;
 /// A joint that is held still for this long is being kept there on purpose.
 const KEEPING_TICKS: u64 = ticks(1.0) as u64;
 
@@ -48,6 +53,8 @@ struct Use {
     /// The joint's position at the start, and then the furthest point of each movement.
     turning_points: Vec<TurningPoint>,
     previous_position: f32,
+    /// The tick and the position at which the joint first set off a named rule.
+    threshold: Option<(u64, f32)>,
 }
 
 #[derive(Clone, Copy)]
@@ -77,6 +84,10 @@ impl Joints {
 
         for (id, mut current) in std::mem::take(&mut self.in_use) {
             current.has_opened |= sim.events().contains(&Opened { id });
+            if current.threshold.is_none() && has_set_off_a_rule(sim, id) {
+                current.threshold =
+                    JointState::of(world, id).map(|state| (sim.tick(), state.position));
+            }
             match JointState::of(world, id) {
                 Some(state) if !current.advance(&state, sim.tick()) => {
                     drop(self.in_use.insert(id, current))
@@ -118,6 +129,20 @@ fn contact(world: &World, input: &Input, id: Id) -> Option<Option<Side>> {
         .then_some(None)
 }
 
+/// Whether a named rule that watches the state of the entity `id` has just fired.
+fn has_set_off_a_rule(sim: &Sim, id: Id) -> bool {
+    let watches_it = |condition: &Condition| {
+        let selects_it = |(_, selector): (_, &mut Selector)| {
+            selector.find(sim.world()).any(|(other, _)| other == id)
+        };
+        condition.events.is_none() && condition.clone().selectors().any(selects_it)
+    };
+    sim.events().of().any(|Fired { rule: name }| {
+        rules(sim)
+            .any(|rule| rule.is_named && rule.name == *name && rule.conditions().any(watches_it))
+    })
+}
+
 /// The smallest movement of a joint that counts.
 fn least_travel(state: &JointState) -> f32 {
     state.span() * if state.limits.is_some() { LEAST_TRAVEL } else { LEAST_FREE_TRAVEL }
@@ -134,6 +159,7 @@ impl Use {
             touched_at: tick,
             turning_points: vec![TurningPoint { position, tick, left_at: tick }],
             previous_position: position,
+            threshold: None,
         }
     }
 
@@ -213,11 +239,19 @@ impl Use {
         };
         let has_stayed = (state.position - last.position).abs() < least_travel(&state);
         let is_kept = !has_stayed && touched_at > last.tick + KEEPING_TICKS;
-        self.write_strokes(
-            &Vec::from_iter(starts.zip(moves).map(stroke)),
-            is_kept.then_some(last.tick),
-            draft,
-        );
+        let mut strokes = Vec::from_iter(starts.zip(moves).map(stroke));
+        // The stroke that set off a rule pauses on the way, and the rule's guard is checked there.
+        if let Some((tick, threshold)) = self.threshold.filter(|_| self.was_held)
+            && let Some(index) = strokes.iter().rposition(|&(began_at, _)| began_at + 1 < tick)
+            && let from = self.turning_points[index].position
+            && (threshold - from).abs() > 2.0 * least_travel(&state)
+        {
+            let to = number(from + (threshold - from) * SHORT_OF_THRESHOLD, decimals);
+            let text = format!("{}, to = {to}, keep = true{hand}", self.joint.exactly("operate"));
+            draft.add(Entry::optional(strokes[index].0, Role::Act, text));
+            strokes[index].0 += 1;
+        }
+        self.write_strokes(&strokes, is_kept.then_some(last.tick), draft);
 
         if has_stayed {
             let from = self.turning_points[moves.len() - 1].position;

@@ -7,7 +7,7 @@ mod carrying;
 mod draft;
 mod joints;
 mod motions;
-mod names;
+pub(crate) mod names;
 mod outcomes;
 mod rehearse;
 mod travel;

@@ -8,7 +8,7 @@ use onigokko_world::rules::{Fired, Rule, Rules};
 use onigokko_world::{Id, Sim, seconds_at};
 
 use super::carrying::smallest_zone_round;
-use super::draft::{Draft, Entry, Role};
+use super::draft::{Draft, Entry, Guard, Role};
 use super::names::{Reference, number, position};
 use crate::to_json;
 
@@ -24,7 +24,7 @@ pub struct Outcomes {
     fired: BTreeSet<String>,
 }
 
-fn rules(sim: &Sim) -> impl Iterator<Item = &Rule> {
+pub fn rules(sim: &Sim) -> impl Iterator<Item = &Rule> {
     sim.scene().section::<Rules>().into_iter().flat_map(|rules| &rules.all)
 }
 
@@ -37,9 +37,11 @@ impl Outcomes {
             }
             let Some(rule) = rules(sim).find(|rule| rule.name == *name) else { continue };
             let condition = format!("event = \"fired\", rule = {}", quoted(&name));
-            // A timer fires at a different point of a faster or a slower run, so it gets no guard.
-            let guard = (rule.is_named && !rule.has_delay())
-                .then(|| format!("expect = {{ {condition}, count = 0 }}"));
+            // A rule with a delay was set going that much earlier. A mere timer has no deed before it.
+            let guard = rule.is_named.then(|| Guard {
+                text: format!("expect = {{ {condition}, count = 0 }}"),
+                caused_by: sim.tick().saturating_sub(rule.delay()),
+            });
             let mut entry = wait_for(&condition, guard, sim, draft);
             if !rule.is_named {
                 // A rule with no name is not expected, since its number changes with any edit. The
@@ -104,7 +106,7 @@ impl Outcomes {
 }
 
 /// A step that waits for `condition`, which has just come true.
-fn wait_for(condition: &str, guard: Option<String>, sim: &Sim, draft: &Draft) -> Entry {
+fn wait_for(condition: &str, guard: Option<Guard>, sim: &Sim, draft: &Draft) -> Entry {
     // The test may get to this step much sooner than the run did, so it may have all that time to wait.
     let longest_wait = seconds_at(sim.tick() - draft.first_tick);
     let plain = format!("wait = {{ {condition} }}");

@@ -129,6 +129,15 @@ pub fn mend(
 /// Changes the test so that the entry at `index`, which has failed, may pass. Returns `false` if there
 /// is nothing left to try.
 fn change(entries: &mut Vec<Entry>, first_forms: &mut Vec<Option<String>>, index: usize) -> bool {
+    // A guard that fails has come after the deed that really causes its outcome.
+    if entries[index].role == Role::Guard
+        && let Some(earlier) = entries[..index].iter().rposition(|entry| entry.role.acts())
+    {
+        entries[earlier..=index].rotate_right(1);
+        first_forms[earlier..=index].rotate_right(1);
+        return true;
+    }
+
     let previous_action = entries[..index].iter_mut().rfind(|entry| entry.role.acts());
     if let Some(previous) = previous_action
         && !previous.variations.is_empty()

@@ -34,10 +34,16 @@ pub struct Monitor {
 impl Monitor {
     /// Checks the tick that `sim` has just run. Call it after every tick.
     pub fn check(&mut self, sim: &Sim) -> Result<(), Violation> {
-        check_numbers(sim.world())?;
-        crossing::check(sim.world())?;
+        check_motion(sim.world())?;
         self.ledger.check(sim)
     }
+}
+
+/// Makes the checks of a [`Monitor`] that hold even if a game's own code pushes bodies. That is all
+/// of them but those of energy and rest.
+pub fn check_motion(world: &World) -> Result<(), Violation> {
+    check_numbers(world)?;
+    crossing::check(world)
 }
 
 /// Checks that every pose and velocity is finite, and that no speed is impossible.

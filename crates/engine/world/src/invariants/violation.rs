@@ -30,18 +30,23 @@ pub enum Fault {
     Restless(f32),
 }
 
+impl Violation {
+    /// Describes the violation in a sentence. `name` says what to call an entity.
+    pub fn describe(&self, name: impl Fn(Id) -> String) -> String {
+        let deed = match self.fault {
+            Fault::NotFinite => "has a pose or a velocity that is not a number".into(),
+            Fault::Flung(speed) => format!("was flung at {speed:.0} m/s"),
+            Fault::Crossed(solid) => format!("passed into {}, which is fixed", name(solid)),
+            Fault::GainedEnergy(joules) => format!("gained {joules:.3} J from nowhere"),
+            Fault::Restless(speed) => format!("never comes to rest, and moves at {speed:.3} m/s"),
+        };
+        format!("{} {deed}", name(self.id))
+    }
+}
+
 impl fmt::Display for Violation {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "entity {} ", self.id.0)?;
-        match self.fault {
-            Fault::NotFinite => write!(out, "has a pose or a velocity that is not a number"),
-            Fault::Flung(speed) => write!(out, "was flung at {speed:.0} m/s"),
-            Fault::Crossed(solid) => write!(out, "passed into the fixed entity {}", solid.0),
-            Fault::GainedEnergy(joules) => write!(out, "gained {joules:.3} J from nowhere"),
-            Fault::Restless(speed) => {
-                write!(out, "never comes to rest, and moves at {speed:.3} m/s")
-            }
-        }
+        out.write_str(&self.describe(|Id(id)| format!("entity {id}")))
     }
 }
 

@@ -290,7 +290,7 @@ fn register_component<const TURNS: bool>(game: &mut Registry, key: &'static str)
 }
 
 /// Whether entities of `prefab` have a joint.
-pub(crate) fn has_joint(prefab: &Prefab) -> bool {
+pub fn has_joint(prefab: &Prefab) -> bool {
     prefab.has::<Hinge>() || prefab.has::<Slider>()
 }
 

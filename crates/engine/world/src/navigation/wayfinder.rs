@@ -25,6 +25,13 @@ pub struct Wayfinder {
     region: Region,
 }
 
+impl Clone for Wayfinder {
+    /// The copy shares the mesh, and has none of the cached searches.
+    fn clone(&self) -> Self {
+        Self { map: Map::new(self.map.mesh.clone()), ..*self }
+    }
+}
+
 impl Wayfinder {
     /// Creates a wayfinder with an empty mesh, for [`Self::update`] to fill.
     pub fn new(walker: Walker) -> Self {

@@ -109,7 +109,27 @@ pub(super) fn sound_name(path: &str) -> &str {
     &name[..name.floor_char_boundary(MAX_NAME_BYTES)]
 }
 
+impl Rule {
+    /// The longest `after` of the rule's conditions, in ticks.
+    pub fn delay(&self) -> u64 {
+        self.when.iter().map(Clause::delay).max().unwrap_or(0)
+    }
+
+    /// The rule's conditions, which must all be met.
+    pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.when.iter().map(|clause| &clause.condition)
+    }
+}
+
 impl Rules {
+    /// The outcome of each action that ends the game.
+    pub fn endings(&self) -> impl Iterator<Item = Outcome> {
+        self.actions().filter_map(|action| match action {
+            &Action::End { outcome, .. } => Some(outcome),
+            _ => None,
+        })
+    }
+
     /// The actions of every rule.
     pub(super) fn actions(&self) -> impl Iterator<Item = &Action> {
         self.all.iter().flat_map(|rule| &rule.then)

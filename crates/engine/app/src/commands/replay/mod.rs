@@ -7,6 +7,7 @@ mod to_script;
 mod to_test;
 
 use std::path::Path;
+pub use to_script::Companions;
 
 use onigokko_document::printable;
 use onigokko_replay::recording::is_recording;

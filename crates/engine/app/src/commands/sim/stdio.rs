@@ -119,7 +119,7 @@ fn carry_out(
     while !stop::requested() {
         match driver.perform(&step, &run.sim) {
             Turn::Play(input) => play(run, driver, lockstep.adopt(*input))?,
-            Turn::Done => break,
+            Turn::Done | Turn::GivenUp => break,
             Turn::Failed(failure) if failure.subject == Subject::Action => {
                 return Ok(Err(failure.actual));
             }

@@ -3,7 +3,7 @@
 use base64::prelude::*;
 use onigokko_replay::script::StepSpan;
 use onigokko_replay::steps::Step;
-use onigokko_replay::{Failure, NamedEvent, Subject, escape_xml};
+use onigokko_replay::{Failure, NamedEvent, escape_xml};
 use onigokko_world::seconds_at;
 
 use super::result::ScriptResult;
@@ -20,20 +20,24 @@ const MOST_LISTED: usize = 200;
 pub(super) fn report(title: &str, outcomes: &[ScriptResult]) -> String {
     let (passed, failed): (Vec<_>, Vec<_>) =
         outcomes.iter().partition(|outcome| outcome.result.is_ok());
-    let heading =
-        format!("{}: {} passed, {} failed", escape_xml(title), passed.len(), failed.len());
+    let heading = format!("{title}: {} passed, {} failed", passed.len(), failed.len());
     let is_alone = outcomes.len() == 1;
     let sections = failed
         .iter()
         .chain(&passed)
         .enumerate()
         .map(|(number, outcome)| section(number, outcome, is_alone));
+    web_page(&heading, &String::from_iter(sections))
+}
+
+/// A whole page. `heading` is text, and `body` is HTML.
+pub fn web_page(heading: &str, body: &str) -> String {
+    let heading = escape_xml(heading);
     format!(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
-         <title>{heading}</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n<h1>{heading}</h1>\n{}</body>\n</html>\n",
-        String::from_iter(sections)
+         <title>{heading}</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n<h1>{heading}</h1>\n{body}</body>\n</html>\n"
     )
 }
 
@@ -78,8 +82,7 @@ impl Page<'_> {
             html += &self.step(index, step, *span, during);
             events = later;
         }
-        let has_run_to_its_end =
-            story.failures.iter().all(|failure| matches!(failure.subject, Subject::Expectation(_)));
+        let has_run_to_its_end = !story.failures.iter().any(|failure| failure.subject.is_a_step());
         if has_run_to_its_end {
             let heading =
                 format!("<span class=\"dim\">Until the end, at {}</span>", time(story.last_tick));
@@ -113,10 +116,7 @@ impl Page<'_> {
         let story = self.story;
         let last_reached = story.steps.iter().rposition(|(_, span)| span.is_some());
         last_reached == Some(index)
-            && story
-                .failures
-                .iter()
-                .any(|failure| !matches!(failure.subject, Subject::Expectation(_)))
+            && story.failures.iter().any(|failure| failure.subject.is_a_step())
     }
 
     /// A bar for each step, and a mark for each event and failure, along the length of the run.

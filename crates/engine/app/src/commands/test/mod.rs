@@ -9,6 +9,7 @@ mod shrink;
 mod story;
 
 use std::io::{self, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
@@ -16,8 +17,9 @@ use std::thread;
 use std::time::Instant;
 
 pub use expectations::{Expectations, describe_failure, watch_command};
+pub use html::web_page;
 use onigokko_document::printable;
-use onigokko_replay::Script;
+use onigokko_replay::{Script, panic_message};
 pub use picture::Pictures;
 use result::ScriptResult;
 use story::Story;
@@ -117,8 +119,15 @@ fn run_timed(
 ) -> ScriptResult {
     let started = Instant::now();
     let mut outcome = ScriptResult::new(script);
-    outcome.result = stop::check(|| unfinished(script))
-        .and_then(|()| run_script(app, pictures, options, &mut outcome));
+    // A panic in one script fails that script, and the others still run.
+    let result = catch_unwind(AssertUnwindSafe(|| {
+        stop::check(|| unfinished(script))?;
+        run_script(app, pictures, options, &mut outcome)
+    }));
+    outcome.result = result.unwrap_or_else(|payload| {
+        let [name, message] = [printable(script.display()), printable(panic_message(&payload))];
+        Err(Failure::Check(format!("{name}: it panicked: {message}")))
+    });
     outcome.time = started.elapsed();
     outcome
 }

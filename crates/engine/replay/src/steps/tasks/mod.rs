@@ -8,6 +8,7 @@ mod landing;
 pub mod motion;
 mod operate;
 mod place;
+mod reckless;
 mod release;
 mod throw;
 mod timed;
@@ -68,6 +69,20 @@ pub fn start(step: &Step) -> Box<dyn Task> {
         Action::Trigger { ticks } => Box::new(timed::Trigger { ticks_left: Some(ticks) }),
         Action::Move { target, poses, meeting } => {
             targeted(target, move || motion::Motion::new(hand, poses.clone(), meeting))
+        }
+        Action::RunAt { target, ticks, jumps, crouches } => targeted(target, move || {
+            reckless::RunAt { ticks, jumps, crouches, clock: Default::default() }
+        }),
+        Action::TeleportAt(target) => targeted(target, reckless::TeleportAt::default),
+        Action::ReachAt(target) => targeted(target, move || reckless::ReachAt {
+            wanted_hand: hand,
+            clock: Default::default(),
+        }),
+        Action::Shake { ticks } => {
+            Box::new(reckless::Shake { wanted_hand: hand, ticks, clock: Default::default() })
+        }
+        Action::Hold { controls, ticks } => {
+            Box::new(reckless::HoldControls { controls, ticks, clock: Default::default() })
         }
         Action::WaitFor { ticks } => Box::new(timed::Wait { ticks_left: ticks }),
         Action::WaitUntil(expectation) => Box::new(check::Check::waiting(expectation.condition)),

@@ -37,6 +37,7 @@ pub struct EventFilter {
 }
 
 /// An event that is kept after its tick, for a filter that is not known yet.
+#[derive(Clone)]
 pub struct PastEvent {
     name: &'static str,
     json: String,
