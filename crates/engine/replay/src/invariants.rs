@@ -29,7 +29,10 @@ impl Invariants {
 
         let is_falling = sim.world().velocity(Id::PLAYER).y < -FALLING_SPEED;
         let was_falling = std::mem::replace(&mut self.was_falling, is_falling);
-        if was_falling && sim.events().contains(&Respawned { id: Id::PLAYER }) {
+        if was_falling
+            && !sim.scene().may_fall
+            && sim.events().contains(&Respawned { id: Id::PLAYER })
+        {
             return Err("the player fell out of the world".into());
         }
         self.check_snapshot(sim, input)

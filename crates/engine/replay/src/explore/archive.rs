@@ -4,7 +4,9 @@
 //! to the furthest stage, and within it to the move that has been tried least. Antics go to the states
 //! that have had the fewest.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::IVec3;
@@ -17,6 +19,10 @@ use super::situation::Situation;
 
 /// The most states that are kept, which bounds the memory of a long search.
 const CAPACITY: usize = 2000;
+/// The index of the state from which every path begins.
+const START: usize = 0;
+/// The search suspects a dead end after this many moves without progress.
+const MOVES_BEFORE_RETRACING: u32 = 250;
 /// The fraction of moves that have a purpose, while any such move is untried.
 const PURPOSEFUL_SHARE: f32 = 0.6;
 /// A stage is as attractive as one that has one achievement fewer, once it has had this many times as
@@ -41,14 +47,36 @@ pub struct Move {
 pub enum Deed {
     /// These steps, until one is given up.
     Purpose(Arc<[String]>),
+    /// All of these steps.
+    Retrace(Vec<String>),
     /// This many random steps.
     Antics { seed: u64, count: u32 },
 }
 
+/// The steps that lead from the start to a state.
+#[derive(Clone, Default)]
+pub struct Path {
+    pub steps: Vec<String>,
+    /// The steps of each move that achieved something.
+    milestones: Vec<Range<usize>>,
+    progress: usize,
+}
+
+impl Path {
+    /// Adds the steps of a move, after which the run has made `progress`, if that is known.
+    pub fn extend(&mut self, steps: Vec<String>, progress: Option<usize>) {
+        let first = self.steps.len();
+        self.steps.extend(steps);
+        if let Some(progress) = progress.filter(|&progress| progress > self.progress) {
+            self.progress = progress;
+            self.milestones.push(first..self.steps.len());
+        }
+    }
+}
+
 struct State {
     position: Position,
-    /// The steps that lead here from the start.
-    path: Vec<String>,
+    path: Path,
     stage: u64,
     promise: f32,
     /// The purposeful moves that have not been tried from here.
@@ -71,6 +99,10 @@ pub struct Archive {
     /// The earliest tick at which each arrangement and each place has been reached.
     arrangements: HashMap<u64, u64>,
     places: HashMap<IVec3, u64>,
+    /// The moves that have been chosen since a stage with more progress than any other was reached.
+    moves_without_progress: u32,
+    /// Moves that are to be made before any other is chosen.
+    queue: Vec<Move>,
 }
 
 impl Archive {
@@ -82,7 +114,7 @@ impl Archive {
         &self.states[state].position
     }
 
-    pub fn path(&self, state: usize) -> Vec<String> {
+    pub fn path(&self, state: usize) -> Path {
         self.states[state].path.clone()
     }
 
@@ -91,7 +123,7 @@ impl Archive {
         &mut self,
         position: Position,
         situation: Situation,
-        path: Vec<String>,
+        path: Path,
         random: &mut Random,
     ) {
         let Situation { stage, progress, arrangement, promise, place, purposes } = situation;
@@ -109,6 +141,9 @@ impl Archive {
             return;
         }
 
+        if self.stages.values().all(|known| known.progress < progress) {
+            self.moves_without_progress = 0;
+        }
         self.stages.entry(stage).or_default().progress = progress;
         // The driver walks to whatever it uses, so a purpose need not be tried from every place.
         let untried = if is_a_new_arrangement { purposes } else { Vec::new() };
@@ -116,11 +151,12 @@ impl Archive {
         if self.states.len() < CAPACITY {
             self.states.push(state);
         } else {
-            let spent = self.contestants(random).max_by_key(|&index| {
-                let state = &self.states[index];
-                (state.untried.is_empty(), state.antics_tried)
-            });
-            self.states[spent.unwrap_or(0)] = state;
+            let spent =
+                self.contestants(random).filter(|&index| index != START).max_by_key(|&index| {
+                    let state = &self.states[index];
+                    (state.untried.is_empty(), state.antics_tried)
+                });
+            self.states[spent.unwrap_or(CAPACITY - 1)] = state;
         }
     }
 
@@ -133,9 +169,33 @@ impl Archive {
 
     /// Chooses the next move, or returns `None` if the archive is empty.
     pub fn choose(&mut self, random: &mut Random) -> Option<Move> {
+        self.moves_without_progress += 1;
+        if self.moves_without_progress.is_multiple_of(MOVES_BEFORE_RETRACING) {
+            self.queue = self.retracings();
+        }
+        if let Some(queued) = self.queue.pop() {
+            return Some(queued);
+        }
+
         let wants_a_purpose = random.range(0.0..1.0) < PURPOSEFUL_SHARE;
         let purposeful = wants_a_purpose.then(|| self.choose_a_purpose(random)).flatten();
         purposeful.or_else(|| self.choose_antics(random))
+    }
+
+    /// Moves that repeat the way to the furthest state, each without one of its achievements. One of
+    /// those may have been a mistake, such as sending away a lift that never comes back.
+    fn retracings(&self) -> Vec<Move> {
+        let rank = |state: &&State| {
+            (state.path.progress, state.path.milestones.len(), Reverse(state.position.tick))
+        };
+        let Some(State { path, .. }) = self.states.iter().max_by_key(rank) else {
+            return Vec::new();
+        };
+        let without = |milestone: &Range<usize>| {
+            let steps = [&path.steps[..milestone.start], &path.steps[milestone.end..]].concat();
+            Move { from: START, deed: Deed::Retrace(steps) }
+        };
+        path.milestones.iter().map(without).collect()
     }
 
     fn choose_antics(&mut self, random: &mut Random) -> Option<Move> {

@@ -21,7 +21,7 @@ use std::num::NonZeroUsize;
 use std::sync::Mutex;
 use std::thread;
 
-use archive::{Archive, Move};
+use archive::{Archive, Move, Path};
 pub use coverage::{Coverage, Tally};
 pub use finding::Finding;
 use onigokko_world::{Random, Sim, ticks};
@@ -101,7 +101,7 @@ impl<'a> Explorer<'a> {
             coverage: Coverage::of_scene(start),
             ticks_spent: 0,
         };
-        explorer.take(None, opening);
+        explorer.take(Path::default(), opening);
         // Doing nothing breaks an expectation that something will happen.
         explorer
             .breaches
@@ -123,22 +123,24 @@ impl<'a> Explorer<'a> {
 
         let paths = Vec::from_iter(moves.iter().map(|chosen| self.archive.path(chosen.from)));
         for (path, outcome) in paths.into_iter().zip(outcomes) {
-            self.take(Some(path), outcome);
+            self.take(path, outcome);
         }
         !moves.is_empty()
     }
 
     /// Takes in the outcome of a move that was made after the steps of `path`.
-    fn take(&mut self, path: Option<Vec<String>>, outcome: Outcome) {
-        let path = [path.unwrap_or_default(), outcome.steps].concat();
+    fn take(&mut self, mut path: Path, outcome: Outcome) {
+        path.extend(outcome.steps, outcome.end.as_ref().map(|(_, situation)| situation.progress));
         self.ticks_spent += outcome.ticks + TICKS_FOR_PLANNING;
-        self.coverage.add(outcome.coverage, &path);
+        self.coverage.add(outcome.coverage, &path.steps);
 
         for breach in outcome.breaches {
             let is_full = self.breaches.len() >= MOST_FINDINGS;
             match self.breaches.iter_mut().find(|(known, _)| known.is_like(&breach)) {
-                Some(known) if path.len() < known.1.len() => *known = (breach, path.clone()),
-                None if !is_full => self.breaches.push((breach, path.clone())),
+                Some(known) if path.steps.len() < known.1.len() => {
+                    *known = (breach, path.steps.clone())
+                }
+                None if !is_full => self.breaches.push((breach, path.steps.clone())),
                 _ => {}
             }
         }

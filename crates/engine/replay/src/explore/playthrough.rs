@@ -128,6 +128,11 @@ impl<'a> Playthrough<'a> {
                     }
                 }
             }
+            Deed::Retrace(steps) => {
+                for step in steps {
+                    self.attempt(step);
+                }
+            }
             &Deed::Antics { seed, count } => {
                 let mut random = Random::new(seed);
                 for _ in 0..count {

@@ -102,7 +102,11 @@ impl Hints {
 }
 
 pub fn name_of(sim: &Sim, id: Id) -> &str {
-    sim.prefab(id).map_or("", |prefab| &prefab.name)
+    let just_removed = || {
+        let &(_, prefab) = sim.world().despawned().iter().find(|(removed, _)| *removed == id)?;
+        sim.scene().prefabs.get(prefab.0)
+    };
+    sim.prefab(id).or_else(just_removed).map_or("", |prefab| &prefab.name)
 }
 
 /// Collects the moves from one state.

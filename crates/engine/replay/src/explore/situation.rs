@@ -6,6 +6,7 @@ use std::hash::{Hash, Hasher};
 use glam::{IVec3, Vec3};
 use onigokko_world::navigation::RouteBlocker;
 use onigokko_world::player::hands::{Grab, Hold, Side, Socket};
+use onigokko_world::player::patrol::Patrol;
 use onigokko_world::rules::zone::Zone;
 use onigokko_world::{Id, Sim};
 use xxhash_rust::xxh3::Xxh3;
@@ -22,7 +23,8 @@ const OTHER_JOINT_PARTS: f32 = 1.0;
 const MOST_TURNS: f32 = 5.0;
 
 pub struct Situation {
-    /// Identifies what has been achieved for good: the rules that have fired, and the filled sockets.
+    /// Identifies what has been achieved for good: the rules that have fired, the filled sockets, and
+    /// the height at which each platform has stopped.
     pub stage: u64,
     /// The number of those achievements.
     pub progress: usize,
@@ -53,7 +55,11 @@ impl Situation {
         let achievements = Vec::from_iter(fired.iter().filter(|name| !hints.is_a_timer(name)));
         let filled_sockets =
             Vec::from_iter(world.ids_where::<&Socket>(|socket| socket.holds.is_some()));
-        let stage = hash_of((&achievements, &filled_sockets));
+        let platform =
+            |id| (world.velocity(id) == Vec3::ZERO).then(|| place_of(world.pose(id).pos).y);
+        let platforms =
+            Vec::from_iter(world.ids_where::<&Patrol>(|_| true).into_iter().map(platform));
+        let stage = hash_of((&achievements, &filled_sockets, platforms));
 
         let joints = joint_settings(sim, hints);
         let contents = zone_contents(sim, hints);

@@ -10,7 +10,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use onigokko_world::joint::is_jointed;
 use onigokko_world::math::{heading, lift};
 use onigokko_world::player::hands::foresight::first_obstacle;
-use onigokko_world::space::Solid;
+use onigokko_world::space::{Body, Motion, Solid};
 use onigokko_world::{Id, Sim, World};
 
 use super::body::{HIGHEST_REACH, LOWEST_REACH, feet, horizontal_reach};
@@ -18,6 +18,10 @@ use super::legs::Legs;
 
 /// The radius in metres of the opening that a hand needs.
 const HAND_RADIUS: f32 = 0.02;
+/// A hand may knock a movable thing that is within this many metres of its path.
+const KNOCKING_RADIUS: f32 = 0.1;
+/// The body would sooner walk this many more metres than risk that.
+const KNOCKING_COST: f32 = 1.5;
 /// The hand sets out this many metres in front of the body's axis.
 const FRONT_OF_BODY: f32 = 0.15;
 /// The distances in metres from a point at which the body tries standing.
@@ -114,7 +118,12 @@ pub fn plan(sim: &Sim, legs: &Legs, request: &Request<'_>) -> Result<Approach, H
 
     let entries =
         Vec::from_iter(request.touches.iter().map(|touch| entry_points(world, request, touch)));
-    for Candidate { touch, spot, .. } in candidates(world, request) {
+    // The best approach so far that works, but may knock something, and its cost.
+    let mut risky: Option<(Approach, f32)> = None;
+    for Candidate { touch, spot, cost } in candidates(world, request) {
+        if risky.is_some_and(|(_, risky_cost)| cost > risky_cost + KNOCKING_COST) {
+            break;
+        }
         let point = request.touches[touch].point;
         let Some(stance) = stance_for(world, legs, point, spot) else { continue };
         if request.swept.iter().any(|solid| is_in_the_way_of(stance, solid)) {
@@ -124,12 +133,18 @@ pub fn plan(sim: &Sim, legs: &Legs, request: &Request<'_>) -> Result<Approach, H
 
         for &entry in &entries[touch] {
             match entry.and_then(|entry| path_from(world, request, stance, entry, point)) {
+                Ok(path) if may_knock_something(world, request, path) => {
+                    risky.get_or_insert((Approach { stance, path }, cost));
+                }
                 Ok(path) => return Ok(Approach { stance, path }),
                 Err(obstacle) => obstacles.extend(obstacle),
             }
         }
     }
 
+    if let Some((approach, _)) = risky {
+        return Ok(approach);
+    }
     Err(match most_to_blame(world, obstacles) {
         Some(obstacle) => Hindrance::Obstacle(obstacle),
         None if lacked_room => Hindrance::NoRoom,
@@ -207,6 +222,15 @@ fn path_from(
         Some(obstacle) => Err(Some(obstacle)),
         None => Ok([axis.move_towards(entry, FRONT_OF_BODY), entry, point]),
     }
+}
+
+/// Whether a hand on `path` would pass close to a lever, or anything else that it could move.
+fn may_knock_something(world: &World, request: &Request<'_>, [start, entry, _]: [Vec3; 3]) -> bool {
+    let is_safe = |id| {
+        let is_movable = world.read::<Body>(id).is_some_and(|body| body.motion == Motion::Dynamic);
+        !is_movable || (request.is_ignored)(id)
+    };
+    first_obstacle(world, [start, entry], KNOCKING_RADIUS, &is_safe).is_some()
 }
 
 /// Whether a body at `stance` would stop `solid` from being where it is.

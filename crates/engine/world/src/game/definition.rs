@@ -66,6 +66,8 @@ pub struct Scene {
     pub origin: Origin,
     /// The time of day.
     pub sky: Sky,
+    /// Whether the player is meant to be able to fall out of the world.
+    pub may_fall: bool,
     /// The player first, then the file's entities in order, and the unlisted kinds last.
     pub prefabs: Vec<Prefab>,
     /// Each model that a prefab uses.

@@ -162,6 +162,7 @@ impl Scene {
         registry: &Registry,
     ) -> Result<Self, Fault> {
         let sky = SCENE.sky.read(table)?.unwrap_or(Sky::Dusk);
+        let may_fall = SCENE.may_fall.read(table)?.unwrap_or(false);
         let mut collector = PrefabCollector::default();
         for file in files {
             file.read(table, |table| collector.add_file(table, file, &mut reader))?;
@@ -204,6 +205,7 @@ impl Scene {
         let scene = Self {
             origin: Origin::default(),
             sky,
+            may_fall,
             digest,
             prefabs,
             names: Arc::new(names),

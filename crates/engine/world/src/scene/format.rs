@@ -28,6 +28,8 @@ key_table! {
         version: u64 = Whole(1..=VERSION),
         /// The time of day
         sky: Sky = Variant,
+        /// Whether falling out of the world is a part of play, so that `explore` does not report it
+        may_fall: bool = Flag,
         /// Other scene files, whose entities and rules are added
         include: Raw = Raw(|| Schema::list(Schema::Text).or(Schema::list(INCLUDE.schema()))),
         /// The text of the included files, embedded so that a copy of the scene needs no other

@@ -52,9 +52,10 @@ impl SceneFile {
         let Some(source) = &self.source else { return reader(scene_table) };
         let outcome = read_text(&source.text, |table| {
             // These keys are marked as known, since each pass reads only some of them. An included
-            // file's `sky` is used only when that file is played alone.
+            // file's `sky` and `may_fall` are used only when that file is played alone.
             SCENE.version.get(table);
             SCENE.sky.get(table);
+            SCENE.may_fall.get(table);
             for list in [SCENE.include, SCENE.entity, SCENE.rule] {
                 list.get(table);
             }

@@ -36,7 +36,7 @@ fn folder_with(example: &str) -> Folder {
 
 #[test]
 fn every_example_scene_runs() {
-    for name in ["scenes.md", "hands.md", "rules.md", "models.md", "levels.md"] {
+    for name in ["scenes.md", "hands.md", "rules.md", "models.md", "levels.md", "exploring.md"] {
         for example in examples(name) {
             folder_with(&example).ends_with(0, &["sim", "it.toml"]);
         }

@@ -174,6 +174,7 @@ fn a_generated_test_fails_once_at_the_step_that_a_real_bug_breaks() {
     for (scene, words) in [
         (edited("\"cup\"", "\"bowl\""), "the scene has no `cup`"),
         (edited("min = 700", "min = 350"), "cannot move `tap`"),
+        (edited("min = 700", "min = 350").replace("{ lock = \"tap\" }, ", ""), "\"poured\""),
         (edited("max = 110", "max = 10"), "`lid` goes from 0° to 10°"),
         (edited("score = 10 ", "score = 20 "), "score"),
         (edited("entity = \"button\" }", "entity = \"lid\" }"), "\"rang\""),

@@ -1,6 +1,7 @@
-//! Scripts of steps: performing them, making them from a run, and finding out why they fail.
+//! Scripts of steps: performing them, making them from a run or by exploring, and finding out why they fail.
 
 mod causes;
+mod exploring;
 mod generating;
 mod performing;
 

@@ -154,3 +154,40 @@ fn a_program_sends_steps_and_goes_on_after_one_fails() {
     assert!(answers[1]["error"].as_str().unwrap().contains("did you mean `tray`?"));
     assert_eq!(answers[3]["game"]["phase"], "won");
 }
+
+#[test]
+fn each_reckless_step_has_its_effect() {
+    assert_passes(
+        "{ run_at = [0, 0, 5], seconds = 1, jump = true }, { expect = { event = 'jumped' } },
+        { teleport_at = [4, 0, 5] }, { expect = { event = 'teleported', count = 1 } },
+        { hold = { walk = [0, -1] }, seconds = 0.5 },
+        { walk_to = [0, 0, -0.3] }, { reach_at = 'cup' }, { shake = 1 },
+        { expect = { entity = 'cup', state = 'held' } }",
+    );
+}
+
+#[test]
+fn a_step_with_patience_is_given_up_without_failing() {
+    assert_passes("{ press = 'button', patience = 0.5 }, { expect = { game = { score = 0 } } }");
+}
+
+#[test]
+fn a_failure_says_if_the_game_had_already_ended() {
+    let steps =
+        "{ grab = 'cup' }, { place = 'tray' }, { wait = { game = { score = 1 } }, timeout = 2 }";
+    let said = folder_with(TEA_HOUSE, steps).ends_with(1, &["test", "it.toml"]);
+    assert!(said.contains("; the game was won at "), "{said}");
+}
+
+#[test]
+fn a_hand_keeps_clear_of_a_lever_on_its_way_to_a_button() {
+    let scene = "entity = [
+        { kind = 'block', pos = [0, -1, 0], size = [9, 1, 9] },
+        { kind = 'block', pos = [2, 0, -1], size = [1.2, 1.8, 0.3] },
+        { kind = 'block', name = 'lever', pos = [2, 1.1, -0.78], size = [0.04, 0.3, 0.04], grab = true, hinge = { axis = [1, 0, 0], min = 0, max = 90, weightless = true } },
+        { kind = 'block', name = 'button', pos = [2.4, 1.2, -0.8], size = [0.08, 0.08, 0.04], slider = { axis = [0, 0, -1], min = 0, max = 0.025, spring = 100 } },
+    ]";
+    let steps = "{ walk_to = [1.4, 0, -0.5] }, { operate = 'lever', to = 61 }, { press = 'button' }, { wait = 1 },
+        { expect = { entity = 'lever', hinge = { position = { max = 66 } } } }";
+    folder_with(scene, steps).ends_with(0, &["test", "it.toml"]);
+}
