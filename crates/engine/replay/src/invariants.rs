@@ -16,7 +16,7 @@ const FALLING_SPEED: f32 = 5.0;
 
 #[derive(Default)]
 pub struct Invariants {
-    restored: Option<Sim>,
+    restored: Option<Box<Sim>>,
     was_falling: bool,
 }
 
@@ -44,7 +44,7 @@ impl Invariants {
         }
         match sim.tick() % SNAPSHOT_INTERVAL {
             0 => {
-                let restored = Sim::restore(Arc::clone(sim.scene()), &sim.save());
+                let restored = Sim::restore(Arc::clone(sim.scene()), &sim.save()).map(Box::new);
                 self.restored = Some(
                     restored.map_err(|cause| format!("a snapshot cannot be restored: {cause}"))?,
                 );

@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::IVec3;
-use onigokko_world::Random;
+use onigokko_world::{Random, seconds_at};
 
 use super::antics::pick;
 use super::playthrough::Position;
@@ -221,7 +221,7 @@ impl Archive {
         let tries = &self.stages[&key].tries;
         let mut cheapest = None;
         for (from, state) in unfinished().filter(|(_, state)| state.stage == key) {
-            let seconds = onigokko_world::seconds_at(state.position.tick) as f32;
+            let seconds = seconds_at(state.position.tick) as f32;
             for (index, purpose) in state.untried.iter().enumerate() {
                 let times_tried = tries.get(&purpose.steps).copied().unwrap_or(0) as f32;
                 let cost = purpose.cost + times_tried - state.promise

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use onigokko_world::{Checkpoint, Input, Random, Sim, TICKS_PER_SECOND};
+use onigokko_world::rules::Fired;
+use onigokko_world::{Checkpoint, Id, Input, Random, Sim, TICKS_PER_SECOND};
 
 use super::archive::{Deed, Move};
 use super::coverage::Coverage;
@@ -228,14 +229,14 @@ impl<'a> Playthrough<'a> {
 
     fn tick(&mut self, input: &Input, is_the_last: bool) {
         let age_before = self.sim.age();
+        // A player who falls out of the world is back at the start by the end of the tick.
+        let place = self.sim.world().pose(Id::PLAYER).pos;
         self.sim.step(input);
         self.coverage.observe(&self.sim);
-        self.memory.fired.extend(
-            self.sim.events().of().map(|onigokko_world::rules::Fired { rule }| rule.to_string()),
-        );
+        self.memory.fired.extend(self.sim.events().of().map(|Fired { rule }| rule.to_string()));
 
         if let Err(description) = self.invariants.check(&self.sim, input) {
-            self.note(Breach::new(None, description, &self.sim));
+            self.note(Breach { expectation: None, description, place });
             self.is_over = true;
         }
         for breach in self.task.watch.check(&self.sim, &mut self.memory.event_counts, is_the_last) {

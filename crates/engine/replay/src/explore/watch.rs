@@ -2,9 +2,10 @@
 
 use glam::Vec3;
 use onigokko_world::rules::condition::{Condition, EventCount, Selector, When};
-use onigokko_world::{Id, Scene, Sim};
+use onigokko_world::{Id, Pose, Scene, Sim};
 
 use crate::Script;
+use crate::expectation::Expectation;
 
 /// Something that went wrong in a run.
 #[derive(Clone)]
@@ -18,8 +19,7 @@ pub struct Breach {
 
 impl Breach {
     pub fn new(expectation: Option<usize>, description: String, sim: &Sim) -> Self {
-        let place =
-            sim.world().get(Id::PLAYER).map_or(Vec3::ZERO, |pose: onigokko_world::Pose| pose.pos);
+        let place = sim.world().get(Id::PLAYER).map_or(Vec3::ZERO, |pose: Pose| pose.pos);
         Self { expectation, description, place }
     }
 
@@ -40,7 +40,7 @@ pub type EventCounts = Vec<u32>;
 
 impl Watch {
     pub fn new(script: &Script, scene: &Scene) -> Self {
-        let bind = |expectation: &crate::expectation::Expectation| {
+        let bind = |expectation: &Expectation| {
             let mut condition = expectation.condition.clone();
             for (_, selector) in condition.selectors() {
                 *selector = Selector::new(&selector.word, scene.names(), "");

@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use onigokko_world::control::Controls;
 use onigokko_world::player::hands::{Hold, Side};
-use onigokko_world::{Comfort, Command, DT, Movement, Sim, StepStatus, StepTarget, ticks};
+use onigokko_world::{Comfort, Command, DT, Movement, Pose, Sim, StepStatus, StepTarget, ticks};
 
 use super::grab::point_at;
 use super::{TargetedTask, Task};
@@ -142,7 +142,7 @@ impl Task for Shake {
         }
         let wave = HERTZ.map(|hertz| libm::sinf(TAU * hertz * tick as f32 * DT));
         let head = sim.world().player().world_from_head();
-        let level_head = onigokko_world::Pose::new(head.pos, head.yaw(), 0.0);
+        let level_head = Pose::new(head.pos, head.yaw(), 0.0);
         let point = level_head.transform(MIDDLE + Vec3::from(wave) * AMPLITUDE);
         actor.body.move_hand(busy_hand(sim, self.wanted_hand), HandGoal::thrust(point));
         StepStatus::Working
