@@ -41,7 +41,7 @@ key_table! {
         operate: Raw = Raw::NAME,
         /// Pushes this entity with a fingertip
         press: Raw = Raw::NAME,
-        /// Throws what is held, or else the game's own projectile, at this entity or position
+        /// Hurls what is held, or else shoots the game's own projectile, at this entity or position
         throw_at: Raw = PLACE,
         /// Holds the main hand's trigger down for this many seconds
         trigger: u64 = Time,
