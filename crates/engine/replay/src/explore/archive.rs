@@ -13,7 +13,7 @@ use glam::IVec3;
 use onigokko_world::{Random, seconds_at};
 
 use super::antics::pick;
-use super::playthrough::Position;
+use super::playthrough::{Deed, Position};
 use super::purposes::Purpose;
 use super::situation::Situation;
 
@@ -42,15 +42,6 @@ const CONTESTANTS: usize = 4;
 pub struct Move {
     pub from: usize,
     pub deed: Deed,
-}
-
-pub enum Deed {
-    /// These steps, until one is given up.
-    Purpose(Arc<[String]>),
-    /// All of these steps.
-    Retrace(Vec<String>),
-    /// This many random steps.
-    Antics { seed: u64, count: u32 },
 }
 
 /// The steps that lead from the start to a state.

@@ -3,8 +3,8 @@
 use glam::Vec3;
 use onigokko_world::seconds_at;
 
-use super::Task;
 use super::playthrough::Playthrough;
+use super::task::Task;
 use super::watch::Breach;
 use crate::shrink::steps::remove_steps;
 use crate::shrink::trial::expect_list;

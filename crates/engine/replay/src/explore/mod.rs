@@ -15,61 +15,44 @@ mod finding;
 mod playthrough;
 mod purposes;
 mod situation;
+mod task;
 mod watch;
 
-use std::num::NonZeroUsize;
 use std::sync::Mutex;
-use std::thread;
 
 use archive::{Archive, Move, Path};
 pub use coverage::{Coverage, Tally};
 pub use finding::Finding;
 use onigokko_world::{Random, Sim, ticks};
-use playthrough::{Playthrough, Position};
+use playthrough::{Outcome, Playthrough};
 use purposes::Hints;
-use situation::Situation;
+use task::Task;
 use watch::{Breach, Watch};
 
 use crate::Script;
 
 /// The number of moves in a round, which is also the most threads that can be kept busy.
-const MOVES_IN_A_ROUND: usize = 32;
+pub const MOVES_IN_A_ROUND: usize = 32;
 /// Each move costs this much of the budget besides its own ticks, since planning it takes time too.
 const TICKS_FOR_PLANNING: u64 = ticks(1.0) as u64;
 /// The most findings that are kept. One fault in a scene can have very many symptoms.
 const MOST_FINDINGS: usize = 20;
+
+/// Runs a function on each of the caller's threads at once, and returns when all have finished.
+pub type Threads<'a> = &'a (dyn Fn(&(dyn Fn() + Sync)) + Sync);
 
 /// A search of one scene.
 pub struct Explorer<'a> {
     task: Task<'a>,
     archive: Archive,
     random: Random,
-    threads: NonZeroUsize,
+    threads: Threads<'a>,
     /// The distinct breaches so far, each with the shortest list of steps that is known to cause it.
     breaches: Vec<(Breach, Vec<String>)>,
     /// What the search has and has not reached so far.
     pub coverage: Coverage,
     /// The part of the budget that has been used, in ticks.
     pub ticks_spent: u64,
-}
-
-/// What stays the same throughout a search.
-struct Task<'a> {
-    script: &'a Script,
-    start: &'a Sim,
-    watch: Watch,
-    hints: Hints,
-}
-
-/// What came of one move.
-struct Outcome {
-    /// The steps that were performed, as entries of a TOML table.
-    steps: Vec<String>,
-    ticks: u64,
-    /// Where the move ended, unless nothing can follow from there.
-    end: Option<(Position, Situation)>,
-    breaches: Vec<Breach>,
-    coverage: Coverage,
 }
 
 impl<'a> Explorer<'a> {
@@ -79,7 +62,7 @@ impl<'a> Explorer<'a> {
         script: &'a Script,
         start: &'a Sim,
         seed: u64,
-        threads: NonZeroUsize,
+        threads: Threads<'a>,
     ) -> Result<Self, &'static str> {
         let plays_by_itself = script.bot.is_some()
             || !script.steps.is_empty()
@@ -117,7 +100,7 @@ impl<'a> Explorer<'a> {
         let outcomes = in_parallel(&moves, self.threads, |chosen: &Move| {
             let mut playthrough =
                 Playthrough::resume(&self.task, self.archive.position(chosen.from));
-            playthrough.make(chosen);
+            playthrough.make(&chosen.deed);
             playthrough.finish(&self.task.hints)
         });
 
@@ -171,19 +154,15 @@ impl<'a> Explorer<'a> {
 /// Maps `items` on several threads, and returns the results in the order of the items.
 fn in_parallel<T: Sync, R: Send>(
     items: &[T],
-    threads: NonZeroUsize,
+    threads: Threads<'_>,
     work: impl Fn(&T) -> R + Sync,
 ) -> Vec<R> {
     let mut results = Vec::from_iter(items.iter().map(|_| None));
     let queue = Mutex::new(items.iter().zip(&mut results));
     let next = || queue.lock().ok()?.next();
-    thread::scope(|scope| {
-        for _ in 0..threads.get().min(items.len()) {
-            scope.spawn(|| {
-                while let Some((item, result)) = next() {
-                    *result = Some(work(item));
-                }
-            });
+    threads(&|| {
+        while let Some((item, result)) = next() {
+            *result = Some(work(item));
         }
     });
     results.into_iter().flatten().collect()

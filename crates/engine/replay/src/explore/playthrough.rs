@@ -7,16 +7,15 @@ use std::sync::Arc;
 use onigokko_world::rules::Fired;
 use onigokko_world::{Checkpoint, Id, Input, Random, Sim, TICKS_PER_SECOND};
 
-use super::archive::{Deed, Move};
+use super::antics;
 use super::coverage::Coverage;
 use super::purposes::Hints;
 use super::situation::Situation;
-use super::watch::{self, Breach, EventCounts};
-use super::{Outcome, Task, antics};
-use crate::checker::Checker;
+use super::task::Task;
+use super::watch::{Breach, EventCounts};
 use crate::invariants::Invariants;
 use crate::steps::{Actor, Driver, Step, Turn};
-use crate::{Script, Subject, panic_message};
+use crate::{Script, panic_message};
 
 /// No step of the explorer's may take longer than this many seconds.
 const TIMEOUT_SECONDS: u32 = 25;
@@ -37,6 +36,27 @@ struct Memory {
     fired: BTreeSet<String>,
 }
 
+/// What the player does in one move.
+pub enum Deed {
+    /// These steps, until one is given up.
+    Purpose(Arc<[String]>),
+    /// All of these steps.
+    Retrace(Vec<String>),
+    /// This many random steps.
+    Antics { seed: u64, count: u32 },
+}
+
+/// What came of one move.
+pub struct Outcome {
+    /// The steps that were performed, as entries of a TOML table.
+    pub steps: Vec<String>,
+    pub ticks: u64,
+    /// Where the move ended, unless nothing can follow from there.
+    pub end: Option<(Position, Situation)>,
+    pub breaches: Vec<Breach>,
+    pub coverage: Coverage,
+}
+
 pub struct Playthrough<'a> {
     task: &'a Task<'a>,
     sim: Sim,
@@ -53,30 +73,6 @@ pub struct Playthrough<'a> {
     /// The distinct breaches so far.
     pub breaches: Vec<Breach>,
     coverage: Coverage,
-}
-
-impl Task<'_> {
-    /// The script's expectations that fail if the player does nothing at all.
-    pub fn breaches_of_idling(&self) -> impl Iterator<Item = Breach> + use<> {
-        let mut sim = self.start.fork();
-        let mut failures = Vec::new();
-        if let Ok(mut checker) = Checker::new(self.script, &sim) {
-            checker.observe(&sim, &mut |_, _| Ok(()));
-            while sim.tick() < self.script.last_tick(self.start.tick()) {
-                sim.step(&self.script.inputs.at(sim.tick()));
-                checker.observe(&sim, &mut |_, _| Ok(()));
-            }
-            failures = checker.failures;
-        }
-        failures.into_iter().filter_map(move |failure| {
-            let Subject::Expectation(index) = failure.subject else { return None };
-            Some(Breach::new(
-                Some(index),
-                watch::describe(&failure.expected, &failure.actual),
-                &sim,
-            ))
-        })
-    }
 }
 
 impl<'a> Playthrough<'a> {
@@ -120,8 +116,8 @@ impl<'a> Playthrough<'a> {
     }
 
     /// Makes one move of the search.
-    pub fn make(&mut self, chosen: &Move) {
-        match &chosen.deed {
+    pub fn make(&mut self, deed: &Deed) {
+        match deed {
             Deed::Purpose(steps) => {
                 for step in steps.iter() {
                     if !self.attempt(step) {

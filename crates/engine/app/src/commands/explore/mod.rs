@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use std::{fs, panic, thread};
 
 use onigokko_document::{printable, quoted};
-use onigokko_replay::explore::{Explorer, Finding};
+use onigokko_replay::explore::{Explorer, Finding, MOVES_IN_A_ROUND};
 use onigokko_world::{seconds_at, tick_at};
 
 use crate::app::App;
@@ -39,11 +39,15 @@ pub fn run(app: &'static App, options: &Explore) -> Result<()> {
     // A panic is a finding, and may happen thousands of times.
     let usual_hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
-    let threads = options
-        .jobs
-        .or(thread::available_parallelism().ok())
-        .unwrap_or(std::num::NonZeroUsize::MIN);
-    let searched = Explorer::new(script, start, options.seed, threads).map(|mut explorer| {
+    let jobs = options.jobs.or(thread::available_parallelism().ok()).map_or(1, usize::from);
+    let threads = |work: &(dyn Fn() + Sync)| {
+        thread::scope(|scope| {
+            for _ in 0..jobs.min(MOVES_IN_A_ROUND) {
+                scope.spawn(work);
+            }
+        });
+    };
+    let searched = Explorer::new(script, start, options.seed, &threads).map(|mut explorer| {
         search(&mut explorer, options.minutes);
         let findings = explorer.findings(&|| !stop::requested());
         (explorer, findings)

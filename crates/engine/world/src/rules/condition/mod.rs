@@ -7,6 +7,7 @@ mod filter_index;
 mod impossible;
 mod json;
 mod keys;
+mod migration;
 mod pattern;
 mod read;
 mod selector;

@@ -8,6 +8,7 @@ use serde_json::Value as Json;
 
 use super::bounds::Bounds;
 use super::json;
+use super::migration::{OLD_OFF_HAND_SELECT_NAME, OLD_SELECT_NAME};
 use crate::{Actions, ControlScheme};
 
 /// The default tolerance for each number in a list, such as a position.
@@ -55,15 +56,15 @@ impl Pattern {
         }
     }
 
-    /// Lets a pattern for the player's `held` buttons use the names that scripts use, such as `throw`.
+    /// Lets a pattern for the player's `held` buttons use the names that scripts use.
     /// It rewrites each such key to the field that stores that button.
     pub(super) fn resolve_button_names(&mut self, controls: &ControlScheme) {
         let Self::Fields(fields) = self else { return };
         for (key, pattern) in fields {
             let action = controls.all_actions().find(|options| same_word(key, options.action.name));
-            // Release 2822715 had these two names in every game, and stored scenes still use them.
-            let action = action.or(same_word(key, "attack").then_some(&controls.off_hand_select));
-            let is_select = same_word(key, controls.select_key) || same_word(key, "throw");
+            let action = action
+                .or(same_word(key, OLD_OFF_HAND_SELECT_NAME).then_some(&controls.off_hand_select));
+            let is_select = same_word(key, controls.select_key) || same_word(key, OLD_SELECT_NAME);
 
             if let (Some(options), &Self::Flag(is_down)) = (action, &*pattern) {
                 *key = "actions".into();
