@@ -3,7 +3,7 @@
 use onigokko_world::rules::condition::{Condition, Selector};
 use onigokko_world::{Sim, StepStatus};
 
-use super::Task;
+use super::task::Task;
 use crate::steps::actor::Actor;
 use crate::steps::history::Tally;
 

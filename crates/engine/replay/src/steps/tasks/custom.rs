@@ -2,7 +2,7 @@
 
 use onigokko_world::{ScriptStep, Sim, StepPlan, StepStatus, StepTarget};
 
-use super::TargetedTask;
+use super::task::TargetedTask;
 use crate::steps::actor::Actor;
 
 pub struct Custom(pub Box<dyn ScriptStep>);

@@ -7,7 +7,8 @@ use onigokko_world::player::hands::{self, Grabbed, Hands, Hold, Side};
 use onigokko_world::player::steering::yaw_and_pitch;
 use onigokko_world::{Id, Pose, Sim, StepStatus, StepTarget, World, ticks};
 
-use super::{TargetedTask, hand_holds, walk};
+use super::task::TargetedTask;
+use super::{hand_holds, walk};
 use crate::steps::actor::Actor;
 use crate::steps::approach::{Approach, Request, Touch};
 use crate::steps::body::{HandGoal, feet};

@@ -6,7 +6,7 @@ use onigokko_world::player::hands::foresight::{first_obstacle, pose_in_hand};
 use onigokko_world::player::hands::{Hold, Side};
 use onigokko_world::{Id, Pose, Sim, StepStatus, StepTarget, ticks};
 
-use super::TargetedTask;
+use super::task::TargetedTask;
 use crate::steps::actor::{Actor, carrying_hand};
 use crate::steps::approach::{is_within_reach, rings};
 use crate::steps::body::{Body, HIGHEST_REACH, HandGoal, LOWEST_REACH, feet};

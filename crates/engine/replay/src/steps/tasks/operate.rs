@@ -11,10 +11,10 @@ use onigokko_world::player::hands::{Grab, Hold, Side};
 use onigokko_world::space::Solid;
 use onigokko_world::{DT, Id, Pose, Sim, StepStatus, StepTarget, World, ticks};
 
-use super::TargetedTask;
 use super::grab::{Closing, ENTRY_HEIGHTS, Grasp};
 use super::hand_holds::{self, HandHold, STAND_OFF};
 use super::release::LettingGo;
+use super::task::TargetedTask;
 use crate::steps::actor::Actor;
 use crate::steps::approach::{Approach, Request, Touch};
 use crate::steps::body::{HandGoal, feet, horizontal_reach};

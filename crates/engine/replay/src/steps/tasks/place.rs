@@ -7,9 +7,9 @@ use onigokko_world::rules::condition::Selector;
 use onigokko_world::space::{Body, Motion};
 use onigokko_world::{Id, PrefabId, Sim, StepStatus, StepTarget, ticks};
 
-use super::TargetedTask;
 use super::landing::{self, Carried};
 use super::release::LettingGo;
+use super::task::TargetedTask;
 use crate::steps::actor::{Actor, carrying_hand, nothing_is_held};
 use crate::steps::approach::{Approach, Request};
 use crate::steps::joint_state::JointState;

@@ -9,7 +9,7 @@ use onigokko_world::player::hands::{Hold, Side};
 use onigokko_world::{Comfort, Command, DT, Movement, Pose, Sim, StepStatus, StepTarget, ticks};
 
 use super::grab::point_at;
-use super::{TargetedTask, Task};
+use super::task::{TargetedTask, Task};
 use crate::steps::actor::{Actor, carrying_hand};
 use crate::steps::body::{HandGoal, feet};
 

@@ -3,7 +3,7 @@
 use onigokko_world::player::hands::Side;
 use onigokko_world::{Sim, StepStatus, World, ticks};
 
-use super::Task;
+use super::task::Task;
 use crate::steps::actor::{Actor, nothing_is_held};
 use crate::steps::body::{Body, HandGoal};
 

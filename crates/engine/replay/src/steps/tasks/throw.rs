@@ -6,7 +6,8 @@ use onigokko_world::player::hands::foresight::first_obstacle;
 use onigokko_world::{DT, GRAVITY, Id, Pose, Sim, StepStatus, StepTarget, ticks};
 
 use super::grab::point_at;
-use super::{TargetedTask, walk};
+use super::task::TargetedTask;
+use super::walk;
 use crate::steps::actor::{Actor, carrying_hand, nothing_is_held};
 use crate::steps::body::{HandGoal, feet, local_centre};
 use crate::steps::journey::{Journey, with_prefix};

@@ -2,7 +2,7 @@
 
 use onigokko_world::{Sim, StepStatus};
 
-use super::Task;
+use super::task::Task;
 use crate::steps::actor::Actor;
 
 pub struct Wait {

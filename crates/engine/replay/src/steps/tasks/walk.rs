@@ -7,7 +7,7 @@ use onigokko_world::player::patrol::Patrol;
 use onigokko_world::space::Body;
 use onigokko_world::{Id, Input, Sim, StepStatus, StepTarget};
 
-use super::TargetedTask;
+use super::task::TargetedTask;
 use crate::steps::actor::Actor;
 use crate::steps::approach::rings;
 use crate::steps::body::{HIGHEST_REACH, feet};
