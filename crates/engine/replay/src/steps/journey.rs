@@ -1,7 +1,8 @@
 //! Walks to the place that a task has chosen, and has the task choose again when things change.
 
 use glam::{Vec3, Vec3Swizzles};
-use onigokko_world::{Sim, StepStatus, StepTarget, ticks};
+use onigokko_world::player::patrol::Patrol;
+use onigokko_world::{Id, Sim, StepStatus, StepTarget, ticks};
 
 use super::actor::Actor;
 use super::body::feet;
@@ -12,6 +13,8 @@ use super::targets::name_of;
 const SURVEY_TICKS: u64 = ticks(0.25) as u64;
 /// How long a task that is blocked waits before it plans again, unless a platform is about to arrive.
 const RETRY_TICKS: u64 = ticks(1.0) as u64;
+/// The same for a task that waits for a platform to stop. It also plans again as soon as that happens.
+const PLATFORM_RETRY_TICKS: u64 = ticks(2.0) as u64;
 /// The plan is made again when its target has moved this many metres.
 const LONGEST_DRIFT: f32 = 0.15;
 /// Within this many metres of its destination, the body looks at its target instead of its route.
@@ -41,13 +44,21 @@ pub struct Journey<P> {
     /// Why the last attempt to plan or to walk came to nothing.
     blockage: Option<String>,
     next_survey_tick: u64,
+    /// The moving platform whose stop may clear the blockage.
+    awaited_platform: Option<Id>,
     /// What was found to bar the route. It is `None` until that slow search has been made.
     barrier: Option<Option<String>>,
 }
 
 impl<P> Default for Journey<P> {
     fn default() -> Self {
-        Self { plan: None, blockage: None, next_survey_tick: 0, barrier: None }
+        Self {
+            plan: None,
+            blockage: None,
+            next_survey_tick: 0,
+            awaited_platform: None,
+            barrier: None,
+        }
     }
 }
 
@@ -63,7 +74,9 @@ impl<P: Copy> Journey<P> {
     ) -> Result<Planned<P>, StepStatus> {
         self.plan.take_if(|plan| plan.target_pos.distance(target.pose.pos) > LONGEST_DRIFT);
         let must_plan = self.plan.is_none() && self.blockage.is_none();
-        if must_plan || sim.tick() >= self.next_survey_tick {
+        let has_stopped = |platform: &mut Id| !is_a_moving_platform(sim.world(), *platform);
+        let has_arrived = self.awaited_platform.take_if(has_stopped).is_some();
+        if must_plan || has_arrived || sim.tick() >= self.next_survey_tick {
             self.review(actor, sim, target, planner);
         }
         let Some(plan) = self.plan else {
@@ -127,9 +140,17 @@ impl<P: Copy> Journey<P> {
                 self.plan = Some(Planned { stance, details, target_pos: target.pose.pos });
             }
             Err(Obstruction { mut cause, lacks_a_route }) => {
-                let is_changing = ridden_platform(world).is_some()
-                    || target.id.is_some_and(|id| is_a_moving_platform(world, id));
-                if !is_changing {
+                let moving_target = target.id.filter(|&id| is_a_moving_platform(world, id));
+                let platform = ridden_platform(world).or(moving_target);
+                let is_changing = platform.is_some();
+                // Each survey rebuilds the mesh round a moving platform, which is slow.
+                let will_stop = |id: &Id| {
+                    world.read::<Patrol>(*id).is_some_and(|patrol| patrol.waits_at_its_ends())
+                };
+                self.awaited_platform = platform.filter(will_stop);
+                if self.awaited_platform.is_some() {
+                    self.next_survey_tick = sim.tick() + PLATFORM_RETRY_TICKS;
+                } else if !is_changing {
                     self.next_survey_tick = sim.tick() + RETRY_TICKS;
                 }
 

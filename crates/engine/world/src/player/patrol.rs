@@ -38,6 +38,14 @@ pub struct Patrol {
     pause_ticks_left: u32,
 }
 
+impl Patrol {
+    /// Whether the platform stands at each end for long enough that a person can step on or off.
+    pub fn waits_at_its_ends(&self) -> bool {
+        const SHORTEST_WAIT_SECONDS: f32 = 1.0;
+        self.once || self.pause >= SHORTEST_WAIT_SECONDS
+    }
+}
+
 impl Default for Patrol {
     fn default() -> Self {
         Self {
