@@ -25,8 +25,8 @@ const START: usize = 0;
 const MOVES_BEFORE_RETRACING: u32 = 250;
 /// The fraction of moves that have a purpose, while any such move is untried.
 const PURPOSEFUL_SHARE: f32 = 0.6;
-/// A stage is as attractive as one that has one achievement fewer, once it has had this many times as
-/// many moves.
+/// A stage loses appeal as moves are tried in it. Each time that their number grows by this factor,
+/// the stage counts as having one achievement fewer.
 const MOVES_PER_ACHIEVEMENT: f32 = 2.5;
 /// A new stage gets about this many moves before an older one has a turn.
 const FIRST_MOVES: f32 = 8.0;

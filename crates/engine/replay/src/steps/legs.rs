@@ -129,8 +129,8 @@ impl Legs {
         self.clutter.clear();
         self.wades = false;
         self.kicks = false;
-        // A copy has no cached searches. So the next step walks the same way from a saved copy of the
-        // driver as from the original.
+        // Cloning drops the cached route searches. The explorer resumes from a clone of the driver, and
+        // the original must choose the same routes as that clone.
         self.wayfinder = self.wayfinder.clone();
     }
 

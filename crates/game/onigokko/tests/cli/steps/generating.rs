@@ -25,12 +25,14 @@ impl Person {
     /// Moves the head and the hand in straight lines.
     fn go(&mut self, head: [f64; 3], hand: [f64; 3], seconds: f64) {
         let ticks = (seconds * 90.0).ceil();
-        let (from_head, from_hand) = (self.head, self.hand);
+        let from_head = self.head;
+        let from_hand = self.hand;
         for tick in 1..=ticks as u32 {
             let between = |from: [f64; 3], to: [f64; 3]| {
                 [0, 1, 2].map(|axis| from[axis] + (to[axis] - from[axis]) * f64::from(tick) / ticks)
             };
-            (self.head, self.hand) = (between(from_head, head), between(from_hand, hand));
+            self.head = between(from_head, head);
+            self.hand = between(from_hand, hand);
             self.write_tick();
         }
     }
