@@ -106,28 +106,6 @@ impl SceneBinder {
         }
         binders
     }
-
-    /// Resolves a selector, which is an entity's name or kind, to the matching prefabs of this
-    /// scene. A prefab is the scene's definition from which an entity is spawned.
-    fn bind_selector(&self, selector: &mut Selector) {
-        // The last argument is the scope in which to look the name up. The empty scope is the
-        // scene's main file, as opposed to a file that it includes.
-        *selector = Selector::new(&selector.word, self.scene.names(), "");
-    }
-
-    /// Resolves every name and kind in `condition` to this scene's prefabs.
-    fn bind_condition(&self, condition: &mut Condition) {
-        for (_, selector) in condition.selectors() {
-            self.bind_selector(selector);
-        }
-    }
-
-    /// A copy of `condition` with its names and kinds resolved to this scene's prefabs.
-    fn bound_copy(&self, condition: &Condition) -> Condition {
-        let mut copy = condition.clone();
-        self.bind_condition(&mut copy);
-        copy
-    }
 }
 
 impl<'a> Checker<'a> {
@@ -145,7 +123,7 @@ impl<'a> Checker<'a> {
             // A name may mean different entities in each scene of the run, so the condition is
             // resolved once for each scene.
             let mut condition_per_scene = Vec::from_iter(
-                binders.iter().map(|binder| binder.bound_copy(&expectation.condition)),
+                binders.iter().map(|binder| expectation.condition.bound_to(&binder.scene)),
             );
             validate_time(expectation, &run)?;
             validate_condition(expectation, &condition_per_scene, &binders)?;
@@ -174,7 +152,7 @@ impl<'a> Checker<'a> {
             });
         }
         for expectation in script.steps.iter().filter_map(|step| step.action.expectation()) {
-            let bind = |binder: &SceneBinder| binder.bound_copy(&expectation.condition);
+            let bind = |binder: &SceneBinder| expectation.condition.bound_to(&binder.scene);
             validate_condition(expectation, &Vec::from_iter(binders.iter().map(bind)), &binders)?;
         }
         // The earliest case goes last, so that it can be popped.
@@ -281,11 +259,11 @@ impl<'a> Checker<'a> {
     fn rebind(&mut self, scene: &Arc<Scene>) {
         self.binder = SceneBinder::new(scene);
         for case in self.waiting.iter_mut().chain(&mut self.open) {
-            self.binder.bind_condition(&mut case.condition);
+            case.condition.bind(scene);
         }
         for counter in &mut self.counters {
             for (_, selector) in &mut counter.filter.parties {
-                self.binder.bind_selector(selector);
+                selector.bind(scene);
             }
         }
         self.counters_by_event = index_by_event(&self.counters);

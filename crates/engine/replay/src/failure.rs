@@ -52,3 +52,9 @@ pub fn panic_message(payload: &Box<dyn std::any::Any + Send>) -> &str {
     let literal = || payload.downcast_ref::<&str>().copied();
     payload.downcast_ref::<String>().map(String::as_str).or_else(literal).unwrap_or("no message")
 }
+
+/// Whether two descriptions of a failure are the same, apart from their measurements.
+pub(crate) fn differ_only_in_digits(a: &str, b: &str) -> bool {
+    let is_kept = |letter: &char| !letter.is_ascii_digit();
+    a.chars().filter(is_kept).eq(b.chars().filter(is_kept))
+}

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use onigokko_sim::autopilot::{Recovery, wheel};
+use onigokko_sim::behaviour::altar::Altar;
 use onigokko_sim::behaviour::car::Car;
 use onigokko_sim::behaviour::cargo::{Cargo, Offering};
 use onigokko_sim::behaviour::momentum::Momentum;
@@ -30,6 +31,8 @@ const DETOUR_DISTANCE: f32 = 0.5;
 const DELIVERY_MARGIN_SECONDS: f32 = 4.0;
 /// The offering box is itself an obstacle, so the car aims this many metres short of its centre.
 const DELIVERY_OFFSET: f32 = 0.25;
+/// With this many charged balls, an expert takes further loads to the altar.
+const ENOUGH_BALLS: usize = 55;
 /// The bot goes for the ramp only if it has this many seconds more than a delivery needs.
 const JUMP_SECONDS: f32 = 4.0;
 /// During a watch, the bot turns to the car only while no foe is after a lantern, or within
@@ -69,13 +72,13 @@ impl Driver {
         if cargo.spirits == 0 {
             self.jump = Jump::default();
         }
-        let wants_to_jump = style.is_skilled()
-            && cargo.is_full()
+        let wants_to_jump = cargo.is_full()
             && seconds_left > DELIVERY_MARGIN_SECONDS + JUMP_SECONDS
             && world.read::<Momentum>(id).is_some();
         let jumping = if wants_to_jump { self.jump.drive(world, id, car, cargo) } else { None };
         let to_goal = || {
-            let goal = choose_goal(world, seen, pose.spot(), car, cargo, seconds_left)?;
+            let goal = altar_goal(world, pose.spot(), cargo, style)
+                .or_else(|| choose_goal(world, seen, pose.spot(), car, cargo, seconds_left))?;
             Some(drive_to(world, id, car, goal))
         };
         if let Some(stick) = jumping.or_else(to_goal) {
@@ -134,6 +137,15 @@ fn walk_to_car(sim: &Sim, car_start: Vec2, style: Style) -> Option<Vec2> {
         let direction = (car_start - here).normalize_or_zero();
         avoid_obstacles(sim.world(), Id::PLAYER, direction, WALK_LOOK_AHEAD)
     })
+}
+
+/// The point to drive to if the load is for the altar. Only an expert gives up balls for points, and
+/// only with a well-stocked quiver.
+fn altar_goal(world: &World, car_spot: Vec2, cargo: Cargo, style: Style) -> Option<Vec2> {
+    let has_enough = world.read::<Quiver>(Id::PLAYER)?.charged.len() >= ENOUGH_BALLS;
+    let &(altar, _) = world.all::<Altar>().first()?;
+    (style == Style::Expert && has_enough && cargo.is_full())
+        .then(|| world.pose(altar).spot().move_towards(car_spot, DELIVERY_OFFSET))
 }
 
 /// The point on the floor to drive to. It is the first of these that applies:

@@ -33,7 +33,8 @@ pub fn plan(sim: &Sim, night: &Night, style: Style) -> Option<Plan> {
         let offer = (sim.seed() as usize + night.watch) % night.charms.offers.len();
         let (charm, _) = rack_slot(world, offer)?;
         charm.pos
-    } else if has_plenty && style.is_skilled() {
+    } else if has_plenty && style.is_skilled() && style != Style::Expert {
+        // An expert uses the rest of the time to earn points at the altar.
         let gong = *world.ids_where::<&Gong>(|_| true).first()?;
         // The gong's position is at its base, so aim a metre higher.
         world.pose(gong).pos + Vec3::Y

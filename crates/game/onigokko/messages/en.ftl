@@ -102,6 +102,7 @@ bonus-head = Head +{ $count }
 bonus-combo = Two for one +{ $count }
 bonus-timing = Well timed +{ $count }
 bonus-return = Thrown back +{ $count }
+bonus-altar = Dedicated +{ $count }
 bonus-stunt = Stunt +{ $count }
 stolen = { $count } stolen
 out = Out
@@ -144,6 +145,8 @@ does-keen =
 does-bounty =
     Spirits give
     more balls
+lesson-dedicate = Or take a full load to the little shrine
+hint-dedicate = it pays points instead of balls
 does-chime =
     A longer ring,
     a harder parry

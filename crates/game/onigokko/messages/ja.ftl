@@ -104,6 +104,7 @@ bonus-head = 頭に命中 +{ $count }
 bonus-combo = まとめ倒し +{ $count }
 bonus-timing = 見切り +{ $count }
 bonus-return = 投げ返し +{ $count }
+bonus-altar = 奉納 +{ $count }
 bonus-stunt = 曲乗り +{ $count }
 stolen = { $count }個盗まれた
 out = 消えた
@@ -210,6 +211,8 @@ lesson-barrage = ぎざぎざの印から離れよう
 lesson-refill = 玉切れだ。車で人魂を捕まえよう
 lesson-stunt = 積んだままジャンプやドリフトをしよう
 hint-stunt = 技ごとに玉が増える
+lesson-dedicate = 満載なら小さな社にも奉納できる
+hint-dedicate = 玉のかわりに得点になる
 
 ## The words of built-in scenes
 

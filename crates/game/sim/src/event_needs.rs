@@ -36,7 +36,7 @@ pub(crate) fn register(game: &mut Registry) {
     require(&["passed", "lap"], Scene::has::<Checkpoint>);
     require(&["refilled"], |scene| is_a_night(scene) && scene.has::<Cargo>());
     require(&["blocked", "shattered"], Scene::has::<Shield>);
-    require(&["lent", "delivered"], Scene::has::<Cargo>);
+    require(&["lent", "delivered", "dedicated"], Scene::has::<Cargo>);
     require(&["blast"], |scene| scene.has::<Spirit>() && scene.has::<Bell>());
     require(&["defeated", "burst"], |scene| {
         scene.has::<Health>() || scene.has::<Spirit>() || is_a_night(scene)

@@ -1,8 +1,8 @@
 //! The game's entry point: the features that it registers, and the order in which its systems run.
 
 use crate::behaviour::{
-    ball, barrage, bell, blows, burst, car, cargo, flame, follow, health, hurl, shield, spirit,
-    stance, stomp, stunt, thrower, wander,
+    altar, ball, barrage, bell, blows, burst, car, cargo, flame, follow, health, hurl, shield,
+    spirit, stance, stomp, stunt, thrower, wander,
 };
 use crate::migrations::{put_away_global, rules_3, short_tallies};
 use crate::{
@@ -43,6 +43,7 @@ impl Game for Onigokko {
         shield::register(game);
         flame::register(game);
         cargo::register(game);
+        altar::register(game);
         stunt::register(game);
         night::register(game);
         race::register(game);
@@ -82,6 +83,7 @@ impl Game for Onigokko {
         physics::respawn_fallen(tick);
         stunt::step(tick);
         cargo::step(tick);
+        altar::step(tick);
         race::step(tick);
         thrower::step(tick);
         returning::despawn_defeated(tick);

@@ -8,7 +8,7 @@ use onigokko_world::player::hands::{Grab, Hold, Side};
 use onigokko_world::space::Body;
 use onigokko_world::{Id, Random, Sim};
 
-use super::purposes::PATIENCE;
+use super::attempt::{Attempt, Patience};
 use crate::transcript::names::{Reference, number, position};
 
 /// An antic is aimed at something within this many metres.
@@ -52,8 +52,8 @@ fn happens(chance: f32, random: &mut Random) -> bool {
     random.range(0.0..1.0) < chance
 }
 
-/// A random step that suits the state of `sim`, as the entries of its table.
-pub fn invent(sim: &Sim, random: &mut Random) -> String {
+/// A random step that suits the state of `sim`.
+pub fn invent(sim: &Sim, random: &mut Random) -> Attempt {
     let world = sim.world();
     let is_holding =
         [Side::Left, Side::Right].into_iter().any(|side| Hold::of(world, side).is_some());
@@ -63,8 +63,9 @@ pub fn invent(sim: &Sim, random: &mut Random) -> String {
     let antics = Vec::from_iter(ODDS.iter().flat_map(parts));
     let seconds = number(random.range(0.5..3.0), 1);
 
+    let impatient = |action| Attempt::with_patience(action, Patience::Short);
     match pick(&antics, random).copied().unwrap_or(Antic::Wait) {
-        Antic::Walk => format!("walk_to = {}, {PATIENCE}", spot(sim, RANGE, 0.0, random)),
+        Antic::Walk => impatient(format!("walk_to = {}", spot(sim, RANGE, 0.0, random))),
         Antic::Run => {
             let target = if happens(0.4, random) {
                 nearby_body(sim, random)
@@ -74,24 +75,27 @@ pub fn invent(sim: &Sim, random: &mut Random) -> String {
             let style =
                 pick(&["", "", ", jump = true", ", jump = true", ", crouch = true"], random)
                     .unwrap_or(&"");
-            format!("run_at = {target}, seconds = {seconds}{style}")
+            Attempt::new(format!("run_at = {target}, seconds = {seconds}{style}"))
         }
-        Antic::Teleport => format!("teleport_at = {}", spot(sim, RANGE, 4.0, random)),
-        Antic::Reach => format!("reach_at = {}", spot(sim, ARM_RANGE, 2.0, random)),
+        Antic::Teleport => Attempt::new(format!("teleport_at = {}", spot(sim, RANGE, 4.0, random))),
+        Antic::Reach => Attempt::new(format!("reach_at = {}", spot(sim, ARM_RANGE, 2.0, random))),
         Antic::Grab => {
             let objects = world.ids_where::<&Grab>(|_| true);
             let verb = if happens(0.3, random) { "pull" } else { "grab" };
             match pick(&objects, random).and_then(|&id| Reference::to(sim, id)) {
-                Some(object) => format!("{}, {PATIENCE}", object.exactly(verb)),
-                None => format!("run_at = {}, seconds = {seconds}", nearby_body(sim, random)),
+                Some(object) => impatient(object.exactly(verb)),
+                None => Attempt::new(format!(
+                    "run_at = {}, seconds = {seconds}",
+                    nearby_body(sim, random)
+                )),
             }
         }
-        Antic::Shake => format!("shake = {seconds}"),
-        Antic::Throw => format!("throw_at = {}, {PATIENCE}", spot(sim, RANGE, 3.0, random)),
+        Antic::Shake => Attempt::new(format!("shake = {seconds}")),
+        Antic::Throw => impatient(format!("throw_at = {}", spot(sim, RANGE, 3.0, random))),
         Antic::UseControls => {
-            format!("hold = {{ {} }}, seconds = {seconds}", game_control(sim, random))
+            Attempt::new(format!("hold = {{ {} }}, seconds = {seconds}", game_control(sim, random)))
         }
-        Antic::Wait => format!("wait = {seconds}"),
+        Antic::Wait => Attempt::new(format!("wait = {seconds}")),
     }
 }
 

@@ -13,6 +13,7 @@ use glam::IVec3;
 use onigokko_world::{Random, seconds_at};
 
 use super::antics::pick;
+use super::attempt::Attempt;
 use super::playthrough::{Deed, Position};
 use super::purposes::Purpose;
 use super::situation::Situation;
@@ -47,7 +48,7 @@ pub struct Move {
 /// The steps that lead from the start to a state.
 #[derive(Clone, Default)]
 pub struct Path {
-    pub steps: Vec<String>,
+    pub steps: Vec<Attempt>,
     /// The steps of each move that achieved something.
     milestones: Vec<Range<usize>>,
     progress: usize,
@@ -55,7 +56,7 @@ pub struct Path {
 
 impl Path {
     /// Adds the steps of a move, after which the run has made `progress`, if that is known.
-    pub fn extend(&mut self, steps: Vec<String>, progress: Option<usize>) {
+    pub fn extend(&mut self, steps: Vec<Attempt>, progress: Option<usize>) {
         let first = self.steps.len();
         self.steps.extend(steps);
         if let Some(progress) = progress.filter(|&progress| progress > self.progress) {
@@ -80,7 +81,7 @@ struct Stage {
     progress: usize,
     moves_tried: u32,
     /// How often each purposeful move has been tried from any state of the stage.
-    tries: HashMap<Arc<[String]>, u32>,
+    tries: HashMap<Arc<[Attempt]>, u32>,
 }
 
 #[derive(Default)]

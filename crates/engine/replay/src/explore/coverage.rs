@@ -11,6 +11,7 @@ use onigokko_world::scene::Prefab;
 use onigokko_world::{Id, Outcome, Sim};
 use serde::Serialize;
 
+use super::attempt::Attempt;
 use super::purposes::name_of;
 
 /// The things of one sort that a scene has, by name, and those of them that have been reached.
@@ -57,10 +58,6 @@ fn word(value: impl Serialize) -> String {
         .unwrap_or_default()
 }
 
-fn phase(sim: &Sim) -> Option<String> {
-    sim.status().find(|(name, _)| *name == "phase").map(|(_, phase)| word(phase))
-}
-
 impl Coverage {
     /// The width of a square of [`Self::visited_squares`], in metres.
     pub const SQUARE_SIZE: f32 = 0.25;
@@ -81,7 +78,7 @@ impl Coverage {
         // A game that ends by its own code, and not by rules, does not say how it can.
         let usual_endings = [Outcome::Won, Outcome::Lost]
             .into_iter()
-            .filter(|_| rules.is_none() && phase(start).is_some());
+            .filter(|_| rules.is_none() && start.phase().is_some());
         Self {
             rules: Tally::of(
                 rules.into_iter().flat_map(|rules| &rules.all).map(|rule| rule.name.clone()),
@@ -106,18 +103,19 @@ impl Coverage {
         let taken = events.of::<Grabbed>().filter(|grabbed| !is_jointed(sim.world(), grabbed.id));
         self.objects.reached.extend(taken.map(|grabbed| name_of(sim, grabbed.id).to_owned()));
         if sim.has_just_ended() {
-            self.endings.reached.extend(phase(sim));
+            self.endings.reached.extend(sim.phase());
         }
         let square = sim.world().pose(Id::PLAYER).pos.xz() / Self::SQUARE_SIZE;
         self.squares.insert(square.floor().as_ivec2().into());
     }
 
     /// Adds what one move has reached. `path` has the steps from the start to the end of that move.
-    pub(super) fn add(&mut self, other: Self, path: &[String]) {
+    pub(super) fn add(&mut self, other: Self, path: &[Attempt]) {
+        let written = || path.iter().map(Attempt::to_string).collect();
         for ending in &other.endings.reached {
-            let way = self.ways_to_end.entry(ending.clone()).or_insert_with(|| path.to_vec());
+            let way = self.ways_to_end.entry(ending.clone()).or_insert_with(written);
             if path.len() < way.len() {
-                *way = path.to_vec();
+                *way = written();
             }
         }
         for (own, theirs) in [

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use onigokko_world::seconds_at;
 
+use super::attempt::Attempt;
 use super::playthrough::Playthrough;
 use super::task::Task;
 use super::watch::Breach;
@@ -32,8 +33,8 @@ pub struct Finding {
 fn reproduce(
     task: &Task<'_>,
     breach: &Breach,
-    steps: &[String],
-) -> (Option<(Breach, Vec<String>)>, u64) {
+    steps: &[Attempt],
+) -> (Option<(Breach, Vec<Attempt>)>, u64) {
     let mut playthrough = Playthrough::begin(task);
     let found = |playthrough: &Playthrough<'_>| {
         playthrough.breaches.iter().find(|other| other.is_like(breach)).cloned()
@@ -55,7 +56,7 @@ impl Finding {
     pub(super) fn shrink(
         task: &Task<'_>,
         breach: &Breach,
-        mut steps: Vec<String>,
+        mut steps: Vec<Attempt>,
         keep_going: &dyn Fn() -> bool,
     ) -> Self {
         let mut best = (breach.clone(), steps.clone());

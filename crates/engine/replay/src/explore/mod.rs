@@ -10,6 +10,7 @@
 
 mod antics;
 mod archive;
+mod attempt;
 mod coverage;
 mod finding;
 mod playthrough;
@@ -21,6 +22,7 @@ mod watch;
 use std::sync::Mutex;
 
 use archive::{Archive, Move, Path};
+use attempt::Attempt;
 pub use coverage::{Coverage, Tally};
 pub use finding::Finding;
 use onigokko_world::{Random, Sim, ticks};
@@ -48,7 +50,7 @@ pub struct Explorer<'a> {
     random: Random,
     threads: Threads<'a>,
     /// The distinct breaches so far, each with the shortest list of steps that is known to cause it.
-    breaches: Vec<(Breach, Vec<String>)>,
+    breaches: Vec<(Breach, Vec<Attempt>)>,
     /// What the search has and has not reached so far.
     pub coverage: Coverage,
     /// The part of the budget that has been used, in ticks.
@@ -144,7 +146,7 @@ impl<'a> Explorer<'a> {
 
     /// Shrinks each finding to a short test. `keep_going` returns `false` to stop shrinking.
     pub fn findings(&self, keep_going: &(dyn Fn() -> bool + Sync)) -> Vec<Finding> {
-        let shrink = |(breach, steps): &(Breach, Vec<String>)| {
+        let shrink = |(breach, steps): &(Breach, Vec<Attempt>)| {
             Finding::shrink(&self.task, breach, steps.clone(), keep_going)
         };
         in_parallel(&self.breaches, self.threads, shrink)

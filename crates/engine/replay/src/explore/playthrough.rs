@@ -8,6 +8,7 @@ use onigokko_world::rules::Fired;
 use onigokko_world::{Checkpoint, Id, Input, Random, Sim, TICKS_PER_SECOND};
 
 use super::antics;
+use super::attempt::Attempt;
 use super::coverage::Coverage;
 use super::purposes::Hints;
 use super::situation::Situation;
@@ -16,9 +17,6 @@ use super::watch::{Breach, EventCounts};
 use crate::invariants::Invariants;
 use crate::steps::{Actor, Driver, Step, Turn};
 use crate::{Script, panic_message};
-
-/// No step of the explorer's may take longer than this many seconds.
-const TIMEOUT_SECONDS: u32 = 25;
 
 /// A moment between two steps, from which a playthrough can go on.
 pub struct Position {
@@ -39,17 +37,17 @@ struct Memory {
 /// What the player does in one move.
 pub enum Deed {
     /// These steps, until one is given up.
-    Purpose(Arc<[String]>),
+    Purpose(Arc<[Attempt]>),
     /// All of these steps.
-    Retrace(Vec<String>),
+    Retrace(Vec<Attempt>),
     /// This many random steps.
     Antics { seed: u64, count: u32 },
 }
 
 /// What came of one move.
 pub struct Outcome {
-    /// The steps that were performed, as entries of a TOML table.
-    pub steps: Vec<String>,
+    /// The steps that were performed.
+    pub steps: Vec<Attempt>,
     pub ticks: u64,
     /// Where the move ended, unless nothing can follow from there.
     pub end: Option<(Position, Situation)>,
@@ -69,7 +67,7 @@ pub struct Playthrough<'a> {
     /// Whether a step has failed. A script would end there.
     pub has_failed_a_step: bool,
     /// The steps so far, as a script would have them.
-    pub steps: Vec<String>,
+    pub steps: Vec<Attempt>,
     /// The distinct breaches so far.
     pub breaches: Vec<Breach>,
     coverage: Coverage,
@@ -78,15 +76,11 @@ pub struct Playthrough<'a> {
 impl<'a> Playthrough<'a> {
     /// Begins at the task's start, and plays the tick that comes before a script's first step.
     pub fn begin(task: &'a Task<'a>) -> Self {
-        let standing =
-            Input { head: task.start.world().player().play_from_head, ..Input::default() };
-        let mut playthrough =
-            Self::new(task, task.start.fork(), Driver::new(&standing), Memory::default());
-        playthrough.guarded(|playthrough| {
-            let commands = task.script.inputs.at(task.start.tick()).commands;
-            let input = Input { commands, ..playthrough.driver.rest(&playthrough.sim) };
-            playthrough.tick(&input, false);
-        });
+        let (driver, first_input) = Driver::opening(task.start);
+        let input =
+            Input { commands: task.script.inputs.at(task.start.tick()).commands, ..first_input };
+        let mut playthrough = Self::new(task, task.start.fork(), driver, Memory::default());
+        playthrough.guarded(|playthrough| playthrough.tick(&input, false));
         playthrough
     }
 
@@ -141,43 +135,32 @@ impl<'a> Playthrough<'a> {
         }
     }
 
-    /// Tries a step, and returns whether it was done. `text` has the entries of the step's table, of
-    /// which any `patience` must be the last.
+    /// Tries a step, and returns whether it was done.
     ///
     /// The step is noted with only those limits that it ran into, so that a finding reads well.
-    pub fn attempt(&mut self, text: &str) -> bool {
+    pub fn attempt(&mut self, attempt: &Attempt) -> bool {
         if self.is_over {
             return false;
         }
-        let (plain, patience) = match text.rsplit_once(", patience = ") {
-            Some((plain, seconds)) if seconds.parse::<f32>().is_ok() => (plain, Some(seconds)),
-            _ => (text, None),
-        };
-        let plain = plain.trim_end_matches(&format!(", timeout = {TIMEOUT_SECONDS}"));
-        let limited = |timeout: &str| match patience {
-            Some(seconds) => format!("{plain}{timeout}, patience = {seconds}"),
-            None => format!("{plain}{timeout}"),
-        };
-        let with_every_limit = limited(&format!(", timeout = {TIMEOUT_SECONDS}"));
-        let Some(step) = self.parse(&with_every_limit) else { return false };
+        let Some(step) = self.parse(&attempt.with_timeout(true)) else { return false };
 
         let began_at = self.sim.tick();
         let turn = self.guarded(|playthrough| playthrough.perform(&step));
         let is_done = matches!(turn, Some(Some(Turn::Done)));
         let has_timed_out =
             step.timeout.is_some_and(|timeout| self.sim.tick() - began_at >= timeout);
-        self.steps.push(match (is_done, has_timed_out) {
-            (true, _) => plain.to_owned(),
-            (false, false) => limited(""),
-            (false, true) => with_every_limit,
+        self.steps.push(if is_done {
+            attempt.without_limits()
+        } else {
+            attempt.with_timeout(has_timed_out)
         });
         self.has_failed_a_step = matches!(turn, Some(Some(Turn::Failed(_))));
         self.is_over |= self.has_failed_a_step;
         is_done
     }
 
-    fn parse(&self, text: &str) -> Option<Step> {
-        let script = format!("step = [{{ {text} }}]");
+    fn parse(&self, attempt: &Attempt) -> Option<Step> {
+        let script = format!("step = [{{ {attempt} }}]");
         let no_scene = &mut |_: &_| Err(String::new());
         let registry = &self.sim.scene().registry;
         Script::parse_with("a step", script.as_bytes(), no_scene, registry).ok()?.steps.pop()

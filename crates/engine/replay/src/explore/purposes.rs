@@ -9,19 +9,16 @@ use onigokko_world::joint::is_jointed;
 use onigokko_world::navigation::RouteBlocker;
 use onigokko_world::player::hands::{Grab, Hold, Side, Socket};
 use onigokko_world::player::patrol::Patrol;
-use onigokko_world::rules::Rules;
 use onigokko_world::rules::condition::{Condition, Selector};
 use onigokko_world::rules::zone::Zone;
 use onigokko_world::{Id, Scene, Sim};
 
+use super::attempt::{Attempt, Patience};
 use super::watch::Watch;
 use crate::steps::JointState;
 use crate::transcript::names::{Reference, number};
+use crate::transcript::outcomes::rules;
 
-/// A step is given up soon when it is blocked, because most of them will be.
-pub const PATIENCE: &str = "patience = 0.3";
-/// It waits longer if a platform may be about to bring it nearer.
-const PLATFORM_PATIENCE: &str = "patience = 12";
 /// A platform matters to something that is within this many metres of it, horizontally.
 const PLATFORM_RANGE: f32 = 1.0;
 /// The most entities of one sort that get moves in one state. The nearest are taken.
@@ -36,8 +33,7 @@ const UNLIKELY: f32 = 4.0;
 
 /// A move with a purpose.
 pub struct Purpose {
-    /// The entries of each step's table.
-    pub steps: Arc<[String]>,
+    pub steps: Arc<[Attempt]>,
     /// How unlikely the move is to achieve anything.
     pub cost: f32,
 }
@@ -69,14 +65,17 @@ fn names_in<'a>(
 impl Hints {
     pub fn new(start: &Sim, watch: &Watch) -> Self {
         let scene = start.scene();
-        let rules = || scene.section::<Rules>().into_iter().flat_map(|rules| &rules.all);
-        let of_rules = rules().map(|rule| (rule.name.clone(), names_in(rule.conditions(), scene)));
+        let of_rules =
+            rules(start).map(|rule| (rule.name.clone(), names_in(rule.conditions(), scene)));
         let of_expectations = watch
             .conditions()
             .map(|condition| (String::new(), names_in([condition].into_iter(), scene)));
         Self {
             groups: of_rules.chain(of_expectations).collect(),
-            timers: rules().filter(|rule| rule.has_delay()).map(|rule| rule.name.clone()).collect(),
+            timers: rules(start)
+                .filter(|rule| rule.has_delay())
+                .map(|rule| rule.name.clone())
+                .collect(),
         }
     }
 
@@ -102,11 +101,7 @@ impl Hints {
 }
 
 pub fn name_of(sim: &Sim, id: Id) -> &str {
-    let just_removed = || {
-        let &(_, prefab) = sim.world().despawned().iter().find(|(removed, _)| *removed == id)?;
-        sim.scene().prefabs.get(prefab.0)
-    };
-    sim.prefab(id).or_else(just_removed).map_or("", |prefab| &prefab.name)
+    sim.prefab_even_if_removed(id).map_or("", |prefab| &prefab.name)
 }
 
 /// Collects the moves from one state.
@@ -127,12 +122,12 @@ pub fn list_purposes(sim: &Sim, fired: &BTreeSet<String>, hints: &Hints) -> Vec<
     }
     lister.operate_joints();
     lister.go_places();
-    lister.add(PLAUSIBLE, ["wait = 4".into()]);
+    lister.add(PLAUSIBLE, [Attempt::new("wait = 4")]);
     lister.purposes
 }
 
 impl Lister<'_> {
-    fn add(&mut self, cost: f32, steps: impl IntoIterator<Item = String>) {
+    fn add(&mut self, cost: f32, steps: impl IntoIterator<Item = Attempt>) {
         let steps = Arc::from_iter(steps);
         if self.purposes.iter().all(|known| known.steps != steps) {
             self.purposes.push(Purpose { steps, cost });
@@ -169,7 +164,7 @@ impl Lister<'_> {
     }
 
     /// The step that does `verb` to `target`. `options` has any further entries, each after a comma.
-    fn step(&self, verb: &str, target: &Reference, options: &str) -> String {
+    fn step(&self, verb: &str, target: &Reference, options: &str) -> Attempt {
         let world = self.sim.world();
         let is_by_a_platform = |id: Id| {
             let spot = world.pose(id).pos.xz();
@@ -179,8 +174,8 @@ impl Lister<'_> {
                 .any(|&platform| world.pose(platform).pos.xz().distance(spot) < PLATFORM_RANGE)
         };
         let may_wait = is_by_a_platform(target.id) || is_by_a_platform(Id::PLAYER);
-        let patience = if may_wait { PLATFORM_PATIENCE } else { PATIENCE };
-        format!("{}{options}, {patience}", target.exactly(verb))
+        let patience = if may_wait { Patience::ForAPlatform } else { Patience::Short };
+        Attempt::with_patience(target.exactly(verb) + options, patience)
     }
 
     fn take_objects(&mut self) {
@@ -214,10 +209,13 @@ impl Lister<'_> {
                 (false, _, false) => UNLIKELY,
             };
             self.add(cost, [self.step("place", &zone, "")]);
-            self.add(cost + 0.5, [self.step("bring", &zone, ""), "trigger = 3".into()]);
-            self.add(cost + PLAUSIBLE, [self.step("throw_at", &zone, ""), "wait = 2".into()]);
+            self.add(cost + 0.5, [self.step("bring", &zone, ""), Attempt::new("trigger = 3")]);
+            self.add(
+                cost + PLAUSIBLE,
+                [self.step("throw_at", &zone, ""), Attempt::new("wait = 2")],
+            );
         }
-        self.add(PLAUSIBLE, ["release = true".into()]);
+        self.add(PLAUSIBLE, [Attempt::new("release = true")]);
     }
 
     fn operate_joints(&mut self) {

@@ -1,11 +1,12 @@
 //! Notices when a run that has no fixed end breaks one of a script's expectations.
 
 use glam::Vec3;
-use onigokko_world::rules::condition::{Condition, EventCount, Selector, When};
+use onigokko_world::rules::condition::{Condition, EventCount, When};
 use onigokko_world::{Id, Pose, Scene, Sim};
 
 use crate::Script;
 use crate::expectation::Expectation;
+use crate::failure::differ_only_in_digits;
 
 /// Something that went wrong in a run.
 #[derive(Clone)]
@@ -25,10 +26,9 @@ impl Breach {
 
     /// Whether two breaches are the same finding. Their measurements may differ.
     pub fn is_like(&self, other: &Self) -> bool {
-        let words =
-            |breach: &Self| breach.description.replace(|letter: char| letter.is_ascii_digit(), "");
         self.expectation == other.expectation
-            && (self.expectation.is_some() || words(self) == words(other))
+            && (self.expectation.is_some()
+                || differ_only_in_digits(&self.description, &other.description))
     }
 }
 
@@ -41,11 +41,7 @@ pub type EventCounts = Vec<u32>;
 impl Watch {
     pub fn new(script: &Script, scene: &Scene) -> Self {
         let bind = |expectation: &Expectation| {
-            let mut condition = expectation.condition.clone();
-            for (_, selector) in condition.selectors() {
-                *selector = Selector::new(&selector.word, scene.names(), "");
-            }
-            (expectation.when.clone(), condition)
+            (expectation.when.clone(), expectation.condition.bound_to(scene))
         };
         Self(script.expectations.iter().map(bind).collect())
     }
@@ -98,11 +94,8 @@ pub fn describe(expected: &str, actual: &str) -> String {
 
 /// The number of the last tick's events that `events` counts.
 fn count_events(events: &EventCount, sim: &Sim) -> u32 {
-    let world = sim.world();
-    let despawned_prefab =
-        &|id| world.despawned().iter().find(|&&(gone, _)| gone == id).map(|&(_, prefab)| prefab);
     let matching = sim.events().iter().filter(|&event| {
-        events.filter.matches(event, (world, sim.scene()), despawned_prefab, &mut |_, _| {})
+        events.filter.matches(event, (sim.world(), sim.scene()), &|_| None, &mut |_, _| {})
     });
     matching.count() as u32
 }

@@ -71,15 +71,14 @@ impl Script {
         if self.steps.is_empty() {
             return;
         }
-        let standing = Input { head: start.world().player().play_from_head, ..Input::default() };
+        let (driver, first_input) = Driver::opening(start);
         let mut rehearsal = Rehearsal {
             sim: start.fork(),
-            driver: Driver::new(&standing),
+            driver,
             commands: &self.inputs,
             inputs: Inputs::default(),
         };
-        // The first tick applies the script's opening commands, and puts everything in its zones.
-        rehearsal.rest_until(start.tick() + 1, &mut || true);
+        rehearsal.step(first_input);
 
         let last_tick = self.end_tick.unwrap_or(tick_at(LONGEST_RUN_SECONDS));
         for step in &self.steps {

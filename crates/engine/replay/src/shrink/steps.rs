@@ -7,6 +7,7 @@ use super::result::{Progress, ScriptSize, Shrunk};
 use super::trial::{Trial, expect_list};
 use crate::checker::first_failure;
 use crate::expectation::Expectation;
+use crate::failure::differ_only_in_digits;
 use crate::steps::Step;
 use crate::{Failure, Script, Subject};
 
@@ -50,10 +51,8 @@ impl Trials<'_> {
 /// Whether two failures of one step or expectation found the same thing. A step's cause may differ
 /// in its numbers, because a shorter run puts the player and the joints in slightly other places.
 fn has_same_cause(a: &Failure, b: &Failure) -> bool {
-    let words =
-        |failure: &Failure| failure.actual.replace(|letter: char| letter.is_ascii_digit(), "");
     let may_vary = matches!(a.subject, Subject::Action | Subject::Invariant);
-    if may_vary { words(a) == words(b) } else { a.actual == b.actual }
+    if may_vary { differ_only_in_digits(&a.actual, &b.actual) } else { a.actual == b.actual }
 }
 
 /// Finds the fewest of the steps of `script` that still give `failure`. `expectation` is the

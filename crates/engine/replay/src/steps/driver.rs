@@ -48,6 +48,15 @@ impl Driver {
         Self { actor: Actor::new(input), current: None, ending: None }
     }
 
+    /// Creates the driver of a script that begins at `start`, with the input of the script's first
+    /// tick. That tick comes before any step, and puts everything in its zones.
+    pub(crate) fn opening(start: &Sim) -> (Self, Input) {
+        let standing = Input { head: start.world().player().play_from_head, ..Input::default() };
+        let mut driver = Self::new(&standing);
+        let input = driver.rest(start);
+        (driver, input)
+    }
+
     /// Creates a driver that goes on from where [`Self::actor`] was taken, between two steps.
     pub(crate) fn resume(actor: Actor) -> Self {
         Self { actor, current: None, ending: None }
@@ -66,8 +75,7 @@ impl Driver {
     pub fn observe(&mut self, sim: &Sim) {
         self.actor.history.observe(sim);
         if sim.has_just_ended() {
-            let phase = sim.status().find(|(name, _)| *name == "phase").map(|(_, phase)| phase);
-            let phase = phase.as_ref().and_then(|phase| phase.as_str()).unwrap_or("over");
+            let phase = sim.phase().unwrap_or_else(|| "over".into());
             self.ending = Some(format!("the game was {phase} at {:.1} s", seconds_at(sim.tick())));
         } else if sim.age() <= 1 {
             self.ending = None;

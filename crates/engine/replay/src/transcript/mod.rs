@@ -8,7 +8,7 @@ mod draft;
 mod joints;
 mod motions;
 pub(crate) mod names;
-mod outcomes;
+pub(crate) mod outcomes;
 mod rehearse;
 mod travel;
 

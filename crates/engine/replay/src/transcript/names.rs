@@ -19,12 +19,7 @@ pub struct Reference {
 impl Reference {
     /// Refers to an entity that exists, or that the last tick removed.
     pub fn to(sim: &Sim, id: Id) -> Option<Self> {
-        let removed = || {
-            let &(_, prefab) =
-                sim.world().despawned().iter().find(|(removed, _)| *removed == id)?;
-            sim.scene().prefabs.get(prefab.0)
-        };
-        let name = &sim.prefab(id).or_else(removed)?.name;
+        let name = &sim.prefab_even_if_removed(id)?.name;
         let selector = Selector::new(name, sim.scene().names(), "");
         let namesakes = Vec::from_iter(selector.find(sim.world()).map(|(id, _)| id));
         let index = namesakes.iter().position(|&other| other == id).filter(|_| namesakes.len() > 1);

@@ -56,7 +56,7 @@ impl Outcomes {
         }
 
         if sim.has_just_ended()
-            && let Some((_, phase)) = sim.status().find(|(name, _)| *name == "phase")
+            && let Some(phase) = sim.phase()
         {
             draft.add(wait_for(
                 &format!("game = {{ phase = {} }}", to_json(&phase)),

@@ -50,7 +50,7 @@ fn may_enter(world: &World, body: Body, solid: Id) -> bool {
     let physics = &world.space.physics;
     let is_its_drawer = |other: Id| {
         world.get::<Body>(other).is_some_and(|drawer| {
-            physics.holds(drawer, body) && physics.frame_of(drawer).any(|frame| frame == solid)
+            physics.holds(drawer, body) && physics.frame_sunk_in(drawer).any(|frame| frame == solid)
         })
     };
     body.motion == Motion::Dynamic && physics.dynamic_neighbours(body).any(is_its_drawer)

@@ -321,16 +321,15 @@ pub(crate) fn before_physics(world: &mut World, ignored: &mut IgnoredPairs) {
     Slider::before_physics(world, ignored);
 }
 
-/// Lets the objects in a drawer pass through the drawer's frame (the scenery around it), as the
-/// drawer itself does. A drawer may be sunk in a solid chest, which would otherwise push its
-/// contents out.
+/// Lets the objects in a drawer pass through the scenery that the drawer is sunk in, such as a solid
+/// chest, which would otherwise push them out. A hollow cabinet still stops them.
 fn let_contents_pass_the_frame(world: &World, drawer: Body, ignored: &mut IgnoredPairs) {
     let physics = &world.space.physics;
     for id in physics.dynamic_neighbours(drawer) {
         if let Some(thing) = world.get::<Body>(id)
             && physics.holds(drawer, thing)
         {
-            for frame in physics.frame_of(drawer) {
+            for frame in physics.frame_sunk_in(drawer) {
                 physics.ignore_pair(id, thing, frame, ignored);
             }
         }

@@ -189,6 +189,12 @@ impl Sim {
         scene.registry.statuses().filter_map(move |status| read(status.name))
     }
 
+    /// The value of `game.phase`, such as `won`, in a scene that has one.
+    pub fn phase(&self) -> Option<String> {
+        let phase = self.scene.registry.read_status("phase", &self.world, &self.scene)?;
+        phase.as_str().map(str::to_owned)
+    }
+
     /// Every entity with its prefab, in id order.
     pub fn entities(&self) -> impl Iterator<Item = (Id, &Prefab)> {
         self.world.ids().filter_map(|id| Some((id, self.prefab(id)?)))
@@ -197,6 +203,11 @@ impl Sim {
     /// The prefab that an entity was spawned from.
     pub fn prefab(&self, id: Id) -> Option<&Prefab> {
         self.scene.prefabs.get(self.world.get::<PrefabId>(id)?.0)
+    }
+
+    /// The prefab of an entity that exists, or that the last tick removed. An event may name either.
+    pub fn prefab_even_if_removed(&self, id: Id) -> Option<&Prefab> {
+        self.scene.prefabs.get(self.world.prefab_even_if_removed(id)?.0)
     }
 
     /// The material of an entity's body, including its mass if it is dynamic.

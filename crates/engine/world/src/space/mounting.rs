@@ -9,7 +9,7 @@ use std::f32::consts::TAU;
 use glam::{DQuat, DVec3, Quat, Vec3};
 use rapier3d_f64::math::Pose as Isometry;
 use rapier3d_f64::parry::bounding_volume::BoundingVolume;
-use rapier3d_f64::parry::query::distance;
+use rapier3d_f64::parry::query::{contact, distance};
 use rapier3d_f64::prelude::{
     Collider, GenericJoint, GenericJointBuilder, JointAxesMask, JointAxis, Ray, RigidBodyBuilder,
 };
@@ -21,6 +21,8 @@ use crate::{Id, Pose};
 /// Scenery within this many metres of a jointed body at its start is its frame. The body may also
 /// graze its frame by this much.
 const FRAME_GAP: f32 = 0.02;
+/// A body is sunk in its frame if they overlap by more than this many metres.
+const MIN_SUNK_DEPTH: f64 = 0.002;
 /// A hinge's arc is traced as straight rays that each span this many radians.
 const ARC_STEP: f32 = 0.05;
 /// How far the path of a slider with no limits is traced, in metres.
@@ -178,15 +180,21 @@ impl Physics {
         }
     }
 
-    /// The entities that make up a mounted body's frame: the scenery that it starts beside, and
-    /// does not collide with.
-    pub(crate) fn frame_of(&self, body: Body) -> impl Iterator<Item = Id> {
+    /// The entities of a mounted body's frame that the body overlaps. The frame is the scenery that
+    /// the body starts beside, and does not collide with.
+    pub(crate) fn frame_sunk_in(&self, body: Body) -> impl Iterator<Item = Id> {
+        let own = self.collider(body);
+        let overlaps = move |piece: &Collider| {
+            let contact =
+                contact(own.position(), own.shape(), piece.position(), piece.shape(), 0.0);
+            contact.ok().flatten().is_some_and(|contact| contact.dist < -MIN_SUNK_DEPTH)
+        };
         let joints = self.rapier.impulse_joints.attached_joints(handle(body));
         // `mount` links the body to each piece of its frame with a joint that disables collisions.
         // The hinge or slider itself leads to an anchor with no collider, which adds nothing here.
         let colliders = joints.flat_map(|(other, ..)| self.rapier.bodies[other].colliders());
         let colliders = colliders.map(|&collider| &self.rapier.colliders[collider]);
-        colliders.filter(|collider| self.is_fixed(collider)).map(id_of)
+        colliders.filter(move |piece| self.is_fixed(piece) && overlaps(piece)).map(id_of)
     }
 
     /// The fixed colliders within [`FRAME_GAP`] of the body at `start`, in id order.

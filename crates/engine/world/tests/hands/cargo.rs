@@ -82,3 +82,17 @@ fn a_socket_takes_nothing_through_a_shelf_but_may_be_sunk_in_it() {
         assert_eq!(run.grip(RIGHT, false).count("socketed") == 1, is_taken, "at {height}");
     }
 }
+
+#[test]
+fn a_thing_in_a_drawer_cannot_be_lifted_into_a_hollow_cabinet() {
+    let cabinet = "{ kind = 'block', pos = [0, 0, -0.6], parts = [
+        { size = [0.4, 0.99, 0.4] }, { pos = [0, 1.105, -0.1], size = [0.4, 0.01, 0.2] }] }";
+    let drawer = format!(
+        "{{ kind = 'block', pos = [0, 1, -0.6], slider = {{ axis = [0, 0, 1], min = 0, max = 0.2 }}, {OPEN_BOX} }}"
+    );
+    let coin = "{ kind = 'block', name = 'coin', pos = [0, 1.01, -0.55], size = [0.04, 0.04, 0.04], grab = true }";
+    let mut run = Run::new(&[cabinet, &drawer, coin]);
+    run.take(RIGHT, vec3(0.0, 1.03, -0.55)).slide(RIGHT, Vec3::NEG_Z * 0.12, 0.5);
+    run.slide(RIGHT, Vec3::Y * 0.2, 0.15).wait(0.1);
+    assert!(run.pose("coin").pos.y < 1.07, "{}", run.pose("coin").pos);
+}

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use onigokko_engine::present::{Effect, Effects, Presenter};
+use onigokko_sim::behaviour::altar::Dedicated;
 use onigokko_sim::behaviour::ball::Hit;
 use onigokko_sim::behaviour::bell::Muffled;
 use onigokko_sim::behaviour::blows::{Blows, Parried, Smashed};
@@ -78,12 +79,15 @@ fn add_hits(sim: &Sim, effects: &mut Effects) {
 
 /// Adds floating text that names each bonus for skill, and its points.
 fn add_bonuses(sim: &Sim, effects: &mut Effects) {
+    // Bonuses that are earned in one tick are stacked in rows.
+    let mut row = 0.0;
     for Bonus { source, points, pos } in sim.events().of() {
         let id = match source {
             Source::HeadShot => "bonus-head",
             Source::Combo => "bonus-combo",
             Source::Timing => "bonus-timing",
             Source::Return => "bonus-return",
+            Source::Spirits => "bonus-altar",
             Source::Stunts => "bonus-stunt",
             _ => continue,
         };
@@ -94,7 +98,9 @@ fn add_bonuses(sim: &Sim, effects: &mut Effects) {
         let column = night::progress_and_rules(sim).map_or(0, |(night, _)| night.score.streak % 3);
         let columns_from_centre = column as f32 - 1.0;
         let sideways = head.rot * Vec3::X * columns_from_centre * 0.27 * pos.distance(head.pos);
-        effects.add(message(pos + Vec3::Y * 0.2 + sideways, Color::GOLD, id, points));
+        let up = Vec3::Y * (0.2 + row * 0.06 * pos.distance(head.pos));
+        effects.add(message(pos + up + sideways, Color::GOLD, id, points));
+        row += 1.0;
     }
 }
 
@@ -230,6 +236,9 @@ fn add_cargo(sim: &Sim, effects: &mut Effects) {
         let color = nature_color(Some(nature));
         effects.add(Effect::sparks(at_height(sim, id, 1.0), color, 0.4, 48));
         effects.add(message(at_height(sim, id, 1.5), color, message_id, balls));
+    }
+    for Dedicated { id, .. } in events.of() {
+        effects.add(Effect::sparks(at_height(sim, id, 1.0), Color::GOLD, 0.4, 48));
     }
     for Refilled { balls, .. } in events.of() {
         effects.add(message(in_front_of_player(sim), spirit_color, "delivered-plain", balls));

@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Vec3, Vec4};
 use onigokko_engine::present::palette::linear;
 use onigokko_engine::present::{Frame, LineBatch, Moment, Presenter, Styles};
+use onigokko_sim::behaviour::altar::Altar;
 use onigokko_sim::behaviour::bell::Bell;
 use onigokko_sim::behaviour::cargo::{Cargo, Lends, Offering};
 use onigokko_sim::behaviour::flame::Flame;
@@ -120,6 +121,7 @@ fn draw_bell_rings(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
 }
 
 /// Draws the spirits that each car carries. While any car has a load, the offering boxes light up.
+/// The altars light up too once the load is full.
 fn draw_cargo(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     let cars = moment.sim.world().all::<Cargo>();
     for &(id, cargo) in cars.iter() {
@@ -127,7 +129,14 @@ fn draw_cargo(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
         draw_carried_spirits(moment, above_car, cargo, lines);
     }
     if let Some(&(_, cargo)) = cars.iter().find(|(_, cargo)| cargo.spirits > 0) {
-        highlight_offering_boxes(moment, cargo, lines);
+        for (id, _) in moment.sim.world().all::<Offering>() {
+            highlight_destination(moment, id, nature_color(Some(cargo.nature)), lines);
+        }
+    }
+    if cars.iter().any(|(_, cargo)| cargo.is_full()) {
+        for (id, _) in moment.sim.world().all::<Altar>() {
+            highlight_destination(moment, id, Color::GOLD, lines);
+        }
     }
 }
 
@@ -149,15 +158,13 @@ fn draw_carried_spirits(moment: Moment<'_>, centre: Vec3, cargo: Cargo, lines: &
     }
 }
 
-/// Draws a pulsing column of light around each offering box, in the colour of the cargo to deliver.
-fn highlight_offering_boxes(moment: Moment<'_>, cargo: Cargo, lines: &mut LineBatch<'_>) {
+/// Draws a pulsing column of light around `id`, which is a place that would take a car's load.
+fn highlight_destination(moment: Moment<'_>, id: Id, color: Color, lines: &mut LineBatch<'_>) {
     let brightness = 0.3 + 0.1 * (moment.clock() * 3.0).sin();
-    let color = (linear(nature_color(Some(cargo.nature))) * brightness).extend(0.0);
-    for (id, _) in moment.sim.world().all::<Offering>() {
-        let radius = moment.sim.prefab(id).map_or(0.0, |prefab| prefab.size.x * 0.8);
-        // Each edge of the band is (radius, height, colour). It fades out towards the top.
-        let bottom = (radius, 0.0, color);
-        let top = (radius, radius * 1.5, color * 0.0);
-        lines.band(moment.pose(id).pos, [bottom, top]);
-    }
+    let color = (linear(color) * brightness).extend(0.0);
+    let radius = moment.sim.prefab(id).map_or(0.0, |prefab| prefab.size.x * 0.8);
+    // Each edge of the band is (radius, height, colour). It fades out towards the top.
+    let bottom = (radius, 0.0, color);
+    let top = (radius, radius * 1.5, color * 0.0);
+    lines.band(moment.pose(id).pos, [bottom, top]);
 }

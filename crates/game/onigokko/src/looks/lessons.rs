@@ -137,6 +137,7 @@ fn heading_and_hint(
         Lesson::Ready => ["lesson-ready", "hint-ready"].map(message),
         Lesson::Barrage => [message("lesson-barrage"), prompt(&prompts.step)],
         Lesson::Refill => [message("lesson-refill"), hints::drive(prompts)],
+        Lesson::Dedicate => ["lesson-dedicate", "hint-dedicate"].map(message),
         Lesson::Stunt => ["lesson-stunt", "hint-stunt"].map(message),
         Lesson::Arrange => [message("lesson-arrange"), prompt(&prompts.grab)],
     }

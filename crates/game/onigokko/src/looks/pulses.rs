@@ -2,6 +2,7 @@
 
 use onigokko_engine::present::{Presenter, Pulse};
 use onigokko_sim::Events;
+use onigokko_sim::behaviour::altar::Dedicated;
 use onigokko_sim::behaviour::ball::Hit;
 use onigokko_sim::behaviour::barrage::Erupted;
 use onigokko_sim::behaviour::bell::Attack;
@@ -43,7 +44,7 @@ impl Presenter for Pulses {
             (events.any::<Spilled>(), Pulse::new(Pulse::OTHER, 0.5, 150)),
             (events.any::<Smashed>() || events.any::<Stomped>(), Pulse::new(Pulse::BOTH, 0.3, 90)),
             (
-                events.any::<Delivered>() || events.any::<Began>(),
+                events.any::<Delivered>() || events.any::<Dedicated>() || events.any::<Began>(),
                 Pulse::new(Pulse::BOTH, 0.45, 160),
             ),
             (

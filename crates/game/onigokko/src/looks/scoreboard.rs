@@ -110,6 +110,7 @@ fn board_face(
     // Before a fight, the board counts down to it. Otherwise it announces the win, or names the
     // round.
     if let Some(seconds) = night.gathering_seconds_left()
+        && seconds > 0.0
         && !is_practice(night, rules)
     {
         let caption = captions::gathering(sim, night, rules);
@@ -148,6 +149,8 @@ fn announcement(night: &Night, rules: &Rules, frame: &Frame<'_>) -> Option<Scrat
     };
 
     match night.gathering_seconds_left() {
+        // A watch with no gathering before it begins in the next tick.
+        Some(0.0) => None,
         Some(seconds) if seconds < COUNTDOWN_SECONDS => {
             // The last argument is the time until the banner disappears. A constant 1 s keeps the
             // countdown from fading.

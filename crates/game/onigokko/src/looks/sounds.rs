@@ -4,6 +4,7 @@ use glam::Vec3;
 use onigokko_engine::audio::{Cue, LoopSound};
 use onigokko_engine::present::{Presenter, Soundscape};
 use onigokko_sim::activity::Activity;
+use onigokko_sim::behaviour::altar::Dedicated;
 use onigokko_sim::behaviour::ball::{Ball, Hit};
 use onigokko_sim::behaviour::bell::{Attack, Muffled};
 use onigokko_sim::behaviour::blows::{Ducked, Parried, Smashed, WoundUp};
@@ -133,6 +134,9 @@ fn play_cargo_and_lantern_events(sim: &Sim, sound: &mut Soundscape) {
         play(cues::LEND, position_of(id));
     }
     for Delivered { id, .. } in events.of() {
+        play(cues::DELIVER, position_of(id));
+    }
+    for Dedicated { id, .. } in events.of() {
         play(cues::DELIVER, position_of(id));
     }
     for Refilled { id, .. } in events.of() {

@@ -336,7 +336,7 @@ impl Cargo {
 }
 
 /// Whether `id` is level with the car, within `reach` metres of it, and in sight of it.
-fn touches(world: &World, id: Id, car: &Solid, reach: f32) -> bool {
+pub(super) fn touches(world: &World, id: Id, car: &Solid, reach: f32) -> bool {
     world.solid(id).is_some_and(|other| {
         other.bottom < car.top
             && car.bottom < other.top

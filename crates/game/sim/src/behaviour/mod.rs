@@ -2,6 +2,7 @@
 //! events, its registration and its system.
 
 mod aim;
+pub mod altar;
 pub mod assist;
 pub mod ball;
 pub mod barrage;

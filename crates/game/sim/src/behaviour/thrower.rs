@@ -13,10 +13,14 @@ use crate::player::{Intent, Player, Swing};
 use crate::scene::keys::Field;
 use crate::scene::{Prefab, Tune, Unit};
 use crate::space::Body;
-use crate::{Id, Pose, Registry, Scratch, Shooting, Tick, World};
+use crate::{Hand, Id, Pose, Registry, Scratch, Shooting, Tick, World};
 
 /// Where a ball starts when the head aims, relative to the head. It is clear of the player's eyes.
 const HEAD_MUZZLE_OFFSET: Vec3 = Vec3::new(0.0, -0.2, -0.1);
+
+/// A hand that moves towards where it points at this speed, in m/s, is throwing, however feebly. A
+/// hand that is taking aim moves across its ray instead.
+const SLOWEST_FLICK: f32 = 0.3;
 
 /// Event: `by` threw the ball `id`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -57,6 +61,9 @@ pub struct Thrower {
     /// The hand's motion over the last few ticks.
     #[serde(rename = "recent")]
     recent_swing: Swing,
+    /// The head's motion over the same ticks.
+    #[serde(default)]
+    recent_head_motion: Swing,
 }
 
 impl Default for Thrower {
@@ -69,6 +76,7 @@ impl Default for Thrower {
             caught_fireball_damage: None,
             in_fist: false,
             recent_swing: Swing::default(),
+            recent_head_motion: Swing::default(),
         }
     }
 }
@@ -123,7 +131,10 @@ pub fn step(tick: &mut Tick<'_>) {
     let mut pending = Scratch::default();
     for (id, mut thrower) in world.all::<Thrower>() {
         // Only the player has a hand whose motion can become a throw.
-        thrower.recent_swing.record(intent.aiming_hand.filter(|_| id == Id::PLAYER));
+        let hand = intent.aiming_hand.filter(|_| id == Id::PLAYER);
+        let head = hand.map(|_| Hand { pose: world.player().play_from_head, velocity: Vec3::ZERO });
+        thrower.recent_swing.record(hand);
+        thrower.recent_head_motion.record(head);
         world.update(id, |quiver: &mut Quiver| {
             quiver.count_down();
             if let Some(nature) = quiver.choose_from_belt(intent) {
@@ -194,6 +205,17 @@ impl Thrower {
         charge
     }
 
+    /// The hand's velocity in the play space, if it is too slow for a swing but is not pointing either.
+    ///
+    /// The head's motion is taken away first, because a player may walk or lean while pointing.
+    fn flick_velocity(&self, intent: &Intent) -> Option<Vec3> {
+        let ray = intent.aiming_hand?.pose.forward();
+        let [hand_velocity, _] = self.recent_swing.velocities_at_release();
+        let [head_velocity, _] = self.recent_head_motion.velocities_at_release();
+        let push = hand_velocity.dot(ray) - head_velocity.dot(ray).max(0.0);
+        (push >= SLOWEST_FLICK).then_some(hand_velocity)
+    }
+
     /// Builds the ball that the thrower `id` releases.
     ///
     /// A ball held with the grip leaves at the hand's own velocity. A ball held with the trigger
@@ -209,7 +231,7 @@ impl Thrower {
         // The hand's motion is recorded in the play space, so it is rotated into the world below.
         // `swing` is `None` if the hand was only pointing.
         let ahead = lift(heading(play_from_head.yaw()), 0.0);
-        let swing = self.recent_swing.throw_velocity(ahead);
+        let swing = self.recent_swing.throw_velocity(ahead).or_else(|| self.flick_velocity(intent));
         let velocity = if self.in_fist {
             let [hand_velocity, _] = self.recent_swing.velocities_at_release();
             launch.swing_velocity(world, world_from_play.rot * hand_velocity)

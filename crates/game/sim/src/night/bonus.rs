@@ -24,7 +24,7 @@ pub enum Source {
     Timing,
     /// A hit with a fireball that was caught and thrown back.
     Return,
-    /// Spirits delivered to the offering box.
+    /// Spirits delivered to the offering box, or to an altar.
     Spirits,
     /// Lanterns still lit at the end of a watch.
     Lanterns,

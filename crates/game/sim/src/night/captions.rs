@@ -40,6 +40,7 @@ const LESSONS: [(Lesson, &str); Lesson::COUNT] = [
     (Lesson::Barrage, "barrages"),
     (Lesson::Refill, "running out of balls"),
     (Lesson::Stunt, "the car's jumps and drifts"),
+    (Lesson::Dedicate, "the altar"),
 ];
 
 /// The keys that the scene sets, each with its text. A key that is set to `false` has empty text.

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use strum::{EnumCount, VariantNames};
 
 use super::stage::Stage;
+use crate::behaviour::altar::{Altar, Dedicated};
 use crate::behaviour::ball::{Hit, Throw};
 use crate::behaviour::barrage::{Barrage, Erupted};
 use crate::behaviour::bell::Bell;
@@ -94,6 +95,8 @@ pub enum Lesson {
     Refill,
     /// Jump or drift with a load aboard.
     Stunt,
+    /// Bring a full load to the altar, for points.
+    Dedicate,
 }
 
 /// Every lesson, the most urgent first.
@@ -101,7 +104,7 @@ const BY_PRIORITY: [Lesson; Lesson::COUNT] = {
     use Lesson::*;
     [
         Throw, Dodge, Duck, Return, Jump, Barrage, Bell, Guard, Refill, Shield, Head, Parry, Belt,
-        Charm, Drive, Deliver, Catch, Lend, Stunt, Ready, Arrange,
+        Charm, Drive, Deliver, Catch, Lend, Stunt, Dedicate, Ready, Arrange,
     ]
 };
 
@@ -333,6 +336,7 @@ impl Lesson {
                 | Self::Ready
                 | Self::Arrange
                 | Self::Stunt
+                | Self::Dedicate
         )
     }
 
@@ -409,6 +413,7 @@ impl Lesson {
             Self::Stunt if is_past_first_watch => {
                 car().filter(|&id| world.read::<Momentum>(id).is_some())
             }
+            Self::Dedicate if is_past_first_watch && car().is_some() => first_with::<Altar>(world),
             Self::Lend if is_past_first_watch && car().is_some() => first_with::<Lends>(world),
             _ => None,
         }
@@ -437,6 +442,7 @@ impl Lesson {
             Self::Barrage => events.any::<Erupted>() && !events.any::<Hurt>(),
             Self::Refill => events.any::<Refilled>(),
             Self::Stunt => events.any::<Stunt>(),
+            Self::Dedicate => events.any::<Dedicated>(),
             Self::Arrange => events.any::<Grabbed>(),
             // These two end only when they stop applying, or when their time runs out.
             Self::Charm | Self::Ready => false,

@@ -7,6 +7,7 @@ use super::bonus::{Bonus, Bonuses, Source, Tally};
 use super::choosing::Charms;
 use super::rules::Rules;
 use super::stage::Stage;
+use crate::behaviour::altar::Dedicated;
 use crate::behaviour::ball::{Hit, Missed, Throw};
 use crate::behaviour::blows::{Blows, Ducked, Parried};
 use crate::behaviour::cargo::{Caught, Delivered};
@@ -78,6 +79,8 @@ impl Scorer<'_> {
             self.earn(Source::Streak, worth * (self.score.streak_multiplier(rules) - 1.0));
         } else if let Some(Delivered { spirits, .. }) = event.get() {
             self.earn(Source::Spirits, (spirits as f32 * rules.tuning.spirit_worth).floor());
+        } else if let Some(Dedicated { id, points, .. }) = event.get() {
+            self.award_bonus(Source::Spirits, points as f32, top_of(tick.world, id), tick);
         }
 
         match (stage, &rules.bonuses) {

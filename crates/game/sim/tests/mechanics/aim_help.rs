@@ -67,7 +67,7 @@ fn real_throws_hit_at_eight_metres_and_flicks_and_dropped_balls_do_not() {
         let (hits, _) = hits_and_head_shots(speed, false);
         assert!(hits >= 30, "{hits} hits at {speed} m/s");
     }
-    for speed in [1.6, 2.0, 2.5] {
+    for speed in [0.5, 1.0, 1.4, 1.6, 2.0, 2.5] {
         let (hits, _) = hits_and_head_shots(speed, false);
         assert!(hits <= 4, "{hits} hits at {speed} m/s");
     }
@@ -96,4 +96,20 @@ fn the_help_turns_a_ball_without_changing_its_speed_and_never_onto_the_head() {
         }
     }
     assert!(turned_count > THROWS, "{turned_count}");
+}
+
+#[test]
+fn a_player_who_walks_or_sweeps_their_aim_while_pointing_still_shoots() {
+    for (hand_velocity, head_velocity) in [(Vec3::NEG_Z, Vec3::NEG_Z), (Vec3::X, Vec3::ZERO)] {
+        let mut run = range(15.0);
+        for ticks_left in (0..15).rev() {
+            let seconds_left = DT * ticks_left as f32;
+            let pose = Pose::new(HAND - hand_velocity * seconds_left, 0.0, -0.07);
+            run.input.right = Some(Hand { pose, velocity: hand_velocity });
+            run.input.head.pos = Vec3::Y * 1.6 - head_velocity * seconds_left;
+            run.input.controls.buttons.select = ticks_left > 0;
+            run.tick();
+        }
+        assert_eq!(run.wait(1.0).count("hit"), 1, "{hand_velocity}");
+    }
 }

@@ -105,7 +105,28 @@ fn naive_haul(night: &str) -> u64 {
 }
 
 #[test]
-fn steering_for_the_nearest_spirit_fills_little_over_half_of_the_quiver() {
+fn steering_for_the_nearest_spirit_fills_under_half_of_the_quiver() {
     let hauls = ["shrine", "terraces", "bridge"].map(naive_haul);
-    assert!((12..=66).contains(hauls.iter().max().unwrap()), "{hauls:?}");
+    assert!((8..=49).contains(hauls.iter().max().unwrap()), "{hauls:?}");
+}
+
+#[test]
+fn an_altar_takes_only_a_full_load_and_pays_again_for_a_jump() {
+    let points = |room: u32, on_the_way: &str| {
+        let mut run = Run::on_floor(&[
+            &format!(
+                "{{ kind = 'car', pos = [5, 0, 0], drive = {{ speed = 0.95 }}, momentum = true, cargo = {{ room = {room} }} }}"
+            ),
+            "{ kind = 'scared', pos = [5, 0, -0.3], spirit = { shy = true, speed = 0, hover = 0.05, bob = 0 } }",
+            on_the_way,
+            "{ kind = 'block', pos = [5, 0, -3.5], altar = { points = 100 } }",
+        ]);
+        run.input.controls.game_stick = vec2(0.0, 1.0);
+        assert_eq!(run.wait(5.0).count("caught"), 1);
+        let dedicated = run.events.iter().find(|event| event["type"] == "dedicated");
+        dedicated.map(|event| event["points"].as_u64().unwrap())
+    };
+    let aside = "{ kind = 'block', pos = [9, 0, 0] }";
+    let ramp = "{ kind = 'ramp', pos = [5, 0, -1.2], size = [0.3, 0.075, 0.28] }";
+    assert_eq!([points(2, aside), points(1, aside), points(1, ramp)], [None, Some(100), Some(200)]);
 }

@@ -8,13 +8,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{fs, panic, thread};
 
-use onigokko_document::{printable, quoted};
+use onigokko_document::printable;
 use onigokko_replay::explore::{Explorer, Finding, MOVES_IN_A_ROUND};
-use onigokko_world::{seconds_at, tick_at};
+use onigokko_world::{NewGame, seconds_at, tick_at};
 
 use crate::app::App;
 use crate::assets::{is_a_script, read_script};
-use crate::commands::replay::Companions;
+use crate::commands::replay::{Companions, new_game_keys};
 use crate::commands::test::{Expectations, Pictures};
 use crate::failure::{Failure, Result};
 use crate::options::{Explore, WorldChoice};
@@ -127,12 +127,10 @@ fn write_test(
 ) -> Result<PathBuf> {
     let Scripted { script, start, models, .. } = scripted;
     let run = Run::without_outputs(app, start.fork()).with_model_search(models.clone());
-    let mut keys = Vec::from_iter((start.seed() != 0).then(|| format!("seed = {}", start.seed())));
-    keys.extend(
-        script.difficulty.map(|difficulty| format!("difficulty = {}", quoted(difficulty.name()))),
-    );
-    let stage = start.scene().registry.stages().zip(script.stage);
-    keys.extend(stage.map(|(stages, stage)| format!("{} = {stage}", stages.name)));
+    let difficulty = script.difficulty.unwrap_or_default();
+    let game =
+        NewGame { seed: start.seed(), difficulty, stage: script.stage, ..NewGame::default() };
+    let keys = new_game_keys(game, &start.scene().registry);
 
     let stem = file_stem(finding);
     let mut path = folder.join(format!("{stem}.toml"));

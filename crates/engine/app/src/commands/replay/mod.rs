@@ -8,6 +8,7 @@ mod to_test;
 
 use std::path::Path;
 pub use to_script::Companions;
+pub use to_test::new_game_keys;
 
 use onigokko_document::printable;
 use onigokko_replay::recording::is_recording;

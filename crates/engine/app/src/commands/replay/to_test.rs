@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use onigokko_document::{printable, quoted};
 use onigokko_replay::{GeneratedTest, Transcript};
-use onigokko_world::{Difficulty, Sim, seconds_at};
+use onigokko_world::{Difficulty, NewGame, Registry, Sim, seconds_at};
 
 use super::to_script::Companions;
 use crate::assets::OpenRecording;
@@ -31,7 +31,7 @@ pub fn write(
 
     // A game that began during the recording is one tick old, and the test can simply begin it too.
     let start = if recorded_start.age() <= 1 {
-        heading.extend(new_game_keys(recorded_start));
+        heading.extend(new_game_keys(recorded_start.new_game(), &recorded_start.scene().registry));
         Sim::new(scene?, recorded_start.seed())
     } else {
         let tick = recorded_start.tick();
@@ -66,9 +66,8 @@ pub fn write(
     )))
 }
 
-/// The keys of a script that begins the same game as `sim`, apart from those that have their defaults.
-fn new_game_keys(sim: &Sim) -> Vec<String> {
-    let game = sim.new_game();
+/// The keys of a script that begins `game`, apart from those that have their defaults.
+pub fn new_game_keys(game: NewGame, registry: &Registry) -> Vec<String> {
     let mut keys = Vec::new();
     if game.seed != 0 {
         keys.push(format!("seed = {}", game.seed));
@@ -76,7 +75,7 @@ fn new_game_keys(sim: &Sim) -> Vec<String> {
     if game.difficulty != Difficulty::default() {
         keys.push(format!("difficulty = {}", quoted(game.difficulty.name())));
     }
-    if let Some((stages, stage)) = sim.scene().registry.stages().zip(game.stage) {
+    if let Some((stages, stage)) = registry.stages().zip(game.stage) {
         keys.push(format!("{} = {stage}", stages.name));
     }
     keys

@@ -1,6 +1,6 @@
 //! The steps that have a condition: `expect`, and `wait` with a table.
 
-use onigokko_world::rules::condition::{Condition, Selector};
+use onigokko_world::rules::condition::Condition;
 use onigokko_world::{Sim, StepStatus};
 
 use super::task::Task;
@@ -34,8 +34,8 @@ impl Check {
 
     /// Resolves the names in the condition to the entities of the current scene.
     fn bind(&mut self, sim: &Sim) {
+        self.condition.bind(sim.scene());
         for (_, selector) in self.condition.selectors() {
-            *selector = Selector::new(&selector.word, sim.scene().names(), "");
             if selector.prefabs().is_empty() {
                 self.unknown_name.get_or_insert_with(|| selector.word.clone());
             }

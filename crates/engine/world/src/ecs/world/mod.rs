@@ -247,6 +247,12 @@ impl World {
         &self.despawned
     }
 
+    /// The prefab of an entity that exists, or that the last tick removed.
+    pub(crate) fn prefab_even_if_removed(&self, id: Id) -> Option<PrefabId> {
+        let removed = || self.despawned.iter().rfind(|&&(removed, _)| removed == id);
+        self.get(id).or_else(|| removed().map(|&(_, prefab)| prefab))
+    }
+
     /// Creates the entity `id` with `components`. It gives the entity no body.
     pub(crate) fn spawn(&mut self, id: Id, components: &mut EntityBuilder) {
         let entity = self.entities.spawn(components.add(id).build());

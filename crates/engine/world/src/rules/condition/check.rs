@@ -62,6 +62,20 @@ fn require(holds: bool, on_mismatch: OnMismatch<'_>, found: Arguments<'_>) -> bo
 }
 
 impl Condition {
+    /// Resolves every name and kind in the condition to the prefabs of `scene`, as in its main file.
+    pub fn bind(&mut self, scene: &Scene) {
+        for (_, selector) in self.selectors() {
+            selector.bind(scene);
+        }
+    }
+
+    /// A copy of the condition that is [bound](Self::bind) to `scene`.
+    pub fn bound_to(&self, scene: &Scene) -> Self {
+        let mut copy = self.clone();
+        copy.bind(scene);
+        copy
+    }
+
     /// Every selector (a word that names entities) in the condition, each with the key that it is
     /// written under. They come from `entity`, from the checks, and from the event filter.
     pub fn selectors(&mut self) -> impl Iterator<Item = (&'static str, &mut Selector)> {

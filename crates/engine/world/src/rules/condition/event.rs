@@ -161,11 +161,7 @@ pub(super) fn resolve_party(
     despawned_prefab: &dyn Fn(Id) -> Option<PrefabId>,
 ) -> Option<(Id, PrefabId)> {
     let id = Id(value.parse().ok()?);
-    let despawned_this_tick = || {
-        let &(_, prefab) = world.despawned().iter().rfind(|(despawned, _)| *despawned == id)?;
-        Some(prefab)
-    };
-    let prefab = world.get(id).or_else(despawned_this_tick).or_else(|| despawned_prefab(id))?;
+    let prefab = world.prefab_even_if_removed(id).or_else(|| despawned_prefab(id))?;
     Some((id, prefab))
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::scene::NameIndex;
-use crate::{Id, Pose, PrefabId, World};
+use crate::{Id, Pose, PrefabId, Scene, World};
 
 /// A word that selects entities (a name, a kind or `head`), with the prefabs that it matches in one
 /// scene.
@@ -23,6 +23,11 @@ impl Selector {
     /// A selector that is not yet bound to a scene, and so selects nothing.
     pub(crate) fn unbound(word: &str) -> Self {
         Self { word: word.to_owned(), is_head: false, prefabs: Arc::new([]) }
+    }
+
+    /// Resolves the selector's word again, as it would be in the main file of `scene`.
+    pub fn bind(&mut self, scene: &Scene) {
+        *self = Self::new(&self.word, scene.names(), "");
     }
 
     /// Resolves `word` to the prefabs that it selects. `scope` is the name prefix of the file in
