@@ -12,4 +12,5 @@ mod night;
 mod replay;
 mod runtimes;
 mod screen;
+mod two_players;
 mod window;

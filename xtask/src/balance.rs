@@ -66,7 +66,7 @@ const NIGHTS: [(&str, &[[f32; 3]]); 3] = [
 const NEVER_MOVES: &str = "--never moves";
 /// Each row's name, the arguments that `onigokko sim --bot` takes for it, and how many nights
 /// out of 20 it must win.
-const PLAYERS: [(&str, &str, RangeInclusive<usize>); 12] = [
+const PLAYERS: [(&str, &str, RangeInclusive<usize>); 13] = [
     ("easy", "--difficulty easy", 19..=20),
     ("normal", "--difficulty normal", 14..=19),
     ("hard", "--difficulty hard", 4..=12),
@@ -79,7 +79,15 @@ const PLAYERS: [(&str, &str, RangeInclusive<usize>); 12] = [
     ("a gamepad alone", "--style gamepad", 10..=20),
     ("careless", "--style careless", 1..=20),
     ("expert", "--style expert", 14..=20),
+    ("with a guest", "--style together", 12..=19),
 ];
+/// Like [`PLAYERS`], for the rounds of tag that the headset's player must win out of [`TAG_ROUNDS`].
+const TAG_PLAYERS: [(&str, &str, RangeInclusive<usize>); 3] = [
+    ("both careful", "--difficulty normal", 14..=26),
+    ("the guest runs straight in", "--style rushing", 30..=40),
+    ("the player throws at everything", "--style mashing", 0..=10),
+];
+const TAG_ROUNDS: usize = 40;
 
 /// Has the bot play whole nights, prints how they went, and fails if the game is out of balance.
 #[derive(clap::Args)]
@@ -125,6 +133,16 @@ impl Balance {
             |night| mean_scores[&("expert", night)] >= 2 * mean_scores[&("careless", night)];
         if !night_names.into_iter().all(skill_pays) {
             faults.push("an expert must score twice what a careless winner does".into());
+        }
+
+        println!("\n| tag | rounds won by the headset, of {TAG_ROUNDS} |\n| --- | --- |");
+        for (players, arguments, wanted_wins) in TAG_PLAYERS {
+            let rounds = Self { seeds: TAG_ROUNDS };
+            let wins = rounds.winning_scores(workspace, &["tag".into()], arguments)?.len();
+            println!("| {players} | {wins} |");
+            if !wanted_wins.contains(&wins) {
+                faults.push(format!("in tag with {players}, the headset must win {wanted_wins:?}"));
+            }
         }
         ensure!(faults.is_empty(), faults.join("\n"));
         Ok(())
@@ -197,6 +215,7 @@ fn play(workspace: &Workspace, scene: &str, arguments: &str, seed: usize) -> Res
 
     let last_tick: Value = serde_json::from_str(&shell::output(&mut sim)?)?;
     let status = &last_tick["game"];
-    let score = status["score"].as_u64().context("the trace has no score")?;
-    Ok((status["phase"] == "won").then_some(score))
+    let phase = status["phase"].as_str().context("the trace has no phase")?;
+    // A game of tag keeps no score.
+    Ok((phase == "won").then(|| status["score"].as_u64().unwrap_or(0)))
 }

@@ -7,6 +7,8 @@ mod balance;
 #[cfg(target_os = "linux")]
 mod bench;
 #[cfg(target_os = "linux")]
+mod bench_guest;
+#[cfg(target_os = "linux")]
 mod bench_loading;
 #[cfg(target_os = "linux")]
 mod bench_replay;
@@ -80,6 +82,7 @@ enum LinuxTask {
     Browser(browser::Browser),
     Bench(bench::Bench),
     BenchGrowth(growth::Growth),
+    BenchGuest(bench_guest::BenchGuest),
     BenchLoading(bench_loading::BenchLoading),
     /// Times the replay of a whole recorded night, and checks that release and debug builds give the same hashes
     BenchReplay,
@@ -118,6 +121,7 @@ impl LinuxTask {
             Self::Browser(task) => task.run(&Workspace::locate()?),
             Self::Bench(bench) => bench.run(),
             Self::BenchGrowth(task) => task.run(&Workspace::locate()?),
+            Self::BenchGuest(task) => task.run(),
             Self::BenchLoading(task) => task.run(),
             Self::BenchReplay => bench_replay::run(&Workspace::locate()?),
         };

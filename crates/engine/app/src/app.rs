@@ -3,7 +3,7 @@
 use glam::Vec3;
 use onigokko_audio::{Bank, Mixer, Music};
 use onigokko_gpu::GpuChoice;
-use onigokko_world::{Game, Input, Registry, Scene, Sim, Track};
+use onigokko_world::{Game, GuestInput, Input, Registry, Scene, Sim, Track};
 
 use crate::assets::GameContent;
 use crate::assets::embedded::Embedded;
@@ -41,6 +41,8 @@ pub struct App {
     pub title_screen: Option<TitleScreen>,
     /// The bot that plays for `sim --bot` and behind the title screen.
     pub bot: Option<Bot>,
+    /// Starts a bot for the second seat, from a seed. It plays whenever no person has that seat.
+    pub guest_bot: Option<fn(u64) -> GuestSource>,
     /// How the game is scored. Without this, no best scores are kept.
     pub scoring: Option<Scoring>,
     /// Returns the path of the fastest attempt in this run, in a game with a time trial. `play` keeps
@@ -85,6 +87,9 @@ pub struct TitleScreen {
 
 /// Produces the input for the next tick.
 pub type InputSource = Box<dyn FnMut(&Sim) -> Input>;
+
+/// Produces the guest's input for the next tick, or `None` in a scene that needs no guest.
+pub type GuestSource = Box<dyn FnMut(&Sim) -> Option<GuestInput>>;
 
 /// A program that plays the game.
 pub struct Bot {
@@ -133,6 +138,7 @@ impl App {
             music: &[],
             title_screen: None,
             bot: None,
+            guest_bot: None,
             scoring: None,
             best_track: |_| None,
             summary: |sim| {

@@ -24,7 +24,7 @@ mod translation;
 mod ui;
 mod words;
 
-pub use app::{App, Bot, InputSource, Scoring, Subcommand, TitleScreen};
+pub use app::{App, Bot, GuestSource, InputSource, Scoring, Subcommand, TitleScreen};
 pub use assets::SceneSource;
 pub use failure::{Failure, Result};
 pub use language::{Argument, Language, Messages};
@@ -53,8 +53,8 @@ pub use onigokko_world::{
 pub use onigokko_world::{joint, navigation, physics, player, routes, rules, space};
 // The player's input and choices.
 pub use onigokko_world::{
-    Action, ActionOptions, Actions, Comfort, Command, DeviceInput, Difficulty, Hand, Input,
-    Movement, NewGame, Stick, Turning, control,
+    Action, ActionOptions, Actions, Comfort, Command, DeviceInput, Difficulty, Guest, GuestInput,
+    Hand, Input, Movement, NewGame, Stick, Turning, control,
 };
 // A game's own steps for test scripts.
 pub use onigokko_world::{Place, ScriptStep, Shooting, StepKind, StepPlan, StepStatus, StepTarget};

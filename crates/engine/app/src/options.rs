@@ -14,6 +14,7 @@ use strum::VariantArray;
 use crate::failure::Failure;
 use crate::language::Language;
 use crate::output::OutputKind;
+use crate::present::Viewpoint;
 
 const MAX_PICTURE_SIDE: u32 = 8192;
 
@@ -156,6 +157,9 @@ pub struct ShotOptions {
     /// Of the words that are drawn: en or ja [default: en]
     #[arg(long, value_name = "CODE", value_parser = language)]
     pub language: Option<Language>,
+    /// Whose view is drawn
+    #[arg(long, value_enum, default_value_t)]
+    pub view: Viewpoint,
 }
 
 #[derive(Args, Clone)]
@@ -169,9 +173,12 @@ pub struct Play {
     /// en or ja [default: the setting, which follows the system]
     #[arg(long, value_name = "CODE", value_parser = language)]
     pub language: Option<Language>,
-    /// While in the headset, show the left eye in a window
+    /// While in the headset, show the game to spectators in a window
     #[arg(long)]
     pub mirror: bool,
+    /// Give the gamepad, the keyboard and the mouse to a second player, who has a window
+    #[arg(long)]
+    pub guest: bool,
     /// Turn smoothly, not in steps of 30°
     #[arg(long, help_heading = "Comfort")]
     pub smooth_turn: bool,

@@ -40,7 +40,6 @@ pub use binding::{BindGroup, BindLayout, Binding};
 pub use buffer::Buffer;
 pub use choice::GpuChoice;
 pub use commands::{BetweenPasses, Commands, InPass};
-pub use copy::Thumbnail;
 pub use coverage::COVERAGE_BLOCK;
 pub use device::Gpu;
 pub use error::{Error, Result};

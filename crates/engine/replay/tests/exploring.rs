@@ -37,7 +37,8 @@ fn first_finding<G: Game>() -> Finding {
     let game = Registry::of::<G>();
     let scene = Scene::parse_with("floor", FLOOR, &mut |_| Ok(None), &game).unwrap();
     let start = Sim::new(scene.into(), 0);
-    let script = Script::parse_with("it", b"", &mut |_| Err("one scene".into()), &game).unwrap();
+    let script =
+        Script::parse_with("it", b"seconds = 60", &mut |_| Err("one scene".into()), &game).unwrap();
     let mut explorer = Explorer::new(&script, &start, 0, &|work| work()).unwrap();
     for _ in 0..100 {
         if explorer.finding_count() == 0 {

@@ -64,8 +64,8 @@ pub use game::{
 pub use game::{Place, ScriptStep, Shooting, StepKind, StepPlan, StepStatus, StepTarget};
 pub use glam;
 pub use input::{
-    Action, ActionOptions, Actions, Comfort, DeviceInput, Difficulty, Hand, Movement, NewGame,
-    Stick, Turning, control,
+    Action, ActionOptions, Actions, Comfort, DeviceInput, Difficulty, Guest, GuestInput, Hand,
+    Movement, NewGame, Stick, Turning, control,
 };
 #[doc(hidden)]
 pub use input::{ControlScheme, lessons};

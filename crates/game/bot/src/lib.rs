@@ -5,7 +5,7 @@
 //!
 //! In each tick, `sight` supplies the delayed view of the world. A planner turns that into a
 //! `Plan`: `fight` and `defend` during a watch, or `errands` and `drive` between watches. Then
-//! `body` turns the plan into head and hand poses.
+//! `body` turns the plan into head and hand poses. A game of tag has planners of its own, in `tag`.
 #![forbid(unsafe_code)]
 
 mod body;
@@ -13,15 +13,20 @@ mod defend;
 mod drive;
 mod errands;
 mod fight;
+mod guest;
 mod jump;
 mod plan;
 mod sight;
 mod style;
+mod tag;
 
 use glam::Vec2;
+pub use guest::GuestBot;
+use onigokko_sim::behaviour::cargo::has_a_driving_guest;
 use onigokko_sim::controls::ATTACK;
 use onigokko_sim::night::{self, Stage};
 use onigokko_sim::player::steering::walk_stick;
+use onigokko_sim::tag::round_and_rules;
 use onigokko_sim::{Input, Random, Sim, ticks};
 use plan::Plan;
 pub use style::Style;
@@ -41,6 +46,8 @@ pub struct Bot {
     fighter: fight::Fighter,
     defender: defend::Defender,
     driver: drive::Driver,
+    seeker: tag::Seeker,
+    guest: GuestBot,
 }
 
 impl Bot {
@@ -54,6 +61,8 @@ impl Bot {
             fighter: Default::default(),
             defender: Default::default(),
             driver: Default::default(),
+            seeker: Default::default(),
+            guest: GuestBot::new(seed, style),
         }
     }
 
@@ -63,8 +72,8 @@ impl Bot {
     /// called a *watch*. In any other scene it fights all the time.
     pub fn input(&mut self, sim: &Sim) -> Input {
         let mut plan = self.plan(sim);
-        let is_fighting =
-            night::progress_and_rules(sim).is_none_or(|(night, _)| night.stage == Stage::Watch);
+        let is_fighting = round_and_rules(sim.world(), sim.scene()).is_none()
+            && night::progress_and_rules(sim).is_none_or(|(night, _)| night.stage == Stage::Watch);
         if self.style == Style::Mashing && is_fighting {
             mash_buttons(&mut plan, sim.tick());
         }
@@ -79,7 +88,7 @@ impl Bot {
         if plan.controls.game_stick == Vec2::ZERO && self.style.walks() {
             plan.controls.walk = walk_stick(player.world_from_play * input.head, plan.walk);
         }
-        Input { controls: plan.controls, ..input }
+        Input { controls: plan.controls, guest: self.guest.input(sim), ..input }
     }
 
     /// Decides what to do in this tick, from the bot's delayed view of the world.
@@ -88,8 +97,17 @@ impl Bot {
     /// due, and otherwise drives the car. During a fight, it attacks and defends. Once the level is
     /// over, it does nothing.
     fn plan(&mut self, sim: &Sim) -> Plan {
-        let seen = self.sight.look(sim);
         let style = self.style;
+        if let Some((round, rules)) = round_and_rules(sim.world(), sim.scene()) {
+            if round.ending.is_some() {
+                self.seeker = Default::default();
+                return Plan::default();
+            }
+            return self.seeker.plan(sim, rules, style == Style::Mashing, &mut self.random);
+        }
+
+        let seen = self.sight.look(sim);
+        let can_drive = style != Style::NeverDrives && !has_a_driving_guest(sim.world());
 
         if let Some((night, _)) = night::progress_and_rules(sim) {
             if night.stage.is_over() {
@@ -98,13 +116,12 @@ impl Bot {
             if let Some(seconds_left) = night.gathering_seconds_left() {
                 return match errands::plan(sim, night, style) {
                     Some(errand) => errand,
-                    None if style == Style::NeverDrives => Plan::default(),
+                    None if !can_drive => Plan::default(),
                     None => self.driver.plan(sim, seen, seconds_left, style),
                 };
             }
         }
 
-        let can_drive = style != Style::NeverDrives;
         let refill = if can_drive { self.driver.plan_refill(sim.world(), seen) } else { None };
         let mut plan =
             refill.unwrap_or_else(|| self.fighter.plan(sim, seen, style, &mut self.random));

@@ -10,7 +10,8 @@ pub enum Style {
     NeverDrives,
     /// Neither walks nor jumps.
     NeverMoves,
-    /// Presses throw six times a second and the bell twice a second, whatever is happening.
+    /// Presses throw six times a second and the bell twice a second, whatever is happening. In a game
+    /// of tag, it throws at every oni that it sees.
     Mashing,
     /// Throws every ball with a limp flick of the wrist.
     Flicking,
@@ -24,6 +25,10 @@ pub enum Style {
     Careless,
     /// Has better aim and timing.
     Expert,
+    /// Plays as usual, while a guest drives the car.
+    Together,
+    /// Plays as usual, while the guest in a game of tag runs straight at the player.
+    Rushing,
 }
 
 impl Style {

@@ -16,13 +16,14 @@ use onigokko_engine::{App, Bot, MenuItem, Score, Scoring, TitleScreen};
 use onigokko_sim::behaviour::flame;
 use onigokko_sim::night::{self, Stage};
 use onigokko_sim::race::Race;
-use onigokko_sim::{Onigokko, Scene, Sim};
+use onigokko_sim::{Onigokko, Scene, Sim, tag};
 
 /// The examples and controls that the command-line help shows.
 const GUIDE: &str = "\
 Examples:
   onigokko                              the title, in the headset or else in a window
   onigokko terraces --language ja       the second night, in Japanese; the third is `bridge`
+  onigokko tag --guest                  one in the headset, and a friend with the gamepad
   onigokko doctor                       if the headset is not found
   onigokko oni --model oni=mine.glb     your own glTF model
   onigokko new mine.toml                a scene to edit; `onigokko mine.toml` reloads it on each save
@@ -41,10 +42,11 @@ Controls:
   menu          menu, or left Y or B     Start                  Escape";
 
 /// The name of each built-in scene, with the label that menus show for it.
-const SCENE_LABELS: [(&str, &str); 11] = [
+const SCENE_LABELS: [(&str, &str); 12] = [
     ("shrine", "The shrine"),
     ("terraces", "The mountain temple"),
     ("bridge", "The bridge"),
+    ("tag", "Tag"),
     ("oni", "One oni"),
     ("car", "The toy car"),
     ("circuit", "The circuit"),
@@ -63,6 +65,10 @@ pub fn app() -> App {
     app.guide = GUIDE;
     app.title_screen = Some(title_screen());
     app.bot = Some(bot());
+    app.guest_bot = Some(|seed| {
+        let mut bot = onigokko_bot::GuestBot::new(seed, Style::Usual);
+        Box::new(move |sim| bot.input(sim))
+    });
     app.scoring = Some(Scoring { name: "night", scenes: &["shrine", "terraces", "bridge"], score });
     app.best_track = |sim| sim.world().resource::<Race>().best.as_ref();
     app.summary = summary;
@@ -91,6 +97,16 @@ fn title_screen() -> TitleScreen {
                 ],
             ),
             MenuItem::Difficulty("Difficulty"),
+            MenuItem::Page(
+                "Two players",
+                &[
+                    MenuItem::Guest("Second player"),
+                    MenuItem::Play("Tag", "tag"),
+                    MenuItem::Play("Keep the shrine", "shrine"),
+                    MenuItem::Play("Keep the mountain temple", "terraces"),
+                    MenuItem::Play("Keep the bridge", "bridge"),
+                ],
+            ),
         ],
         demo: Scene::clone,
         // After this many seconds of the demo, the first oni are well inside the yard.
@@ -104,7 +120,17 @@ fn title_screen() -> TitleScreen {
 fn bot() -> Bot {
     Bot {
         handicaps: &["drives", "moves"],
-        styles: &["mashing", "flicking", "seated", "one-handed", "gamepad", "careless", "expert"],
+        styles: &[
+            "mashing",
+            "flicking",
+            "seated",
+            "one-handed",
+            "gamepad",
+            "careless",
+            "expert",
+            "together",
+            "rushing",
+        ],
         start: |seed, style_name| {
             let mut bot = onigokko_bot::Bot::new(seed, bot_style(style_name));
             Box::new(move |sim| bot.input(sim))
@@ -125,6 +151,8 @@ fn bot_style(name: Option<&str>) -> Style {
         Some("gamepad") => Style::Gamepad,
         Some("careless") => Style::Careless,
         Some("expert") => Style::Expert,
+        Some("together") => Style::Together,
+        Some("rushing") => Style::Rushing,
         _ => Style::Usual,
     }
 }
@@ -140,10 +168,13 @@ fn score(sim: &Sim) -> Option<Score> {
     })
 }
 
-/// Describes the state of the night in one line.
+/// Describes the state of the night, or of the game of tag, in one line.
 fn summary(sim: &Sim) -> Option<String> {
-    let (night, rules) = night::progress_and_rules(sim)?;
     let lit = flame::lit_lanterns(sim.world()).count();
+    if let Some((round, _)) = tag::round_and_rules(sim.world(), sim.scene()) {
+        return Some(format!("{}: round {}, {lit} lanterns lit", round.phase(), round.number));
+    }
+    let (night, rules) = night::progress_and_rules(sim)?;
     let phase = night.stage.phase();
     let watch = night.watch_number(rules);
     Some(format!("{phase}: watch {watch}, {lit} lanterns lit, score {}", night.score.points))

@@ -7,7 +7,7 @@ use crate::behaviour::{
 use crate::migrations::{put_away_global, rules_3, short_tallies};
 use crate::{
     Game, Registry, Tick, autopilot, category, controls, event_needs, kinds, night, panels,
-    physics, player, put_away, race, returning, state,
+    physics, player, put_away, race, returning, state, tag,
 };
 
 /// The game, as the engine sees it.
@@ -47,6 +47,11 @@ impl Game for Onigokko {
         stunt::register(game);
         night::register(game);
         race::register(game);
+        tag::register(game);
+        game.ends_when(|events| {
+            events.any::<tag::RoundOver>()
+                || events.of().any(|night::Began { stage }| stage.is_over())
+        });
         autopilot::register(game);
         returning::register(game);
         put_away::register(game);
@@ -65,6 +70,7 @@ impl Game for Onigokko {
         player::step(tick);
         stance::step(tick);
         follow::step(tick);
+        tag::move_oni(tick);
         blows::step(tick);
         stomp::step(tick);
         hurl::step(tick);
@@ -88,6 +94,7 @@ impl Game for Onigokko {
         thrower::step(tick);
         returning::despawn_defeated(tick);
         returning::respawn_due(tick);
+        tag::step(tick);
         night::step(tick);
         returning::cancel_wave_respawns_on_new_stage(tick);
     }

@@ -12,6 +12,7 @@ use crate::behaviour::nature::Nature;
 use crate::behaviour::spirit::{Reaction, Spirit};
 use crate::behaviour::thrower::Thrower;
 use crate::behaviour::wander::Wander;
+use crate::player::guest::Avatar;
 use crate::player::hands::Grab;
 use crate::scene::{Color, Fit, Kind, Light};
 use crate::space::{Category, Shape};
@@ -78,6 +79,7 @@ fn car() -> Kind {
     Kind { fit: Fit::Length, sized_by_model: true, ..figure }
         .moved_by(Car::default())
         .with(Grab::default())
+        .with(Avatar { distance: 0.75, height: 0.24, chase: true })
 }
 
 /// The `oni` kind: an ogre that follows the player, and that balls can defeat.

@@ -21,6 +21,7 @@ pub mod put_away;
 pub mod race;
 mod returning;
 pub mod state;
+pub mod tag;
 
 pub use game::Onigokko;
 pub use onigokko_world::*;

@@ -171,3 +171,11 @@ how-choose-pointer = Point, then { $control }
 how-grab-looking = look at it and hold { $control }
 how-choose-gamepad = A chooses, B goes back
 how-choose-keyboard = Click, or use the arrow keys and Enter
+
+two-players = Two players
+second-player = Second player
+guest = Guest
+spectators-see = Spectators see
+first-person = First person
+third-person = Third person
+waiting-for-headset = Waiting for the player in the headset

@@ -173,3 +173,11 @@ how-choose-pointer = 指して{ $control }
 how-grab-looking = 見ながら{ $control }を押し続ける
 how-choose-gamepad = Aで決定、Bで戻る
 how-choose-keyboard = クリック、または矢印キーとEnter
+
+two-players = ふたりで遊ぶ
+second-player = ふたり目
+guest = ゲスト
+spectators-see = 観戦の視点
+first-person = 一人称
+third-person = 三人称
+waiting-for-headset = ヘッドセットの人を待っています

@@ -81,6 +81,7 @@ fn render_gif(
         debug: false,
         passthrough: false,
         language: Default::default(),
+        viewpoint: Default::default(),
     };
     let mut camera = Camera::new(shot, &run)?;
     let write_failure = |error| Failure::writing(&options.film, io::Error::other(error));

@@ -57,6 +57,7 @@ pub fn run(app: &'static App, options: &Play) -> Result<()> {
     // Load the player's saved settings and scores, and apply the command line's options on top.
     let mut store = app.unsaved_store().open(app.id());
     override_settings(&mut store.settings, options);
+    store.has_guest = options.guest;
     // A display is the headset or a window. With neither, wait for the scene and save a picture.
     let Some(display) = Display::find(app, screen, &mut store)? else {
         let loaded = loaded_early.map_or_else(|| loading.finish(), Ok)?;
@@ -193,6 +194,7 @@ fn save_demo_picture(mut run: Run, debug: bool) -> Result<()> {
         debug,
         passthrough: false,
         language: Default::default(),
+        viewpoint: Default::default(),
     };
     let mut camera = Camera::new(shot, &run)?;
     let bot = run.app.demo_player(0);

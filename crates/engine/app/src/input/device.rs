@@ -60,6 +60,11 @@ impl Sticks {
         }
     }
 
+    /// The sticks of a guest, to whom the player's comfort settings and hands do not apply.
+    pub fn for_guest(settings: &Settings) -> Self {
+        Self { speed_scale: 1.0, toggles: false, ..Self::new(settings, true) }
+    }
+
     /// Applies the walking speed setting. The length is clamped first, so that a diagonal is no
     /// faster than a straight push.
     pub(super) fn scale_walk(self, walk: Vec2) -> Vec2 {

@@ -1,6 +1,7 @@
 //! The keyboard and the mouse. In a window, the mouse turns the head.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use glam::Vec2;
 use onigokko_world::control::{Controls, axis};
@@ -10,9 +11,12 @@ use winit::keyboard::KeyCode;
 
 use super::device::{DeviceInput, MenuButtons, Sticks};
 use super::prompts::Device;
-use crate::settings::{ARROW_KEYS, Bindings, Control, Job, held_controls};
+use crate::settings::{ARROW_KEYS, Bindings, Control, Job, Settings, held_controls};
 
 const RADIANS_PER_MOUSE_COUNT: f32 = 0.0022;
+const STICK_RADIANS_PER_SECOND: f32 = 2.5;
+/// A longer frame turns the camera only as far as a frame of this length would.
+const MAX_TURN_SECONDS: f32 = 0.25;
 const MAX_PITCH_RADIANS: f32 = 1.5;
 
 #[derive(Default)]
@@ -41,12 +45,22 @@ impl Keyboard {
     }
 
     /// Turns the head by a raw mouse movement, whose y axis points down.
-    pub fn look(&mut self, counts: Vec2) {
+    pub fn look(&mut self, counts: Vec2, settings: &Settings) {
+        let counts = counts * look_directions(settings) * settings.mouse_sensitivity;
         self.turn(counts * Vec2::new(1.0, -1.0) * RADIANS_PER_MOUSE_COUNT);
     }
 
+    /// Turns the head with a gamepad's look stick, for a frame of length `elapsed`. The deflection is
+    /// squared, so that a light push aims finely.
+    pub fn look_with_stick(&mut self, stick: Vec2, elapsed: Duration, settings: &Settings) {
+        let seconds = elapsed.as_secs_f32().min(MAX_TURN_SECONDS);
+        self.turn(
+            stick * stick.length() * look_directions(settings) * STICK_RADIANS_PER_SECOND * seconds,
+        );
+    }
+
     /// Turns the head to the right by `radians.x`, and up by `radians.y`.
-    pub fn turn(&mut self, radians: Vec2) {
+    fn turn(&mut self, radians: Vec2) {
         self.yaw = (self.yaw - radians.x) % std::f32::consts::TAU;
         self.pitch = (self.pitch + radians.y).clamp(-MAX_PITCH_RADIANS, MAX_PITCH_RADIANS);
     }
@@ -89,4 +103,9 @@ impl Keyboard {
         self.tapped.clear();
         DeviceInput { controls, menu, held_controls, look: Vec2::ZERO, device: Device::Keyboard }
     }
+}
+
+/// The sign of each axis of the mouse and the look stick.
+fn look_directions(settings: &Settings) -> Vec2 {
+    Vec2::new(1.0, if settings.invert_y { -1.0 } else { 1.0 })
 }

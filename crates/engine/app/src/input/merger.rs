@@ -200,7 +200,7 @@ impl MenuButtons {
 
 impl DeviceInput {
     /// Whether no control and no menu button of this device is in use.
-    fn is_at_rest(&self) -> bool {
+    pub fn is_at_rest(&self) -> bool {
         self.controls == Controls::default() && self.menu == MenuButtons::default()
     }
 }

@@ -35,6 +35,8 @@ pub struct Prompts {
     pub device: Device,
     /// How to jump.
     pub jump: String,
+    /// The name of the jump button's control, for a game that gives it another use.
+    pub jump_control: String,
     /// How to walk or teleport.
     pub step: String,
     /// How to pick something up and hold it.
@@ -107,6 +109,7 @@ impl PromptWriter<'_> {
             messages: self.messages,
             device: Device::Pointer(select),
             jump: self.text("how-jump-pointer", ""),
+            jump_control: self.unbound(),
             step: self.text("how-step-pointer", control),
             grab: self.text("how-grab-pointer", ""),
             choose: self.text("how-choose-pointer", control),
@@ -168,6 +171,7 @@ impl PromptWriter<'_> {
             messages: self.messages,
             device,
             jump: self.text("how-press", &control_for(Job::Jump)),
+            jump_control: control_for(Job::Jump),
             step: String::new(),
             grab: self.text("how-grab-looking", &control_for(Job::Grab)),
             choose: String::new(),

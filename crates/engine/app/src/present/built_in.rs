@@ -1,14 +1,18 @@
-//! Sounds and haptics for the engine's own events.
+//! Sounds and haptics for the engine's own events, and what each seat may see.
 
 use onigokko_audio::{Cue, Rank};
 use onigokko_world::physics::{Contact, ContactPhase};
 use onigokko_world::player::Hurt;
+use onigokko_world::player::guest::{Seat, SeenBy};
 use onigokko_world::player::on_foot::Jumped;
 use onigokko_world::player::panel::Pressed;
 use onigokko_world::player::teleport::Teleported;
-use onigokko_world::{Events, Sim};
+use onigokko_world::{Events, Id, Sim};
 
+use super::moment::Moment;
 use super::presenter::Presenter;
+use super::styles::Styles;
+use super::viewer::Viewpoint;
 use crate::input::Pulse;
 use crate::present::Soundscape;
 
@@ -21,6 +25,15 @@ const BUMP: Cue = Cue::new("bump", -15.0, 2.0, Rank::Texture);
 pub struct BuiltIn;
 
 impl Presenter for BuiltIn {
+    /// Hides what only the other seat may see. A spectator sees what the player does.
+    fn style(&self, moment: Moment<'_>, styles: &mut Styles) {
+        let own_seat =
+            if moment.viewpoint == Viewpoint::Guest { Seat::Guest } else { Seat::Player };
+        for (&id, &SeenBy(seat)) in moment.sim.world().query::<(&Id, &SeenBy)>().iter() {
+            styles.of(id).is_hidden = seat != own_seat;
+        }
+    }
+
     /// Plays the sounds of the engine's events. A key press, jump, teleport or injury is heard
     /// without a direction. A bump is heard at the point of each new contact.
     fn sounds(&self, sim: &Sim, sound: &mut Soundscape) {

@@ -18,7 +18,7 @@ use super::scene_models::SceneModels;
 use super::styles::Styles;
 use super::timings::{self, FrameStats};
 use super::ui::Ui;
-use super::viewer::Viewer;
+use super::viewer::{Viewer, Viewpoint};
 use super::{debug, entities, panels, pointers, sky, sound_captions};
 use crate::assets::loaded::LoadedScene;
 use crate::failure::Result;
@@ -143,6 +143,10 @@ impl Composer {
         let signs = entities::draw(moment, &sight, &self.models, &self.styles, &mut self.list);
         self.props.draw_hands(viewer, self.styles.hands_closed, &mut self.list);
 
+        if viewer.viewpoint != Viewpoint::Player {
+            self.props.draw_head(moment.player_head(), &mut self.list);
+        }
+
         // A screenshot must have all its text in its only frame.
         let may_defer_text = self.is_live;
         self.ui.begin(sight, may_defer_text);
@@ -250,6 +254,11 @@ fn draw_presenters_and_effects(
     // A spectator's free camera gets no screen effects and no HUD.
     if viewer.is_the_player {
         frame.list.screen_fade = screen_fade(moment, viewer);
+    }
+    if viewer.viewpoint == Viewpoint::Guest && !is_menu_open {
+        for presenter in presenters {
+            presenter.draw_guest_hud(frame);
+        }
     }
     if viewer.is_the_player && !is_menu_open {
         for presenter in presenters {

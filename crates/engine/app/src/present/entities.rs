@@ -39,10 +39,13 @@ pub(super) fn draw(
         moment.sim.world().query::<EntityQuery<'_>>().iter()
     {
         let Some(look) = models.prefab_looks.get(prefab) else { continue };
+        let style = styles.get(id);
+        if style.is_hidden {
+            continue;
+        }
         if look.has_text {
             entities_with_text.push(id);
         }
-        let style = styles.get(id);
         let is_animated = look.has_idle_clip || look.has_rule_clips;
         let can_move = is_animated || (activity.is_some() && !look.is_fixed);
 
@@ -80,7 +83,8 @@ pub(super) fn draw(
             faces.extend(Candidate::new(id, prefab, list.instances.len(), distance));
         }
 
-        let build = if look.is_one_of_many { faces::build_of(id) } else { Vec3::ONE };
+        let is_varied = look.is_one_of_many && !style.is_uniform;
+        let build = if is_varied { faces::build_of(id) } else { Vec3::ONE };
         let scale = (1.0 + SCALE_PER_SQUASH * style.squash) * build;
         let world_from_entity =
             Affine3A::from_scale_rotation_translation(scale, pose.rot, pose.pos);
@@ -91,16 +95,12 @@ pub(super) fn draw(
             list.lights.extend(lights);
         }
 
-        let mut tint = style.color.or(look.color).map(linear);
-        if look.is_one_of_many {
-            tint = tint.map(|color| faces::complexion_of(id, color));
-        }
         list.instances.push(Instance {
             model: variant.model,
             world_from_model,
             posture,
             emission: style.emission,
-            tint,
+            tint: tint(id, look, style, is_varied),
             glow: style.glow,
             // In passthrough the ground stands for the real floor, so only its shadows are drawn.
             catches_shadows: activity.is_none() && look.is_ground,
@@ -109,6 +109,13 @@ pub(super) fn draw(
     }
     faces::pose(faces, moment, models, styles, list);
     entities_with_text
+}
+
+/// The colour of the entity `id`. With `is_varied`, it differs a little from that of other copies.
+#[inline]
+fn tint(id: Id, look: &PrefabLook, style: &Style, is_varied: bool) -> Option<Vec3> {
+    let color = linear(style.color.or(look.color)?);
+    Some(if is_varied { faces::complexion_of(id, color) } else { color })
 }
 
 /// Chooses the kind of shadow that an entity casts. `can_move` is set for a moving or animated

@@ -125,7 +125,8 @@ pub(super) fn pose(
         let instance = &mut list.instances[instance];
 
         let strength = smoothstep(range, range * (1.0 - FADE_FRACTION), distance);
-        let individuality = if look.is_one_of_many { strength } else { 0.0 };
+        let is_varied = look.is_one_of_many && !styles.get(id).is_uniform;
+        let individuality = if is_varied { strength } else { 0.0 };
         let expression = Expression {
             target: instance.world_from_model.inverse().transform_point3(player),
             ..expression(id, styles.get(id), moment.clock(), strength, individuality)

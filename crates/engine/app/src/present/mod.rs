@@ -5,6 +5,7 @@
 
 mod atlas;
 mod built_in;
+mod cameras;
 mod composer;
 mod debug;
 mod effects;
@@ -35,6 +36,7 @@ mod ui;
 mod viewer;
 
 pub(crate) use built_in::{BuiltIn, CLICK};
+pub(crate) use cameras::Orbit;
 pub(crate) use composer::Composer;
 pub use effects::{Effect, Effects};
 pub use flat_shape::{FlatShape, Text};
@@ -50,7 +52,7 @@ pub(crate) use timings::FrameStats;
 pub use typesetter::TextStyle;
 pub(crate) use typesetter::Typesetter;
 pub use ui::{BODY, Sheet, Ui};
-pub use viewer::{HandPose, Viewer};
+pub use viewer::{HandPose, Viewer, Viewpoint};
 pub(crate) use viewer::{Intensities, flat_view};
 
 pub use self::soundscape::Soundscape;

@@ -4,7 +4,7 @@ use glam::Vec3;
 use onigokko_world::player::hands::{Hold, Side};
 use onigokko_world::{DT, Id, Pose, Previous, Sim};
 
-use super::viewer::Viewer;
+use super::viewer::{Viewer, Viewpoint};
 
 /// The world at the moment that a frame shows.
 #[derive(Clone, Copy)]
@@ -19,6 +19,8 @@ pub struct Moment<'a> {
     pub head: Pose,
     /// Whether the picture fills the viewer's field of view, as in a headset.
     pub immersed: bool,
+    /// Whom the picture is for.
+    pub viewpoint: Viewpoint,
     /// Whether live input drives the game, so that the viewer can grab the object they look at.
     pub(super) has_live_input: bool,
     /// The player's multiplier on the size of labels, banners and captions.
@@ -43,7 +45,7 @@ impl<'a> Moment<'a> {
     /// The hands are tracked more recently than the last tick was simulated. So for each held
     /// object, this also computes the pose at which the newest hand poses would put it.
     pub(super) fn new(sim: &'a Sim, viewer: &Viewer) -> Self {
-        let &Viewer { blend, world_from_play, immersed, .. } = viewer;
+        let &Viewer { blend, world_from_play, immersed, viewpoint, .. } = viewer;
         let head = world_from_play * viewer.head;
         let held = [Side::Left, Side::Right].map(|side| {
             // `live_hands` is `None` in a replay or a screenshot, which draws the simulated pose.
@@ -54,7 +56,17 @@ impl<'a> Moment<'a> {
         });
         let has_live_input = viewer.live_hands.is_some();
         let text_size = viewer.intensities.text_size;
-        Self { sim, blend, world_from_play, head, immersed, has_live_input, text_size, held }
+        Self {
+            sim,
+            blend,
+            world_from_play,
+            head,
+            immersed,
+            viewpoint,
+            has_live_input,
+            text_size,
+            held,
+        }
     }
 
     /// The world pose at which an entity is drawn.

@@ -69,6 +69,9 @@ pub trait Presenter: Sync {
     /// player's.
     fn draw_hud(&self, frame: &mut Frame<'_>) {}
 
+    /// Draws the HUD of the guest's window. Called once per frame of that window, unless a menu is open.
+    fn draw_guest_hud(&self, frame: &mut Frame<'_>) {}
+
     /// Decorates the title menu, which is at `world_from_menu`. Called once per frame while it is
     /// open.
     fn draw_title(&self, frame: &mut Frame<'_>, world_from_menu: Pose) {}

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use glam::{Affine3A, Quat, Vec3};
 use onigokko_model::{Material, Model};
-use onigokko_render::{Assets, ClipTime, DrawList, Instance, ModelId, Posture, Prepared};
+use onigokko_render::{Assets, ClipTime, DrawList, Instance, ModelId, Posture, Prepared, Shadow};
 use onigokko_world::Pose;
 use onigokko_world::scene::{Color, LoadFailure};
 use onigokko_world::space::Shape;
@@ -25,6 +25,43 @@ const LEFT_HAND: usize = 0;
 const RIGHT_HAND: usize = 1;
 const BARE_HAND_JOINT: usize = 2;
 const BARE_HAND_BONE: usize = 3;
+const FIRST_FIGURE_PART: usize = 4;
+
+/// One of the ellipsoids from which the player is drawn. Its centre is in metres from between the eyes.
+struct FigurePart {
+    centre: Vec3,
+    size: Vec3,
+    color: Color,
+    follows_pitch: bool,
+}
+
+/// The face, the hair, the headset and the chest.
+const FIGURE: [FigurePart; 4] = [
+    FigurePart {
+        centre: Vec3::new(0.0, -0.02, 0.09),
+        size: Vec3::new(0.22, 0.28, 0.24),
+        color: SKIN,
+        follows_pitch: true,
+    },
+    FigurePart {
+        centre: Vec3::new(0.0, 0.03, 0.115),
+        size: Vec3::new(0.24, 0.23, 0.25),
+        color: Color([60, 42, 38]),
+        follows_pitch: true,
+    },
+    FigurePart {
+        centre: Vec3::new(0.0, 0.0, -0.02),
+        size: Vec3::new(0.25, 0.13, 0.16),
+        color: Color([40, 120, 220]),
+        follows_pitch: true,
+    },
+    FigurePart {
+        centre: Vec3::new(0.0, -0.46, 0.12),
+        size: Vec3::new(0.42, 0.58, 0.26),
+        color: Color([235, 235, 245]),
+        follows_pitch: false,
+    },
+];
 
 /// The engine's own models and then the game's props, each with its name.
 type PreparedProps = Vec<(&'static str, Prepared)>;
@@ -46,16 +83,17 @@ impl PropModels {
 
     /// Prepares every model that is loaded in all scenes. The engine's four come first: the left
     /// and right hands, and the ball and the cylinder from which a tracked hand is drawn. That
-    /// order must match the constants from [`LEFT_HAND`] to [`BARE_HAND_BONE`]. The game's props
+    /// order must match the constants from [`LEFT_HAND`] to [`BARE_HAND_BONE`]. The parts of [`FIGURE`] and then the game's props
     /// follow.
     fn prepare(&self, models: &Embedded) -> std::result::Result<PreparedProps, LoadFailure> {
         let mut props = vec![
             ("hand_left", prepare_hand(models, "hand_left")?),
             ("hand_right", prepare_hand(models, "hand_right")?),
             // The parts of a bare hand are found only by index, so they have no names.
-            ("", skin_colored(Shape::Ball)),
-            ("", skin_colored(Shape::Cylinder)),
+            ("", colored(Shape::Ball, SKIN)),
+            ("", colored(Shape::Cylinder, SKIN)),
         ];
+        props.extend(FIGURE.iter().map(|part| ("", colored(Shape::Ball, part.color))));
         for &name in &self.names {
             props.push((name, Prepared::new(models.model(name)?, &[])));
         }
@@ -75,15 +113,15 @@ fn prepare_hand(models: &Embedded, name: &str) -> std::result::Result<Prepared, 
     Ok(Prepared::new(model, &[0]))
 }
 
-/// A plain shape for the joints or bones of a bare hand.
-fn skin_colored(shape: Shape) -> Prepared {
-    let skin = Material {
-        color: linear(SKIN).extend(1.0),
-        emissive: linear(SKIN) * 0.15,
+/// A plain shape for a bare hand or the player's figure.
+fn colored(shape: Shape, color: Color) -> Prepared {
+    let material = Material {
+        color: linear(color).extend(1.0),
+        emissive: linear(color) * 0.15,
         roughness: 0.8,
         ..Material::default()
     };
-    Prepared::new(Model::rigid(shapes::mesh(shape, skin), Vec::new()), &[])
+    Prepared::new(Model::rigid(shapes::mesh(shape, material), Vec::new()), &[])
 }
 
 /// An uploaded model that a presenter can draw.
@@ -155,6 +193,22 @@ impl Props {
                 posture: Posture::Clips { from: clip_time, to: clip_time, amount: 1.0 },
                 ..self.at_index(models[index]).at(viewer.world_from_play * hand.grip, 1.0)
             });
+        }
+    }
+
+    /// Draws the player's head and chest, for those who see them from outside.
+    pub fn draw_head(&self, world_from_head: Pose, list: &mut DrawList) {
+        // The chest stays upright when the head nods.
+        let upright = Pose::new(world_from_head.pos, world_from_head.yaw(), 0.0);
+        for (index, part) in FIGURE.iter().enumerate() {
+            let pose = if part.follows_pitch { world_from_head } else { upright };
+            // The ball's origin is at its bottom.
+            let bottom = pose.transform(part.centre - Vec3::Y * part.size.y / 2.0);
+            let world_from_part =
+                Affine3A::from_scale_rotation_translation(part.size, pose.rot, bottom);
+            let ball =
+                Instance::new(self.at_index(FIRST_FIGURE_PART + index).model, world_from_part);
+            list.instances.push(Instance { glow: HAND_GLOW, shadow: Shadow::Moving, ..ball });
         }
     }
 

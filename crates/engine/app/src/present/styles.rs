@@ -27,6 +27,10 @@ pub struct Style {
     pub wince: f32,
     /// How much a character wags its head at the player, from 0 to 1.
     pub taunt: f32,
+    /// Leaves out the entity, with its shadow, its light and its text.
+    pub is_hidden: bool,
+    /// Switches off the small differences between the copies of a character.
+    pub is_uniform: bool,
 }
 
 const UNSTYLED: Style = Style {
@@ -40,6 +44,8 @@ const UNSTYLED: Style = Style {
     eyes_shut: 0.0,
     wince: 0.0,
     taunt: 0.0,
+    is_hidden: false,
+    is_uniform: false,
 };
 
 /// The styles of one frame.

@@ -31,6 +31,18 @@ impl Default for Intensities {
     }
 }
 
+/// Whom a picture is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
+pub enum Viewpoint {
+    /// The first player's own eyes
+    #[default]
+    Player,
+    /// Behind the first player, who is drawn as a head and hands
+    Spectator,
+    /// The second player's camera
+    Guest,
+}
+
 /// The latest tracked head and hands, in the play space, and the settings that affect drawing.
 /// These poses are never interpolated.
 pub struct Viewer {
@@ -57,6 +69,10 @@ pub struct Viewer {
     pub world_from_play: Pose,
     /// False for a free camera, which gets no HUD, screen fade or damage tint.
     pub is_the_player: bool,
+    /// Whom the picture is for. A game can show each seat something different.
+    pub viewpoint: Viewpoint,
+    /// Whether people, and not bots, have both seats.
+    pub has_two_players: bool,
     /// A line of status text to show low in the view.
     pub(crate) caption: Option<String>,
     /// The names of the viewer's controls, for button prompts.
@@ -86,6 +102,8 @@ impl Viewer {
             blend: 1.0,
             world_from_play: player.world_from_play,
             is_the_player: true,
+            viewpoint: Viewpoint::Player,
+            has_two_players: false,
             caption: None,
             is_left_handed: false,
             is_one_handed: false,
@@ -96,6 +114,21 @@ impl Viewer {
             best_track: None,
             intensities: Intensities::default(),
             heard: Scratch::default(),
+        }
+    }
+
+    /// Moves this viewer to `world_from_camera`, from which the player is seen as a head and hands.
+    /// `input` is the last tick's.
+    pub(crate) fn seen_from(self, world_from_camera: Pose, input: &Input) -> Self {
+        // Menus are placed in front of `head`, so that stays as it is and the play space moves.
+        let world_from_play = world_from_camera * self.head.inverse();
+        Self {
+            hands: HandPose::both_in(input, world_from_play.inverse() * self.world_from_play),
+            world_from_play,
+            live_hands: None,
+            reticle: false,
+            is_the_player: false,
+            ..self
         }
     }
 

@@ -69,6 +69,13 @@ impl Harness {
         Ok(Self { game_loop, outputs, picture })
     }
 
+    /// Opens the guest's window beside the headset.
+    #[must_use]
+    pub fn with_guest(mut self, has_guest: bool) -> Self {
+        self.game_loop.store.has_guest = has_guest;
+        self
+    }
+
     /// Sets a callback, `measure`, that runs after each frame that is shown. The callback returns
     /// `None` to keep going, or a line of results when the benchmark is complete. The harness then
     /// prints the line, saves any requested picture, and ends the run.

@@ -115,7 +115,15 @@ pub(super) fn scripted_sample(elapsed: Duration, input: Input) -> Sample {
         ..DeviceInput::default()
     };
     let device_input = [Some(keyboard), None];
-    Sample { elapsed, input, device_input, ray: None, immersed: true, focused: true }
+    Sample {
+        elapsed,
+        input,
+        device_input,
+        second_window: None,
+        ray: None,
+        immersed: true,
+        focused: true,
+    }
 }
 
 /// The viewer at `head`, and the cameras for its left and right eyes.

@@ -23,9 +23,12 @@ mod player;
 pub mod record;
 pub mod run;
 pub mod scripted;
+mod second_window;
 pub mod shot;
+mod stand_ins;
 mod title;
 mod window;
+mod window_screen;
 
 pub use game_loop::{Driver, GameLoop};
 pub use headless::Headless;

@@ -17,6 +17,7 @@ use crate::assets::loaded::LoadedScene;
 use crate::failure::Result;
 use crate::options::WorldChoice;
 use crate::runtime::run::Run;
+use crate::runtime::stand_ins::StandIns;
 use crate::settings::Settings;
 use crate::task::drop_in_background;
 
@@ -81,7 +82,7 @@ impl Player {
             model_overrides: world.models.clone(),
             seed: world.seed,
             stage: world.stage,
-            sent_settings: Settings::default().commands(),
+            sent_settings: Settings::DEFAULT_COMMANDS,
         }
     }
 
@@ -181,23 +182,24 @@ impl Player {
     /// `on_tick` after each.
     ///
     /// A changed scene, changed settings and queued commands are added to the input first.
-    /// `running` is the scene that the simulation is in, and is updated when that changes.
+    /// `running` is the scene that the simulation is in, and is updated when that changes. `settings`
+    /// is the result of [`Settings::commands`].
     pub fn advance(
         &mut self,
         run: &mut Run,
         running: &mut Arc<LoadedScene>,
-        settings: &Settings,
-        mut elapsed: Duration,
-        mut sample: Input,
+        settings: [Command; 4],
+        stand_ins: &mut StandIns,
+        (mut elapsed, mut sample): (Duration, Input),
         mut on_tick: impl FnMut(&Sim),
     ) -> Result<()> {
         if !Arc::ptr_eq(running, &self.loaded) {
             *running = Arc::clone(&self.loaded);
             sample.commands.push(Command::Load(Arc::clone(&running.scene)));
         }
-        if self.sent_settings != settings.commands() {
-            self.sent_settings = settings.commands();
-            sample.commands.extend(settings.commands());
+        if self.sent_settings != settings {
+            self.sent_settings = settings.clone();
+            sample.commands.extend(settings);
         }
         sample.commands.append(&mut self.commands);
         if let Some(action) = self.menu_action.take() {
@@ -212,8 +214,9 @@ impl Player {
 
         // The pacer's callback cannot fail, so keep the first error and skip the remaining ticks.
         let mut outcome = Ok(());
-        self.pacer.frame(elapsed, sample, |input| {
+        self.pacer.frame(elapsed, sample, |mut input| {
             if outcome.is_ok() {
+                stand_ins.fill_empty_seats(self.app, &run.sim, &mut input);
                 outcome = run.step(input);
                 on_tick(&run.sim);
             }

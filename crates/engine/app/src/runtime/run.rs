@@ -26,6 +26,8 @@ pub struct Run {
     pub effects: Effects,
     /// The input of the last tick.
     pub input: Input,
+    /// While another screen follows this run, the inputs that it has yet to be sent.
+    pub unsent_inputs: Option<Vec<Input>>,
     /// The recordings that are being written.
     pub recordings: Vec<RecordingFile>,
     /// Where to look for the scene's model files.
@@ -47,6 +49,7 @@ impl Run {
             prepared: PreparedGames::default(),
             effects: Effects::default(),
             input: Input::default(),
+            unsent_inputs: None,
             recordings: Vec::new(),
             models: ModelSearch::default(),
             trace: None,
@@ -104,6 +107,9 @@ impl Run {
             recording.after_step(&self.sim);
         }
         self.app.looks.update_effects(&self.sim, &mut self.effects);
+        if let Some(unsent) = &mut self.unsent_inputs {
+            unsent.push(input.clone());
+        }
         self.input = input;
 
         let Some((trace, path)) = &mut self.trace else { return Ok(()) };

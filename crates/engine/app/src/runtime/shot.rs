@@ -15,7 +15,7 @@ use crate::input::prompts::{Device, Prompts};
 use crate::language::Language;
 use crate::options::ShotOptions;
 use crate::output;
-use crate::present::{Composer, HandPose, Overlays, Viewer, flat_view};
+use crate::present::{Composer, HandPose, Orbit, Overlays, Viewer, Viewpoint, flat_view};
 use crate::runtime::run::Run;
 
 /// The distance between the eyes, in metres.
@@ -30,6 +30,7 @@ pub struct Shot {
     pub debug: bool,
     pub passthrough: bool,
     pub language: Language,
+    pub viewpoint: Viewpoint,
 }
 
 /// Takes any number of pictures of one run, reusing its renderer.
@@ -53,7 +54,10 @@ impl Shot {
         // A recording does not name its input device, so guess one for the prompts. With no tracked
         // main hand, or when aiming with the head, it is a gamepad. `pointing` marks a device with
         // too few buttons. Anything else is two controllers, with the usual button labels.
-        let device = if run.input.right.is_none() || run.input.aim_with_head {
+        let device = if self.viewpoint == Viewpoint::Guest
+            || run.input.right.is_none()
+            || run.input.aim_with_head
+        {
             Device::Gamepad
         } else if run.input.pointing {
             Device::Pointer("trigger")
@@ -63,12 +67,18 @@ impl Shot {
         let messages = run.app.catalogue.messages(self.language);
         let prompts = Prompts::new(device, &run.app.default_settings(), messages);
 
-        Viewer {
+        let viewer = Viewer {
             hands,
+            viewpoint: self.viewpoint,
+            has_two_players: run.input.guest.is_some(),
             immersed: self.stereo,
             passthrough: self.passthrough,
             ..Viewer::player(&run.sim, Arc::new(prompts))
+        };
+        if self.viewpoint == Viewpoint::Player {
+            return viewer;
         }
+        viewer.seen_from(Orbit::of(&run.sim, self.viewpoint, 1.0).pose(&run.sim), &run.input)
     }
 
     /// Each eye's offset to the right of the head in metres, and the size of one eye's image.
@@ -97,7 +107,7 @@ impl Camera {
         })
     }
 
-    /// Renders the run's latest tick from the player's head.
+    /// Renders the run's latest tick from the shot's viewpoint.
     pub fn take(&mut self, run: &Run) -> Result<RgbaImage> {
         let Self { shot, picture, composer } = self;
         if !composer.shows(run.sim.scene()) {
@@ -132,14 +142,15 @@ pub struct LastPicture<'a>(Option<(Camera, &'a Path)>);
 impl<'a> LastPicture<'a> {
     /// Creates the camera if the options have a `--shot` path. Otherwise no GPU is opened.
     pub fn new(
-        &ShotOptions { ref shot, size, stereo, language }: &'a ShotOptions,
+        &ShotOptions { ref shot, size, stereo, language, view }: &'a ShotOptions,
         debug: bool,
         passthrough: bool,
         run: &Run,
     ) -> Result<Self> {
         let Some(path) = shot.as_deref() else { return Ok(Self(None)) };
         let language = language.unwrap_or_default();
-        let camera = Camera::new(Shot { size, stereo, debug, passthrough, language }, run)?;
+        let camera =
+            Camera::new(Shot { size, stereo, debug, passthrough, language, viewpoint: view }, run)?;
         Ok(Self(Some((camera, path))))
     }
 

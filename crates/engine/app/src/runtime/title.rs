@@ -79,10 +79,15 @@ impl Title {
         Ok(())
     }
 
+    /// How far this frame is from the previous tick (0) to the latest (1).
+    pub fn blend(&self) -> f32 {
+        self.pacer.blend()
+    }
+
     /// Moves the viewer to the demo's vantage point, as a spectator.
     pub fn view(&self, viewer: Viewer) -> Viewer {
         let Demo { loaded, vantage, .. } = &self.demo;
         let world_from_play = loaded.scene.start() * Pose { pos: *vantage, ..Pose::IDENTITY };
-        Viewer { blend: self.pacer.blend(), world_from_play, is_the_player: false, ..viewer }
+        Viewer { blend: self.blend(), world_from_play, is_the_player: false, ..viewer }
     }
 }

@@ -1,55 +1,37 @@
 //! The desktop window's frame loop.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::{Quat, Vec2, Vec3};
-use onigokko_gpu::WindowSurface;
-use onigokko_gpu::vk::ImageLayout;
-use onigokko_render::{Output, Renderer, Target};
+use onigokko_render::Target;
 use onigokko_world::{Input, Pose};
 use winit::application::ApplicationHandler;
-use winit::dpi::PhysicalPosition;
 use winit::event::{DeviceEvent, DeviceId, KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{KeyCode, PhysicalKey};
-use winit::window::{CursorGrabMode, Window, WindowId};
+use winit::window::WindowId;
 
 use super::game_loop::{GameLoop, Sample};
 use super::identity;
-use super::pipeline_cache::PipelineCacheFile;
+use super::window_screen::{SIZE, WindowScreen};
 use crate::failure::{Failure, Result};
 use crate::input::keyboard::Keyboard;
-use crate::present::{Composer, Viewer, flat_view};
-use crate::settings::{Control, Settings};
+use crate::present::{Viewer, flat_view};
+use crate::settings::Control;
 
 const HELP: &str = "Click to look around. WASD walks, space jumps, and Escape pauses.";
 const REPLAY_HELP: &str = "Click, and then space pauses, R steps, the arrows seek and set the speed, and a right click frees the camera.";
-const STICK_RADIANS_PER_SECOND: f32 = 2.5;
-/// A longer frame turns the camera only as far as a frame of this length would.
-const MAX_TURN_SECONDS: f32 = 0.25;
 /// How long to sleep between frames while the window has nothing to draw to.
 const HIDDEN_POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 struct WindowLoop {
     game_loop: GameLoop,
-    screen: Option<Screen>,
+    screen: Option<WindowScreen>,
     keyboard: Keyboard,
-    pointer_locked: bool,
     /// The cursor's position in the window, in pixels.
     cursor: Option<Vec2>,
     last_frame: Option<Instant>,
     outcome: Result<()>,
-}
-
-/// The field order matters: the renderer's views of the window's images must be dropped before the
-/// surface.
-struct Screen {
-    composer: Composer,
-    renderer: Renderer,
-    _pipeline_cache: PipelineCacheFile,
-    surface: WindowSurface,
-    window: Arc<Window>,
 }
 
 /// Opens a window, and runs the game in it until the player quits.
@@ -58,7 +40,6 @@ pub fn play(events: EventLoop<()>, game_loop: GameLoop) -> Result<()> {
         game_loop,
         screen: None,
         keyboard: Keyboard::default(),
-        pointer_locked: false,
         cursor: None,
         last_frame: None,
         outcome: Ok(()),
@@ -73,43 +54,22 @@ pub fn play(events: EventLoop<()>, game_loop: GameLoop) -> Result<()> {
 impl WindowLoop {
     /// Creates the window, with its Vulkan surface and renderer.
     fn open(&mut self, events: &ActiveEventLoop) -> Result<()> {
-        let window = Arc::new(
-            events
-                .create_window(identity::window(
-                    self.game_loop.run.app.id(),
-                    self.game_loop.run.app.menus.title,
-                    [960, 540],
-                ))
-                .map_err(|error| Failure::Device(format!("cannot open a window: {error}")))?,
-        );
-        let size = window.inner_size().into();
-        let surface = WindowSurface::new(Arc::clone(&window), size, &self.game_loop.run.app.gpu)?;
-        let pipeline_cache = PipelineCacheFile::open(self.game_loop.run.app.id(), surface.gpu());
-        let mut renderer = Renderer::new(
-            surface.gpu(),
-            Output {
-                format: surface.format(),
-                views: 1,
-                keeps_depth: false,
-                final_layout: ImageLayout::PRESENT_SRC_KHR,
-            },
-        )?;
+        let app = self.game_loop.run.app;
+        let attributes = identity::window(app.id(), app.menus.title, SIZE);
+        let screen = WindowScreen::open(events, app, attributes, |renderer| {
+            self.game_loop.composer(renderer)
+        })?;
         let help = if self.game_loop.is_replay() { REPLAY_HELP } else { HELP };
-        tracing::info!("playing in a window, drawn by {}. {help}", surface.gpu().name());
-        self.screen = Some(Screen {
-            composer: self.game_loop.composer(&mut renderer)?,
-            renderer,
-            _pipeline_cache: pipeline_cache,
-            surface,
-            window,
-        });
+        tracing::info!("playing in a window, drawn by {}. {help}", screen.surface.gpu().name());
+        self.screen = Some(screen);
         Ok(())
     }
 
     /// Runs one frame: reads the keyboard and the mouse, advances the game, and draws it in the
     /// window.
     fn frame(&mut self) -> Result<()> {
-        let Some(Screen { composer, renderer, surface, window, .. }) = &mut self.screen else {
+        let Some(WindowScreen { composer, renderer, surface, window, .. }) = &mut self.screen
+        else {
             return Ok(());
         };
 
@@ -118,24 +78,25 @@ impl WindowLoop {
         let elapsed = self.last_frame.replace(now).map_or(Duration::ZERO, |last| now - last);
         let head = self.keyboard.head();
         let size = window.inner_size().into();
-        let device_input =
-            self.keyboard.read(self.game_loop.sticks(), &self.game_loop.store.settings.bindings);
+        let device_input = self
+            .keyboard
+            .read(self.game_loop.keyboard_sticks(), &self.game_loop.store.settings.bindings);
         self.game_loop.advance(Sample {
             elapsed,
             input: Input { head, ..Input::default() },
             device_input: [Some(device_input), None],
+            second_window: None,
             ray: self.cursor.map(|cursor| ray_through_pixel(cursor, head, size)),
             immersed: false,
             focused: true,
         })?;
 
         if !self.game_loop.menus.is_open() {
-            // Turn the view with the gamepad's look stick. The deflection is squared, so that a
-            // light push aims finely.
-            let look = self.game_loop.devices.look;
-            let stick = look * look.length() * look_directions(&self.game_loop.store.settings);
-            let seconds = elapsed.as_secs_f32().min(MAX_TURN_SECONDS);
-            self.keyboard.turn(stick * STICK_RADIANS_PER_SECOND * seconds);
+            self.keyboard.look_with_stick(
+                self.game_loop.devices.look,
+                elapsed,
+                &self.game_loop.store.settings,
+            );
         }
 
         // Draw and present.
@@ -156,29 +117,16 @@ impl WindowLoop {
 
     /// Captures the pointer for mouse look, or releases it.
     fn set_pointer_locked(&mut self, locked: bool) {
-        let Some(Screen { window, .. }) = &self.screen else { return };
-        let grabbed = if locked {
-            // X11 can only confine the pointer, and macOS can only lock it.
-            window
-                .set_cursor_grab(CursorGrabMode::Locked)
-                .or_else(|_| window.set_cursor_grab(CursorGrabMode::Confined))
-        } else {
-            window.set_cursor_grab(CursorGrabMode::None)
-        };
-        if let Err(error) = grabbed {
-            tracing::warn!("the pointer is not held in the window: {error}");
+        if let Some(screen) = &mut self.screen {
+            screen.set_pointer_locked(locked);
         }
-        window.set_cursor_visible(!locked);
-
-        self.pointer_locked = locked;
         if locked {
             self.cursor = None;
-        } else {
-            // Put the cursor in the middle, on a menu's first row. Wayland does not allow this,
-            // which is harmless.
-            let size = window.inner_size();
-            window.set_cursor_position(PhysicalPosition::new(size.width / 2, size.height / 2)).ok();
         }
+    }
+
+    fn is_pointer_locked(&self) -> bool {
+        self.screen.as_ref().is_some_and(|screen| screen.is_pointer_locked)
     }
 
     /// If `outcome` is an error, keeps it as the loop's result and ends the event loop.
@@ -204,7 +152,7 @@ impl ApplicationHandler for WindowLoop {
         match event {
             WindowEvent::CloseRequested => events.exit(),
             // Switching to another window in mid-play pauses the game.
-            WindowEvent::Focused(false) if self.pointer_locked => {
+            WindowEvent::Focused(false) if self.is_pointer_locked() => {
                 self.keyboard.release_all();
                 self.set_pointer_locked(false);
                 self.game_loop.pause();
@@ -216,7 +164,10 @@ impl ApplicationHandler for WindowLoop {
             WindowEvent::MouseInput { state, button, .. } => {
                 // The click that captures the pointer also reaches the game, since its first prompt
                 // may well ask for a click.
-                if state.is_pressed() && !self.pointer_locked && !self.game_loop.menus.is_open() {
+                if state.is_pressed()
+                    && !self.is_pointer_locked()
+                    && !self.game_loop.menus.is_open()
+                {
                     self.set_pointer_locked(true);
                 }
                 self.keyboard.set(Control::Mouse(button), state.is_pressed())
@@ -237,11 +188,9 @@ impl ApplicationHandler for WindowLoop {
     /// Turns the head with raw mouse motion while the pointer is captured.
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let DeviceEvent::MouseMotion { delta: (x, y) } = event
-            && self.pointer_locked
+            && self.is_pointer_locked()
         {
-            let settings = &self.game_loop.store.settings;
-            let counts = Vec2::new(x as f32, y as f32) * look_directions(settings);
-            self.keyboard.look(counts * settings.mouse_sensitivity);
+            self.keyboard.look(Vec2::new(x as f32, y as f32), &self.game_loop.store.settings);
         }
     }
 
@@ -255,7 +204,7 @@ impl ApplicationHandler for WindowLoop {
 
         // A menu needs the pointer, and the game takes it back when the menu closes.
         let is_in_menu = self.game_loop.menus.is_open();
-        if is_in_menu && self.pointer_locked {
+        if is_in_menu && self.is_pointer_locked() {
             self.set_pointer_locked(false);
         } else if was_in_menu && !is_in_menu {
             self.set_pointer_locked(true);
@@ -267,11 +216,6 @@ impl ApplicationHandler for WindowLoop {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         self.screen = None;
     }
-}
-
-/// The sign of each axis of the mouse and the look stick.
-fn look_directions(settings: &Settings) -> Vec2 {
-    Vec2::new(1.0, if settings.invert_y { -1.0 } else { 1.0 })
 }
 
 /// The ray from the head through a pixel of the window.

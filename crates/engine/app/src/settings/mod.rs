@@ -28,6 +28,7 @@ use file::StoredFile;
 pub use jobs::{BoundDevice, Job};
 pub use progress::SavedProgress;
 pub use rebinding::held_controls;
+pub(crate) use scores::Party;
 pub use scores::{Score, Scores};
 pub use values::{Group, Setting, SettingValue, Settings};
 
@@ -43,6 +44,8 @@ pub struct Store {
     pub settings: Settings,
     pub scores: Scores,
     pub progress: SavedProgress,
+    /// Whether a person has the second seat. This is not saved, so each run starts with one player.
+    pub has_guest: bool,
     /// Problems that were found when reading the files, to show to the player.
     pub warnings: Vec<String>,
     /// The names of the sound devices that the menu offers.
@@ -62,6 +65,7 @@ impl Store {
             settings,
             scores,
             progress: SavedProgress::default(),
+            has_guest: false,
             warnings: Vec::new(),
             sound_devices: Vec::new(),
             settings_file: None,
@@ -107,6 +111,7 @@ impl Store {
             settings: settings.value,
             scores: scores.value,
             progress: progress.value,
+            has_guest: self.has_guest,
             warnings: [settings.warning, scores.warning, progress.warning]
                 .into_iter()
                 .flatten()
@@ -144,10 +149,10 @@ impl Store {
     }
 
     /// Saves `score` if it is a new best for `scene`.
-    pub fn record(&mut self, scene: &'static str, score: Score) {
-        if self.scores.record(scene, score) {
+    pub fn record(&mut self, scene: &'static str, party: Party, score: Score) {
+        if self.scores.record(scene, party, score) {
             self.queue_save(self.scores_file.clone(), move |saved: &mut Scores| {
-                saved.record(scene, score);
+                saved.record(scene, party, score);
             });
         }
     }
@@ -199,6 +204,16 @@ mod tests {
             Some(folder.join("new/scores.toml")),
             Some(folder.join("new/progress.toml")),
         )
+    }
+
+    #[test]
+    fn scores_with_a_guest_are_kept_apart() {
+        let folder = tempfile::tempdir().unwrap();
+        open(folder.path()).record("yard", Party::Together, won(900));
+        open(folder.path()).record("yard", Party::Alone, won(400));
+        let scores = &open(folder.path()).scores;
+        let best = |party| scores.best("yard", party, Difficulty::Normal, false);
+        assert_eq!([Party::Alone, Party::Together].map(best), [400, 900]);
     }
 
     #[test]
@@ -281,16 +296,17 @@ mod tests {
         let mut second = open(folder.path());
         first.change(|settings| settings.teleport = true);
         second.change(|settings| settings.left_handed = true);
-        first.record("yard", won(900));
-        first.record("roof", Score { endless: true, is_won: false, ..won(5) });
-        second.record("yard", won(400));
-        second.record("roof", won(70));
+        first.record("yard", Party::Alone, won(900));
+        first.record("roof", Party::Alone, Score { endless: true, is_won: false, ..won(5) });
+        second.record("yard", Party::Alone, won(400));
+        second.record("roof", Party::Alone, won(70));
         drop((first, second));
         let store = open(folder.path());
         assert!(store.settings.teleport && store.settings.left_handed);
         let bests = [("yard", false), ("roof", false), ("roof", true)];
-        let bests =
-            bests.map(|(scene, endless)| store.scores.best(scene, Difficulty::Normal, endless));
+        let bests = bests.map(|(scene, endless)| {
+            store.scores.best(scene, Party::Alone, Difficulty::Normal, endless)
+        });
         assert_eq!(bests, [900, 70, 5]);
     }
 
@@ -305,13 +321,16 @@ mod tests {
         fs::write(&path, "version = 1\n\n[round]\nnormal = 900 # at last\n\n[endless]\nhard = 7\n")
             .unwrap();
         assert!(open(folder.path()).scores.has_a_win("yard"));
-        open(folder.path()).record("yard", won(400));
+        open(folder.path()).record("yard", Party::Alone, won(400));
         let scores = &open(folder.path()).scores;
         let text = fs::read_to_string(path).unwrap();
         assert!(text.starts_with("version = 2") && text.contains("900 # at last"), "{text}");
         let normal = Difficulty::Normal;
         assert_eq!(
-            (scores.best("yard", normal, false), scores.earlier_best("yard", normal, false)),
+            (
+                scores.best("yard", Party::Alone, normal, false),
+                scores.earlier_best("yard", normal, false)
+            ),
             (400, 900)
         );
         assert_eq!(scores.earlier_best("yard", Difficulty::Hard, true), 7);
@@ -410,12 +429,12 @@ mod tests {
     #[test]
     fn a_bad_score_costs_no_other() {
         let folder = with_settings(b"");
-        open(folder.path()).record("yard", won(400));
+        open(folder.path()).record("yard", Party::Alone, won(400));
         let file = folder.path().join("new/scores.toml");
         fs::write(&file, fs::read_to_string(&file).unwrap() + "oops = -1\n").unwrap();
         let store = open(folder.path());
         assert!(store.warnings[0].contains("oops"));
-        assert_eq!(store.scores.best("yard", Difficulty::Normal, false), 400);
+        assert_eq!(store.scores.best("yard", Party::Alone, Difficulty::Normal, false), 400);
     }
 
     #[test]

@@ -22,6 +22,17 @@ pub struct Score {
     pub points: u32,
 }
 
+/// Who played a game. Each party has its own best scores.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Party {
+    Alone,
+    /// A guest took part.
+    Together,
+}
+
+/// The first version of the file that has a table for each scene.
+const VERSION_WITH_SCENES: u64 = 2;
+
 /// A best score for each difficulty.
 type ByDifficulty = [u32; 3];
 
@@ -54,7 +65,8 @@ pub struct Scores {
     /// The first scene's scores from a version 1 file. They are kept apart because they were earned
     /// under different rules.
     earlier: Bests,
-    scenes: Vec<(&'static str, Bests)>,
+    /// Each scene's scores, indexed by [`Party`].
+    scenes: Vec<(&'static str, [Bests; 2])>,
 }
 
 impl Scores {
@@ -64,8 +76,13 @@ impl Scores {
     /// wins in a TOML table of that name, and such files are still read. An empty `name` means that
     /// the game keeps no scores.
     pub fn new(name: &'static str, scenes: &[&'static str]) -> Self {
-        let scenes = scenes.iter().map(|&scene| (scene, Bests::default())).collect();
-        Self { version_1_table: name, version: Self::VERSION, earlier: Bests::default(), scenes }
+        let scenes = scenes.iter().map(|&scene| (scene, Default::default())).collect();
+        Self {
+            version_1_table: name,
+            version: VERSION_WITH_SCENES,
+            earlier: Bests::default(),
+            scenes,
+        }
     }
 
     /// Whether the game keeps scores at all. A game that keeps none passes an empty table name to
@@ -80,9 +97,9 @@ impl Scores {
     }
 
     /// The best scores in `scene`, which are all zero if it keeps none.
-    fn bests_in(&self, scene: &str) -> Bests {
+    fn bests_in(&self, scene: &str, party: Party) -> Bests {
         let found = self.scenes.iter().find(|&&(name, _)| name == scene);
-        found.map_or(Bests::default(), |&(_, bests)| bests)
+        found.map_or(Bests::default(), |&(_, bests)| bests[party as usize])
     }
 
     /// The best scores in `scene` from a version 1 file, which held only those of the first scene.
@@ -91,8 +108,14 @@ impl Scores {
     }
 
     /// The best score, or 0 if there is none.
-    pub(crate) fn best(&self, scene: &str, difficulty: Difficulty, endless: bool) -> u32 {
-        self.bests_in(scene).get(difficulty, endless)
+    pub(crate) fn best(
+        &self,
+        scene: &str,
+        party: Party,
+        difficulty: Difficulty,
+        endless: bool,
+    ) -> u32 {
+        self.bests_in(scene, party).get(difficulty, endless)
     }
 
     /// The best score from a version 1 file, or 0 if there is none.
@@ -103,22 +126,23 @@ impl Scores {
     /// Whether the player has won `scene` at any difficulty, counting wins from a version 1 file.
     pub(crate) fn has_a_win(&self, scene: &str) -> bool {
         // `won` has the best winning score at each of the three difficulties, or 0 for no win.
-        self.bests_in(scene).won != [0; 3] || self.earlier_bests_in(scene).won != [0; 3]
+        let by_party = [Party::Alone, Party::Together].map(|party| self.bests_in(scene, party));
+        by_party.into_iter().chain([self.earlier_bests_in(scene)]).any(|bests| bests.won != [0; 3])
     }
 
     /// Keeps `score` if it is a new best for `scene`, and returns whether it was. A game counts
     /// only if it was won or is endless.
-    pub(crate) fn record(&mut self, scene: &str, score: Score) -> bool {
+    pub(crate) fn record(&mut self, scene: &str, party: Party, score: Score) -> bool {
         let Some((_, bests)) = self.scenes.iter_mut().find(|(name, _)| *name == scene) else {
             return false;
         };
-        let best = bests.get_mut(score.difficulty, score.endless);
+        let best = bests[party as usize].get_mut(score.difficulty, score.endless);
         let is_new_best = (score.endless || score.is_won) && score.points > *best;
         if is_new_best {
             *best = score.points;
-            // A version 1 file has no table for each scene, so saving this score upgrades the file
-            // to the current version.
-            self.version = Self::VERSION;
+            // The file gets the oldest version that can hold its scores.
+            let needed = if party == Party::Alone { VERSION_WITH_SCENES } else { Self::VERSION };
+            self.version = self.version.max(needed);
         }
         is_new_best
     }
@@ -152,16 +176,24 @@ fn read_bests(table: &mut Table<'_>, won_key: &'static str) -> Result<Bests, Fau
 }
 
 impl Stored for Scores {
-    const VERSION: u64 = 2;
+    const VERSION: u64 = 3;
 
-    /// Reads the scores file. Each scene has two tables, `won` and `endless`. Scores from version 1
+    /// Reads the scores file. Each scene has two tables, `won` and `endless`, and from version 3
+    /// may have two more under `together`. Scores from version 1
     /// of the format are in top-level tables instead, and are kept apart in `earlier`.
     fn read(&self, table: &mut Table<'_>) -> Result<Self, Fault> {
         let version = table.version(Self::VERSION)?;
         let earlier = read_bests(table, self.version_1_table)?;
         let mut scenes = self.scenes.clone();
         for (scene, bests) in &mut scenes {
-            table.update(scene, bests, |value| value.table(|table| read_bests(table, "won")))?;
+            table.update(scene, bests, |value| {
+                value.table(|table| {
+                    let together = table.optional("together", |value| {
+                        value.table(|table| read_bests(table, "won"))
+                    })?;
+                    Ok([read_bests(table, "won")?, together.unwrap_or_default()])
+                })
+            })?;
         }
         Ok(Self { version, earlier, scenes, ..*self })
     }
@@ -169,9 +201,13 @@ impl Stored for Scores {
     /// Writes the two tables of each scene, and the version 1 scores if there are any.
     fn text(&self) -> String {
         let mut text = format!("version = {}\n", self.version);
-        for (scene, bests) in &self.scenes {
+        for (scene, [bests, together]) in &self.scenes {
             write_row(&mut text, &format!("{scene}.won"), bests.won);
             write_row(&mut text, &format!("{scene}.endless"), bests.endless);
+            if *together != Bests::default() {
+                write_row(&mut text, &format!("{scene}.together.won"), together.won);
+                write_row(&mut text, &format!("{scene}.together.endless"), together.endless);
+            }
         }
         if self.earlier != Bests::default() {
             write_row(&mut text, self.version_1_table, self.earlier.won);

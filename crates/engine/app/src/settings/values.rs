@@ -66,8 +66,13 @@ pub struct Settings {
     pub(crate) visibility_mask: bool,
     /// Whether to force a separate swapchain for each eye.
     pub(crate) swapchain_per_eye: bool,
-    /// Whether to show the headset's view in a desktop window.
+    /// Whether to show the game to spectators in a desktop window.
     pub(crate) mirror: bool,
+    /// Whether spectators see the player from behind, instead of through the player's eyes.
+    pub(crate) third_person: bool,
+    /// Whether each device goes to the guest while there is one. Otherwise the player keeps it.
+    pub(crate) guest_gamepad: bool,
+    pub(crate) guest_keyboard: bool,
     /// Whether to pause while the headset's sensor says that nobody is wearing it.
     pub(crate) presence_sensor: bool,
     pub(crate) bindings: Bindings,
@@ -107,6 +112,9 @@ impl Default for Settings {
             visibility_mask: true,
             swapchain_per_eye: false,
             mirror: false,
+            third_person: false,
+            guest_gamepad: true,
+            guest_keyboard: true,
             presence_sensor: true,
             bindings: Bindings::new(&ControlScheme::default()),
         }
@@ -121,6 +129,7 @@ pub enum Group {
     Accessibility,
     Sound,
     Headset,
+    Guest,
 }
 
 /// One row of [`Settings::table`].
@@ -182,6 +191,18 @@ impl SettingValue<'_> {
 }
 
 impl Settings {
+    /// The [`Self::commands`] of the default settings, with which a simulation starts.
+    pub(crate) const DEFAULT_COMMANDS: [Command; 4] = [
+        Command::Comfort(Comfort {
+            turning: Turning::Snap,
+            movement: Movement::Walk,
+            vignette: true,
+        }),
+        Command::AimHelp(true),
+        Command::SnapAngle(0.0),
+        Command::ShowLessons(true),
+    ];
+
     /// The default settings, with the default bindings of a game's control `scheme`.
     pub(crate) fn for_game(scheme: &ControlScheme) -> Self {
         Self { bindings: Bindings::new(scheme), ..Self::default() }
@@ -190,9 +211,10 @@ impl Settings {
     /// Every switch and number, in the order of the menus and the file. The difficulty, the
     /// language, the sound device and the bindings are handled separately.
     pub(crate) fn table(&mut self) -> Vec<Setting<'_>> {
-        use Group::{Accessibility, Comfort, Controls, Headset, Sound};
+        use Group::{Accessibility, Comfort, Controls, Guest, Headset, Sound};
         use SettingValue::{Number, Switch};
         const OFF_ON: [&str; 2] = ["Off", "On"];
+        const SEATS: [&str; 2] = ["Headset", "Guest"];
         let percent =
             |min, max, step| NumberRange { min, max, step, shown_scale: 100.0, unit: "%" };
         let volume = percent(0.0, 1.0, 0.1);
@@ -237,6 +259,10 @@ impl Settings {
             (Headset, "visibility_mask", "Visibility mask", Switch(&mut self.visibility_mask, OFF_ON)),
             (Headset, "swapchain_an_eye", "Swapchains", Switch(&mut self.swapchain_per_eye, ["Automatic", "Per eye"])),
             (Headset, "presence_sensor", "Presence sensor", Switch(&mut self.presence_sensor, OFF_ON)),
+
+            (Guest, "guest_gamepad", "Gamepad", Switch(&mut self.guest_gamepad, SEATS)),
+            (Guest, "guest_keyboard", "Keyboard and mouse", Switch(&mut self.guest_keyboard, SEATS)),
+            (Guest, "third_person", "Spectators see", Switch(&mut self.third_person, ["First person", "Third person"])),
         ];
         rows.into_iter()
             .map(|(group, key, label, value)| Setting { group, key, label, value })

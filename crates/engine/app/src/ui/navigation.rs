@@ -312,6 +312,7 @@ impl Menu {
                     sound_device::cycle(&store.settings.sound_device, steps, &store.sound_devices);
                 store.change(|settings| settings.sound_device = next);
             }
+            MenuAction::Guest => store.has_guest = !store.has_guest,
             MenuAction::Difficulty => store.change(|settings| {
                 settings.difficulty = cycle_difficulty(settings.difficulty, steps)
             }),
@@ -489,7 +490,7 @@ mod tests {
         let mut store = store();
         let to_comfort = [click(2.0, 0.0), click(0.0, 0.0)];
         let dials = [click(2.0, 0.1), click(2.0, 0.1), click(4.0, 0.35)];
-        let back = [click(8.0, 0.0), click(7.0, 0.0), click(0.0, 0.0)];
+        let back = [click(8.0, 0.0), click(8.0, 0.0), click(0.0, 0.0)];
         assert_eq!(
             run(Page::Pause, &mut store, &[&to_comfort[..], &dials, &back].concat()),
             Some(Request::Resume)
@@ -540,6 +541,7 @@ mod tests {
         assert_eq!(run(Page::Title, &mut store, &[click(1.0, 0.3)]), None);
         store.record(
             "yard",
+            crate::settings::Party::Alone,
             Score { difficulty: Difficulty::Easy, endless: false, is_won: true, points: 1 },
         );
         assert_eq!(

@@ -8,7 +8,7 @@ use strum::VariantArray;
 
 use crate::language::Language;
 use crate::settings::{
-    BoundDevice, Group, Score, Setting, SettingValue, Settings, Store, sound_device,
+    BoundDevice, Group, Party, Score, Setting, SettingValue, Settings, Store, sound_device,
 };
 use crate::words::capitalised;
 
@@ -26,6 +26,8 @@ pub enum MenuItem {
     Page(&'static str, &'static [MenuItem]),
     /// Changes the difficulty of the next game.
     Difficulty(&'static str),
+    /// Lets a second player join or leave.
+    Guest(&'static str),
 }
 
 /// The game's own content for the menus.
@@ -79,6 +81,8 @@ pub enum MenuAction {
     /// Changes the setting with this key.
     Adjust(&'static str),
     Difficulty,
+    /// Lets the guest join or leave.
+    Guest,
     Language,
     SoundDevice,
     /// Changes the control that is bound to the slot with this index.
@@ -127,7 +131,7 @@ impl Menus {
         store.progress = progress;
         let won = Score { difficulty: Default::default(), endless: false, is_won: true, points: 1 };
         for &(scene, _) in &self.scenes {
-            store.record(scene, won);
+            store.record(scene, Party::Alone, won);
         }
 
         let mut labels = Vec::from_iter(self.title_page.map(|(subtitle, _)| subtitle.to_owned()));
@@ -176,6 +180,7 @@ impl Page {
             Self::SettingsGroup(Group::Accessibility) => "Accessibility",
             Self::SettingsGroup(Group::Sound) => "Sound",
             Self::SettingsGroup(Group::Headset) => "Headset",
+            Self::SettingsGroup(Group::Guest) => "Two players",
         }
     }
 
@@ -260,12 +265,17 @@ fn item_rows(items: &[MenuItem], menus: &Menus, store: &Store) -> Vec<Row> {
             let has_more_than_back = page.rows(menus, store).len() > 1;
             has_more_than_back.then(|| Row::link_to(page))
         }
+        MenuItem::Guest(label) => Some(guest_row(label, store)),
         MenuItem::Difficulty(label) => {
             let difficulty = capitalised(store.settings.difficulty.name()).to_string();
             Some(Row::new(label, MenuAction::Difficulty).with_value(difficulty))
         }
     };
     items.iter().filter_map(row).collect()
+}
+
+fn guest_row(label: &'static str, store: &Store) -> Row {
+    Row::new(label, MenuAction::Guest).with_value(if store.has_guest { "On" } else { "Off" }.into())
 }
 
 /// The rows of the Settings page: a link to each group of settings, and the language.
@@ -279,6 +289,7 @@ fn settings_rows(settings: &Settings) -> Vec<Row> {
         Row::new("Language / 言語", MenuAction::Language).with_value(language.into()),
         Row::link_to(Page::SettingsGroup(Group::Headset)),
         Row::link_to(Page::SettingsGroup(Group::Accessibility)),
+        Row::link_to(Page::SettingsGroup(Group::Guest)),
     ]
 }
 
@@ -309,6 +320,9 @@ fn welcome_rows(store: &Store) -> Vec<Row> {
 /// The rows of one group of settings.
 fn group_rows(group: Group, store: &Store) -> Vec<Row> {
     let mut rows = setting_rows(store, |setting| setting.group == group);
+    if group == Group::Guest {
+        rows.insert(0, guest_row("Second player", store));
+    }
     if group == Group::Sound {
         let device = sound_device::menu_text(&store.settings.sound_device);
         rows.push(Row::new("Output", MenuAction::SoundDevice).with_value(device));

@@ -4,6 +4,7 @@ use std::f32::consts::PI;
 
 use glam::Vec3;
 use onigokko_world::math::{heading, lift};
+use onigokko_world::player::guest;
 use onigokko_world::player::hands::{Grab, Hold, Side};
 use onigokko_world::space::Body;
 use onigokko_world::{Id, Random, Sim};
@@ -26,11 +27,12 @@ enum Antic {
     Shake,
     Throw,
     UseControls,
+    PlayTheGuest,
     Wait,
 }
 
 /// The chance of each antic, in parts, with empty hands and with something held.
-const ODDS: [(Antic, [u8; 2]); 9] = [
+const ODDS: [(Antic, [u8; 2]); 10] = [
     (Antic::Walk, [4, 1]),
     (Antic::Run, [6, 4]),
     (Antic::Teleport, [2, 1]),
@@ -39,6 +41,7 @@ const ODDS: [(Antic, [u8; 2]); 9] = [
     (Antic::Shake, [0, 2]),
     (Antic::Throw, [1, 3]),
     (Antic::UseControls, [2, 1]),
+    (Antic::PlayTheGuest, [4, 1]),
     (Antic::Wait, [1, 0]),
 ];
 
@@ -60,7 +63,9 @@ pub fn invent(sim: &Sim, random: &mut Random) -> Attempt {
     let parts = |&(antic, odds): &(Antic, [u8; 2])| {
         std::iter::repeat_n(antic, odds[usize::from(is_holding)].into())
     };
-    let antics = Vec::from_iter(ODDS.iter().flat_map(parts));
+    let has_an_avatar = guest::avatar(world).is_some();
+    let is_possible = |antic: &Antic| has_an_avatar || !matches!(antic, Antic::PlayTheGuest);
+    let antics = Vec::from_iter(ODDS.iter().flat_map(parts).filter(is_possible));
     let seconds = number(random.range(0.5..3.0), 1);
 
     let impatient = |action| Attempt::with_patience(action, Patience::Short);
@@ -94,6 +99,14 @@ pub fn invent(sim: &Sim, random: &mut Random) -> Attempt {
         Antic::Throw => impatient(format!("throw_at = {}", spot(sim, RANGE, 3.0, random))),
         Antic::UseControls => {
             Attempt::new(format!("hold = {{ {} }}, seconds = {seconds}", game_control(sim, random)))
+        }
+        Antic::PlayTheGuest => {
+            let [x, y] = [random.within(1.0), random.within(1.0)].map(|axis| number(axis, 1));
+            let other =
+                if happens(0.3, random) { "jump = true".into() } else { game_control(sim, random) };
+            Attempt::new(format!(
+                "hold = {{ guest = true, walk = [{x}, {y}], {other} }}, seconds = {seconds}"
+            ))
         }
         Antic::Wait => Attempt::new(format!("wait = {seconds}")),
     }

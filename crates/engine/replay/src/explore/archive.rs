@@ -9,14 +9,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::IVec3;
 use onigokko_world::{Random, seconds_at};
 
 use super::antics::pick;
 use super::attempt::Attempt;
 use super::playthrough::{Deed, Position};
 use super::purposes::Purpose;
-use super::situation::Situation;
+use super::situation::{Places, Situation};
 
 /// The most states that are kept, which bounds the memory of a long search.
 const CAPACITY: usize = 2000;
@@ -90,7 +89,7 @@ pub struct Archive {
     stages: BTreeMap<u64, Stage>,
     /// The earliest tick at which each arrangement and each place has been reached.
     arrangements: HashMap<u64, u64>,
-    places: HashMap<IVec3, u64>,
+    places: HashMap<Places, u64>,
     /// The moves that have been chosen since a stage with more progress than any other was reached.
     moves_without_progress: u32,
     /// Moves that are to be made before any other is chosen.

@@ -258,6 +258,8 @@ impl Lister<'_> {
             let cost = if self.is_awaited(zone.id) { LIKELY + 0.5 } else { UNLIKELY };
             if world.read::<Zone>(zone.id).is_some_and(|zone| !zone.inside.contains(&Id::PLAYER)) {
                 self.add(cost, [self.step("walk_to", &zone, "")]);
+                // A zone that cannot be walked to may still be open to a teleport.
+                self.add(cost + PLAUSIBLE, [Attempt::new(zone.exactly("teleport_at"))]);
             }
             for kind in self.sim.scene().registry.script_steps() {
                 self.add(cost + UNLIKELY, [self.step(kind.name, &zone, "")]);

@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use glam::{IVec3, Vec3};
 use onigokko_world::navigation::RouteBlocker;
+use onigokko_world::player::guest;
 use onigokko_world::player::hands::{Grab, Hold, Side, Socket};
 use onigokko_world::player::patrol::Patrol;
 use onigokko_world::rules::zone::Zone;
@@ -22,6 +23,8 @@ const OTHER_JOINT_PARTS: f32 = 1.0;
 /// A joint that can turn for ever is new for only this many turns.
 const MOST_TURNS: f32 = 5.0;
 
+pub type Places = (IVec3, Option<IVec3>);
+
 pub struct Situation {
     /// Identifies what has been achieved for good: the rules that have fired, the filled sockets, and
     /// the height at which each platform has stopped.
@@ -32,7 +35,8 @@ pub struct Situation {
     pub arrangement: u64,
     /// How much of the arrangement looks like a step towards something, such as an open door.
     pub promise: f32,
-    pub place: IVec3,
+    /// Where the player is, and where any guest's avatar is.
+    pub place: Places,
     /// The purposeful moves that could be made from here.
     pub purposes: Vec<Purpose>,
 }
@@ -66,6 +70,8 @@ impl Situation {
         let held = [Side::Left, Side::Right]
             .map(|side| Hold::of(world, side).map(|hold| name_of(sim, hold.id)));
         let place = place_of(world.pose(Id::PLAYER).pos);
+        let avatar = guest::avatar(world).filter(|_| world.guest().is_some());
+        let guest_place = avatar.map(|id| place_of(world.pose(id).pos));
 
         let moved_joints = joints.iter().filter(|&&setting| setting != 0).count();
         let useful_contents =
@@ -78,7 +84,7 @@ impl Situation {
             progress: achievements.len() + filled_sockets.len(),
             promise: 0.5 * moved_joints as f32 + useful_count as f32 + useful_held as f32,
             arrangement: hash_of((stage, fired.len(), joints, contents, held, place.y)),
-            place,
+            place: (place, guest_place),
             purposes: list_purposes(sim, fired, hints),
         }
     }

@@ -3,14 +3,14 @@
 use glam::{Quat, Vec2, Vec3};
 use onigokko_world::control::{Buttons, Controls};
 use onigokko_world::{
-    self as sim, Actions, Comfort, Difficulty, Hand, Input, Movement, NewGame, Pose, Registry,
-    Turning,
+    self as sim, Actions, Comfort, Difficulty, GuestInput, Hand, Input, Movement, NewGame, Pose,
+    Registry, Turning,
 };
 use strum::VariantArray;
 
 use super::flagged::FlaggedActions;
 use super::geometry::{Geometry, KnownGeometry};
-use super::wire::{Command, GROUPS, Numbers, Scene, Tick};
+use super::wire::{Command, GROUPS, Guest, Numbers, Scene, Tick};
 
 /// A position and a quaternion.
 const POSE_NUMBERS: usize = 7;
@@ -27,6 +27,7 @@ pub struct PreviousInput {
     actions: Actions,
     /// The grip buttons that are down.
     grab: [bool; 2],
+    guest: Option<GuestInput>,
 }
 
 impl Tick {
@@ -41,16 +42,15 @@ impl Tick {
         previous: &mut PreviousInput,
         known_geometry: &mut KnownGeometry,
     ) -> Self {
-        // These patterns list every field, so that a new control cannot be left out unnoticed.
-        let Controls { game_stick, walk, turn, buttons } = input.controls;
-        let Buttons { jump, select, grab, actions } = buttons;
+        // This pattern lists every field, so that a new control cannot be left out unnoticed.
+        let Buttons { jump, select, grab, actions } = input.controls.buttons;
         let ([off_hand_select, game_flag], actions) = flagged.split(actions);
 
         let current: [Numbers; GROUPS] = [
             encode_pose(input.head).collect(),
             encode_hand(input.left),
             encode_hand(input.right),
-            Numbers::from_iter([game_stick.x, game_stick.y, walk.x, walk.y, turn]),
+            encode_axes(input.controls),
             encode_grip(input.grips[0]),
             encode_grip(input.grips[1]),
         ];
@@ -83,8 +83,11 @@ impl Tick {
         if grab != previous.grab {
             commands.push(Command::Grips(grab));
         }
+        if !is_same_guest(input.guest, previous.guest) {
+            commands.push(Command::Guest(input.guest.map(encode_guest)));
+        }
 
-        *previous = PreviousInput { groups: current, actions, grab };
+        *previous = PreviousInput { groups: current, actions, grab, guest: input.guest };
         Self { groups, flags, commands, quick_hash: None, physics_hash: None }
     }
 
@@ -129,19 +132,61 @@ impl Tick {
             left: decode_hand(left),
             right: decode_hand(right),
             grips: [decode_grip(left_grip), decode_grip(right_grip)],
-            controls: Controls {
-                // `axes` holds the game's stick (X, Y), the walk stick (X, Y), and then the turn.
-                game_stick: Vec2::from_slice(axes),
-                walk: Vec2::from_slice(&axes[2..]),
-                turn: axes[4],
-                buttons,
-            },
+            controls: decode_controls(axes, buttons),
+            guest: previous.guest,
             aim_with_head,
             pointing,
             interrupted,
             commands,
         })
     }
+}
+
+/// The game's stick (X, Y), the walk stick (X, Y), and then the turn.
+fn encode_axes(Controls { game_stick, walk, turn, buttons: _ }: Controls) -> Numbers {
+    Numbers::from_iter([game_stick.x, game_stick.y, walk.x, walk.y, turn])
+}
+
+/// The inverse of [`encode_axes`].
+fn decode_controls(axes: &[f32], buttons: Buttons) -> Controls {
+    Controls {
+        game_stick: Vec2::from_slice(axes),
+        walk: Vec2::from_slice(&axes[2..]),
+        turn: axes[4],
+        buttons,
+    }
+}
+
+fn encode_guest(GuestInput { head, controls }: GuestInput) -> Guest {
+    let Buttons { jump, select, grab: [left_grip, right_grip], actions } = controls.buttons;
+    Guest {
+        head: encode_pose(head).collect(),
+        axes: encode_axes(controls),
+        buttons: [jump, select, left_grip, right_grip],
+        actions: actions.0,
+    }
+}
+
+fn decode_guest(Guest { head, axes, buttons, actions }: Guest) -> Result<GuestInput, String> {
+    let is_valid = head.len() == POSE_NUMBERS
+        && axes.len() == AXIS_NUMBERS
+        && head.iter().chain(&axes).all(|number| number.abs() <= sim::scene::FARTHEST);
+    if !is_valid {
+        return Err("an input is impossible".into());
+    }
+    let [jump, select, left_grip, right_grip] = buttons;
+    let buttons =
+        Buttons { jump, select, grab: [left_grip, right_grip], actions: Actions(actions) };
+    Ok(GuestInput { head: decode_pose(&head), controls: decode_controls(&axes, buttons) })
+}
+
+/// Whether two inputs of the guest's are identical bit for bit.
+fn is_same_guest(a: Option<GuestInput>, b: Option<GuestInput>) -> bool {
+    let encoded = a.map(encode_guest).zip(b.map(encode_guest));
+    a == b
+        && encoded.is_none_or(|(a, b)| {
+            have_same_bits(&a.head, &b.head) && have_same_bits(&a.axes, &b.axes)
+        })
 }
 
 /// Whether two lists of floats are identical bit for bit. Unlike `==`, this tells −0 from 0.
@@ -258,8 +303,8 @@ fn encode_command(
 
 /// Converts a tick's stored commands to the simulation's commands.
 ///
-/// Three kinds of stored command only carry data, and produce no command. `Grips` and `Actions`
-/// update the held buttons in `previous`, and `Geometry` adds triangles to `known_geometry`.
+/// Four kinds of stored command only carry data, and produce no command. `Grips`, `Actions` and `Guest`
+/// update the held controls in `previous`, and `Geometry` adds triangles to `known_geometry`.
 fn decode_commands(
     stored: Vec<Command>,
     previous: &mut PreviousInput,
@@ -299,6 +344,7 @@ fn decode_commands(
             Command::KnownLessons(known) => commands.push(sim::Command::KnownLessons(known)),
             Command::RuntimeRecentre => commands.push(sim::Command::RuntimeRecentre),
             Command::Geometry(geometry) => known_geometry.add_stored(geometry)?,
+            Command::Guest(guest) => previous.guest = guest.map(decode_guest).transpose()?,
             Command::Grips(grips) => previous.grab = grips,
             Command::Actions(hashes) => previous.actions = Actions(hashes),
         }

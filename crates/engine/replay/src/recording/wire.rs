@@ -177,6 +177,20 @@ pub enum Command {
     SnapAngle(f32),
     ShowLessons(bool),
     KnownLessons(u64),
+    /// The guest's input from this tick on, or `None` if they leave.
+    Guest(Option<Guest>),
+}
+
+/// The input of the second seat.
+#[derive(Serialize, Deserialize)]
+pub struct Guest {
+    /// The head's pose, and then the axes. Each is laid out as in a [`Tick`]'s groups.
+    pub head: Numbers,
+    pub axes: Numbers,
+    /// Jump, select, and the two grips.
+    pub buttons: [bool; 4],
+    /// The name hashes of the game-defined actions that are held.
+    pub actions: [u32; 8],
 }
 
 /// A group of an input's numbers. It is serialized in the same way as a `Vec`.

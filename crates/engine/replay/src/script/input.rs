@@ -1,17 +1,17 @@
 //! Reads a script's `[[input]]` tables.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use onigokko_document::{Error, Fault, LongList, Table, Value, same_word};
 use onigokko_world::lessons::read_lessons;
 use onigokko_world::player::hands::PALM;
 use onigokko_world::scene::keys::{ANGLE_KEYS, Key, ValueType, read_pose};
 use onigokko_world::{
-    Action, ActionOptions, Comfort, Command, Hand, Input, Movement, NewGame, Pose, Registry,
-    Turning, read_tick,
+    Comfort, Command, GuestInput, Hand, Input, Movement, NewGame, Pose, Registry, Turning,
+    read_tick,
 };
 
-use super::keys::{AXES, BEGIN, GRIP, HAND, HEAD, INPUT, RESET, ROTATION, STAGE};
-use super::migration;
+use super::controls::ControlsChange;
+use super::keys::{BEGIN, GRIP, HAND, HEAD, INPUT, RESET, ROTATION, STAGE};
 use super::scene::{Reload, SceneChoice};
 use crate::Inputs;
 
@@ -27,13 +27,8 @@ pub(super) struct Change {
     left: Option<Option<Hand>>,
     right: Option<Option<Hand>>,
     grips: [Option<Option<Pose>>; 2],
-    game_stick: Option<Vec2>,
-    walk: Option<Vec2>,
-    turn: Option<f32>,
-    jump: Option<bool>,
-    select: Option<bool>,
-    grab: [Option<bool>; 2],
-    actions: Vec<(Action, bool)>,
+    controls: ControlsChange,
+    guest: Option<GuestChange>,
     aim_with_head: Option<bool>,
     pointing: Option<bool>,
     interrupted: bool,
@@ -107,17 +102,9 @@ pub(super) fn check_all_before(end: u64, file: &LongList<'_>) -> Result<(), Erro
 impl Change {
     /// Reads one `[[input]]` table. `reload` loads the scene that it switches to, if it names one.
     pub fn read(table: &mut Table<'_>, reload: Reload<'_>, game: &Registry) -> Result<Self, Fault> {
-        let controls = game.controls();
-        // Select is the button that acts on whatever a hand points at, and each hand has one.
-        // Scripts for older releases set these two buttons with fixed keys, which are still read.
-        let old_buttons = migration::read_fixed_buttons(table, controls)?;
-        let off_hand_select =
-            old_buttons.off_hand_select.map(|is_down| (controls.off_hand_select.action, is_down));
         Ok(Self {
             tick: INPUT.at.read(table)?.unwrap_or(0),
-            head: table.optional(INPUT.head.name, |value| {
-                value.table(|table| read_input_pose(table, HEAD.pos, Input::STANDING_HEAD.pos))
-            })?,
+            head: table.optional(INPUT.head.name, read_head)?,
             tracked: INPUT.tracked.read(table)?,
             left: table.optional(INPUT.left.name, |value| read_hand(value, LEFT))?,
             right: table.optional(INPUT.right.name, |value| read_hand(value, RIGHT))?,
@@ -125,16 +112,8 @@ impl Change {
                 table.optional(INPUT.grip_left.name, read_grip)?,
                 table.optional(INPUT.grip_right.name, read_grip)?,
             ],
-            game_stick: match controls.stick {
-                Some(stick) => table.optional(stick.name, |value| AXES.read(value))?,
-                None => None,
-            },
-            walk: INPUT.walk.read(table)?,
-            turn: INPUT.turn.read(table)?,
-            jump: INPUT.jump.read(table)?,
-            select: table.optional(controls.select_key, Value::flag)?.or(old_buttons.select),
-            grab: [INPUT.grab_left.read(table)?, INPUT.grab_right.read(table)?],
-            actions: off_hand_select.into_iter().chain(read_actions(table, game)?).collect(),
+            controls: ControlsChange::read(table, game)?,
+            guest: table.optional(INPUT.guest.name, |value| GuestChange::read(value, game))?,
             aim_with_head: INPUT.aim.read(table)?,
             pointing: INPUT.pointing.read(table)?,
             interrupted: INPUT.interrupted.read(table)?.unwrap_or(false),
@@ -164,21 +143,16 @@ impl Change {
             };
         }
         overwrite!(held; head, tracked, left, right, aim_with_head, pointing);
-        overwrite!(held.controls; game_stick, walk, turn);
-        overwrite!(held.controls.buttons; jump, select);
         overwrite!(comfort; turning, movement, vignette);
 
-        let buttons = &mut held.controls.buttons;
+        self.controls.apply(&mut held.controls);
+        if let Some(guest) = &self.guest {
+            guest.apply(&mut held.guest);
+        }
         for side in [LEFT, RIGHT] {
-            if let Some(is_closed) = self.grab[side] {
-                buttons.grab[side] = is_closed;
-            }
             if let Some(grip) = self.grips[side] {
                 held.grips[side] = grip;
             }
-        }
-        for &(action, is_down) in &self.actions {
-            buttons.actions.set(action, is_down);
         }
 
         // The simulation receives comfort settings as a command, so a change to any of them sends
@@ -192,19 +166,38 @@ impl Change {
     }
 }
 
-/// Reads each game-defined action that the table presses or releases.
-fn read_actions(table: &mut Table<'_>, game: &Registry) -> Result<Vec<(Action, bool)>, Fault> {
-    let mut actions = Vec::new();
-    for &ActionOptions { action, .. } in game.controls().all_actions() {
-        let Some(value) = table.get(action.name) else { continue };
-        // A game may have an action called `reset`. A table under that key is the reset command
-        // instead.
-        let is_reset_command = action.name == INPUT.reset.name && value.is_table();
-        if !is_reset_command {
-            actions.push((action, value.flag()?));
+/// The value of an input's `guest` key.
+enum GuestChange {
+    Leaves,
+    /// The guest is present from now on, with these changes to their input.
+    Plays {
+        head: Option<Pose>,
+        controls: ControlsChange,
+    },
+}
+
+impl GuestChange {
+    fn read(value: Value<'_>, game: &Registry) -> Result<Self, Fault> {
+        match value.as_flag() {
+            Some(false) => Ok(Self::Leaves),
+            Some(true) => Ok(Self::Plays { head: None, controls: ControlsChange::default() }),
+            None => value.table(|table| {
+                let head = table.optional(INPUT.head.name, read_head)?;
+                Ok(Self::Plays { head, controls: ControlsChange::read(table, game)? })
+            }),
         }
     }
-    Ok(actions)
+
+    fn apply(&self, guest: &mut Option<GuestInput>) {
+        match self {
+            Self::Leaves => *guest = None,
+            Self::Plays { head, controls } => {
+                let guest = guest.get_or_insert_default();
+                guest.head = head.unwrap_or(guest.head);
+                controls.apply(&mut guest.controls);
+            }
+        }
+    }
 }
 
 /// Reads the table's one-off commands, in the order in which they must run. A reset comes first.
@@ -286,6 +279,10 @@ fn read_new_game(value: Value<'_>, game: &Registry) -> Result<NewGame, Fault> {
 pub(super) fn default_hand_position(side: usize) -> Vec3 {
     let x = if side == LEFT { -0.2 } else { 0.2 };
     Vec3::new(x, 1.3, -0.3)
+}
+
+fn read_head(value: Value<'_>) -> Result<Pose, Fault> {
+    value.table(|table| read_input_pose(table, HEAD.pos, Input::STANDING_HEAD.pos))
 }
 
 /// Reads a hand's table, or `false` for an absent hand.

@@ -122,6 +122,8 @@ key_table! {
         grab_left: bool = Flag,
         /// Whether the main hand's grip is closed
         grab_right: bool = Flag,
+        /// The second player's controls, or false when they leave
+        guest: Raw = Raw(|| Schema::Flag.or(guest_schema())),
         /// Whether the player aims with the head or with the hand
         aim: bool = Choice(&[("head", true), ("hand", false)]),
         /// Whether pointing mode is on
@@ -193,6 +195,19 @@ key_table! {
         /// The rotation as a quaternion `[x, y, z, w]`, to use instead of the angles
         quat: Quat = Rotation,
     }
+}
+
+/// The keys of an input's `guest`, apart from the game's own controls.
+fn guest_schema() -> TableSchema {
+    let keys = vec![
+        INPUT.head.schema(),
+        INPUT.walk.schema(),
+        INPUT.turn.schema(),
+        INPUT.jump.schema(),
+        INPUT.grab_left.schema(),
+        INPUT.grab_right.schema(),
+    ];
+    TableSchema { name: "guest_input", keys }
 }
 
 /// Adds the keys that give a rotation to `table`: the three angles, and `quat`.

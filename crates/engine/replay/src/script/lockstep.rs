@@ -136,9 +136,12 @@ impl Lockstep {
         for hand in [&mut held.left, &mut held.right].into_iter().flatten() {
             hand.velocity = Vec3::ZERO;
         }
+        // A step plays only the first seat, so the guest goes on as they were.
+        let guest = played.guest.or(self.held_input.guest);
+        held.guest = self.held_input.guest;
         self.held_input = held.clone();
         let waiting = std::mem::replace(&mut self.next_input, held);
-        Input { commands: waiting.commands, ..played }
+        Input { commands: waiting.commands, guest, ..played }
     }
 
     /// Applies `change` to the next tick, keeping any commands and interruption that were waiting.

@@ -2,6 +2,7 @@
 //!
 //! Each input value holds until it is set again. docs/scripts.md describes the format.
 
+mod controls;
 mod input;
 mod keys;
 mod lockstep;

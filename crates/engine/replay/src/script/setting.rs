@@ -7,7 +7,7 @@ use onigokko_world::lessons::lesson_names;
 use onigokko_world::player::hands::PALM;
 use onigokko_world::scene::Origin;
 use onigokko_world::{
-    Action, ActionOptions, Command, ControlScheme, Hand, Input, NewGame, Pose, Registry,
+    Action, ActionOptions, Command, ControlScheme, GuestInput, Hand, Input, NewGame, Pose, Registry,
 };
 
 use super::input::default_hand_position;
@@ -50,6 +50,7 @@ pub enum Setting {
     /// The game's key for the select button, and the value.
     Select(&'static str, bool),
     Action(Action, bool),
+    Guest(Option<GuestInput>),
     Interrupted,
     Command(Command),
 }
@@ -119,6 +120,7 @@ impl Setting {
         for &ActionOptions { action, .. } in controls.all_actions() {
             settings.push(Self::Action(action, input.controls.buttons.actions.has(action)));
         }
+        settings.push(Self::Guest(input.guest));
         settings
     }
 
@@ -134,6 +136,7 @@ impl Setting {
             Self::Turn(turn) => input.controls.turn = turn,
             Self::Flag(index, flag) => *(FLAGS[index].get_mut)(input) = flag,
             Self::Action(action, down) => input.controls.buttons.actions.set(action, down),
+            Self::Guest(guest) => input.guest = guest,
             Self::Interrupted => input.interrupted = true,
             Self::Command(ref command) => {
                 // A reset returns every control to its default, but keeps the tick's earlier
@@ -160,6 +163,7 @@ impl Setting {
             Self::Turn(_) => "turn",
             Self::Flag(index, _) => FLAGS[index].key,
             Self::Action(action, _) => action.name,
+            Self::Guest(_) => "guest",
             Self::Interrupted | Self::Command(_) => return None,
         })
     }
@@ -177,6 +181,12 @@ impl Setting {
                 pose_signs(hand.pose) | hand.velocity.is_negative_bitmask() << 7
             }
             Self::GameStick(_, axes) | Self::Walk(axes) => axes.is_negative_bitmask(),
+            Self::Guest(Some(GuestInput { head, controls })) => {
+                pose_signs(head)
+                    | controls.game_stick.is_negative_bitmask() << 7
+                    | controls.walk.is_negative_bitmask() << 9
+                    | u32::from(controls.turn.is_sign_negative()) << 11
+            }
             Self::Turn(turn) => turn.is_sign_negative().into(),
             _ => 0,
         }
@@ -224,7 +234,8 @@ impl Setting {
     ) -> Vec<String> {
         let value = match *self {
             Self::Head(pose) => inline_table(&pose_entries(pose, Input::STANDING_HEAD.pos)),
-            Self::Hand(_, None) | Self::Grip(_, None) => "false".into(),
+            Self::Hand(_, None) | Self::Grip(_, None) | Self::Guest(None) => "false".into(),
+            Self::Guest(Some(guest)) => inline_table(&guest_entries(guest, registry)),
             Self::Grip(_, Some(pose)) => inline_table(&pose_entries(pose, PALM)),
             Self::Hand(side, Some(Hand { pose, velocity })) => {
                 let mut entries = pose_entries(pose, default_hand_position(side));
@@ -246,6 +257,21 @@ impl Setting {
         };
         Vec::from_iter(self.key().map(|key| format!("{key} = {value}")))
     }
+}
+
+/// Formats every key of an input's `guest` table.
+fn guest_entries(GuestInput { head, controls }: GuestInput, registry: &Registry) -> Vec<String> {
+    // The guest's keys are written exactly as the player's are.
+    let mut settings =
+        Setting::all_held(&Input { head, controls, ..Input::default() }, registry.controls());
+    settings.retain(|setting| match setting {
+        Setting::Hand(..) | Setting::Grip(..) | Setting::Guest(_) => false,
+        _ => !matches!(setting.key(), Some("tracked" | "aim" | "pointing")),
+    });
+    settings
+        .iter()
+        .flat_map(|setting| setting.toml_entries(registry, &mut |_| Vec::new()))
+        .collect()
 }
 
 /// Rounds to the nearest multiple of `1 / steps_per_unit`. Adding zero turns −0 into 0.

@@ -10,7 +10,7 @@ use onigokko_world::math::{approach, lift, rotation_between, turn_between};
 use onigokko_world::player::hands::foresight::{first_obstacle, pose_in_hand};
 use onigokko_world::player::hands::{Hold, Side};
 use onigokko_world::player::steering::{turn_head, walk_stick, yaw_and_pitch};
-use onigokko_world::{Command, DT, Hand, Id, Input, Pose, World, space};
+use onigokko_world::{Command, DT, GuestInput, Hand, Id, Input, Pose, World, space};
 
 /// The highest point that a hand can touch, in metres above the feet.
 pub const HIGHEST_REACH: f32 = 2.3;
@@ -126,6 +126,8 @@ pub struct Body {
     pub walk: Vec2,
     /// The other controls to use in this tick.
     pub controls: Controls,
+    /// The guest's controls in this tick. It is `None` until a step has used that seat.
+    pub guest_controls: Option<Controls>,
     /// Whether to crouch as low as possible in this tick.
     pub crouches: bool,
     /// The changes of setting to make in this tick.
@@ -150,6 +152,7 @@ impl Body {
             look_at: None,
             walk: Vec2::ZERO,
             controls: Controls::default(),
+            guest_controls: None,
             crouches: false,
             commands: Vec::new(),
         }
@@ -206,7 +209,9 @@ impl Body {
         controls.walk += walk_stick(world.player().world_from_play * head, direction);
         controls.buttons.grab = self.arms.map(|arm| arm.is_closed);
         let commands = std::mem::take(&mut self.commands);
-        Input { head, left, right, controls, commands, ..Input::default() }
+        let guest_controls = self.guest_controls.as_mut().map(std::mem::take);
+        let guest = guest_controls.map(|controls| GuestInput { controls, ..GuestInput::default() });
+        Input { head, left, right, controls, guest, commands, ..Input::default() }
     }
 
     /// The yaw and pitch in the play space with which the head would face `point`.

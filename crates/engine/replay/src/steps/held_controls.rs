@@ -3,6 +3,7 @@
 use glam::Vec2;
 use onigokko_document::{Fault, Value};
 use onigokko_world::control::Controls;
+use onigokko_world::player::guest::Seat;
 use onigokko_world::scene::keys::{Flag, KeySchema, Number, Numbers, Schema, ValueType};
 use onigokko_world::{Registry, key_table};
 
@@ -18,6 +19,8 @@ key_table! {
         turn: f32 = Number(-1.0..=1.0),
         /// Whether the jump button is down
         jump: bool = Flag,
+        /// Whether the second player holds these controls, instead of the first
+        guest: bool = Flag,
     }
 }
 
@@ -34,7 +37,8 @@ pub fn schema(game: &Registry) -> KeySchema {
     KeySchema::new(KEY, table.into(), "Holds these sticks and buttons for `seconds`, and lets go")
 }
 
-pub fn read(value: Value<'_>, game: &Registry) -> Result<Controls, Fault> {
+/// Returns the controls, and the seat that holds them.
+pub fn read(value: Value<'_>, game: &Registry) -> Result<(Controls, Seat), Fault> {
     let scheme = game.controls();
     value.table(|table| {
         let mut controls = Controls::default();
@@ -50,6 +54,7 @@ pub fn read(value: Value<'_>, game: &Registry) -> Result<Controls, Fault> {
             let is_down = table.optional(options.action.name, Value::flag)?.unwrap_or(false);
             controls.buttons.actions.set(options.action, is_down);
         }
-        Ok(controls)
+        let is_the_guest = HELD.guest.read(table)?.unwrap_or(false);
+        Ok((controls, if is_the_guest { Seat::Guest } else { Seat::Player }))
     })
 }

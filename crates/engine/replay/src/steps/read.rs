@@ -222,10 +222,10 @@ fn read_action(
         "teleport_at" => Action::TeleportAt(place()?),
         "reach_at" => Action::ReachAt(place()?),
         "shake" => Action::Shake { ticks: read_tick(value)? },
-        held_controls::KEY => Action::Hold {
-            controls: held_controls::read(value, game)?,
-            ticks: STEP.seconds.read_required(table)?.max(1),
-        },
+        held_controls::KEY => {
+            let (controls, seat) = held_controls::read(value, game)?;
+            Action::Hold { controls, seat, ticks: STEP.seconds.read_required(table)?.max(1) }
+        }
         "wait" if value.is_table() => Action::WaitUntil(read_condition(value, line, game)?.into()),
         "wait" => Action::WaitFor { ticks: read_tick(value)? },
         _ => Action::Expect(read_condition(value, line, game)?.into()),

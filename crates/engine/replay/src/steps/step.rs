@@ -4,6 +4,7 @@ use std::fmt;
 
 use glam::Vec3;
 use onigokko_world::control::Controls;
+use onigokko_world::player::guest::Seat;
 use onigokko_world::player::hands::Side;
 use onigokko_world::{Pose, StepKind};
 
@@ -44,7 +45,7 @@ pub(crate) enum Action {
     TeleportAt(Target),
     ReachAt(Target),
     Shake { ticks: u64 },
-    Hold { controls: Controls, ticks: u64 },
+    Hold { controls: Controls, seat: Seat, ticks: u64 },
     WaitFor { ticks: u64 },
     WaitUntil(Box<Expectation>),
     Expect(Box<Expectation>),

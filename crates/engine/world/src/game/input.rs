@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::definition::Scene;
 use crate::control::Controls;
 use crate::input::STANDING_HEAD;
-use crate::{Comfort, DeviceInput, Hand, NewGame, Pose};
+use crate::{Comfort, DeviceInput, GuestInput, Hand, NewGame, Pose};
 
 /// One tick's input. Poses and velocities are in the play space, which is the tracking system's
 /// frame of reference.
@@ -35,6 +35,8 @@ pub struct Input {
     /// Whether an input source was lost. The player did not mean to release its buttons, so a
     /// release in this tick neither throws nor teleports.
     pub interrupted: bool,
+    /// The second player's controls, or `None` if nobody has that seat.
+    pub guest: Option<GuestInput>,
     /// One-off commands to apply in this tick.
     pub commands: Vec<Command>,
 }
@@ -69,6 +71,7 @@ impl Default for Input {
             aim_with_head: false,
             pointing: false,
             interrupted: false,
+            guest: None,
             commands: Vec::new(),
         }
     }

@@ -7,6 +7,7 @@
 mod action;
 pub mod control;
 mod devices;
+mod guest;
 mod keys;
 pub mod lessons;
 mod options;
@@ -16,6 +17,7 @@ mod scheme;
 pub use action::{Action, Actions};
 pub(crate) use devices::STANDING_HEAD;
 pub use devices::{DeviceInput, Hand, Side};
+pub use guest::{Guest, GuestInput};
 pub(crate) use keys::MAX_KEY_NAME_BYTES;
 pub use keys::{Key, KeyArea, KeyEffect, KeyLabel, PanelKeys};
 pub use options::{Comfort, Difficulty, Movement, NewGame, Turning};

@@ -1,6 +1,7 @@
 //! The player's systems: walking, turning, teleporting, grabbing with the hands, and pressing keys
 //! on panels.
 
+pub mod guest;
 pub mod hands;
 pub mod on_foot;
 pub mod panel;

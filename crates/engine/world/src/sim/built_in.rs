@@ -37,6 +37,7 @@ impl Registry {
         register_kinds(&mut game);
         joint::register(&mut game);
         player::hands::register(&mut game);
+        player::guest::register(&mut game);
         register_states(&mut game);
         register_categories(&mut game);
         zone::register(&mut game);

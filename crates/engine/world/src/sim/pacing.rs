@@ -20,12 +20,41 @@ pub struct Pacer {
     /// The time since the last tick, in the unit of [`TICK_UNITS`].
     accumulator: u64,
     previous_sample: Option<Input>,
-    /// The button states that the last tick was given.
-    delivered_buttons: Buttons,
-    /// The buttons that have differed from `delivered_buttons` in any frame since the last tick.
-    pending_toggles: Buttons,
+    buttons: ButtonQueue,
+    guest_buttons: ButtonQueue,
     pending_interruption: bool,
     pending_commands: Vec<Command>,
+}
+
+/// Keeps one seat's button changes until ticks have seen them.
+#[derive(Default)]
+struct ButtonQueue {
+    /// The button states of the latest frame.
+    latest: Buttons,
+    /// The button states that the last tick was given.
+    delivered: Buttons,
+    /// The buttons that have differed from `delivered` in any frame since the last tick.
+    pending_toggles: Buttons,
+}
+
+impl ButtonQueue {
+    /// Notes the button states of a frame.
+    fn push(&mut self, buttons: Buttons) {
+        let toggled = buttons.combine(self.delivered, |a, b| a != b);
+        self.pending_toggles = self.pending_toggles.combine(toggled, |a, b| a || b);
+        self.latest = buttons;
+    }
+
+    /// Returns the button states for the next tick.
+    ///
+    /// Each button changes at most once in a tick. If one was pressed and released since the last
+    /// tick, this tick gets the press, and the release is queued for the next.
+    fn deliver(&mut self) -> Buttons {
+        self.delivered =
+            self.delivered.combine(self.pending_toggles, |down, toggled| down != toggled);
+        self.pending_toggles = self.latest.combine(self.delivered, |a, b| a != b);
+        self.delivered
+    }
 }
 
 impl Pacer {
@@ -50,7 +79,7 @@ impl Pacer {
             let fraction_of_frame = 1.0 - self.accumulator as f32 / frame_units as f32;
             let previous = self.previous_sample.as_ref().unwrap_or(&sample);
             let mut input = resample(previous, &sample, fraction_of_frame);
-            self.deliver_changes(sample.controls.buttons, &mut input);
+            self.deliver_changes(&mut input);
             tick(input);
         }
 
@@ -59,10 +88,8 @@ impl Pacer {
 
     /// Keeps the sample's button changes, interruption and commands until the next tick.
     fn queue_changes(&mut self, sample: &mut Input) {
-        // Find the buttons that differ from what the last tick saw, and add them to the pending
-        // set.
-        let toggled = sample.controls.buttons.combine(self.delivered_buttons, |a, b| a != b);
-        self.pending_toggles = self.pending_toggles.combine(toggled, |a, b| a || b);
+        self.buttons.push(sample.controls.buttons);
+        self.guest_buttons.push(sample.guest.unwrap_or_default().controls.buttons);
         self.pending_interruption |= sample.interrupted;
 
         // Poses from before and after a recentring are in different spaces, and must not be
@@ -74,22 +101,18 @@ impl Pacer {
     }
 
     /// Moves the queued changes into a tick's `input`.
-    ///
-    /// Each button changes at most once in a tick. If one was pressed and released since the last
-    /// tick, this tick gets the press, and the release is queued for the next.
-    fn deliver_changes(&mut self, latest_buttons: Buttons, input: &mut Input) {
-        // Flip each button that has a pending change. Any that then still differs from the latest
-        // sample has a second change, which stays pending.
-        self.delivered_buttons =
-            self.delivered_buttons.combine(self.pending_toggles, |down, toggled| down != toggled);
-        self.pending_toggles = latest_buttons.combine(self.delivered_buttons, |a, b| a != b);
-        input.controls.buttons = self.delivered_buttons;
+    fn deliver_changes(&mut self, input: &mut Input) {
+        input.controls.buttons = self.buttons.deliver();
+        let guest_buttons = self.guest_buttons.deliver();
+        if let Some(guest) = &mut input.guest {
+            guest.controls.buttons = guest_buttons;
+        }
 
         // An interruption means that a device was lost, so its buttons' releases were not meant. It
         // stays set until every pending change is delivered, so that it covers a delayed release
         // too.
         input.interrupted = self.pending_interruption;
-        if self.pending_toggles == Buttons::default() {
+        if self.buttons.pending_toggles == Buttons::default() {
             self.pending_interruption = false;
         }
 
@@ -193,6 +216,16 @@ mod tests {
     fn a_press_or_release_between_ticks_is_held_until_a_tick_has_seen_it() {
         assert_eq!(jumps(&[(3, true), (3, false), (20, false)]), [true, false]);
         assert_eq!(jumps(&[(12, true), (2, false), (22, true)]), [true, false, true]);
+    }
+
+    #[test]
+    fn so_is_a_press_of_the_guests() {
+        let guest_jump = |down| {
+            let guest = crate::GuestInput { controls: jump(down).controls, ..Default::default() };
+            Input { guest: Some(guest), ..Input::default() }
+        };
+        let ticks = run([(3, guest_jump(true)), (3, guest_jump(false)), (20, guest_jump(false))]);
+        assert_eq!(ticks, [guest_jump(true), guest_jump(false)]);
     }
 
     #[test]

@@ -128,6 +128,7 @@ impl Sim {
         // Turn the raw input into the player's *intent*: poses in world space, and buttons that
         // include presses of in-world keypads.
         let mut intent = player::track(&mut self.world, input);
+        player::guest::track(&mut self.world, input.guest, &mut self.events);
         panel::press(&mut self.world, &self.scene.registry, &mut intent, &mut self.events);
         self.run(input, intent, |tick| {
             for system in &tick.scene.registry.before_step {

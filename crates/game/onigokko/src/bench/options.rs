@@ -50,6 +50,9 @@ pub struct Bench {
     /// In place of the horde, submit empty frames to the headset: the least that any game could take
     #[arg(long, conflicts_with_all = ["bodies", "night", "level", "scene", "packed", "headless"])]
     pub empty: bool,
+    /// Open a guest's window beside the headset
+    #[arg(long, conflicts_with_all = ["bodies", "night", "level", "scene", "empty", "headless"])]
+    pub guest: bool,
     /// Make the night the endless one
     #[arg(long, requires = "night")]
     pub endless: bool,
@@ -79,7 +82,8 @@ impl Bench {
 
     /// A harness that plays `source`, with this command's options for pictures and output files.
     pub fn harness(&self, app: &'static App, source: SceneSource) -> Result<Harness> {
-        Harness::new(app, source, self.outputs.clone(), self.picture.clone())
+        Ok(Harness::new(app, source, self.outputs.clone(), self.picture.clone())?
+            .with_guest(self.guest))
     }
 
     /// Like [`Self::harness`], but it opens no sound device and no gamepad.

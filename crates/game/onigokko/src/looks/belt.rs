@@ -144,7 +144,10 @@ fn draw_belt(frame: &mut Frame<'_>, quiver: &Quiver, hand_pos: Vec3) {
         if quiver.count(nature) == 0 {
             continue;
         }
-        let pos = belt_slot(frame.moment.head, nature);
+        let pos = belt_slot(
+            if frame.viewer.is_the_player { frame.moment.head } else { frame.moment.player_head() },
+            nature,
+        );
         let radius = if pos.distance(hand_pos) <= BELT_REACH { 0.045 } else { 0.032 };
         draw_orb(frame, pos, radius, nature_color(Some(nature)));
         draw_count(frame, quiver, nature, pos);

@@ -28,6 +28,8 @@ mod reactions;
 mod scoreboard;
 mod slip;
 mod sounds;
+mod tag;
+mod together;
 mod warnings;
 mod weather;
 
@@ -66,5 +68,7 @@ pub fn with_looks(mut app: App) -> App {
         .presenter(&belt::Belt)
         .presenter(&charms::Charms)
         .presenter(&scoreboard::Scoreboards)
+        .presenter(&tag::Tag)
+        .presenter(&together::Driving)
         .presenter(&debug::Goals)
 }

@@ -4,7 +4,7 @@
 use std::f32::consts::PI;
 
 use glam::{Quat, Vec3};
-use onigokko_engine::present::{Frame, Moment, Presenter, Styles};
+use onigokko_engine::present::{Frame, Moment, Presenter, Styles, Viewpoint};
 use onigokko_engine::render::{Instance, Light, Shadow};
 use onigokko_sim::behaviour::bell::Bell;
 use onigokko_sim::behaviour::shield::{self, Shield};
@@ -35,7 +35,8 @@ impl Presenter for Props {
     fn draw(&self, frame: &mut Frame<'_>) {
         draw_bell(frame);
         draw_shields(frame);
-        if !frame.viewer.is_the_player {
+        // The engine draws the player for a guest or a spectator.
+        if !frame.viewer.is_the_player && frame.viewer.viewpoint == Viewpoint::Player {
             draw_avatar(frame);
         }
     }

@@ -199,7 +199,7 @@ fn banner(
 
 /// A row of paper lanterns with the lit ones first. If the scene has more lanterns than the row has
 /// icons, the row shows the proportion that is lit.
-fn lantern_icons(sim: &Sim, row_centre: Pos2) -> impl Iterator<Item = FlatShape> {
+pub(super) fn lantern_icons(sim: &Sim, row_centre: Pos2) -> impl Iterator<Item = FlatShape> {
     let flames = sim.world().all::<Flame>();
     let lantern_count = flames.len();
     let lit_count = flames.iter().filter(|(_, flame)| flame.lit).count();
@@ -233,7 +233,7 @@ fn is_practice(night: &Night, rules: &Rules) -> bool {
 }
 
 /// The translated title of the current watch (round of fighting), with its number.
-fn watch_name(night: &Night, rules: &Rules, messages: &Messages) -> Arc<str> {
+pub(super) fn watch_name(night: &Night, rules: &Rules, messages: &Messages) -> Arc<str> {
     let id = if night.is_endless(rules) {
         "endless-watch"
     } else if is_practice(night, rules) {
@@ -246,7 +246,7 @@ fn watch_name(night: &Night, rules: &Rules, messages: &Messages) -> Arc<str> {
     messages.with(id, &[("count", (night.watch_number(rules) as u32).into())])
 }
 
-fn minutes_and_seconds(seconds: f32) -> impl Display {
+pub(super) fn minutes_and_seconds(seconds: f32) -> impl Display {
     let seconds = seconds.ceil() as u32;
     fmt::from_fn(move |out| write!(out, "{}:{:02}", seconds / 60, seconds % 60))
 }

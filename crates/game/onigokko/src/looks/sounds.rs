@@ -21,6 +21,7 @@ use onigokko_sim::behaviour::thrower::{Empty, Swapped, Thrown};
 use onigokko_sim::night::{
     self, Arrived, Began, CharmTaken, Enraged, Readied, Stage, Stolen, Taught,
 };
+use onigokko_sim::tag::Mingle;
 use onigokko_sim::{DT, Id, Pose, Sim, state};
 
 use super::cues;
@@ -209,18 +210,19 @@ pub(super) fn play_voice(sim: &Sim, id: Id, cue: Cue, sound: &mut Soundscape) {
     }
 }
 
-/// Plays a footstep for each nearby follower that has completed a stride in this tick.
+/// Plays a footstep for each nearby oni that has completed a stride in this tick.
 fn play_footsteps(sim: &Sim, sound: &mut Soundscape) {
     let world = sim.world();
     let player = world.pose(Id::PLAYER).pos;
-    let mut walkers = world.query::<(&Id, &Pose, &Activity, &Follow)>();
+    let mut walkers = world.query::<(&Id, &Pose, &Activity, Option<&Follow>, Option<&Mingle>)>();
     // `last_step` is the distance that the entity moved in this tick, and `travelled` is its total.
-    let audible = walkers.iter().filter(|(_, pose, activity, _)| {
-        activity.last_step != 0.0
+    let audible = walkers.iter().filter(|(_, pose, activity, follow, mingle)| {
+        (follow.is_some() || mingle.is_some())
+            && activity.last_step != 0.0
             && pose.pos.distance_squared(player) < FOOTSTEP_RANGE * FOOTSTEP_RANGE
     });
 
-    for (&id, pose, activity, _) in audible {
+    for (&id, pose, activity, ..) in audible {
         let stride = f64::from(REFERENCE_STRIDE * relative_size(sim, id));
         let travelled_before = activity.travelled - f64::from(activity.last_step);
         let whole_strides_now = (activity.travelled / stride) as i64;

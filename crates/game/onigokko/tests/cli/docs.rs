@@ -36,7 +36,15 @@ fn folder_with(example: &str) -> Folder {
 
 #[test]
 fn every_example_scene_runs() {
-    for name in ["scenes.md", "hands.md", "rules.md", "models.md", "levels.md", "exploring.md"] {
+    for name in [
+        "scenes.md",
+        "hands.md",
+        "rules.md",
+        "models.md",
+        "levels.md",
+        "exploring.md",
+        "two-players.md",
+    ] {
         for example in examples(name) {
             folder_with(&example).ends_with(0, &["sim", "it.toml"]);
         }

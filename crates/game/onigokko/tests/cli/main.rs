@@ -23,4 +23,5 @@ mod schema;
 mod shrinking;
 mod sounds;
 mod steps;
+mod two_players;
 mod verdicts;

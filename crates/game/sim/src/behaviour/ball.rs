@@ -14,7 +14,7 @@ use crate::activity::Activity;
 use crate::category::{self, STRUCK_BY_BALLS};
 use crate::math::Rounding;
 use crate::scene::{Color, Kind, Light, Surface};
-use crate::space::{self, Body, Category, Mask, Reach, Shape};
+use crate::space::{self, Body, Category, Mask, Motion, Reach, Shape};
 use crate::{DT, Events, Id, Pose, Previous, Registry, Tick, World, state, ticks};
 
 /// The radius of a ball, in metres.
@@ -242,7 +242,10 @@ fn sweep(world: &mut World, centre: &mut Vec3, ball: &mut Ball, strike_radius: f
         // Reflect the part of the velocity that points into the surface, and push the body back.
         let velocity_change =
             -hit.normal * ball.velocity.dot(hit.normal).min(0.0) * (1.0 + RESTITUTION);
-        world.push(hit.id, -velocity_change * CONTACT_MASS, *centre);
+        // A body that is lighter than the ball is pushed no harder than one of its own mass could.
+        let body_mass = (body.motion == Motion::Dynamic).then(|| world.space.physics.mass(body));
+        let mass = body_mass.map_or(CONTACT_MASS, |body_mass| body_mass.min(CONTACT_MASS));
+        world.push(hit.id, -velocity_change * mass, *centre);
 
         let can_be_hurt =
             world.get::<Health>(hit.id).is_some() || world.get::<Spirit>(hit.id).is_some();

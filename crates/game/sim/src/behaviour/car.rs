@@ -4,9 +4,11 @@ use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::momentum::Momentum;
+use crate::Guest;
 use crate::activity::{Activity, State};
 use crate::controls::RECALL;
 use crate::math::approach;
+use crate::player::guest;
 use crate::player::hands::{Grab, Side};
 use crate::scene::keys::Field;
 use crate::scene::{Gait, Mover, Prefab, Tune, Unit};
@@ -217,9 +219,22 @@ pub fn drive(tick: &mut Tick<'_>) {
     }
 }
 
+/// The steering (x) and throttle (y) of the car `id`, and whether its driver recalls it.
+///
+/// A guest takes over their avatar from the player. They do not walk, so either stick drives.
+fn orders(tick: &Tick<'_>, id: Id) -> (Vec2, bool) {
+    match tick.world.guest().filter(|_| guest::avatar(tick.world) == Some(id)) {
+        Some(Guest { controls, pressed, .. }) => {
+            let stick = (controls.walk + controls.game_stick).clamp(Vec2::NEG_ONE, Vec2::ONE);
+            (stick, pressed.actions.has(RECALL))
+        }
+        None => (tick.intent.controls.game_stick, tick.intent.pressed.actions.has(RECALL)),
+    }
+}
+
 /// Runs one tick for one car: checks its grip, recovers it if stranded, and applies the controls.
 fn drive_car(tick: &mut Tick<'_>, id: Id, mut car: Car) {
-    let controls = tick.intent.controls.game_stick;
+    let (controls, is_recalled) = orders(tick, id);
     let [steer, throttle] = controls.to_array();
     let sliding_friction = tick.prefab(id).map_or(0.0, |prefab| prefab.material.friction);
     let world = &mut *tick.world;
@@ -247,7 +262,7 @@ fn drive_car(tick: &mut Tick<'_>, id: Id, mut car: Car) {
     }
     car.steering = approach(car.steering, steer, DT / STEERING_SECONDS);
     world.set(id, car);
-    if car.is_stranded() || tick.intent.pressed.actions.has(RECALL) {
+    if car.is_stranded() || is_recalled {
         physics::respawn(tick, id);
         return;
     }

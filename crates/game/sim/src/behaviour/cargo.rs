@@ -17,6 +17,7 @@ use super::wander::Wander;
 use crate::activity::State;
 use crate::math::lift;
 use crate::physics::Respawned;
+use crate::player::guest;
 use crate::scene::keys::{Field, Variant};
 use crate::scene::{Prefab, Tune, Unit};
 use crate::space::{Nearby, Reach, Solid};
@@ -158,6 +159,12 @@ pub(crate) fn register(game: &mut Registry) {
     game.event_of::<Caught>("caught", carries).event_of::<Spilled>("spilled", carries);
     game.event_of::<Lent>("lent", |prefab| prefab.has::<Lends>() || prefab.has::<Wander>());
     game.event_of::<Delivered>("delivered", Prefab::has::<Offering>);
+}
+
+/// Whether a guest has a car that catches spirits. They then gather all night.
+pub fn has_a_driving_guest(world: &World) -> bool {
+    world.guest().is_some()
+        && guest::avatar(world).is_some_and(|id| world.read::<Cargo>(id).is_some())
 }
 
 /// A spatial index of one type of entity that a car can interact with.

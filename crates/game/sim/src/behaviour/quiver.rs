@@ -11,7 +11,7 @@ use crate::controls::SWAP;
 use crate::migrations::retired_keys;
 use crate::player::Intent;
 use crate::player::hands::Side;
-use crate::scene::keys::{Field, List, Variant};
+use crate::scene::keys::{Field, Flag, List, Variant};
 use crate::scene::{Tune, Unit};
 use crate::{Pose, ticks};
 
@@ -39,6 +39,9 @@ pub fn belt_slot(head: Pose, nature: Nature) -> Vec3 {
 pub struct Quiver {
     /// Seconds for the weak ball to come back after it is thrown.
     pub(crate) recharge: f32,
+    /// The quiver has no weak ball, so its charged balls are all that can be thrown.
+    #[serde(default)]
+    only_charged: bool,
     /// The damage that a charged ball does.
     pub(crate) power: f32,
     /// The most charged balls that the quiver holds.
@@ -62,6 +65,7 @@ impl Default for Quiver {
     fn default() -> Self {
         Self {
             recharge: 1.2,
+            only_charged: false,
             power: 3.0,
             room: 99.0,
             recovery: 0.0,
@@ -87,6 +91,8 @@ impl Tune for Quiver {
                 .help("The type of each charged ball that the quiver starts with"),
             Field::new("recharge", Unit::Seconds, &mut self.recharge)
                 .help("The time that the weak ball takes to come back after a throw"),
+            Field::new("only_charged", Flag, &mut self.only_charged)
+                .help("Whether there is no weak ball"),
             Field::new("power", Unit::Plain, &mut self.power)
                 .help("A charged ball counts as this many hits"),
             Field::new("room", Unit::Plain, &mut self.room)
@@ -160,6 +166,7 @@ impl Quiver {
     pub fn readiness(&self) -> f32 {
         match self.next_charged_throw() {
             Some(_) => 1.0,
+            None if self.only_charged => 0.0,
             None => 1.0 - self.ticks_to_weak as f32 / ticks(self.recharge).max(1) as f32,
         }
     }
@@ -187,7 +194,7 @@ impl Quiver {
             self.charged.remove(index);
             return Some(Charge { nature: Some(nature), damage: self.power });
         }
-        if self.ticks_to_weak > 0 {
+        if self.ticks_to_weak > 0 || self.only_charged {
             return None;
         }
         self.ticks_to_weak = ticks(self.recharge);

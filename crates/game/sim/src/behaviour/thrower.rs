@@ -58,6 +58,9 @@ pub struct Thrower {
     /// The ball is held with the grip button, rather than with the trigger.
     #[serde(default)]
     in_fist: bool,
+    /// The ball that is being held is not to be thrown.
+    #[serde(default)]
+    is_cancelled: bool,
     /// The hand's motion over the last few ticks.
     #[serde(rename = "recent")]
     recent_swing: Swing,
@@ -75,6 +78,7 @@ impl Default for Thrower {
             holding: false,
             caught_fireball_damage: None,
             in_fist: false,
+            is_cancelled: false,
             recent_swing: Swing::default(),
             recent_head_motion: Swing::default(),
         }
@@ -149,7 +153,8 @@ pub fn step(tick: &mut Tick<'_>) {
         let is_a_fist = has_gripped && id == Id::PLAYER && is_empty_fist(world, intent);
 
         // Releasing the button throws, unless the release was caused by losing the controller.
-        if thrower.holding && thrower.is_letting_go(intent) && !intent.interrupted {
+        let is_meant = !intent.interrupted && !thrower.is_cancelled;
+        if thrower.holding && thrower.is_letting_go(intent) && is_meant {
             match thrower.take_charge(world, id) {
                 Some(charge) => pending.push(thrower.launch(world, id, intent, charge)),
                 None => events.push(Empty { id }),
@@ -161,6 +166,7 @@ pub fn step(tick: &mut Tick<'_>) {
         // takes priority.
         let is_trigger_down = intent.controls.buttons.select;
         thrower.holding = is_trigger_down || is_a_fist;
+        thrower.is_cancelled &= thrower.holding;
         thrower.in_fist = is_a_fist && !is_trigger_down;
         world.set(id, thrower);
     }
@@ -182,6 +188,11 @@ fn is_empty_fist(world: &World, intent: &Intent) -> bool {
 }
 
 impl Thrower {
+    /// Makes the present hold end without a throw.
+    pub(crate) fn cancel_throw(&mut self) {
+        self.is_cancelled = self.holding;
+    }
+
     /// Whether the button that holds the ball is up.
     fn is_letting_go(&self, intent: &Intent) -> bool {
         let buttons = intent.controls.buttons;

@@ -19,6 +19,7 @@ use super::stage::{Began, Stage};
 use super::waves::Waves;
 use crate::behaviour::ball::{Hit, Throw};
 use crate::behaviour::burst::burst;
+use crate::behaviour::cargo::has_a_driving_guest;
 use crate::behaviour::flame::{self, LanternOut};
 use crate::behaviour::quiver::Quiver;
 use crate::behaviour::spirit::Spirit;
@@ -57,6 +58,8 @@ pub struct Night {
     /// This is the gathering before a retry. It earns no points, since the first attempt's
     /// gathering has already been paid for.
     pub(super) is_before_a_retry: bool,
+    /// A guest was driving when this watch began, so its waves are larger.
+    pub(super) is_together: bool,
     pub(super) lessons: Lessons,
 }
 
@@ -84,6 +87,7 @@ impl Night {
             ticks_of_grace: 0,
             checkpoint: Checkpoint::default(),
             is_before_a_retry: false,
+            is_together: false,
             lessons: Lessons::new(endless),
         }
     }
@@ -164,7 +168,8 @@ impl Night {
 
     /// The spawner of the current or upcoming watch.
     pub(super) fn spawner<'a>(&self, rules: &'a Rules) -> Spawner<'a> {
-        Spawner::new(rules, self.watch, self.difficulty, &self.charms)
+        let spawner = Spawner::new(rules, self.watch, self.difficulty, &self.charms);
+        if self.is_together { spawner.with_crowd_scaled(rules.tuning.together) } else { spawner }
     }
 
     fn scorer(&mut self) -> Scorer<'_> {
@@ -253,7 +258,12 @@ impl Night {
         }
         self.charms.take_pointed(self.ticks_in_stage, tick);
         self.deadline.shorten_on_gong(self.ticks_in_stage, tick);
-        gathering::spawn_spirits(rules.watch(self.watch), self.ticks_in_stage, rules, tick);
+        gathering::replace_spirits(
+            rules.watch(self.watch).spirits,
+            self.ticks_in_stage,
+            rules,
+            tick,
+        );
     }
 
     /// Starts a watch (a round of fighting). Saves the checkpoint that a retry restores, and makes
@@ -267,6 +277,7 @@ impl Night {
         if std::mem::take(&mut self.is_before_a_retry) {
             self.score = self.checkpoint.score();
         }
+        self.is_together = has_a_driving_guest(tick.world);
         self.checkpoint = Checkpoint::capture(&self.score, tick.world);
         self.waves = Waves::draw(&rules.watch(self.watch).waves, rules.tuning.jitter, tick.random);
         self.begin_stage(Stage::Watch, tick);
@@ -282,7 +293,11 @@ impl Night {
         }
         self.waves.step(self.ticks_in_stage, &spawner, tick);
         if !self.waves.is_chief_falling(&spawner, tick.world) {
-            refill::step(rules, tick);
+            if has_a_driving_guest(tick.world) {
+                gathering::replace_spirits(rules.most_spirits(), self.ticks_in_stage, rules, tick);
+            } else {
+                refill::step(rules, tick);
+            }
         }
 
         let practice_seconds = rules.watch(self.watch).practice;

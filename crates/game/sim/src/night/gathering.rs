@@ -3,7 +3,6 @@
 use super::gong::{Readied, struck_gong};
 use super::rules::Rules;
 use super::spawner::spawn;
-use super::watch::Watch;
 use crate::{DT, PrefabId, Tick, World, ticks};
 
 /// The gong is ignored for this long after a gathering begins, so that a ball that is still in the
@@ -50,17 +49,17 @@ impl Deadline {
     }
 }
 
-/// Keeps the scene stocked with the spirits that the player catches before `watch`. They all spawn
-/// in the stage's first tick, and caught ones are then replaced one at a time.
-pub(super) fn spawn_spirits(
-    watch: &Watch,
+/// Keeps the scene stocked with `wanted` spirits for the car to catch. They all spawn in the stage's
+/// first tick, and caught ones are then replaced one at a time.
+pub(super) fn replace_spirits(
+    wanted: u32,
     ticks_in_stage: u32,
     rules: &Rules,
     tick: &mut Tick<'_>,
 ) {
     let Some(spirit) = rules.spirit else { return };
     let present = count_spirits(tick.world, spirit);
-    let missing = (watch.spirits as usize).saturating_sub(present);
+    let missing = (wanted as usize).saturating_sub(present);
 
     let ticks_between_spirits = ticks(rules.tuning.spirit_every).max(1);
     let count = if ticks_in_stage == 1 {

@@ -15,7 +15,9 @@ use crate::behaviour::barrage::{Barrage, Erupted};
 use crate::behaviour::bell::Bell;
 use crate::behaviour::blows::{Blows, Ducked, Parried, Smashed};
 use crate::behaviour::car::Car;
-use crate::behaviour::cargo::{Cargo, Caught, Delivered, Lends, Lent, Offering, Refilled};
+use crate::behaviour::cargo::{
+    Cargo, Caught, Delivered, Lends, Lent, Offering, Refilled, has_a_driving_guest,
+};
 use crate::behaviour::follow;
 use crate::behaviour::health::{Defeated, Health};
 use crate::behaviour::hurl::Hurl;
@@ -380,7 +382,7 @@ impl Lesson {
                 let is_dry = |_, quiver: &Quiver| quiver.charged.is_empty();
                 first_where(world, is_dry)?;
                 first_where(world, |_, spirit: &Spirit| spirit.shy)?;
-                first_with::<Cargo>(world)
+                players_car(world)
             }
             Self::Bell => first_where(world, |_, spirit: &Spirit| !spirit.shy),
             Self::Guard => first_where(world, |_, blows: &Blows| blows.target_lantern.is_some()),
@@ -393,7 +395,7 @@ impl Lesson {
     /// does not apply.
     fn subject_in_gathering(self, world: &World, situation: Situation) -> Option<Id> {
         let Situation { is_past_first_watch, has_offers, .. } = situation;
-        let car = || first_with::<Cargo>(world);
+        let car = || players_car(world);
 
         match self {
             Self::Charm if has_offers => first_with::<CharmRack>(world),
@@ -408,7 +410,7 @@ impl Lesson {
             }
             Self::Deliver => {
                 let has_a_load = first_where(world, |_, cargo: &Cargo| cargo.spirits > 0).is_some();
-                if has_a_load { first_with::<Offering>(world) } else { None }
+                if has_a_load && car().is_some() { first_with::<Offering>(world) } else { None }
             }
             Self::Stunt if is_past_first_watch => {
                 car().filter(|&id| world.read::<Momentum>(id).is_some())
@@ -448,6 +450,11 @@ impl Lesson {
             Self::Charm | Self::Ready => false,
         }
     }
+}
+
+/// The car that the lessons about driving refer to. The player needs none of them while a guest drives.
+fn players_car(world: &World) -> Option<Id> {
+    first_with::<Cargo>(world).filter(|_| !has_a_driving_guest(world))
 }
 
 /// The lowest id among the undefeated entities that have a component `C`.

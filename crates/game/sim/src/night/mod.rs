@@ -72,7 +72,6 @@ pub(crate) fn register(game: &mut Registry) {
 
     game.has_lessons(Lesson::VARIANTS);
     game.on_start(start);
-    game.ends_when(|events| events.of().any(|Began { stage }| stage.is_over()));
     // A game can be started from a later watch (round of fighting). Practice rounds are not
     // numbered.
     game.has_stages(Stages {

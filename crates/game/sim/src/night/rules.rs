@@ -87,6 +87,8 @@ pub struct Tuning {
     pub(super) safe_for: f32,
     /// The charged balls that a spirit gives at once, if it is caught during a watch.
     pub(super) refill: f32,
+    /// The multiplier on the size of each wave while a guest drives the car.
+    pub(super) together: f32,
 }
 
 /// The multipliers that a difficulty applies to foes.
@@ -123,6 +125,7 @@ impl Default for Tuning {
             jitter: 0.0,
             safe_for: 0.0,
             refill: 0.0,
+            together: 1.2,
         }
     }
 }
@@ -138,6 +141,8 @@ impl Tune for Tuning {
             Field::new("grace", Unit::Seconds, &mut self.grace).help(
                 "After a hit on the player puts a lantern out, no other hit does for this long",
             ),
+            Field::new("together", Unit::Factor, &mut self.together)
+                .help("The multiplier on the size of each wave while a guest drives the car"),
             Field::new("theft", Unit::Plain, &mut self.theft)
                 .help("The number of charged balls that a spirit steals"),
             Field::new("relit", Unit::Plain, &mut self.relit)
@@ -187,6 +192,11 @@ impl Rules {
     /// an endless night repeats.
     pub fn watch(&self, index: usize) -> &Watch {
         &self.watches[index.min(self.watches.len() - 1)]
+    }
+
+    /// The most spirits that any gathering has.
+    pub(super) fn most_spirits(&self) -> u32 {
+        self.watches.iter().map(|watch| watch.spirits).max().unwrap_or(0)
     }
 
     /// The indices of the watches that are not practices.

@@ -97,6 +97,12 @@ impl<'a> Spawner<'a> {
         }
     }
 
+    /// This spawner, with every wave `factor` times as large.
+    pub fn with_crowd_scaled(mut self, factor: f32) -> Self {
+        self.scale.crowd *= factor;
+        self
+    }
+
     /// Spawns one foe of `wave`, scaled for the difficulty. It enters by the gate that `draw`, the
     /// wave's random choices, selects. If the wave has no gates, it appears at the prefab's own
     /// position.

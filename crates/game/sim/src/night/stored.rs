@@ -58,6 +58,8 @@ struct StoredNight<'a> {
     ticks_paused: u32,
     #[serde(default)]
     is_before_a_retry: bool,
+    #[serde(default)]
+    is_together: bool,
 }
 
 impl Serialize for Night {
@@ -86,6 +88,7 @@ impl Serialize for Night {
             paid_tricks: self.score.paid_tricks,
             ticks_paused: self.waves.ticks_paused,
             is_before_a_retry: self.is_before_a_retry,
+            is_together: self.is_together,
         };
         stored.serialize(serializer)
     }
@@ -126,6 +129,7 @@ impl<'de> Deserialize<'de> for Night {
                 charged_balls: checkpoint_balls.into_owned(),
             },
             is_before_a_retry: stored.is_before_a_retry,
+            is_together: stored.is_together,
             lessons: stored.lessons.into_owned(),
         })
     }

@@ -77,3 +77,17 @@ fn a_held_shield_stops_fireballs_and_blows() {
         assert!(run.pos("oni").z < -0.6, "{oni}");
     }
 }
+
+#[test]
+fn a_ball_knocks_a_card_no_faster_than_twice_its_own_speed() {
+    let mut run = Run::on_floor(&[
+        "{ kind = 'block', pos = [0, 0, -2], size = [0.1, 1.55, 0.1] }",
+        "{ kind = 'block', name = 'card', pos = [0, 1.55, -2], size = [0.1, 0.1, 0.02], body = 'dynamic', mass = 0.003 }",
+    ]);
+    let mut top_speed = 0.0_f32;
+    run.throw().watch(1.0, |run| {
+        let body = run.sim.world().get(run.id("card")).unwrap();
+        top_speed = top_speed.max(run.sim.world().space.physics.velocity(body)[0].length());
+    });
+    assert!((5.0..28.0).contains(&top_speed), "{top_speed}");
+}

@@ -37,7 +37,9 @@ pub fn print(app: &App, format: Format) -> Result<()> {
     add_names(&mut definitions, app);
     // The keys that are generated from the game's controls, events and components are added first.
     // A key that is declared by hand, below, then replaces a generated one of the same name.
-    definitions.add_table(&control_keys(game));
+    for table in ["input", "guest_input"] {
+        definitions.add_table(&control_keys(table, game));
+    }
     for table in ["when", "expect"] {
         add_event_fields(&mut definitions, table, game);
         add_component_fields(&mut definitions, table, game);
@@ -81,8 +83,8 @@ fn add_names(Definitions(definitions): &mut Definitions, app: &App) {
     definitions.extend(sets.map(|(name, schema)| (name.into(), schema)));
 }
 
-/// The keys of an `[[input]]` that hold the game's own controls.
-fn control_keys(game: &Registry) -> TableSchema {
+/// The keys of an `[[input]]`, or of its `guest`, that hold the game's own controls.
+fn control_keys(name: &'static str, game: &Registry) -> TableSchema {
     let controls = game.controls();
     let mut keys =
         vec![KeySchema::new(controls.select_key, Schema::Flag, "The main hand's trigger")];
@@ -94,7 +96,7 @@ fn control_keys(game: &Registry) -> TableSchema {
         let help = "The game's stick: right and forward, each from -1 to 1";
         keys.push(KeySchema::new(stick.name, Schema::Numbers(2, -1.0..=1.0), help));
     }
-    TableSchema { name: "input", keys }
+    TableSchema { name, keys }
 }
 
 /// Allows every field of every event as a key of the schema table `table`. That table is a rule's

@@ -183,6 +183,7 @@ fn take_shot(
         debug: options.outputs.debug,
         passthrough: options.passthrough,
         language: options.picture.language.unwrap_or_default(),
+        viewpoint: Default::default(),
     };
     let camera = match camera {
         Some(camera) => camera,

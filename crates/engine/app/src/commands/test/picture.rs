@@ -67,6 +67,7 @@ impl Pictures {
             debug: false,
             passthrough: false,
             language: Default::default(),
+            viewpoint: Default::default(),
         };
         let actual = shot.take(run)?;
         let difference = expected.map(|expected| Difference::new(&expected, &actual));

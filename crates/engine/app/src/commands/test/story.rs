@@ -50,6 +50,7 @@ impl Story {
             debug: false,
             passthrough: false,
             language: Default::default(),
+            viewpoint: Default::default(),
         };
         // A report is still useful without pictures, so nothing that goes wrong with them fails it.
         let mut camera = Camera::new(shot, &run);

@@ -16,6 +16,7 @@ use super::frame_control::FrameControl;
 use super::menu_state::MenuState;
 use super::presentation::Presentation;
 use super::scene_change::{Cause, SceneChange};
+use super::seating::Seating;
 use crate::assets::loaded::LoadedScene;
 use crate::failure::Result;
 use crate::input::gamepad::Gamepads;
@@ -23,7 +24,8 @@ use crate::input::{HandsInUse, Pulse, Sticks};
 use crate::options::Screen;
 use crate::present::Soundscape;
 use crate::runtime::run::Run;
-use crate::settings::{Score, Store};
+use crate::runtime::stand_ins::StandIns;
+use crate::settings::{Party, Score, Settings, Store};
 use crate::ui::{Menu, Page};
 
 /// The score is saved this often, in case the process is killed.
@@ -41,6 +43,9 @@ pub struct GameLoop {
     /// The models and sounds of the scene that the simulation is running.
     pub(super) loaded: Arc<LoadedScene>,
     pub devices: Devices,
+    pub(super) stand_ins: StandIns,
+    /// Whether the last frame ran no ticks, as in a menu.
+    pub is_halted: bool,
     pub(super) sound: Soundscape,
     pub(super) countdown: Countdown,
     pub(super) scene_change: SceneChange,
@@ -64,7 +69,13 @@ impl GameLoop {
         self.update_scene_change(&sample)?;
 
         // Read the devices. The menu gets them first, since opening it halts the game.
-        let sources = self.devices.read(&sample, self.sticks(), &self.store.settings.bindings);
+        self.devices.seating = if self.is_replay() {
+            Seating::PlayerOnly
+        } else {
+            Seating::new(&self.store, sample.immersed)
+        };
+        let gamepad_sticks = self.sticks_of(self.devices.seating.guest_has_gamepad());
+        let sources = self.devices.read(&sample, gamepad_sticks, &self.store.settings.bindings);
         self.update_menu(self.devices.menu_input(sources, &sample), sample.input.tracked);
         self.update_countdown(elapsed, &sample);
         let halted = self.menus.is_open() || !sample.focused || self.countdown.is_running();
@@ -78,6 +89,11 @@ impl GameLoop {
         if self.store.settings.bindings.scheme.stick.is_none() {
             input.controls.game_stick = Vec2::ZERO;
         }
+        // A benchmark's script may have brought a guest of its own.
+        input.guest =
+            self.devices.merge_guest(&input, sample.second_window, halted).or(input.guest);
+        self.stand_ins.is_player_absent = self.devices.seating == Seating::GuestOnly;
+        self.is_halted = halted;
 
         // Step the world at 90 Hz. The events of each tick become sound and haptics.
         self.update_mixer(halted, sample.focused);
@@ -154,7 +170,9 @@ impl GameLoop {
         } else {
             self.send_known_lessons();
             self.run_ticks(elapsed, input, previous_controls)?;
-            self.save_progress();
+            if !self.stand_ins.is_player_absent {
+                self.save_progress();
+            }
             Ok(())
         }
     }
@@ -188,13 +206,18 @@ impl GameLoop {
                     is_time_to_save |=
                         sim.has_just_ended() || sim.tick().is_multiple_of(TICKS_BETWEEN_SAVES);
                 };
-                let settings = &self.store.settings;
+                // The comfort settings are the person's, and a bot could not teleport.
+                let settings = if self.stand_ins.is_player_absent {
+                    Settings::DEFAULT_COMMANDS
+                } else {
+                    self.store.settings.commands()
+                };
                 player.advance(
                     &mut self.run,
                     &mut self.loaded,
                     settings,
-                    elapsed,
-                    input,
+                    &mut self.stand_ins,
+                    (elapsed, input),
                     after_tick,
                 )?;
             }
@@ -253,6 +276,8 @@ impl GameLoop {
             driver,
             loaded,
             devices: Devices::new(gamepads),
+            stand_ins: StandIns::default(),
+            is_halted: true,
             countdown: Countdown::default(),
             scene_change: SceneChange::default(),
             presentation: Presentation::new(screen, debug),
@@ -270,6 +295,15 @@ impl GameLoop {
             sticks.hands = HandsInUse::of(self.run.sim.world());
         }
         sticks
+    }
+
+    /// Like [`Self::sticks`], for the keyboard, which may be the guest's.
+    pub fn keyboard_sticks(&self) -> Sticks {
+        self.sticks_of(self.devices.seating.guest_has_keyboard())
+    }
+
+    fn sticks_of(&self, is_the_guest: bool) -> Sticks {
+        if is_the_guest { Sticks::for_guest(&self.store.settings) } else { self.sticks() }
     }
 
     /// Says which sound device is the headset's, so that the sound can play there.
@@ -300,6 +334,7 @@ impl GameLoop {
         self.sound.mixer.set_paused(true);
         self.run.flush_recordings();
         self.countdown.restart();
+        self.is_halted = true;
     }
 
     /// Recentres the player and any open menu. `command` must be [`Command::Recentre`] or
@@ -324,8 +359,13 @@ impl GameLoop {
     /// Saves the current score if it counts and is a new best.
     pub(super) fn save_score(&mut self) {
         if let Some((scene, score)) = self.score() {
-            self.store.record(scene, score);
+            self.store.record(scene, self.party(), score);
         }
+    }
+
+    /// Whose best scores the current game counts towards.
+    pub(super) fn party(&self) -> Party {
+        if self.run.sim.world().has_had_a_guest() { Party::Together } else { Party::Alone }
     }
 
     /// The scene's name and the current score, if this game counts towards the best scores.
@@ -333,6 +373,9 @@ impl GameLoop {
     /// It counts only if a person is playing one of the scored built-in scenes from its start.
     pub(super) fn score(&self) -> Option<(&'static str, Score)> {
         let Driver::Player(player) = &self.driver else { return None };
+        if self.stand_ins.has_played_for_the_player {
+            return None;
+        }
         let mut scored_scenes = self.store.scores.scenes();
         let scene =
             scored_scenes.find(|scene| player.is_playing_from_start(scene, &self.loaded))?;

@@ -19,11 +19,12 @@ mod presentation;
 mod remembering;
 mod requests;
 mod scene_change;
+mod seating;
 mod showing;
 mod switching;
 #[cfg(test)]
 mod tests;
 
-pub use devices::Sample;
+pub use devices::{Sample, WindowSample};
 pub use driver::Driver;
 pub use frame::GameLoop;

@@ -9,8 +9,8 @@ use crate::app::App;
 use crate::input::prompts::{Device, Prompts};
 use crate::language::Language;
 use crate::options::Screen;
-use crate::present::FrameStats;
-use crate::settings::{Settings, Store};
+use crate::present::{FrameStats, Orbit};
+use crate::settings::{Party, Settings, Store};
 use crate::ui::Menu;
 
 pub struct Presentation {
@@ -22,6 +22,8 @@ pub struct Presentation {
     pub stats: FrameStats,
     /// The line of text under the open menu.
     pub footer: String,
+    /// The camera of the last frame, in a window that is the guest's.
+    pub guest_camera: Option<Orbit>,
     prompts: Option<CachedPrompts>,
 }
 
@@ -39,6 +41,7 @@ impl Presentation {
             least_scale: screen.least_scale.map(|scale| scale as f32),
             stats: FrameStats::default(),
             footer: String::new(),
+            guest_camera: None,
             prompts: None,
         }
     }
@@ -85,13 +88,14 @@ impl Presentation {
         if let Some((scene, endless)) = menu.scene_in_focus() {
             let scores = &store.scores;
             let difficulty = store.settings.difficulty;
+            let party = if store.has_guest { Party::Together } else { Party::Alone };
             // A row that starts an endless game hides the best win, by giving it zero points.
-            let best_win = if endless { 0 } else { scores.best(scene, difficulty, false) };
+            let best_win = if endless { 0 } else { scores.best(scene, party, difficulty, false) };
             // Each entry is a message id and its points, and an entry with zero points is left out.
             // "best-earlier" is a score that was carried over from version 1 of the scores file.
             let bests = [
                 ("best", best_win),
-                ("best-endless", scores.best(scene, difficulty, true)),
+                ("best-endless", scores.best(scene, party, difficulty, true)),
                 ("best-earlier", scores.earlier_best(scene, difficulty, endless)),
             ];
             for (id, points) in bests.into_iter().filter(|&(_, points)| points > 0) {

@@ -7,11 +7,12 @@ use onigokko_render::{Assets, DrawList, Renderer, View};
 
 use super::driver::Driver;
 use super::frame::GameLoop;
+use super::seating::Seating;
 use crate::assets::loaded::LoadedScene;
 use crate::failure::Result;
 use crate::language::Messages;
 use crate::present::{
-    Composer, Intensities, Notice, NoticeKind, Overlays, Viewer, world_from_play,
+    Composer, Intensities, Notice, NoticeKind, Orbit, Overlays, Viewer, Viewpoint, world_from_play,
 };
 use crate::runtime::player::Player;
 use crate::runtime::run::Run;
@@ -50,11 +51,22 @@ impl GameLoop {
             heard: heard.iter().copied().collect(),
             is_left_handed: settings.left_handed,
             is_one_handed: settings.one_handed,
+            has_two_players: self.devices.seating.has_two_players(),
             ..with_poses(Viewer::player(&self.run.sim, prompts))
         };
 
         match (&self.menus.title, &self.driver) {
             (Some(title), _) => title.view(viewer),
+            (None, Driver::Player(player)) if self.devices.seating == Seating::GuestOnly => {
+                let viewer =
+                    Viewer { viewpoint: Viewpoint::Guest, ..self.player_view(player, viewer) };
+                let orbit = Orbit::of(&self.run.sim, Viewpoint::Guest, viewer.blend);
+                let camera = &mut self.presentation.guest_camera;
+                let smoothed = camera
+                    .map_or(orbit, |last| last.follow(orbit, self.presentation.stats.frame_time));
+                *camera = Some(smoothed);
+                viewer.seen_from(smoothed.pose(&self.run.sim), &self.run.input)
+            }
             (None, Driver::Player(player)) => self.player_view(player, viewer),
             (None, Driver::Replay(playback)) => playback.view(&self.run, viewer),
         }
@@ -64,7 +76,8 @@ impl GameLoop {
     /// live hand poses, and the best scores at the current difficulty and mode.
     fn player_view(&self, player: &Player, viewer: Viewer) -> Viewer {
         let scores = &self.store.scores;
-        let best_in = |scene, score: Score| scores.best(scene, score.difficulty, score.endless);
+        let best_in =
+            |scene, score: Score| scores.best(scene, self.party(), score.difficulty, score.endless);
         let scene_and_score = self.score();
         // Every scene's best score. The list is empty if the current game is not scored.
         let bests = scene_and_score.into_iter().flat_map(|(_, score)| {
@@ -175,6 +188,19 @@ impl GameLoop {
         }
         let digit = self.countdown.digit()?;
         Some(Notice { title: digit, body: body_from("get-ready"), kind: NoticeKind::Plain })
+    }
+
+    /// Like [`Self::shown`], for another screen that follows the run. Also returns how far this frame is
+    /// from the previous tick (0) to the latest (1).
+    pub fn shown_mut(&mut self) -> (&mut Run, &Arc<LoadedScene>, f32) {
+        match (&mut self.menus.title, &self.driver) {
+            (Some(title), _) => {
+                let blend = title.blend();
+                (&mut title.demo.run, &title.demo.loaded, blend)
+            }
+            (None, Driver::Player(player)) => (&mut self.run, &self.loaded, player.pacer.blend()),
+            (None, Driver::Replay(_)) => (&mut self.run, &self.loaded, 1.0),
+        }
     }
 
     /// The run on show and its assets: the title demo if there is one, or else the game.

@@ -113,6 +113,7 @@ impl Frames {
     fn run_one(&mut self) -> f32 {
         self.assets.has_staged_in_this_frame.set(false);
         let sample = Sample {
+            second_window: None,
             elapsed: Pacer::ONE_TICK,
             input: Input::default(),
             device_input: [None; 2],

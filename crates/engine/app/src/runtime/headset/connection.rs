@@ -7,13 +7,13 @@ use onigokko_audio::HeadsetDevice;
 use onigokko_xr::{Headset, Side, Status, System};
 
 use super::frame::FrameRunner;
-use super::mirror::Mirror;
 use super::options::session_options;
 use crate::failure::Result;
 use crate::input::Pulse;
 use crate::input::controllers::by_role;
 use crate::runtime::game_loop::GameLoop;
 use crate::runtime::pipeline_cache::PipelineCacheFile;
+use crate::runtime::second_window::SecondWindow;
 use crate::settings::Settings;
 
 /// How long to sleep between polls while the runtime wants no frames.
@@ -43,7 +43,11 @@ impl Connection {
     ///
     /// To quit, the game asks the OpenXR runtime to end the session. It then submits frames with no
     /// picture until the runtime does so, or until `EXIT_TIMEOUT` has passed.
-    pub fn run(&mut self, game_loop: &mut GameLoop, mirror: &mut Mirror) -> Result<()> {
+    pub fn run(
+        &mut self,
+        game_loop: &mut GameLoop,
+        second_window: &mut SecondWindow,
+    ) -> Result<()> {
         let headset = &mut self.headset;
         tracing::info!("playing in {}, drawn by {}", headset.describe()?, headset.gpu().name());
         self.pipeline_cache = Some(PipelineCacheFile::open(game_loop.run.app.id(), headset.gpu()));
@@ -73,7 +77,6 @@ impl Connection {
                 }
                 Status::Running { focused } => {
                     runner.fetch_hidden_areas(headset);
-                    runner.update_mirror(mirror, headset, game_loop)?;
 
                     let is_worn =
                         headset.is_user_present() || !game_loop.store.settings.presence_sensor;
@@ -83,7 +86,7 @@ impl Connection {
                     // A runtime may leave the focus with a game that nobody can see. Virtual
                     // Desktop does so while it hides the picture. That pauses the game too.
                     let focused = focused && is_worn && frame.should_draw();
-                    runner.run_frame(frame, focused, game_loop)?;
+                    runner.run_frame(frame, focused, second_window.sample, game_loop)?;
 
                     // Taking the pulse keeps it from playing again after a skipped frame.
                     if let Some(pulse) = game_loop.devices.pulse.take() {
@@ -92,6 +95,7 @@ impl Connection {
                 }
             }
 
+            second_window.exchange(game_loop, std::mem::take(&mut runner.was_late));
             apply_changed_settings(headset, runner, game_loop)?;
         }
         Ok(())

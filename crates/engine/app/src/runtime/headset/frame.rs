@@ -3,24 +3,24 @@
 use std::time::{Duration, Instant};
 
 use glam::{Vec2, Vec3};
-use onigokko_gpu::Thumbnail;
 use onigokko_gpu::vk::ImageLayout;
 use onigokko_render::{Fov, Output, Renderer, Target, View};
 use onigokko_world::{Command, Input, Pose};
 use onigokko_xr::{Controller, Error, Eye, Frame, Headset};
 
 use super::frame_cost::FrameCost;
-use super::mirror::{self, Mirror};
 use super::resolution::AdaptiveResolution;
 use crate::failure::Result;
 use crate::input::controllers::{Controllers, by_role};
 use crate::input::{aim_from_grip, pose_from_xr};
 use crate::present::{Composer, HandPose, Viewer};
-use crate::runtime::game_loop::{GameLoop, Sample};
+use crate::runtime::game_loop::{GameLoop, Sample, WindowSample};
 
 /// The eyes are located again before drawing if their poses are older than this fraction of the
 /// frame period.
 const MAX_POSE_AGE: f32 = 0.1;
+/// A frame that comes this many periods after the previous one has missed a refresh.
+const LATE_PERIODS: f32 = 1.5;
 
 /// Runs the frames of one session, and owns the renderer and other state that they share.
 pub struct FrameRunner {
@@ -30,8 +30,8 @@ pub struct FrameRunner {
     cost: FrameCost,
     /// A software Vulkan driver is late at any resolution, so lowering it would only add blur.
     is_software: bool,
-    /// A small copy of the left eye's image, for the mirror window.
-    thumbnail: Option<Thumbnail>,
+    /// Whether a display period passed with no frame before the latest one.
+    pub was_late: bool,
     controllers: Controllers,
     /// The visibility mask: for each eye, triangles over the parts that the lens hides.
     hidden_areas: Option<[Vec<Vec2>; 2]>,
@@ -65,7 +65,7 @@ impl FrameRunner {
             resolution: AdaptiveResolution::default(),
             cost: FrameCost::new(),
             is_software: headset.gpu().is_software(),
-            thumbnail: None,
+            was_late: false,
             controllers: Controllers::default(),
             hidden_areas: None,
             masked_fovs: None,
@@ -84,6 +84,7 @@ impl FrameRunner {
         &mut self,
         mut frame: Frame<'_>,
         focused: bool,
+        second_window: Option<WindowSample>,
         game_loop: &mut GameLoop,
     ) -> Result<()> {
         // The first picture also creates the render targets, so measuring starts after it.
@@ -101,6 +102,7 @@ impl FrameRunner {
 
         // Advance the game.
         let elapsed = self.time_since_last_frame(frame.display_time());
+        self.was_late = elapsed > frame.period().mul_f32(LATE_PERIODS);
         if frame.take_recentring() {
             game_loop.recentre(Command::RuntimeRecentre);
         }
@@ -110,7 +112,7 @@ impl FrameRunner {
             Pose { pos: Vec3::Y * game_loop.store.settings.seated_height, ..Pose::IDENTITY };
         let sample =
             self.sample_input(&mut tracking, play_from_tracking, elapsed, focused, game_loop);
-        self.cost.watch(|| game_loop.advance(sample))?;
+        self.cost.watch(|| game_loop.advance(Sample { second_window, ..sample }))?;
 
         // Draw and submit.
         let eyes = relocate_if_stale(&frame, tracking.eyes, located_at)?;
@@ -167,7 +169,7 @@ impl FrameRunner {
 
         // `input.right` is the main hand, even for a left-handed player. Its ray points at menus.
         let ray = input.right.map(|hand| hand.pose);
-        Sample { elapsed, input, device_input, ray, immersed: true, focused }
+        Sample { elapsed, input, device_input, second_window: None, ray, immersed: true, focused }
     }
 
     /// Builds the [`Viewer`], which says where this frame is seen from, with the newest tracked
@@ -219,11 +221,7 @@ impl FrameRunner {
         }
 
         frame.draw(eyes, |color, depth| {
-            let drawn_size = self.renderer.draw(list, views, Target::Stereo { color, depth })?;
-            if let Some(thumbnail) = &mut self.thumbnail {
-                thumbnail.take(color.layers, drawn_size)?;
-            }
-            Result::Ok(drawn_size)
+            Result::Ok(self.renderer.draw(list, views, Target::Stereo { color, depth })?)
         })?;
         self.has_shown_a_frame = true;
         Ok(())
@@ -253,34 +251,6 @@ impl FrameRunner {
             // This makes the next draw rebuild the renderer's copy of the mask.
             self.masked_fovs = None;
         }
-    }
-
-    /// Updates the mirror, a desktop window that shows spectators the headset's view. It is given
-    /// the latest thumbnail of the left eye's image, or is hidden if it is switched off or closed.
-    pub fn update_mirror(
-        &mut self,
-        mirror: &mut Mirror,
-        headset: &Headset,
-        game_loop: &GameLoop,
-    ) -> Result<()> {
-        if !game_loop.store.settings.mirror || mirror.is_closed() {
-            self.thumbnail = None;
-            mirror.hide();
-            return Ok(());
-        }
-        // A new thumbnail is empty until the next draw fills it, so there is nothing to show yet.
-        let Some(thumbnail) = &mut self.thumbnail else {
-            self.thumbnail = Some(Thumbnail::new(headset.gpu(), mirror::SIZE)?);
-            return Ok(());
-        };
-
-        // A thumbnail copies no new image until it is collected, so a busy window costs nothing.
-        if mirror.is_ready_for_picture()
-            && let Some(picture) = thumbnail.collect()?
-        {
-            mirror.show(game_loop.run.app, picture);
-        }
-        Ok(())
     }
 
     /// Makes the next frame cover no time, so that the game does not jump after an idle period.

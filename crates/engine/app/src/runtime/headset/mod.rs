@@ -10,7 +10,6 @@ mod connection;
 mod empty;
 mod frame;
 mod frame_cost;
-mod mirror;
 mod options;
 mod resolution;
 mod watchdog;
@@ -21,12 +20,12 @@ use std::time::Duration;
 use connection::Connection;
 pub use connection::sound_device;
 pub use empty::submit_empty_frames;
-use mirror::Mirror;
 use onigokko_xr::{Error, Headset, SessionOptions};
 use options::session_options;
 use watchdog::Watchdog;
 
 use super::game_loop::GameLoop;
+use super::second_window::SecondWindow;
 use crate::failure::{Failure, Result};
 use crate::input::action_labels;
 use crate::settings::Store;
@@ -57,7 +56,7 @@ pub fn connect(title: &str, store: &mut Store, passthrough: bool) -> onigokko_xr
 /// the process with the given exit status if the teardown takes too long.
 pub fn play(mut headset: Headset, mut game_loop: GameLoop) -> Result<()> {
     let watchdog = Watchdog::start();
-    let mut mirror = Mirror::default();
+    let mut second_window = SecondWindow::default();
     let passthrough = headset.options().passthrough;
     if passthrough && !headset.is_passthrough() {
         tracing::warn!("this runtime offers no alpha blending, so there is no passthrough");
@@ -66,7 +65,7 @@ pub fn play(mut headset: Headset, mut game_loop: GameLoop) -> Result<()> {
     let mut failed_starts = 0;
     loop {
         let mut connection = Connection::new(headset);
-        let ending = connection.run(&mut game_loop, &mut mirror);
+        let ending = connection.run(&mut game_loop, &mut second_window);
         game_loop.stand_by();
         failed_starts = if connection.has_shown_a_frame() { 0 } else { failed_starts + 1 };
 
@@ -82,9 +81,13 @@ pub fn play(mut headset: Headset, mut game_loop: GameLoop) -> Result<()> {
         drop(connection);
         watchdog.disarm();
 
-        match reconnect(&mut game_loop, passthrough) {
+        match reconnect(&mut game_loop, &mut second_window, passthrough) {
             Some(reconnected) => headset = reconnected,
-            None => return game_loop.finish(),
+            None => {
+                let outcome = game_loop.finish();
+                watchdog.arm(outcome.as_ref().err().map_or(0, Failure::status));
+                return outcome;
+            }
         }
     }
 }
@@ -117,9 +120,14 @@ fn final_outcome(
 }
 
 /// Keeps trying to open a session. Returns `None` if the player quits first.
-fn reconnect(game_loop: &mut GameLoop, passthrough: bool) -> Option<Headset> {
+fn reconnect(
+    game_loop: &mut GameLoop,
+    second_window: &mut SecondWindow,
+    passthrough: bool,
+) -> Option<Headset> {
     let mut last_cause = String::new();
     while !game_loop.wants_to_quit() {
+        second_window.exchange(game_loop, false);
         match connect(game_loop.run.app.menus.title, &mut game_loop.store, passthrough) {
             Ok(headset) => return Some(headset),
             // The same error is logged only once in a row.

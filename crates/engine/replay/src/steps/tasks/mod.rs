@@ -53,8 +53,8 @@ pub fn start(step: &Step) -> Box<dyn Task> {
         Action::Shake { ticks } => {
             Box::new(reckless::Shake { wanted_hand: hand, ticks, clock: Default::default() })
         }
-        Action::Hold { controls, ticks } => {
-            Box::new(reckless::HoldControls { controls, ticks, clock: Default::default() })
+        Action::Hold { controls, seat, ticks } => {
+            Box::new(reckless::HoldControls { controls, seat, ticks, clock: Default::default() })
         }
         Action::WaitFor { ticks } => Box::new(timed::Wait { ticks_left: ticks }),
         Action::WaitUntil(expectation) => Box::new(check::Check::waiting(expectation.condition)),

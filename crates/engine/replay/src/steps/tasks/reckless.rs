@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use onigokko_world::control::Controls;
+use onigokko_world::player::guest::Seat;
 use onigokko_world::player::hands::{Hold, Side};
 use onigokko_world::{Comfort, Command, DT, Movement, Pose, Sim, StepStatus, StepTarget, ticks};
 
@@ -151,6 +152,7 @@ impl Task for Shake {
 
 pub struct HoldControls {
     pub controls: Controls,
+    pub seat: Seat,
     pub ticks: u64,
     pub clock: Clock,
 }
@@ -159,7 +161,10 @@ impl Task for HoldControls {
     fn act(&mut self, actor: &mut Actor, _: &Sim) -> StepStatus {
         let tick = self.clock.tick();
         if tick < self.ticks {
-            actor.body.controls = self.controls;
+            match self.seat {
+                Seat::Player => actor.body.controls = self.controls,
+                Seat::Guest => actor.body.guest_controls = Some(self.controls),
+            }
         }
         // The controls are let go for one tick, so that the next step can press them again.
         if tick <= self.ticks { StepStatus::Working } else { StepStatus::Done }

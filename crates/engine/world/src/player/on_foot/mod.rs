@@ -13,11 +13,12 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 pub(super) use movement::SOLE_FRACTION;
 use serde::{Deserialize, Serialize};
 
+use super::guest::Avatar;
 use super::push::Push;
 use crate::activity::{Activity, State};
 use crate::control::PUSHED;
 use crate::game::fall;
-use crate::input::Player;
+use crate::input::{Intent, Player};
 use crate::math::{approach, heading, lift, smoothstep};
 use crate::scene::Prefab;
 use crate::space::Body;
@@ -51,12 +52,39 @@ impl Scene {
     }
 }
 
-/// Moves every entity that is on foot. They all follow the player's stick and heading.
+/// Moves every entity that is on foot. The guest's avatar follows the guest's stick and
+/// heading, and all the others follow the player's.
 pub(super) fn step(tick: &mut Tick<'_>) {
     for (id, on_foot) in tick.world.all::<OnFoot>() {
         if let Some(body) = tick.world.get::<Body>(id) {
             step_entity(tick, id, on_foot, body);
         }
+    }
+}
+
+/// What the person who controls an entity asks of it in one tick.
+struct Orders {
+    stick: Vec2,
+    /// The world direction that is forward on the stick, in radians.
+    yaw: f32,
+    jumps: bool,
+}
+
+impl Orders {
+    fn for_entity(world: &World, id: Id, player: &Player, intent: &Intent) -> Self {
+        if id != Id::PLAYER && world.read::<Avatar>(id).is_some() {
+            return match world.guest() {
+                Some(guest) => {
+                    Self { stick: guest.controls.walk, yaw: guest.yaw, jumps: guest.pressed.jump }
+                }
+                None => Self { stick: Vec2::ZERO, yaw: world.pose(id).yaw(), jumps: false },
+            };
+        }
+        let stick = match player.comfort.movement {
+            Movement::Walk => intent.controls.walk,
+            Movement::Teleport => Vec2::ZERO,
+        };
+        Self { stick, yaw: player.world_from_head().yaw(), jumps: intent.pressed.jump }
     }
 }
 
@@ -78,13 +106,9 @@ fn step_entity(tick: &mut Tick<'_>, id: Id, mut on_foot: OnFoot, mut body: Body)
         feet = room_scale::follow_head(world, on_foot.walker(body), feet, head);
     }
 
-    let yaw = player.world_from_head().yaw();
-    let stick = match player.comfort.movement {
-        Movement::Walk => intent.controls.walk,
-        Movement::Teleport => Vec2::ZERO,
-    };
+    let Orders { stick, yaw, jumps } = Orders::for_entity(world, id, &player, intent);
     accelerate(&mut on_foot, stick, yaw);
-    if intent.pressed.jump && on_foot.coyote_ticks > 0 {
+    if jumps && on_foot.coyote_ticks > 0 {
         on_foot.jump();
         events.push(Jumped { id });
     }

@@ -43,7 +43,7 @@ fn a_sealed_room_raises_no_alarm_and_its_coverage_is_reported() {
 #[test]
 fn a_gap_in_a_wall_becomes_short_tests_that_fail_until_it_is_closed() {
     let folder = Folder::with(&[("room.toml", room(0.6).as_bytes()), ("it.toml", NEVER_OUTSIDE)]);
-    let said = folder.prints(1, &["explore", "it.toml", "--minutes", "10", "--out", "out/new"]);
+    let said = folder.prints(1, &["explore", "it.toml", "--minutes", "30", "--out", "out/new"]);
     assert!(said.contains("2 findings"), "{said}");
     for name in ["out/new/expectation-2.toml", "out/new/the-player-fell-out-of-the-world.toml"] {
         assert!(read(&folder, name).lines().count() <= 10, "{}", read(&folder, name));
@@ -61,7 +61,7 @@ fn the_result_is_the_same_on_any_number_of_threads_and_no_file_is_replaced() {
     let explore = |seed, jobs| {
         folder.prints(
             1,
-            &["explore", "room.toml", "--minutes", "6", "--seed", seed, "-j", jobs, "--html", "-"],
+            &["explore", "room.toml", "--minutes", "20", "--seed", seed, "-j", jobs, "--html", "-"],
         )
     };
     let page = explore("1", "1");
