@@ -124,11 +124,11 @@ fn cascade_light(world: vec3f, cascade: u32, receives_moving: bool) -> f32 {
     // Moving casters have all three. Each vector below holds the tight, medium and wide values.
     let gap = vec3f(gaps_to_casters(samples.tight, height).x, gaps_to_casters(samples.medium, height).x, wide_gaps.x);
     let caster_is_above = smoothstep(vec3f(-0.05), vec3f(-0.02), gap);
-    // The tight shadow is gone at a gap of 9 cm, the medium one at 70 cm, and the wide one at 9 m.
-    let gap_fade = 1.0 - smoothstep(vec3f(0.01, 0.05, 2.0), vec3f(0.09, 0.7, 9.0), gap);
+    // The tight shadow is gone at a gap of 9 cm, the medium one at 1.5 m, and the wide one at 9 m.
+    let gap_fade = 1.0 - smoothstep(vec3f(0.01, 0.05, 2.0), vec3f(0.09, 1.5, 9.0), gap);
     // The most light that each shadow takes away. The wide one is faint while the caster is low,
     // where the other two are strong.
-    let strength = vec3f(0.6, 0.62, mix(0.2, 0.55, smoothstep(0.05, 0.45, gap.z)));
+    let strength = vec3f(0.6, 0.7, mix(0.2, 0.55, smoothstep(0.05, 0.45, gap.z)));
     // Low coverage is boosted, so that a caster as small as a ball still shows from high up.
     let blurred_coverage = vec2f(samples.medium.r, samples.wide.r);
     let boosted_coverage = 1.0 - pow(1.0 - blurred_coverage * 0.999, vec2f(1.5, 2.5));

@@ -14,3 +14,4 @@ mod runtimes;
 mod screen;
 mod two_players;
 mod window;
+mod window_manager;

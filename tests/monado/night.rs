@@ -110,6 +110,7 @@ fn a_gamepad_alone_goes_from_the_title_to_a_first_defeat_and_saves_a_setting() -
         pad.set(axis, 0.0)
     };
     step(&mut game, &mut pad, Axis::DpadY, 1.0, "Settings: Back")?;
+    step(&mut game, &mut pad, Axis::DpadY, 1.0, "Settings: Two players")?;
     step(&mut game, &mut pad, Axis::DpadY, 1.0, "Settings: Accessibility")?;
     step(&mut game, &mut pad, Axis::DpadY, 1.0, "Settings: Headset")?;
     pick(&mut game, &mut pad, Button::A, "Headset: Render scale")?;

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use onigokko_rig::{Axis, Layer, Options, Rig, game_binary, wait_for};
 
 use crate::game::{Game, PATIENCE, small_rig};
+use crate::window_manager::close_window;
 
 /// Each seat faces a glowing wall that only it is shown. The guest walks the `pawn`.
 const SCENE: &str = "sky = 'night'
@@ -67,7 +68,8 @@ fn each_seat_has_its_own_devices_and_picture_and_the_guest_can_drop_out() -> Res
     on_guests_window(&rig, "keyup s windowunmap --sync")?;
     game.after(60)?;
     assert!(!game.has_seen("guest_left"));
-    on_guests_window(&rig, "windowmap --sync windowquit")?;
+    on_guests_window(&rig, "windowmap --sync")?;
+    close_window(&rig, "Onigokko guest")?;
     game.until_event("guest_left")?;
     game.after(30)?;
     game.leave_headset()?;

@@ -28,6 +28,7 @@ pub use gamepad::{Axis, Button, Gamepad};
 pub use home::installed_monado;
 pub use process::{Process, terminate};
 pub use rig::{FRAME_STARTS, FocusThief, Options, Rig, built, game_binary};
+pub use screen::DISPLAY;
 pub use simulated::{Display, SimulatedHeadset};
 pub use validation::{Layer, ensure_validated, validation_messages};
 pub use wait::wait_for;

@@ -43,6 +43,9 @@ pub struct App {
     pub bot: Option<Bot>,
     /// Starts a bot for the second seat, from a seed. It plays whenever no person has that seat.
     pub guest_bot: Option<fn(u64) -> GuestSource>,
+    /// Whether the scene's random start is a secret from the players. `play` then gives it a new seed
+    /// each time, instead of 0.
+    pub has_secret_start: fn(&Scene) -> bool,
     /// How the game is scored. Without this, no best scores are kept.
     pub scoring: Option<Scoring>,
     /// Returns the path of the fastest attempt in this run, in a game with a time trial. `play` keeps
@@ -139,6 +142,7 @@ impl App {
             title_screen: None,
             bot: None,
             guest_bot: None,
+            has_secret_start: |_| false,
             scoring: None,
             best_track: |_| None,
             summary: |sim| {

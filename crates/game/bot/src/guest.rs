@@ -35,9 +35,9 @@ impl GuestBot {
 
     /// The guest's input for the next tick, or `None` if the bot leaves the seat empty.
     pub fn input(&mut self, sim: &Sim) -> Option<GuestInput> {
-        if let Some(tag) = round_and_rules(sim.world(), sim.scene()) {
+        if let Some((round, rules)) = round_and_rules(sim.world(), sim.scene()) {
             let rushes = self.style == Style::Rushing;
-            return Some(self.hider.input(sim.world(), tag, rushes, &mut self.random));
+            return Some(self.hider.input(sim.world(), round, rules, rushes, &mut self.random));
         }
         if self.style != Style::Together {
             return None;

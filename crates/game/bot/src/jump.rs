@@ -10,7 +10,7 @@ use onigokko_sim::space::{Body, Shape};
 use onigokko_sim::{Id, Pose, World, ticks};
 
 /// The bot gives up on the jump after this long.
-const PATIENCE_TICKS: u32 = ticks(6.0);
+const PATIENCE_TICKS: u32 = ticks(9.0);
 /// The bot uses a ramp that is within this many metres of the car.
 const RAMP_RANGE: f32 = 4.0;
 /// The run-up starts this many metres before the middle of the ramp.

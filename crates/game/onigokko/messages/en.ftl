@@ -209,8 +209,8 @@ hint-ready = the next watch starts at once
 lesson-arrange = Move the ramp and the fences
 lesson-barrage = Get off the jagged marks
 lesson-refill = Out of balls: drive into a spirit
-lesson-stunt = Jump the ramp, or drift, with a load
-hint-stunt = each trick makes more balls
+lesson-stunt = Jump the ramp with a load
+hint-stunt = a jump makes more balls
 
 ## The words of built-in scenes
 
@@ -284,14 +284,14 @@ tag-hide-how = Freeze in the light, as the crowd does. Or sneak up and strike
 tag-controls = Swing: { $swing }    Run: hold { $run }
 tag-won = You win
 tag-lost = You lose
-tag-caught = The impostor was found
+tag-caught = The hidden oni was found
 tag-dawn = The lanterns lasted until dawn
-tag-tagged = The keeper was tagged
+tag-tagged = The seeker was tagged
 tag-darkness = The lanterns are out
 tag-tally = You { $own }, your friend { $other }
 tag-swap = Swap places, and then hold { $control }
 tag-again = Hold { $control } for another round
-players-balls = Keeper's balls: { $count }
+players-balls = Player's balls: { $count }
 together-catch = Catch the blue spirits
 together-deliver = Jump the ramp, then deliver to the box
 together-stick = Drive: left stick    Recall: { $recall }

@@ -46,10 +46,10 @@ const SCENE_LABELS: [(&str, &str); 12] = [
     ("shrine", "The shrine"),
     ("terraces", "The mountain temple"),
     ("bridge", "The bridge"),
-    ("tag", "Tag"),
     ("oni", "One oni"),
     ("car", "The toy car"),
     ("circuit", "The circuit"),
+    ("tag", "Tag"),
     ("spirits", "Spirits"),
     ("course", "The course"),
     ("garden", "The garden"),
@@ -69,6 +69,7 @@ pub fn app() -> App {
         let mut bot = onigokko_bot::GuestBot::new(seed, Style::Usual);
         Box::new(move |sim| bot.input(sim))
     });
+    app.has_secret_start = |scene| scene.section::<tag::Rules>().is_some();
     app.scoring = Some(Scoring { name: "night", scenes: &["shrine", "terraces", "bridge"], score });
     app.best_track = |sim| sim.world().resource::<Race>().best.as_ref();
     app.summary = summary;

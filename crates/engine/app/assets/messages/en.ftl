@@ -114,6 +114,7 @@ loading = Loading
 loading-models = 1 of 2: models and collision
 loading-routes = 2 of 2: routes and light
 broken-scene = That save did not load
+no-second-window = There is no second window
 broken-file = A saved file did not load
 get-ready = Get ready
 safety-title = Before you play

@@ -116,6 +116,7 @@ loading = 読み込み中
 loading-models = 1/2：モデルと当たり判定
 loading-routes = 2/2：経路と光
 broken-scene = 保存したシーンを読み込めません
+no-second-window = 2つ目のウィンドウを開けません
 broken-file = 保存ファイルを読み込めません
 get-ready = 用意
 safety-title = 遊ぶ前に

@@ -18,7 +18,7 @@ use crate::runtime::run::Run;
 use crate::runtime::shot::{Camera, Shot, save};
 use crate::runtime::{
     Demo, Display, Driver, FirstRun, GameLoop, Player, Progress, SceneAndFiles, load_scene,
-    unsaved_game_loop,
+    seed_from_clock, unsaved_game_loop,
 };
 use crate::settings::{Settings, Store};
 use crate::task::Task;
@@ -110,7 +110,8 @@ fn create_run(
 ) -> Result<Run> {
     check_outputs(files, &outputs.files(None))?;
     check_stage(&loaded.scene, world.stage)?;
-    Run::new(app, Sim::new(loaded.scene.clone(), world.seed.unwrap_or(0)), outputs)
+    let default_seed = if (app.has_secret_start)(&loaded.scene) { seed_from_clock() } else { 0 };
+    Run::new(app, Sim::new(loaded.scene.clone(), world.seed.unwrap_or(default_seed)), outputs)
 }
 
 /// Creates the game loop in which the player plays the loaded scene.
@@ -158,7 +159,7 @@ fn first_run(
         !opens_title && difficulty_applies && difficulty != Difficulty::default();
     if world.stage.is_some() || changes_difficulty {
         player.commands.push(Command::Begin(NewGame {
-            seed: world.seed.unwrap_or(0),
+            seed: run.sim.seed(),
             difficulty,
             endless: false,
             stage: world.stage,

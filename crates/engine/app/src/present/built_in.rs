@@ -3,16 +3,15 @@
 use onigokko_audio::{Cue, Rank};
 use onigokko_world::physics::{Contact, ContactPhase};
 use onigokko_world::player::Hurt;
-use onigokko_world::player::guest::{Seat, SeenBy};
+use onigokko_world::player::guest::SeenBy;
 use onigokko_world::player::on_foot::Jumped;
 use onigokko_world::player::panel::Pressed;
 use onigokko_world::player::teleport::Teleported;
-use onigokko_world::{Events, Id, Sim};
+use onigokko_world::{Events, Sim};
 
 use super::moment::Moment;
 use super::presenter::Presenter;
 use super::styles::Styles;
-use super::viewer::Viewpoint;
 use crate::input::Pulse;
 use crate::present::Soundscape;
 
@@ -25,12 +24,10 @@ const BUMP: Cue = Cue::new("bump", -15.0, 2.0, Rank::Texture);
 pub struct BuiltIn;
 
 impl Presenter for BuiltIn {
-    /// Hides what only the other seat may see. A spectator sees what the player does.
+    /// Hides what only the other seat may see.
     fn style(&self, moment: Moment<'_>, styles: &mut Styles) {
-        let own_seat =
-            if moment.viewpoint == Viewpoint::Guest { Seat::Guest } else { Seat::Player };
-        for (&id, &SeenBy(seat)) in moment.sim.world().query::<(&Id, &SeenBy)>().iter() {
-            styles.of(id).is_hidden = seat != own_seat;
+        for (id, _) in moment.sim.world().all::<SeenBy>() {
+            styles.of(id).is_hidden = !moment.shows(id);
         }
     }
 

@@ -144,7 +144,7 @@ impl Composer {
         self.props.draw_hands(viewer, self.styles.hands_closed, &mut self.list);
 
         if viewer.viewpoint != Viewpoint::Player {
-            self.props.draw_head(moment.player_head(), &mut self.list);
+            self.props.draw_figure(moment.player_head(), &mut self.list);
         }
 
         // A screenshot must have all its text in its only frame.

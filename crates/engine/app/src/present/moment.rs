@@ -1,8 +1,9 @@
 //! Interpolates the world between its last two ticks, for drawing.
 
 use glam::Vec3;
+use onigokko_world::player::guest::{Seat, SeenBy};
 use onigokko_world::player::hands::{Hold, Side};
-use onigokko_world::{DT, Id, Pose, Previous, Sim};
+use onigokko_world::{DT, Id, Pose, Previous, Scratch, Sim};
 
 use super::viewer::{Viewer, Viewpoint};
 
@@ -67,6 +68,20 @@ impl<'a> Moment<'a> {
             text_size,
             held,
         }
+    }
+
+    /// Whether this picture may show the entity `id`. One that is `seen_by` the other seat may not.
+    /// A spectator sees what the player does.
+    pub fn shows(&self, id: Id) -> bool {
+        let own_seat = if self.viewpoint == Viewpoint::Guest { Seat::Guest } else { Seat::Player };
+        self.sim.world().get(id).is_none_or(|SeenBy(seat)| seat == own_seat)
+    }
+
+    /// A copy of every `C` whose entity this picture [may show](Self::shows), with the entity's id.
+    pub fn all_shown<C: Clone + Send + Sync + 'static>(&self) -> Scratch<(Id, C)> {
+        let mut all = self.sim.world().all::<C>();
+        all.retain(|&(id, _)| self.shows(id));
+        all
     }
 
     /// The world pose at which an entity is drawn.

@@ -121,11 +121,12 @@ fn all_panels(moment: Moment<'_>, viewer: &Viewer) -> impl Iterator<Item = Place
         world_from_face: Wrist::world_from_face(wrist_hand, moment.head),
     });
 
-    let scene_panels = world.all::<Panel>().into_iter().map(move |(id, panel)| PlacedPanel {
-        panel,
-        keys: keys.scene,
-        world_from_face: panel.world_from_face(moment.pose(id)),
-    });
+    let scene_panels =
+        moment.all_shown::<Panel>().into_iter().map(move |(id, panel)| PlacedPanel {
+            panel,
+            keys: keys.scene,
+            world_from_face: panel.world_from_face(moment.pose(id)),
+        });
     scene_panels.chain(wrist_panel)
 }
 

@@ -197,7 +197,7 @@ impl Props {
     }
 
     /// Draws the player's head and chest, for those who see them from outside.
-    pub fn draw_head(&self, world_from_head: Pose, list: &mut DrawList) {
+    pub fn draw_figure(&self, world_from_head: Pose, list: &mut DrawList) {
         // The chest stays upright when the head nods.
         let upright = Pose::new(world_from_head.pos, world_from_head.yaw(), 0.0);
         for (index, part) in FIGURE.iter().enumerate() {

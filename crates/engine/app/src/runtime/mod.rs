@@ -37,5 +37,5 @@ pub use loading::{Progress, SceneAndFiles, load_scene};
 pub use next_scene::FirstRun;
 pub use offscreen::{Offscreen, OffscreenOptions};
 pub use playback::Playback;
-pub use player::Player;
+pub use player::{Player, seed_from_clock};
 pub use title::Demo;

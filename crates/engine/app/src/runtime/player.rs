@@ -141,8 +141,6 @@ impl Player {
 
     /// The options for a new game. It gets a fresh seed, unless the command line gave one.
     pub fn new_game(&self, settings: &Settings, endless: bool) -> NewGame {
-        let seed_from_clock =
-            || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.subsec_nanos().into());
         NewGame {
             seed: self.seed.unwrap_or_else(seed_from_clock),
             difficulty: settings.difficulty,
@@ -178,29 +176,33 @@ impl Player {
         }
     }
 
-    /// Runs the ticks that are due after `elapsed`, with this frame's input `sample`, and calls
-    /// `on_tick` after each.
+    /// Puts a changed scene and changed settings first among the commands for the next tick.
     ///
-    /// A changed scene, changed settings and queued commands are added to the input first.
     /// `running` is the scene that the simulation is in, and is updated when that changes. `settings`
     /// is the result of [`Settings::commands`].
-    pub fn advance(
-        &mut self,
-        run: &mut Run,
-        running: &mut Arc<LoadedScene>,
-        settings: [Command; 4],
-        stand_ins: &mut StandIns,
-        (mut elapsed, mut sample): (Duration, Input),
-        mut on_tick: impl FnMut(&Sim),
-    ) -> Result<()> {
+    pub fn send_changes(&mut self, running: &mut Arc<LoadedScene>, settings: [Command; 4]) {
+        let mut changes = Vec::new();
         if !Arc::ptr_eq(running, &self.loaded) {
             *running = Arc::clone(&self.loaded);
-            sample.commands.push(Command::Load(Arc::clone(&running.scene)));
+            changes.push(Command::Load(Arc::clone(&running.scene)));
         }
         if self.sent_settings != settings {
             self.sent_settings = settings.clone();
-            sample.commands.extend(settings);
+            changes.extend(settings);
         }
+        self.commands.splice(..0, changes);
+    }
+
+    /// Runs the ticks that are due after `elapsed`, with this frame's input `sample` and any queued
+    /// commands. Calls `on_tick` after each.
+    pub fn advance(
+        &mut self,
+        run: &mut Run,
+        stand_ins: &mut StandIns,
+        mut elapsed: Duration,
+        mut sample: Input,
+        mut on_tick: impl FnMut(&Sim),
+    ) -> Result<()> {
         sample.commands.append(&mut self.commands);
         if let Some(action) = self.menu_action.take() {
             sample.controls.buttons.actions.set(action, true);
@@ -223,4 +225,9 @@ impl Player {
         });
         outcome.and_then(|()| run.flush_trace())
     }
+}
+
+/// A seed that differs from run to run.
+pub fn seed_from_clock() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.subsec_nanos().into())
 }

@@ -80,9 +80,7 @@ fn toml_entry(key: &str, value: &Json) -> Result<String, String> {
 /// Converts a JSON value to inline TOML. `key` names the value in error messages.
 fn toml_value(key: &str, value: &Json) -> Result<String, String> {
     match value {
-        Json::Null => {
-            Err(format!("`{key}` cannot be null; leave it out, or write false for no hand"))
-        }
+        Json::Null => Err(format!("`{key}` cannot be null; leave it out, or write false for none")),
         Json::String(text) => Ok(quoted(text)),
         Json::Array(items) => {
             let items: Result<Vec<_>, _> = items.iter().map(|item| toml_value(key, item)).collect();

@@ -1,10 +1,12 @@
 //! The guest in a game of tag. It goes from lantern to lantern, and copies the crowd as well as a
 //! person's reflexes allow.
 
+use std::f32::consts::{FRAC_PI_2, PI};
+
 use glam::Vec2;
 use onigokko_sim::behaviour::flame;
 use onigokko_sim::behaviour::quiver::Quiver;
-use onigokko_sim::math::heading;
+use onigokko_sim::math::{heading, yaw_of};
 use onigokko_sim::player::guest;
 use onigokko_sim::player::steering::{avoid, walk_stick};
 use onigokko_sim::tag::{Mingle, Round, Rules};
@@ -16,7 +18,9 @@ const REACTION_SECONDS: std::ops::Range<f32> = 0.25..0.8;
 const SWING_DISTANCE: f32 = Mingle::REACH - 0.2;
 /// After each lantern, the hider strolls aimlessly for a time in this range, in seconds.
 const LOITERING_SECONDS: std::ops::Range<f32> = 6.0..18.0;
+/// How far ahead the hider looks for obstacles, and the height of the lowest that it avoids, in metres.
 const LOOK_AHEAD: f32 = 0.5;
+const LOWEST_OBSTACLE: f32 = 0.5;
 
 #[derive(Default)]
 pub struct Hider {
@@ -40,7 +44,8 @@ impl Hider {
     pub fn input(
         &mut self,
         world: &World,
-        (round, rules): (&Round, &Rules),
+        round: &Round,
+        rules: &Rules,
         rushes: bool,
         random: &mut Random,
     ) -> GuestInput {
@@ -61,7 +66,7 @@ impl Hider {
 
         let feet = world.pose(id).pos.y;
         let direction = avoid(world, id, orders.walk, LOOK_AHEAD, |solid| {
-            solid.id != Id::PLAYER && solid.top > feet + LOOK_AHEAD
+            solid.id != Id::PLAYER && solid.top > feet + LOWEST_OBSTACLE
         });
         let view = Pose::new(Default::default(), seat.yaw, 0.0);
         input.controls.walk = walk_stick(view, direction.normalize_or_zero());
@@ -95,15 +100,16 @@ impl Hider {
         };
         if self.ticks_to_loiter > 0 {
             self.ticks_to_loiter -= 1;
-            return if from_player.length() < rules.radius {
-                walk(self.stroll)
-            } else {
-                Orders::default()
-            };
+            let is_leaving =
+                from_player.length() > rules.radius && self.stroll.dot(from_player) > 0.0;
+            if is_leaving {
+                self.stroll = heading(yaw_of(-from_player) + random.within(FRAC_PI_2));
+            }
+            return walk(self.stroll);
         }
 
         let is_unstruck =
-            |lantern: &Id| round.guttering.iter().all(|(struck, _)| struck != lantern);
+            |lantern: &Id| round.struck_lanterns.iter().all(|struck| struck.id != *lantern);
         let offsets = flame::lit_lanterns(world)
             .filter(is_unstruck)
             .map(|lantern| world.pose(lantern).spot() - here);
@@ -111,7 +117,7 @@ impl Hider {
             Some(offset) if offset.length() > SWING_DISTANCE => walk(offset),
             Some(_) if ticks_watched == 0 || ticks_watched >= ticks(rules.patience) => {
                 self.ticks_to_loiter = ticks(random.range(LOITERING_SECONDS));
-                self.stroll = heading(random.within(std::f32::consts::PI));
+                self.stroll = heading(random.within(PI));
                 Orders { swings: true, ..Orders::default() }
             }
             _ => Orders::default(),

@@ -1,7 +1,7 @@
 //! The headset's player in a game of tag. It looks about, and throws at an oni that moves wrongly.
 //!
 //! It never learns which oni is the guest's. It judges only those in its field of view, and those
-//! that it hears. Since they all look alike, it loses track of a suspect that it cannot see.
+//! that it hears. Since they all look alike, it soon forgets a suspect that it cannot see.
 
 use std::f32::consts::PI;
 
@@ -22,7 +22,8 @@ const SUSPICION_PER_SECOND: f32 = 5.0;
 /// An oni that was seen to swing at a lantern gains this much when that lantern goes out.
 const SUSPICION_FOR_A_LANTERN: f32 = 0.6;
 /// Suspicion fades with these time constants, in seconds, for an oni in view and one out of it.
-const MEMORY_SECONDS: [f32; 2] = [30.0, 6.0];
+const MEMORY_IN_VIEW: f32 = 30.0;
+const MEMORY_OUT_OF_VIEW: f32 = 6.0;
 /// An oni runs if it goes this many times as fast as the crowd walks.
 const RUNNING_FACTOR: f32 = 1.5;
 /// Running feet are heard within this many metres.
@@ -40,17 +41,29 @@ const CHEST_HEIGHT: f32 = 0.85;
 #[derive(Default)]
 pub struct Seeker {
     suspects: Vec<Suspect>,
-    /// The heading that it is looking along, in radians, and for how many more ticks.
-    glance: (f32, u32),
+    glance: Glance,
     ticks_certain: u32,
     ticks_aiming: u32,
+}
+
+/// The heading that the seeker is looking along, in radians, and for how much longer.
+#[derive(Default)]
+struct Glance {
+    yaw: f32,
+    ticks_left: u32,
+}
+
+/// Where and when an oni was seen to swing its club.
+#[derive(Clone, Copy)]
+struct SeenSwing {
+    spot: Vec2,
+    tick: u64,
 }
 
 struct Suspect {
     id: Id,
     suspicion: f32,
-    /// Where the oni was last seen to swing its club, and at which tick.
-    last_swing: Option<(Vec2, u64)>,
+    last_swing: Option<SeenSwing>,
 }
 
 impl Seeker {
@@ -86,14 +99,14 @@ impl Seeker {
         if !plan.controls.buttons.select {
             target.suspicion = 0.0;
             self.ticks_certain = 0;
-            self.glance = (head.yaw(), ticks(DWELL_SECONDS.start));
+            self.glance = Glance { yaw: head.yaw(), ticks_left: ticks(DWELL_SECONDS.start) };
         }
         plan
     }
 
     /// The heading to look along while nobody is suspected.
     fn look_about(&mut self, current_yaw: f32, random: &mut Random) -> f32 {
-        let (yaw, ticks_left) = &mut self.glance;
+        let Glance { yaw, ticks_left } = &mut self.glance;
         if *ticks_left == 0 {
             *yaw = current_yaw + random.range(0.3..1.0) * PI * random.within(1.0).signum();
             *ticks_left = ticks(random.range(DWELL_SECONDS));
@@ -108,8 +121,10 @@ impl Seeker {
         let head = world.player().world_from_head();
         for (id, mingle) in world.all::<Mingle>() {
             let spot = world.pose(id).spot();
+            let bearing = turn_between(head.yaw(), yaw_of(spot - head.spot()));
+            let face = world.pose(id).pos + Vec3::Y * sim.height(id);
             let is_in_view =
-                turn_between(head.yaw(), yaw_of(spot - head.spot())).abs() < HALF_FIELD_OF_VIEW;
+                bearing.abs() < HALF_FIELD_OF_VIEW && world.space.is_in_sight(head.pos, face, &[]);
             let speed = world.velocity(id).xz().length();
             let is_audible = spot.distance(head.spot()) < HEARING_RANGE;
             let is_seen_or_heard_running =
@@ -119,9 +134,10 @@ impl Seeker {
                 (ticks(rules.reaction) + 1..ticks(rules.patience)).contains(&mingle.ticks_watched);
 
             let suspect = self.suspect(id);
-            suspect.suspicion *= 1.0 - DT / MEMORY_SECONDS[usize::from(!is_in_view)];
+            let memory = if is_in_view { MEMORY_IN_VIEW } else { MEMORY_OUT_OF_VIEW };
+            suspect.suspicion *= 1.0 - DT / memory;
             if is_seen_or_heard_running
-                || (should_be_frozen && speed > 0.0)
+                || (is_in_view && should_be_frozen && speed > 0.0)
                 || (is_reckless && is_in_view)
             {
                 suspect.suspicion += SUSPICION_PER_SECOND * DT;
@@ -131,13 +147,13 @@ impl Seeker {
                 suspect.suspicion += 2.0 * CERTAINTY;
             }
             if is_in_view && sim.events().contains(&Swung { id }) {
-                suspect.last_swing = Some((spot, sim.tick()));
+                suspect.last_swing = Some(SeenSwing { spot, tick: sim.tick() });
             }
 
             for LanternOut { id: lantern } in sim.events().of() {
-                let could_have_struck_it = |(at, tick): (Vec2, u64)| {
-                    at.distance(world.pose(lantern).spot()) <= Mingle::REACH
-                        && sim.tick() - tick <= u64::from(ticks(2.0 * rules.guttering))
+                let could_have_struck_it = |swing: SeenSwing| {
+                    swing.spot.distance(world.pose(lantern).spot()) <= Mingle::REACH
+                        && sim.tick() - swing.tick <= u64::from(ticks(2.0 * rules.guttering))
                 };
                 if suspect.last_swing.is_some_and(could_have_struck_it) {
                     suspect.suspicion += SUSPICION_FOR_A_LANTERN;

@@ -29,7 +29,7 @@ pub struct Barrages;
 
 impl Presenter for Barrages {
     fn draw(&self, frame: &mut Frame<'_>) {
-        for (_, barrage) in frame.moment.sim.world().all::<Barrage>() {
+        for (_, barrage) in frame.moment.all_shown::<Barrage>() {
             for mark in barrage.marks() {
                 let seconds_left = (mark.ticks_to_eruption as f32 + 1.0 - frame.moment.blend) * DT;
                 let progress = (1.0 - seconds_left / barrage.wind_up.max(DT)).clamp(0.0, 1.0);

@@ -49,7 +49,7 @@ fn flicker(seconds: f32) -> f32 {
 /// Draws a soft, additive glow around each spirit, in the spirit's own colour.
 fn draw_spirit_halos(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     let sim = moment.sim;
-    for (id, spirit) in sim.world().all::<Spirit>() {
+    for (id, spirit) in moment.all_shown::<Spirit>() {
         let color = sim.prefab(id).and_then(|prefab| prefab.look.color).unwrap_or(Color::GOLD);
         let height = sim.height(id);
         let centre = moment.pose(id).pos + Vec3::Y * height * 0.4;
@@ -78,7 +78,7 @@ fn draw_barbs(moment: Moment<'_>, centre: Vec3, size: f32, color: Vec4, lines: &
 /// Draws a soft, additive glow around the light of each lit lantern.
 fn draw_flame_halos(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     let sim = moment.sim;
-    for (id, _) in sim.world().all::<Flame>().into_iter().filter(|(_, flame)| flame.lit) {
+    for (id, _) in moment.all_shown::<Flame>().into_iter().filter(|(_, flame)| flame.lit) {
         let Some(light) = sim.prefab(id).and_then(|prefab| prefab.look.light) else { continue };
         let height = sim.height(id);
         let flame_pos = moment.pose(id).pos + Vec3::Y * light.height;
@@ -91,7 +91,7 @@ fn draw_flame_halos(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
 /// Draws a ring on the ground around each creature that can change the type of the car's load. The
 /// ring has the colour of that type of ball.
 fn draw_nature_rings(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
-    for (id, Lends(nature)) in moment.sim.world().all() {
+    for (id, Lends(nature)) in moment.all_shown() {
         let color = (linear(nature_color(Some(nature))) * 0.8).extend(0.3);
         let radius = moment.sim.height(id) * 0.65;
         let centre = moment.pose(id).pos + Vec3::Y * 0.006;
@@ -102,7 +102,7 @@ fn draw_nature_rings(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
 
 /// Draws two rings that expand and fade around each ringing bell.
 fn draw_bell_rings(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
-    let bells = moment.sim.world().all::<Bell>();
+    let bells = moment.all_shown::<Bell>();
     for (id, bell) in bells.into_iter().filter(|(_, bell)| bell.ring_ticks_left > 0) {
         let fraction_left = bell.ring_ticks_left as f32 / ticks(bell.duration) as f32;
         // The player's rings are at chest height, below the eyes.
@@ -123,18 +123,18 @@ fn draw_bell_rings(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
 /// Draws the spirits that each car carries. While any car has a load, the offering boxes light up.
 /// The altars light up too once the load is full.
 fn draw_cargo(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
-    let cars = moment.sim.world().all::<Cargo>();
+    let cars = moment.all_shown::<Cargo>();
     for &(id, cargo) in cars.iter() {
         let above_car = moment.pose(id).pos + Vec3::Y * (moment.sim.height(id) + 0.06);
         draw_carried_spirits(moment, above_car, cargo, lines);
     }
     if let Some(&(_, cargo)) = cars.iter().find(|(_, cargo)| cargo.spirits > 0) {
-        for (id, _) in moment.sim.world().all::<Offering>() {
+        for (id, _) in moment.all_shown::<Offering>() {
             highlight_destination(moment, id, nature_color(Some(cargo.nature)), lines);
         }
     }
     if cars.iter().any(|(_, cargo)| cargo.is_full()) {
-        for (id, _) in moment.sim.world().all::<Altar>() {
+        for (id, _) in moment.all_shown::<Altar>() {
             highlight_destination(moment, id, Color::GOLD, lines);
         }
     }

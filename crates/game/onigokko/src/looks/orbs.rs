@@ -49,7 +49,7 @@ impl Presenter for Orbs {
     fn draw(&self, frame: &mut Frame<'_>) {
         let sim = frame.moment.sim;
         let world = sim.world();
-        for (id, ball) in world.all::<Ball>() {
+        for (id, ball) in frame.moment.all_shown::<Ball>() {
             let projectile = Projectile {
                 id,
                 radius: ball::RADIUS,
@@ -60,7 +60,7 @@ impl Presenter for Orbs {
             };
             draw_projectile(frame, projectile);
         }
-        for (id, fireball) in world.all::<Fireball>() {
+        for (id, fireball) in frame.moment.all_shown::<Fireball>() {
             let projectile = Projectile {
                 id,
                 radius: hurl::RADIUS,
@@ -71,7 +71,7 @@ impl Presenter for Orbs {
             };
             draw_projectile(frame, projectile);
         }
-        for (id, _) in world.all::<Hurl>() {
+        for (id, _) in frame.moment.all_shown::<Hurl>() {
             if world.activity(id).state == state::HEAVE {
                 draw_growing_fireball(frame, id);
             }

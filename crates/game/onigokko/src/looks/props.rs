@@ -77,7 +77,7 @@ fn draw_shields(frame: &mut Frame<'_>) {
     let moment = frame.moment;
     let world = moment.sim.world();
     let model = frame.prop("shield");
-    for (id, _) in world.all::<Shield>() {
+    for (id, _) in moment.all_shown::<Shield>() {
         // A defeated oni has lost its body, and its shield is no longer drawn.
         let is_standing = world.solid(id).is_some();
         if !is_standing {

@@ -71,7 +71,10 @@ fn mark_next_checkpoints(frame: &mut Frame<'_>, race: &Race) {
     let moment = frame.moment;
     let world = moment.sim.world();
     let next = race.next_number(world);
-    for id in world.ids_where::<&Checkpoint>(|&Checkpoint(number)| Some(number) == next) {
+    for (id, Checkpoint(number)) in moment.all_shown() {
+        if Some(number) != next {
+            continue;
+        }
         let height = moment.sim.height(id) + 0.12 + 0.015 * (moment.clock() * 5.0).sin();
         let tip = moment.pose(id).pos + Vec3::Y * height;
         let across = Vec3::Y.cross(tip - moment.head.pos).normalize_or(Vec3::X) * SIZE;

@@ -87,7 +87,7 @@ pub(super) fn boards_facing_viewer(moment: Moment<'_>) -> impl Iterator<Item = S
         let metres_per_point = board.size.x * FACE_WIDTH / FACE_WIDTH_POINTS;
         Some(Sheet { world_from_face, metres_per_point, on_top: false })
     };
-    let boards = moment.sim.world().all::<Scoreboard>().into_iter();
+    let boards = moment.all_shown::<Scoreboard>().into_iter();
     boards.filter_map(sheet_of).filter(move |sheet| sheet.faces(moment.head))
 }
 

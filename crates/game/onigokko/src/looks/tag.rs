@@ -73,9 +73,9 @@ impl Presenter for Tag {
         let is_the_guest = frame.moment.viewpoint == Viewpoint::Guest;
         if is_the_guest && round.ending.is_none() {
             draw_gaze(frame, rules);
-            for &(lantern, _) in &round.guttering {
+            for lantern in &round.struck_lanterns {
                 frame.lines.ring(
-                    frame.moment.pose(lantern).pos + Vec3::Y * MARK_HEIGHT,
+                    frame.moment.pose(lantern.id).pos + Vec3::Y * MARK_HEIGHT,
                     0.6,
                     0.006,
                     linear(FREE).extend(1.0),
@@ -168,15 +168,16 @@ fn add_result(frame: &Frame<'_>, round: &Round, ending: Ending, shapes: &mut Scr
     };
     add_briefing(frame, [verdict, cause].map(|id| messages.get(id)), shapes);
 
-    let control = [("control", (&*frame.viewer.prompts.press).into())];
     if frame.viewer.has_two_players {
         let own =
             if is_the_guest { 1 - round.person_in_headset() } else { round.person_in_headset() };
         let wins = [("own", round.wins[own].into()), ("other", round.wins[1 - own].into())];
         shapes.push(frame.ui.tag(pos2(0.0, -400.0), messages.with("tag-tally", &wins), GOLD));
-        shapes.push(frame.ui.tag(pos2(0.0, 420.0), messages.with("tag-swap", &control), PAPER));
-    } else {
-        shapes.push(frame.ui.tag(pos2(0.0, 420.0), messages.with("tag-again", &control), PAPER));
+    }
+    if round.offers_next_round() {
+        let prompt = if frame.viewer.has_two_players { "tag-swap" } else { "tag-again" };
+        let control = [("control", (&*frame.viewer.prompts.press).into())];
+        shapes.push(frame.ui.tag(pos2(0.0, 420.0), messages.with(prompt, &control), PAPER));
     }
     let progress = round.ticks_held() as f32 / NEXT_ROUND_HOLD_TICKS as f32;
     if progress > 0.0 {

@@ -33,10 +33,12 @@ impl Presenter for Warnings {
     fn draw(&self, frame: &mut Frame<'_>) {
         let moment = frame.moment;
         let world = moment.sim.world();
-        for (blows, activity) in world.query::<(&Blows, &Activity)>().iter() {
-            draw_strike_zone(moment, blows, activity, &mut frame.lines);
+        for (&id, blows, activity) in world.query::<(&Id, &Blows, &Activity)>().iter() {
+            if moment.shows(id) {
+                draw_strike_zone(moment, blows, activity, &mut frame.lines);
+            }
         }
-        for (_, stomp) in world.all::<Stomp>() {
+        for (_, stomp) in moment.all_shown::<Stomp>() {
             draw_shockwave(moment, &stomp, &mut frame.lines);
         }
     }
@@ -49,21 +51,22 @@ impl Presenter for Warnings {
         let Some((night, _)) = night::progress_and_rules(moment.sim) else { return };
 
         let mut arrows = SideArrows::new(moment.head);
-        for (pose, activity, _) in world.query::<(&Pose, &Activity, &Blows)>().iter() {
-            if activity.state != state::DEFEATED {
+        for (&id, pose, activity, _) in world.query::<(&Id, &Pose, &Activity, &Blows)>().iter() {
+            if activity.state != state::DEFEATED && moment.shows(id) {
                 arrows.add_target(pose, Meaning::Threat);
             }
         }
         for (pose, _) in world.query::<(&Pose, &Fireball)>().iter() {
             arrows.add_target(pose, Meaning::Threat);
         }
-        for (pose, spirit) in world.query::<(&Pose, &Spirit)>().iter() {
-            if !spirit.shy && spirit.is_alive() {
+        for (&id, pose, spirit) in world.query::<(&Id, &Pose, &Spirit)>().iter() {
+            if !spirit.shy && spirit.is_alive() && moment.shows(id) {
                 arrows.add_target(pose, Meaning::Threat);
             }
         }
         if let Some(showing) = night.lesson()
             && showing.subject != Id::PLAYER
+            && moment.shows(showing.subject)
             && let Some(pose) = world.get(showing.subject)
         {
             arrows.add_target(&pose, Meaning::Lesson);

@@ -119,6 +119,9 @@ fn a_scene_that_cannot_be_played_as_tag_is_refused() {
         (", guest = true", "", "the guest has no oni"),
         ("'lantern'", "'rock'", "no lantern"),
         ("radius = 3.1", "radius = 2", "no room"),
+        ("seconds = 20", "seconds = 0", "no time"),
+        ("seconds = 20", "gaze = 400", "180°"),
+        ("seconds = 20", "reaction = 5", "never freeze"),
     ] {
         let folder = Folder::with(&[("it.toml", DUEL.replace(old, new).as_bytes())]);
         let said = folder.ends_with(2, &["sim", "it.toml"]);
@@ -163,6 +166,35 @@ entity = [
         [red > 30, green > 30]
     });
     assert_eq!(seen, [[true, false], [true, false], [false, true]]);
+}
+
+#[test]
+fn a_hidden_thing_leaves_no_glow_or_mark_in_the_other_seats_picture() {
+    let hidden = "{ kind = 'lantern', pos = [-1, 0, -4], seen_by = 'guest' },
+        { kind = 'scared', pos = [0, 1, -3], spirit = { speed = 0 }, seen_by = 'guest' },
+        { kind = 'oni', pos = [1, 0, -4], yaw = 180, speed = 0, shield = true, seen_by = 'guest' },";
+    let [with, without] = [hidden, ""].map(|entities| {
+        let scene = format!(
+            "sky = 'night'\nentity = [{{ kind = 'block', pos = [0, -1, 0], size = [30, 1, 30] }}, {entities}]"
+        );
+        let folder = Folder::with(&[("it.toml", scene.as_bytes())]);
+        let shot = ["sim", "it.toml", "--seconds", "1", "--size", "160x90", "--shot", "it.png"];
+        folder.ends_with(0, &shot);
+        image::open(folder.path("it.png")).unwrap().into_rgb8()
+    });
+    assert!(with == without);
+}
+
+#[test]
+fn the_crowd_is_scattered_only_onto_ground() {
+    let narrow = DUEL.replace("size = [30, 1, 30]", "size = [2, 1, 30]");
+    let folder = Folder::with(&[("it.toml", narrow.as_bytes())]);
+    for seed in 0..8 {
+        let start = last_tick(&folder, &format!("sim it.toml --seconds 0.1 --seed {seed}"));
+        let mut entities = start["entities"].as_array().unwrap().iter();
+        let guest = entities.find(|entity| entity["name"] == "guest").unwrap();
+        assert!(guest["pos"][0].as_f64().unwrap().abs() <= 1.01, "{guest}");
+    }
 }
 
 #[test]

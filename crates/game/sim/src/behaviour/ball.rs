@@ -29,6 +29,11 @@ const CONTACT_MASS: f32 = 0.05;
 const BOUNCE_CLEARANCE: f32 = 1e-3;
 /// A thrown ball that has bounced does no harm below this horizontal speed, in m/s.
 const SPENT_SPEED: f32 = 5.0;
+/// A shot that meets the ground at more than this angle was aimed at the ground, in radians. A
+/// shallower one was aimed at a foe's feet, and may skip into it.
+const STEEPEST_SKIP: f32 = 15_f32.to_radians();
+/// A surface is ground if its normal rises by at least this much.
+const LEAST_GROUND_NORMAL_Y: f32 = 0.7;
 
 /// The radius within which a tanuki ball strikes, in metres. It still bounces with [`RADIUS`].
 const BOWLING_RADIUS: f32 = 0.3;
@@ -82,6 +87,9 @@ pub struct Ball {
     victims_struck: u32,
     #[serde(default)]
     has_bounced: bool,
+    /// The ball has met the ground too steeply to skip.
+    #[serde(default)]
+    has_dived: bool,
 }
 
 /// Registers the ball's component, its entity kind and its events.
@@ -164,13 +172,25 @@ impl Ball {
             throw: Throw::Pointed,
             victims_struck: 0,
             has_bounced: false,
+            has_dived: false,
         }
     }
 
-    /// Whether the ball is from a limp throw that fell short, and is only trickling on. Balls have no
-    /// friction, so it could still reach a foe.
+    /// Whether the ball has missed for good, and can do no harm. Balls have no friction, so it could
+    /// still reach a foe.
     fn is_spent(&self) -> bool {
-        self.throw == Throw::Swung && self.has_bounced && self.velocity.xz().length() < SPENT_SPEED
+        match self.throw {
+            Throw::Swung => self.has_bounced && self.velocity.xz().length() < SPENT_SPEED,
+            // A tanuki ball is meant to be bowled along the ground.
+            Throw::Pointed => self.has_dived && self.charge.nature != Some(Nature::Tanuki),
+            Throw::Returned => false,
+        }
+    }
+
+    /// Whether the ball is flying steeply into ground that has this `normal`.
+    fn dives_into(&self, normal: Vec3) -> bool {
+        let sine_of_angle = -self.velocity.normalize_or_zero().dot(normal);
+        normal.y >= LEAST_GROUND_NORMAL_Y && sine_of_angle > STEEPEST_SKIP.sin()
     }
 
     /// Damages `victim` and knocks it back, unless its shield or its invulnerability blocks the
@@ -253,6 +273,7 @@ fn sweep(world: &mut World, centre: &mut Vec3, ball: &mut Ball, strike_radius: f
             return Some(hit.id);
         }
 
+        ball.has_dived |= ball.dives_into(hit.normal);
         ball.velocity += velocity_change;
         ball.has_bounced = true;
         *centre += hit.normal * BOUNCE_CLEARANCE;

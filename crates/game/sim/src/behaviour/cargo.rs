@@ -2,7 +2,7 @@
 //!
 //! The car catches shy spirits, and delivers them to an offering box, which turns them into charged
 //! balls. Bumping a tanuki, a crow or a ghost on the way sets the nature of those balls. A jump
-//! or a drift on the way makes them more.
+//! on the way makes them more.
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -91,8 +91,9 @@ pub struct Offering {
     reach: f32,
     /// The number of charged balls that each spirit becomes.
     pub(crate) balls: f32,
-    /// The extra balls that each spirit becomes, for each [`Trick`] that its car has performed.
-    per_stunt: f32,
+    /// The extra balls that each spirit becomes if its car has jumped. A drift earns none, since a
+    /// careless driver drifts by accident.
+    per_jump: f32,
 }
 
 impl Default for Cargo {
@@ -121,7 +122,7 @@ impl Tune for Cargo {
 
 impl Default for Offering {
     fn default() -> Self {
-        Self { reach: 0.4, balls: 4.0, per_stunt: 2.0 }
+        Self { reach: 0.4, balls: 4.0, per_jump: 2.0 }
     }
 }
 
@@ -134,8 +135,8 @@ impl Tune for Offering {
                 .help("How near the car must come to deliver its load"),
             Field::new("balls", Unit::Plain, &mut self.balls)
                 .help("The number of charged balls that each spirit becomes"),
-            Field::new("per_stunt", Unit::Plain, &mut self.per_stunt)
-                .help("The extra balls for each spirit after a jump, and again after a drift"),
+            Field::new("per_jump", Unit::Plain, &mut self.per_jump)
+                .help("The extra balls for each spirit after a jump with the load aboard"),
         ]
     }
 }
@@ -334,7 +335,9 @@ impl Cargo {
         });
         let Some((id, offering)) = reached else { return };
 
-        let balls_each = offering.balls as u32 + self.trick_count() * offering.per_stunt as u32;
+        let has_jumped = self.tricks[Trick::Jump as usize];
+        let extra_balls = if has_jumped { offering.per_jump as u32 } else { 0 };
+        let balls_each = offering.balls as u32 + extra_balls;
         let balls = self.spirits * balls_each;
         world.update(Id::PLAYER, |quiver: &mut Quiver| quiver.fill(self.nature, balls));
         events.push(Delivered { id, spirits: self.spirits, balls, nature: self.nature });

@@ -21,6 +21,9 @@ const HEAD_MUZZLE_OFFSET: Vec3 = Vec3::new(0.0, -0.2, -0.1);
 /// A hand that moves towards where it points at this speed, in m/s, is throwing, however feebly. A
 /// hand that is taking aim moves across its ray instead.
 const SLOWEST_FLICK: f32 = 0.3;
+/// A hand that rises or falls at this speed, in m/s, is flicking too. Foes move sideways, so a hand
+/// that follows one stays nearly level.
+const SLOWEST_VERTICAL_FLICK: f32 = 0.45;
 
 /// Event: `by` threw the ball `id`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -224,7 +227,9 @@ impl Thrower {
         let [hand_velocity, _] = self.recent_swing.velocities_at_release();
         let [head_velocity, _] = self.recent_head_motion.velocities_at_release();
         let push = hand_velocity.dot(ray) - head_velocity.dot(ray).max(0.0);
-        (push >= SLOWEST_FLICK).then_some(hand_velocity)
+        let vertical_speed = hand_velocity.y.abs() - head_velocity.y.abs();
+        let is_a_flick = push >= SLOWEST_FLICK || vertical_speed >= SLOWEST_VERTICAL_FLICK;
+        is_a_flick.then_some(hand_velocity)
     }
 
     /// Builds the ball that the thrower `id` releases.

@@ -26,7 +26,7 @@ use crate::behaviour::quiver::Quiver;
 use crate::behaviour::shield::{Shattered, Shield};
 use crate::behaviour::spirit::{Blast, Spirit};
 use crate::behaviour::stomp::Stomp;
-use crate::behaviour::stunt::Stunt;
+use crate::behaviour::stunt::{Stunt, Trick};
 use crate::behaviour::thrower::Swapped;
 use crate::kinds::{CharmRack, Gong};
 use crate::player::hands::{Grab, Grabbed};
@@ -443,7 +443,7 @@ impl Lesson {
             Self::Belt => events.any::<Swapped>(),
             Self::Barrage => events.any::<Erupted>() && !events.any::<Hurt>(),
             Self::Refill => events.any::<Refilled>(),
-            Self::Stunt => events.any::<Stunt>(),
+            Self::Stunt => events.of::<Stunt>().any(|stunt| stunt.trick == Trick::Jump),
             Self::Dedicate => events.any::<Dedicated>(),
             Self::Arrange => events.any::<Grabbed>(),
             // These two end only when they stop applying, or when their time runs out.

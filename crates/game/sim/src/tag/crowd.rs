@@ -32,6 +32,8 @@ const QUICKEST_REACTION: f32 = 0.3;
 const STUCK_FRACTION: f32 = 0.3;
 /// How far ahead an oni looks for obstacles, in metres.
 const LOOK_AHEAD: f32 = 0.5;
+/// An oni steers round anything that stands this many metres above its feet.
+const LOWEST_OBSTACLE: f32 = 0.5;
 /// The crowd starts to go round the player this many metres outside `keep_away`.
 pub(super) const MARGIN: f32 = 0.4;
 /// The guest's oni walks once the stick is pushed this far. It has one pace, as the crowd does.
@@ -102,7 +104,7 @@ fn choose_deed(mingle: &mut Mingle, id: Id, rules: &Rules, tick: &mut Tick<'_>) 
     }
     let look_ahead = LOOK_AHEAD.min(here.distance(errand.goal) - near_enough);
     let direction = avoid(tick.world, id, errand.goal - here, look_ahead, |solid| {
-        solid.top > tick.world.pose(id).pos.y + LOOK_AHEAD
+        solid.top > tick.world.pose(id).pos.y + LOWEST_OBSTACLE
     });
     Deed::Walk(rules.round_the_player(here - player, direction))
 }

@@ -1,7 +1,7 @@
 //! What an oni in a game of tag can do. The guest and the crowd share this code, so that the guest
 //! is given away only by their choices.
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::activity::{Activity, State};
@@ -9,13 +9,15 @@ use crate::math::{face_toward, lift};
 use crate::scene::keys::Field;
 use crate::scene::{Gait, Mover, Tune, Unit};
 use crate::space::character_controller::{Walker, slide};
-use crate::space::{Body, Category, DefaultMasks, Mask};
+use crate::space::{Body, Category, DefaultMasks, Mask, Solid};
 use crate::{DT, Id, Pose, Tick, World, category, state, ticks};
 
 /// How fast an oni turns, in radians per second.
 const TURN_RATE: f32 = 400_f32.to_radians();
 /// The highest step that an oni climbs or descends, in metres.
 const STEP_HEIGHT: f32 = 0.3;
+/// A wall that is higher than this many metres stops a club.
+const CLUB_HEIGHT: f32 = 1.0;
 /// How long a club is raised, and how long it takes to recover from the blow.
 const WIND_UP_TICKS: u32 = ticks(1.1);
 const STRIKE_TICKS: u32 = ticks(0.5);
@@ -113,6 +115,16 @@ impl Mingle {
     /// A club reaches a lantern or a player whose centre is within this many metres.
     pub const REACH: f32 = 1.4;
 
+    /// Whether a swing by the oni `id` would land on `target`: it is near, ahead, and not behind a wall.
+    pub fn club_reaches(world: &World, id: Id, target: Id) -> bool {
+        let pose = world.pose(id);
+        let offset = world.pose(target).pos - pose.pos;
+        let club = pose.pos + Vec3::Y * CLUB_HEIGHT;
+        offset.length() <= Self::REACH
+            && offset.dot(pose.forward()) >= 0.0
+            && world.space.is_in_sight(club, club + offset, &[target])
+    }
+
     /// Whether the oni `id` is swinging or reeling, and so can do nothing else.
     pub fn is_busy(world: &World, id: Id) -> bool {
         !matches!(world.activity(id).state, State::IDLE | State::WALK)
@@ -160,11 +172,21 @@ fn advance(world: &mut World, id: Id, direction: Vec2, speed: f32) -> f32 {
     solids.retain(|solid| solid.id != id);
 
     let spot = slide(pose.spot(), motion, walker.radius, &walker.obstacles(&solids, pose.pos));
-    let ground = walker.ground(&solids, lift(spot, pose.pos.y), 0.0);
-    let floor =
-        ground.map(|(_, height)| height).filter(|height| pose.pos.y - height <= STEP_HEIGHT);
-    let pos = floor.map_or(pose.pos, |height| lift(spot, height));
+    let pos = step_onto_ground(walker, &solids, lift(spot, pose.pos.y)).unwrap_or(pose.pos);
 
     world.set(id, Pose { pos, rot: face_toward(pose.rot, direction, TURN_RATE * DT) });
     pos.xz().distance(pose.spot())
+}
+
+/// Where the oni `id` would stand if it were put at `feet`, or `None` if there is no ground there.
+pub(super) fn footing(world: &World, id: Id, feet: Vec3) -> Option<Vec3> {
+    let body = world.get::<Body>(id)?;
+    let walker = Walker::new(body.size, STEP_HEIGHT, body.blocked_by);
+    step_onto_ground(walker, &walker.surroundings(world, feet, STEP_HEIGHT), feet)
+}
+
+/// Moves `feet` up or down onto the ground, if that is within one step.
+fn step_onto_ground(walker: Walker, solids: &[Solid], feet: Vec3) -> Option<Vec3> {
+    let (_, height) = walker.ground(solids, feet, 0.0)?;
+    (feet.y - height <= STEP_HEIGHT).then_some(feet.with_y(height))
 }

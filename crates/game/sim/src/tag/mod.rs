@@ -13,7 +13,7 @@ mod round;
 mod rules;
 
 pub use mingle::{Mingle, Swung};
-pub use round::{Ending, Intruded, NEXT_ROUND_HOLD_TICKS, Round, RoundOver};
+pub use round::{Ending, Intruded, NEXT_ROUND_HOLD_TICKS, Round, RoundOver, StruckLantern};
 pub use rules::Rules;
 
 use crate::StatusValues::{Count, Words};

@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use serde::{Deserialize, Serialize};
 
 use super::crowd::MARGIN;
-use super::mingle::{Mingle, Swung};
+use super::mingle::{Mingle, Swung, footing};
 use super::rules::Rules;
 use crate::activity::{Activity, State};
 use crate::behaviour::ball::Hit;
@@ -23,6 +23,8 @@ pub const NEXT_ROUND_HOLD_TICKS: u32 = ticks(1.0);
 const RESULT_TICKS: u32 = ticks(2.0);
 /// How many places are tried for each oni at the start of a round, to find one that is clear.
 const PLACING_TRIES: u32 = 20;
+/// Each of the crowd stands for up to this many seconds at first, as a guest does who reads their task.
+const LONGEST_FIRST_REST: f32 = 6.0;
 
 /// How a round ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,6 +59,13 @@ pub struct Intruded {
     pub id: Id,
 }
 
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct StruckLantern {
+    pub id: Id,
+    /// The round's `age` at which the lantern goes out.
+    goes_out_at: u32,
+}
+
 /// The state of a game of tag.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Round {
@@ -68,8 +77,8 @@ pub struct Round {
     /// The rounds won by the person who had the headset first, and by the other. They swap seats after
     /// each round.
     pub wins: [u32; 2],
-    /// The lanterns that the guest has struck, each with the `age` at which it goes out.
-    pub guttering: Vec<(Id, u32)>,
+    /// The lanterns that the guest has struck, and that have yet to go out.
+    pub struck_lanterns: Vec<StruckLantern>,
     /// The guest is within `keep_away` of the player.
     is_intruding: bool,
     players_hold: SelectHold,
@@ -102,7 +111,7 @@ impl Round {
             age: 0,
             ending: None,
             wins,
-            guttering: Vec::new(),
+            struck_lanterns: Vec::new(),
             is_intruding: false,
             players_hold: SelectHold::default(),
             guests_hold: 0,
@@ -125,6 +134,11 @@ impl Round {
     /// The index in [`Self::wins`] of the person who has the headset in this round.
     pub fn person_in_headset(&self) -> usize {
         usize::from(self.number.is_multiple_of(2))
+    }
+
+    /// Whether the result has been shown for long enough that a player can ask for the next round.
+    pub fn offers_next_round(&self) -> bool {
+        self.ending.is_some() && self.age >= RESULT_TICKS
     }
 
     /// For how many ticks either player has been asking for the next round.
@@ -159,20 +173,18 @@ impl Round {
         self.notice_intrusion(avatar, distance_to_player < rules.keep_away, tick);
 
         if tick.events.contains(&Swung { id: avatar }) {
-            if distance_to_player <= Mingle::REACH {
+            if Mingle::club_reaches(tick.world, avatar, Id::PLAYER) {
                 player::hurt(tick.world, avatar, tick.events);
                 return Some(Ending::Tagged);
             }
-            let is_in_reach = |&id: &Id| tick.world.pose(id).pos.distance(here) <= Mingle::REACH;
             let goes_out_at = self.age.saturating_add(ticks(rules.guttering));
-            self.guttering.extend(
-                flame::lit_lanterns(tick.world).filter(is_in_reach).map(|id| (id, goes_out_at)),
-            );
+            let struck = flame::lit_lanterns(tick.world)
+                .filter(|&lantern| Mingle::club_reaches(tick.world, avatar, lantern));
+            self.struck_lanterns.extend(struck.map(|id| StruckLantern { id, goes_out_at }));
         }
-        for (lantern, _) in
-            self.guttering.extract_if(.., |(_, goes_out_at)| *goes_out_at <= self.age)
-        {
-            flame::set(tick.world, lantern, false, tick.events);
+        let is_due = |lantern: &mut StruckLantern| lantern.goes_out_at <= self.age;
+        for lantern in self.struck_lanterns.extract_if(.., is_due) {
+            flame::set(tick.world, lantern.id, false, tick.events);
         }
 
         if flame::lit_lanterns(tick.world).next().is_none() {
@@ -209,7 +221,7 @@ impl Round {
     }
 
     fn wait_for_next_round(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
-        let is_offered = self.age >= RESULT_TICKS;
+        let is_offered = self.offers_next_round();
         self.players_hold.step(tick, is_offered);
         let guest = tick.world.guest().unwrap_or_default();
         let is_holding =
@@ -224,7 +236,8 @@ impl Round {
     }
 }
 
-/// Moves the oni `id` to a random, clear place in the yard.
+/// Moves the oni `id` to a random, clear place on its own level of the yard. It stays where it is if none
+/// is found.
 fn scatter(id: Id, rules: &Rules, tick: &mut Tick<'_>) {
     let Some(own) = tick.world.solid(id) else { return };
     let centre = tick.scene.start().spot();
@@ -239,11 +252,18 @@ fn scatter(id: Id, rules: &Rules, tick: &mut Tick<'_>) {
         let is_clear = solids
             .iter()
             .all(|solid| solid.id == id || solid.outline.distance_to(spot) > clearance / 2.0);
-        if is_clear && spot.distance(player) > rules.keep_away {
-            tick.world.place(id, Pose::new(lift(spot, own.bottom), tick.random.within(PI), 0.0));
+        if is_clear
+            && spot.distance(player) > rules.keep_away
+            && let Some(feet) = footing(tick.world, id, lift(spot, own.bottom))
+        {
+            tick.world.place(id, Pose::new(feet, tick.random.within(PI), 0.0));
             break;
         }
     }
-    tick.world.update(id, Mingle::stop);
+    let first_rest = ticks(tick.random.range(0.0..LONGEST_FIRST_REST));
+    tick.world.update(id, |mingle: &mut Mingle| {
+        mingle.stop();
+        mingle.ticks_to_rest = first_rest;
+    });
     tick.world.update(id, |activity: &mut Activity| activity.enter(State::IDLE));
 }

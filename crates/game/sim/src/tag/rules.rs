@@ -1,5 +1,7 @@
 //! The `tag` table of a scene.
 
+use std::f32::consts::PI;
+
 use glam::Vec2;
 use serde::Serialize;
 
@@ -9,7 +11,7 @@ use crate::math::{turn_between, yaw_of};
 use crate::player::guest::Avatar;
 use crate::scene::keys::{Field, Raw, TableSchema};
 use crate::scene::{Fault, Prefab, Table, Tune, Unit};
-use crate::{Pose, key_table};
+use crate::{Pose, key_table, ticks};
 
 /// A player who looks up or down by more than this sine of an angle watches nobody.
 const STEEPEST_GAZE: f32 = 0.7;
@@ -33,9 +35,9 @@ pub struct Rules {
     pub reaction: f32,
     /// An oni of the crowd moves again once it has been watched for this long, so staring is no use.
     pub patience: f32,
-    /// The crowd keeps this far from the player.
+    /// The crowd comes no nearer to the player than this.
     pub keep_away: f32,
-    /// The crowd stays within this distance of the player's start.
+    /// The crowd strolls within this distance of the player's start.
     pub radius: f32,
     /// A lantern goes out this long after the guest has struck it.
     pub guttering: f32,
@@ -67,9 +69,9 @@ impl Tune for Rules {
             Field::new("patience", Unit::Seconds, &mut self.patience)
                 .help("An oni of the crowd moves again once it has been watched for this long"),
             Field::new("keep_away", Unit::Range, &mut self.keep_away)
-                .help("The crowd keeps this far from the player"),
+                .help("The crowd comes no nearer to the player than this"),
             Field::new("radius", Unit::Range, &mut self.radius)
-                .help("The crowd stays within this distance of the player's start"),
+                .help("The crowd strolls within this distance of the player's start"),
             Field::new("guttering", Unit::Seconds, &mut self.guttering)
                 .help("A lantern goes out this long after the guest has struck it"),
         ]
@@ -106,6 +108,19 @@ impl Rules {
             return Err(value
                 .fault("the crowd has no room")
                 .help("make `radius` at least a metre more than `keep_away`"));
+        }
+        if ticks(rules.seconds) == 0 {
+            return Err(value.fault("a round takes no time").help("make `seconds` more than 0"));
+        }
+        if rules.gaze > PI {
+            return Err(value
+                .fault("`gaze` is more than 180°")
+                .help("it is the angle to each side, so 180 already covers the whole yard"));
+        }
+        if rules.reaction >= rules.patience {
+            return Err(value
+                .fault("the crowd would never freeze")
+                .help("make `patience` longer than `reaction`"));
         }
         Ok(Some(rules))
     }

@@ -113,3 +113,26 @@ fn a_player_who_walks_or_sweeps_their_aim_while_pointing_still_shoots() {
         assert_eq!(run.wait(1.0).count("hit"), 1, "{hand_velocity}");
     }
 }
+
+/// The hits when the trigger is released with the hand at `velocity`, and its ray `degrees` above level.
+fn hits_when_pointing(degrees: f32, velocity: Vec3) -> usize {
+    let mut run = range(15.0);
+    for ticks_left in (0..15).rev() {
+        let pos = HAND - velocity * DT * ticks_left as f32;
+        let pose = Pose::new(pos, 0.025, degrees.to_radians());
+        run.input.right = Some(Hand { pose, velocity });
+        run.input.controls.buttons.select = ticks_left > 0;
+        run.tick();
+    }
+    run.wait(3.0).count("hit")
+}
+
+#[test]
+fn a_shot_at_the_floor_and_a_flick_across_the_ray_both_miss() {
+    let drop = Vec3::NEG_Y * 0.05;
+    let by_pitch = [-4.0, -10.0, -20.0, -45.0, -75.0].map(|pitch| hits_when_pointing(pitch, drop));
+    assert_eq!(by_pitch, [1, 1, 0, 0, 0]);
+    for speed in [-1.4, -0.5, 1.0] {
+        assert_eq!(hits_when_pointing(-4.0, Vec3::Y * speed), 0, "{speed}");
+    }
+}

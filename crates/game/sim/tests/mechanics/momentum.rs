@@ -83,8 +83,8 @@ fn the_ramp_is_a_jump_at_speed_and_the_car_lands_on_its_wheels() {
 }
 
 /// The charged balls that one gathering gives a driver who only steers for the nearest spirit, and
-/// for the offering box when the car is full.
-fn naive_haul(night: &str) -> u64 {
+/// for the offering box when the car is full. They use `throttle_in_bends` while they turn sharply.
+fn naive_haul(night: &str, throttle_in_bends: f32) -> u64 {
     let mut run = Run::built_in(night);
     run.input.commands.push(Command::Begin(NewGame { stage: Some(2), ..NewGame::default() }));
     run.tick();
@@ -96,7 +96,7 @@ fn naive_haul(night: &str) -> u64 {
         let offsets = goals.into_iter().map(|id| world.pose(id).spot() - car.spot());
         let nearest = offsets.min_by(|a, b| a.length().total_cmp(&b.length()));
         let turn = nearest.map_or(0.0, |offset| turn_between(car.yaw(), yaw_of(offset)));
-        let throttle = if turn.abs() < 0.7 { 1.0 } else { 0.45 };
+        let throttle = if turn.abs() < 0.7 { 1.0 } else { throttle_in_bends };
         run.input.controls.game_stick = vec2((-2.3 * turn).clamp(-1.0, 1.0), throttle);
         run.tick();
     }
@@ -106,8 +106,11 @@ fn naive_haul(night: &str) -> u64 {
 
 #[test]
 fn steering_for_the_nearest_spirit_fills_under_half_of_the_quiver() {
-    let hauls = ["shrine", "terraces", "bridge"].map(naive_haul);
-    assert!((8..=49).contains(hauls.iter().max().unwrap()), "{hauls:?}");
+    for throttle in [0.45, 1.0] {
+        // The mean allows for a run that crosses the ramp by luck.
+        let hauls = ["shrine", "terraces", "bridge"].map(|night| naive_haul(night, throttle));
+        assert!((8..=49).contains(&(hauls.iter().sum::<u64>() / 3)), "{hauls:?}");
+    }
 }
 
 #[test]

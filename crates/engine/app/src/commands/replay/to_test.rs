@@ -55,6 +55,9 @@ pub fn write(
     for entry in omitted {
         tracing::warn!("the test leaves out {}, which it could not repeat", printable(entry));
     }
+    if run.sim.world().has_had_a_guest() {
+        tracing::warn!("the test leaves out the guest; `--to-script` keeps both seats");
+    }
     let Some(failure) = failure else { return Ok(()) };
     let [expected_label, actual_label] = failure.labels();
     Err(Failure::Check(format!(

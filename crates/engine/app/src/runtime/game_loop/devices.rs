@@ -110,8 +110,9 @@ impl Devices {
         self.guest_sources = Sources::default();
         if let Seating::Both { gamepad: has_gamepad, keyboard: has_keyboard } = self.seating {
             let mut keyboard = sample.second_window.map(|window| window.keyboard);
-            self.guest_sources =
-                [keyboard.take_if(|_| has_keyboard), None, gamepad.take_if(|_| has_gamepad)];
+            let guests_keyboard = if has_keyboard { keyboard.take() } else { None };
+            let guests_gamepad = if has_gamepad { gamepad.take() } else { None };
+            self.guest_sources = [guests_keyboard, None, guests_gamepad];
             // In a headset, the keyboard takes the gamepad's place while it is in use.
             gamepad = keyboard.filter(|keyboard| !keyboard.is_at_rest()).or(gamepad).or(keyboard);
         }
@@ -122,15 +123,21 @@ impl Devices {
     /// focus.
     ///
     /// Call this before [`Self::merge`], which replaces the state that new presses are found from.
-    pub fn menu_input(&self, sources: Sources, sample: &Sample) -> MenuInput {
+    pub fn menu_input(
+        &self,
+        sources: Sources,
+        sample: &Sample,
+        may_guest_toggle: bool,
+    ) -> MenuInput {
         let mut pressed = MenuButtons::default();
         // One bit mask of newly pressed controls for each kind of device, for the menu that rebinds
         // them.
         let mut pressed_controls = [0; 3];
         if sample.focused {
             pressed = self.merger.menu_pressed(sources);
-            // A guest cannot see the headset's menus, but can pause and resume.
-            pressed.toggle |= self.guest_merger.menu_pressed(self.guest_sources).toggle;
+            if may_guest_toggle {
+                pressed.toggle |= self.guest_merger.menu_pressed(self.guest_sources).toggle;
+            }
             pressed_controls = self.merger.controls_pressed(sources);
         }
 

@@ -46,6 +46,8 @@ pub struct GameLoop {
     pub(super) stand_ins: StandIns,
     /// Whether the last frame ran no ticks, as in a menu.
     pub is_halted: bool,
+    /// Why the window beside the headset has gone. The next menu to be open shows it.
+    pub second_window_failure: Option<String>,
     pub(super) sound: Soundscape,
     pub(super) countdown: Countdown,
     pub(super) scene_change: SceneChange,
@@ -72,11 +74,18 @@ impl GameLoop {
         self.devices.seating = if self.is_replay() {
             Seating::PlayerOnly
         } else {
-            Seating::new(&self.store, sample.immersed)
+            // A player with no controllers works the menus with the gamepad, even if it is the guest's.
+            let has_controller = sample.input.left.is_some() || sample.input.right.is_some();
+            Seating::new(&self.store, sample.immersed, self.menus.is_open() && !has_controller)
         };
         let gamepad_sticks = self.sticks_of(self.devices.seating.guest_has_gamepad());
         let sources = self.devices.read(&sample, gamepad_sticks, &self.store.settings.bindings);
-        self.update_menu(self.devices.menu_input(sources, &sample), sample.input.tracked);
+        let menu_input = self.devices.menu_input(sources, &sample, self.menus.may_guest_toggle());
+        let was_menu_open = self.menus.is_open();
+        self.update_menu(menu_input, sample.input.tracked);
+        if was_menu_open && !self.menus.is_open() {
+            self.second_window_failure = None;
+        }
         self.update_countdown(elapsed, &sample);
         let halted = self.menus.is_open() || !sample.focused || self.countdown.is_running();
 
@@ -212,14 +221,8 @@ impl GameLoop {
                 } else {
                     self.store.settings.commands()
                 };
-                player.advance(
-                    &mut self.run,
-                    &mut self.loaded,
-                    settings,
-                    &mut self.stand_ins,
-                    (elapsed, input),
-                    after_tick,
-                )?;
+                player.send_changes(&mut self.loaded, settings);
+                player.advance(&mut self.run, &mut self.stand_ins, elapsed, input, after_tick)?;
             }
             Driver::Replay(playback) => {
                 let after_tick = |sim: &Sim| looks.play_sounds(sim, &mut self.sound);
@@ -278,6 +281,7 @@ impl GameLoop {
             devices: Devices::new(gamepads),
             stand_ins: StandIns::default(),
             is_halted: true,
+            second_window_failure: None,
             countdown: Countdown::default(),
             scene_change: SceneChange::default(),
             presentation: Presentation::new(screen, debug),

@@ -15,13 +15,13 @@ pub enum Seating {
 }
 
 impl Seating {
-    /// `immersed` is true in a headset.
-    pub fn new(store: &Store, immersed: bool) -> Self {
+    /// `immersed` is true in a headset. With `menu_needs_gamepad`, the player keeps the gamepad.
+    pub fn new(store: &Store, immersed: bool, menu_needs_gamepad: bool) -> Self {
         match (store.has_guest, immersed) {
             (false, _) => Self::PlayerOnly,
             (true, false) => Self::GuestOnly,
             (true, true) => Self::Both {
-                gamepad: store.settings.guest_gamepad,
+                gamepad: store.settings.guest_gamepad && !menu_needs_gamepad,
                 keyboard: store.settings.guest_keyboard,
             },
         }

@@ -147,7 +147,7 @@ impl GameLoop {
     }
 
     /// The most urgent notice to show, if any. In order, those are a loading scene, a failed
-    /// reload, a damaged settings or scores file (only in a menu), the welcome page's safety
+    /// reload, a damaged file or a lost second window (only in a menu), the welcome page's safety
     /// reminder, and the countdown.
     ///
     /// `loading_stage` describes the load that the player is waiting for.
@@ -181,6 +181,12 @@ impl GameLoop {
                 body,
                 kind: NoticeKind::Error,
             });
+        }
+        if let Some(body) = &self.second_window_failure
+            && self.menus.is_open()
+        {
+            let title = title_from("no-second-window");
+            return Some(Notice { title, body, kind: NoticeKind::Error });
         }
         if self.menus.open.as_ref().is_some_and(|menu| menu.page_and_focus().0 == Page::Welcome) {
             let title = title_from("safety-title");

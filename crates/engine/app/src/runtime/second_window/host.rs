@@ -8,7 +8,7 @@ use glam::Vec2;
 use onigokko_world::Input;
 use winit::application::ApplicationHandler;
 use winit::error::EventLoopError;
-use winit::event::{DeviceEvent, DeviceId, KeyEvent, WindowEvent};
+use winit::event::{DeviceEvent, DeviceId, ElementState, KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::WindowId;
@@ -44,8 +44,14 @@ struct Host {
     frame_interval: Duration,
     next_frame_at: Instant,
     was_headset_late: bool,
-    /// The number of frames that the GPU has timed, and their total time.
-    gpu_time: (u32, Duration),
+    gpu_time: GpuTime,
+}
+
+/// The frames that the GPU has timed since the window opened.
+#[derive(Default)]
+struct GpuTime {
+    frames: u32,
+    total: Duration,
 }
 
 /// Runs the window's event loop on this thread, until the program ends.
@@ -72,11 +78,11 @@ pub fn run(
         frame_interval: Duration::ZERO,
         next_frame_at: Instant::now(),
         was_headset_late: false,
-        gpu_time: Default::default(),
+        gpu_time: GpuTime::default(),
     })
 }
 
-fn lock(mailbox: &Mutex<Mailbox>) -> MutexGuard<'_, Mailbox> {
+pub fn lock(mailbox: &Mutex<Mailbox>) -> MutexGuard<'_, Mailbox> {
     mailbox.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -101,12 +107,18 @@ impl Host {
             self.replica =
                 Some(Replica::new(Run::without_outputs(self.app, start.resume()), loaded));
         }
-        let have_settings_changed = settings.map(|settings| self.settings = settings).is_some();
-        self.replica.take_if(|_| self.status.is_none());
+        if self.status.is_none() {
+            self.replica = None;
+        }
+        if let Some(settings) = settings {
+            self.settings = settings;
+            if let Some(replica) = &mut self.replica {
+                replica.prompts = None;
+            }
+        }
 
         let inputs = self.inputs.drain(..);
         let Some(replica) = &mut self.replica else { return Ok(()) };
-        replica.prompts.take_if(|_| have_settings_changed);
         if let Some(loaded) = loaded {
             replica.loaded = loaded;
         }
@@ -137,7 +149,8 @@ impl Host {
             self.note_monitor();
         }
         if let Some(screen) = &mut self.screen {
-            if mem::replace(&mut self.is_titled_for_guest, status.has_guest) != status.has_guest {
+            if self.is_titled_for_guest != status.has_guest {
+                self.is_titled_for_guest = status.has_guest;
                 screen.window.set_title(&title());
             }
             if screen.is_pointer_locked && (status.is_halted || !status.has_guest) {
@@ -160,7 +173,7 @@ impl Host {
             return;
         }
         lock(&self.mailbox).keyboard.release_all();
-        let (frames, total) = mem::take(&mut self.gpu_time);
+        let GpuTime { frames, total } = mem::take(&mut self.gpu_time);
         if frames > 0 {
             let milliseconds = (total / frames).as_secs_f64() * 1000.0;
             tracing::info!(
@@ -178,7 +191,7 @@ impl Host {
 
     fn give_up_on_error(&mut self, outcome: Result<()>) {
         if let Err(failure) = outcome {
-            tracing::warn!("the second window has closed: {failure}");
+            lock(&self.mailbox).failure = Some(failure.to_string());
             self.give_up();
         }
     }
@@ -190,9 +203,8 @@ impl Host {
             return Ok(());
         };
         if let Some(time) = replica.draw(screen, status, &self.settings)? {
-            let (frames, total) = &mut self.gpu_time;
-            *frames += 1;
-            *total += time;
+            self.gpu_time.frames += 1;
+            self.gpu_time.total += time;
         }
         Ok(())
     }
@@ -225,12 +237,10 @@ impl ApplicationHandler for Host {
             }
             // The click that captures the pointer does nothing else, since a stray press may give a
             // hiding guest away.
-            WindowEvent::MouseInput { state, .. } if has_guest && !screen.is_pointer_locked => {
-                if state.is_pressed() {
-                    screen.set_pointer_locked(true);
-                } else {
-                    lock(&self.mailbox).keyboard.release_all();
-                }
+            WindowEvent::MouseInput { state: ElementState::Pressed, .. }
+                if has_guest && !screen.is_pointer_locked =>
+            {
+                screen.set_pointer_locked(true);
             }
             WindowEvent::MouseInput { state, button, .. } => {
                 lock(&self.mailbox).keyboard.set(Control::Mouse(button), state.is_pressed());

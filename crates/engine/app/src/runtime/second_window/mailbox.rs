@@ -35,6 +35,8 @@ pub struct Mailbox {
     pub keyboard: Keyboard,
     /// For the game: the user has closed the window, or it could not be drawn.
     pub was_closed: bool,
+    /// For the game: why the window could not be opened or drawn.
+    pub failure: Option<String>,
     /// For the game: a spectator has asked for the other camera.
     pub wants_other_camera: bool,
 }

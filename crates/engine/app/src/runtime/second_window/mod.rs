@@ -2,8 +2,8 @@
 //! the game.
 //!
 //! The window has its own thread, its own Vulkan device and its own copy of the simulation. The
-//! simulation is deterministic, so the headset's frame only hands over each tick's input. Nothing that
-//! the window does, such as waiting for the monitor, can then delay that frame.
+//! simulation is deterministic, so the headset's frame only hands over each tick's input, and one
+//! checkpoint whenever the window starts to follow a run. That frame never waits for the window.
 //!
 //! This file is the headset's side. `host.rs` is the window's, and `replica.rs` is what it draws.
 
@@ -26,6 +26,8 @@ use crate::settings::Settings;
 
 /// A window that has left this many inputs unread has stalled.
 const MOST_UNREAD_INPUTS: usize = ticks(30.0) as usize;
+/// A window that has left this many unread is not hearing of released keys either.
+const UNREAD_INPUTS_THAT_RELEASE_KEYS: usize = ticks(1.0) as usize;
 
 #[derive(Default)]
 pub struct SecondWindow {
@@ -37,6 +39,8 @@ pub struct SecondWindow {
     pub sample: Option<WindowSample>,
     last_exchange: Option<Instant>,
     sent_settings: Option<Settings>,
+    /// Why the window last failed to open or to draw.
+    failure: Option<String>,
     /// Whether the window's copy is of the demo behind the title.
     follows_the_title: bool,
 }
@@ -55,7 +59,18 @@ impl SecondWindow {
         let Ok(mut mailbox) = mailbox.try_lock() else { return };
 
         let has_no_thread = self.thread.as_ref().is_none_or(JoinHandle::is_finished);
-        if mem::take(&mut mailbox.was_closed) || has_no_thread {
+        let was_closed = mem::take(&mut mailbox.was_closed);
+        if let Some(failure) = mailbox.failure.take() {
+            tracing::warn!("there is no second window: {failure}");
+            self.failure = Some(failure);
+        }
+        if was_closed || has_no_thread {
+            if is_wanted(game_loop) {
+                // A thread that has ended cannot start again, so its failure holds for every later try.
+                let failure =
+                    if has_no_thread { self.failure.clone() } else { self.failure.take() };
+                game_loop.second_window_failure = failure;
+            }
             if game_loop.store.has_guest {
                 tracing::info!("the guest has left, since their window is closed");
             }
@@ -73,20 +88,20 @@ impl SecondWindow {
         } else {
             mailbox.status = None;
             self.sample = None;
-            game_loop.shown_mut().0.unsent_inputs = None;
+            let (run, ..) = game_loop.shown_mut();
+            run.unsent_inputs = None;
         }
     }
 
     fn start_thread(&self, app: &'static App) -> Option<JoinHandle<()>> {
         let mailbox = Arc::clone(&self.mailbox);
-        let warn =
-            |error: &dyn std::fmt::Display| tracing::warn!("there is no second window: {error}");
-        let run = move || host::run(app, mailbox).unwrap_or_else(|error| warn(&error));
-        thread::Builder::new()
-            .name("second-window".into())
-            .spawn(run)
-            .inspect_err(|error| warn(error))
-            .ok()
+        let run = move || {
+            if let Err(error) = host::run(app, Arc::clone(&mailbox)) {
+                host::lock(&mailbox).failure = Some(error.to_string());
+            }
+        };
+        let thread = thread::Builder::new().name("second-window".into()).spawn(run);
+        thread.inspect_err(|error| host::lock(&self.mailbox).failure = Some(error.to_string())).ok()
     }
 
     fn send(&mut self, mailbox: &mut Mailbox, game_loop: &mut GameLoop) {
@@ -102,18 +117,21 @@ impl SecondWindow {
             if has_guest { game_loop.devices.guests_device() } else { game_loop.devices.in_use() };
         let is_halted = game_loop.is_halted && !is_title;
         let (run, loaded, blend) = game_loop.shown_mut();
-        let was_open = mailbox
-            .status
-            .replace(Status { has_guest, is_halted, device, blend, posted_at: Instant::now() })
-            .is_some();
+        let was_open = mailbox.status.is_some();
+        mailbox.status =
+            Some(Status { has_guest, is_halted, device, blend, posted_at: Instant::now() });
 
+        if mailbox.inputs.len() > UNREAD_INPUTS_THAT_RELEASE_KEYS {
+            mailbox.keyboard.release_all();
+        }
         mailbox.is_window_stalled |= mailbox.inputs.len() > MOST_UNREAD_INPUTS;
         if mailbox.is_window_stalled {
             run.unsent_inputs = None;
             return;
         }
         mailbox.loaded = Some(Arc::clone(loaded));
-        let is_the_same_run = mem::replace(&mut self.follows_the_title, is_title) == is_title;
+        let is_the_same_run = self.follows_the_title == is_title;
+        self.follows_the_title = is_title;
         match &mut run.unsent_inputs {
             Some(inputs) if was_open && is_the_same_run => mailbox.inputs.append(inputs),
             unsent_inputs => {

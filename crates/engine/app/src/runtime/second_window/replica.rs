@@ -105,14 +105,15 @@ impl Replica {
     }
 
     fn prompts(&mut self, device: Device, settings: &Settings) -> Arc<Prompts> {
-        self.prompts.take_if(|(known, _)| *known != device);
-        let (_, prompts) = self.prompts.get_or_insert_with(|| {
-            let language = settings.language.unwrap_or_else(Language::of_the_system);
-            (
-                device,
-                Prompts::new(device, settings, self.run.app.catalogue.messages(language)).into(),
-            )
-        });
-        Arc::clone(prompts)
+        if let Some((known_device, prompts)) = &self.prompts
+            && *known_device == device
+        {
+            return Arc::clone(prompts);
+        }
+        let language = settings.language.unwrap_or_else(Language::of_the_system);
+        let messages = self.run.app.catalogue.messages(language);
+        let prompts = Arc::new(Prompts::new(device, settings, messages));
+        self.prompts = Some((device, Arc::clone(&prompts)));
+        prompts
     }
 }

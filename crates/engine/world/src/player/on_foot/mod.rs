@@ -13,7 +13,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 pub(super) use movement::SOLE_FRACTION;
 use serde::{Deserialize, Serialize};
 
-use super::guest::Avatar;
+use super::guest;
 use super::push::Push;
 use crate::activity::{Activity, State};
 use crate::control::PUSHED;
@@ -72,7 +72,7 @@ struct Orders {
 
 impl Orders {
     fn for_entity(world: &World, id: Id, player: &Player, intent: &Intent) -> Self {
-        if id != Id::PLAYER && world.read::<Avatar>(id).is_some() {
+        if id != Id::PLAYER && guest::avatar(world) == Some(id) {
             return match world.guest() {
                 Some(guest) => {
                     Self { stick: guest.controls.walk, yaw: guest.yaw, jumps: guest.pressed.jump }
