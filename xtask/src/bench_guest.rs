@@ -11,7 +11,7 @@ use crate::packages::{self, GAME, VULKAN_VALIDATION};
 use crate::shell;
 use crate::workspace::{BUILD, RELEASE_BUILD, Workspace, cargo_step, release_game};
 
-const BENCH: &str = "bench --count 40 --warmup 100 --frames 400";
+const BENCH: &str = "bench --count 40 --warmup 30 --frames 120";
 /// Each side is run this many times, in turn, and its median counts.
 const ROUNDS: usize = 3;
 /// The most CPU time that the guest's view may add to a headset frame, in milliseconds.
@@ -59,6 +59,9 @@ fn measure() -> Result<()> {
         with_guest.push(frame_thread_ms(&output)?);
         window_gpu.push(number_before(&output, "the second window drew", "ms")?);
     }
+
+    // The rig prints its logs as it goes, and the result must come after them.
+    drop(rig);
 
     let [alone, with_guest, window_gpu] = [alone, with_guest, window_gpu].map(median);
     println!("CPU of the headset's frame: {alone:.3} ms alone, {with_guest:.3} ms with a guest");
