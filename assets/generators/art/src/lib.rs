@@ -19,6 +19,7 @@ mod palette;
 mod scenery;
 mod storehouse;
 mod terraces;
+mod training;
 mod workshop;
 
 use model::Model;
@@ -91,9 +92,18 @@ const CATALOGUE: &[fn() -> Model] = &[
     creatures::ghost::model,
 ];
 
-/// Builds every model.
+/// Builds every model of the game.
 pub fn models() -> Vec<ModelFile> {
-    CATALOGUE
+    build_all(CATALOGUE)
+}
+
+/// Builds the models of `examples/training`.
+pub fn training_models() -> Vec<ModelFile> {
+    build_all(training::CATALOGUE)
+}
+
+fn build_all(catalogue: &[fn() -> Model]) -> Vec<ModelFile> {
+    catalogue
         .iter()
         .map(|build| {
             let model = build();

@@ -21,8 +21,13 @@ fn generate(check: bool) -> Result<()> {
         .into_iter()
         .map(|sound| (format!("sounds/{}.wav", sound.name), sound.wav));
 
-    for (asset, bytes) in models.chain(sounds) {
-        for name in destinations(&root, &asset) {
+    let of_the_game = models.chain(sounds).map(|(asset, bytes)| (destinations(&root, &asset), bytes));
+    let of_the_course = onigokko_art::training_models()
+        .into_iter()
+        .map(|model| (vec![format!("examples/training/models/{}.glb", model.name)], model.glb));
+
+    for (names, bytes) in of_the_game.chain(of_the_course) {
+        for name in names {
             let path = root.join(&name);
             let is_up_to_date = fs::read(&path).is_ok_and(|old| old == bytes);
             if !is_up_to_date {

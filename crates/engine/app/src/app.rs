@@ -3,10 +3,14 @@
 use glam::Vec3;
 use onigokko_audio::{Bank, Mixer, Music};
 use onigokko_gpu::GpuChoice;
-use onigokko_world::{Game, GuestInput, Input, Registry, Scene, Sim, Track};
+use onigokko_world::player::panel::PanelKeys;
+use onigokko_world::{
+    ActionOptions, ControlScheme, Game, GuestInput, Input, Registry, Scene, Sim, Track,
+};
 
 use crate::assets::GameContent;
 use crate::assets::embedded::Embedded;
+use crate::exported::Exported;
 use crate::failure::Result;
 use crate::language::{Catalogue, Language};
 use crate::present::{BuiltIn, Looks, Presenter};
@@ -16,8 +20,8 @@ use crate::ui::{MenuItem, Menus};
 /// A game as a program: its rules, scenes, models, sounds, presenters and menus.
 ///
 /// [`App::run`] provides the headset, the window, gamepads, sound, the pause menu, settings, hot
-/// reload, the flight recorder, and the commands `play`, `sim`, `test`, `replay`, `film` and
-/// `doctor`.
+/// reload, the flight recorder, and the commands `play`, `sim`, `test`, `replay`, `film`,
+/// `export` and `doctor`.
 ///
 /// ```no_run
 /// use onigokko_engine::{App, Sandbox};
@@ -46,6 +50,9 @@ pub struct App {
     /// Whether the scene's random start is a secret from the players. `play` then gives it a new seed
     /// each time, instead of 0.
     pub has_secret_start: fn(&Scene) -> bool,
+    /// Whether a scene uses any of the game's own actions. An `export` of one that does not leaves them
+    /// out of its menus, and off its wrist panel.
+    pub uses_game_controls: fn(&Scene) -> bool,
     /// How the game is scored. Without this, no best scores are kept.
     pub scoring: Option<Scoring>,
     /// Returns the path of the fastest attempt in this run, in a game with a time trial. `play` keeps
@@ -72,6 +79,8 @@ pub struct App {
     pub(crate) menus: Menus,
     /// The GPU that `--gpu` chose, for windows and pictures.
     pub(crate) gpu: GpuChoice,
+    /// `Some` if this program is an export.
+    pub(crate) export: Option<&'static Exported>,
 }
 
 /// A menu in front of a demo of the first scene.
@@ -143,7 +152,9 @@ impl App {
             bot: None,
             guest_bot: None,
             has_secret_start: |_| false,
+            uses_game_controls: |_| true,
             scoring: None,
+            export: None,
             best_track: |_| None,
             summary: |sim| {
                 let fields = sim.status().map(|(name, value)| format!("{name} {value}"));
@@ -228,7 +239,41 @@ impl App {
 
     /// The game's settings and controls, before the player has changed any.
     pub fn default_settings(&self) -> Settings {
-        Settings::for_game(self.registry.controls())
+        let scheme = self.registry.controls();
+        if self.export.is_none_or(|export| export.manifest.has_game_controls) {
+            return Settings::for_game(scheme);
+        }
+        // The simulation knows the off hand's trigger by the game's action, so only its names change.
+        let plain = ControlScheme::default();
+        let action = scheme.off_hand_select.action;
+        let off_hand_select = ActionOptions { action, ..plain.off_hand_select };
+        Settings::for_game(&ControlScheme { off_hand_select, ..plain })
+    }
+
+    /// Makes this the program of `export`, which shows only its own scene and name.
+    pub(crate) fn become_export(&mut self, export: &'static Exported) {
+        self.export = Some(export);
+        self.menus = Menus { title: &export.manifest.name, ..Menus::default() };
+        self.about = &export.manifest.name;
+        self.guide = "";
+        self.music = &[];
+        self.title_screen = None;
+        self.scoring = None;
+        self.commands.clear();
+        for (name, glb) in Embedded::engine_models().0 {
+            if name.starts_with("hand_") {
+                self.looks.models.add(name, glb);
+            }
+        }
+
+        if !export.manifest.has_game_controls {
+            self.bot = None;
+            let wrist = PanelKeys::default().wrist;
+            self.registry.panel_keys(PanelKeys { wrist, ..self.registry.keys() });
+            for (name, wav) in Embedded::engine_sounds().0 {
+                self.sounds.add(name, wav);
+            }
+        }
     }
 
     /// A mixer with the game's sounds that plays to memory instead of a device.
@@ -243,7 +288,7 @@ impl App {
 
     /// The game's name on the command line and in the paths of its files.
     pub(crate) fn id(&self) -> &'static str {
-        self.registry.game
+        self.export.map_or(self.registry.game, |export| &export.manifest.program)
     }
 
     /// The name of the first built-in scene. A game with none reads `scene.toml` instead.
@@ -265,7 +310,9 @@ impl App {
             None => Scores::new("", &[]),
         };
         let mut store = Store::new(self.default_settings(), scores);
-        store.progress.lesson_names = self.registry.lessons();
+        if self.export.is_none_or(|export| export.manifest.has_game_controls) {
+            store.progress.lesson_names = self.registry.lessons();
+        }
         store
     }
 

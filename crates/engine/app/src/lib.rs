@@ -10,6 +10,7 @@
 mod app;
 mod assets;
 mod commands;
+mod exported;
 mod failure;
 mod input;
 mod language;

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 use onigokko_replay::Extras;
-use onigokko_world::{Difficulty, LONGEST_RUN_SECONDS, Registry, Scene};
+use onigokko_world::{Difficulty, LONGEST_RUN_SECONDS, Pose, Registry, Scene};
 use strum::VariantArray;
 
 use crate::failure::Failure;
@@ -160,6 +160,12 @@ pub struct ShotOptions {
     /// Whose view is drawn
     #[arg(long, value_enum, default_value_t)]
     pub view: Viewpoint,
+    /// Draw from this place in the world, in metres, with this yaw and pitch in degrees
+    #[arg(long, value_name = "X,Y,Z[,YAW[,PITCH]]", value_parser = camera, allow_hyphen_values = true, requires = "shot", conflicts_with = "view")]
+    pub camera: Option<Pose>,
+    /// Point the camera at the entity with this name. Without --camera, it also goes near
+    #[arg(long, value_name = "NAME", requires = "shot", conflicts_with = "view")]
+    pub look_at: Option<String>,
 }
 
 #[derive(Args, Clone)]
@@ -302,7 +308,8 @@ pub struct Diff {
 #[command(group = ArgGroup::new("written").multiple(true).args(["trace", "record", "shot", "to_script", "to_test"]).conflicts_with_all(["xr", "desktop"]))]
 #[command(
     after_help = "While watching: space or A pauses, R or B steps, the left and right arrows seek, up and down set the speed, \
-and a right click or the left trigger frees the camera."
+and a right click or the left trigger frees the camera. In a window, drag the timeline, and click a thing to inspect it. \
+To play on from any moment, choose Take over in the menu."
 )]
 pub struct Replay {
     /// A recording, or a script
@@ -373,6 +380,21 @@ pub struct New {
     pub from: Option<String>,
 }
 
+#[derive(Args)]
+pub struct Export {
+    /// The path of a scene file, or a built-in scene
+    pub scene: String,
+    /// The name in the window's title and in the headset. In lower case, it names the program and its settings folder
+    #[arg(long)]
+    pub name: String,
+    /// The folder to write. It must be new, empty, or an earlier export
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// A square picture for the program's icon [default: a plain one]
+    #[arg(long, value_name = "FILE.png")]
+    pub icon: Option<PathBuf>,
+}
+
 /// Fails if the scene does not have the starting `stage`, which counts from 1. A stage is one part
 /// of a game, such as a level, and the error uses the game's own word for it.
 pub fn check_stage(scene: &Scene, stage: Option<u32>) -> crate::failure::Result<()> {
@@ -422,6 +444,19 @@ pub fn size(text: &str) -> Result<[u32; 2], String> {
         .split_once(['x', 'X', '×'])
         .and_then(|(width, height)| Some([side(width)?, side(height)?]));
     sides.ok_or_else(|| format!("write it as 1280x720, each from 2 to {MAX_PICTURE_SIDE}"))
+}
+
+/// A value parser for a camera's position, which a yaw and a pitch may follow.
+fn camera(text: &str) -> Result<Pose, String> {
+    const FARTHEST: f32 = 1e5;
+    let number = |word: &str| word.trim().parse().ok().filter(|x: &f32| x.abs() <= FARTHEST);
+    let numbers: Option<Vec<f32>> = text.split(',').map(number).collect();
+    let Some([x, y, z, angles @ ..]) = numbers.as_deref().filter(|all| all.len() <= 5) else {
+        return Err("write three to five numbers, such as 2,1.5,-3 or 2,1.5,-3,90,-20".into());
+    };
+    let [yaw, pitch] =
+        [0, 1].map(|index| angles.get(index).map_or(0.0, |angle| angle.to_radians()));
+    Ok(Pose::new(glam::Vec3::new(*x, *y, *z), yaw, pitch))
 }
 
 /// A value parser for `--model KIND=FILE`.

@@ -38,6 +38,8 @@ pub mod scene;
 
 mod game;
 
+pub mod attachment;
+
 pub mod joint;
 
 pub mod player;

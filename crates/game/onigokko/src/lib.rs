@@ -13,7 +13,10 @@ pub use looks::{cues, with_looks};
 use onigokko_assets::SCENES;
 use onigokko_bot::Style;
 use onigokko_engine::{App, Bot, MenuItem, Score, Scoring, TitleScreen};
+use onigokko_sim::behaviour::bell::Bell;
+use onigokko_sim::behaviour::car::Car;
 use onigokko_sim::behaviour::flame;
+use onigokko_sim::behaviour::thrower::Thrower;
 use onigokko_sim::night::{self, Stage};
 use onigokko_sim::race::Race;
 use onigokko_sim::{Onigokko, Scene, Sim, tag};
@@ -70,6 +73,8 @@ pub fn app() -> App {
         Box::new(move |sim| bot.input(sim))
     });
     app.has_secret_start = |scene| scene.section::<tag::Rules>().is_some();
+    app.uses_game_controls =
+        |scene| scene.has::<Thrower>() || scene.has::<Bell>() || scene.has::<Car>();
     app.scoring = Some(Scoring { name: "night", scenes: &["shrine", "terraces", "bridge"], score });
     app.best_track = |sim| sim.world().resource::<Race>().best.as_ref();
     app.summary = summary;

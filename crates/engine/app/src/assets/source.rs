@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use onigokko_document::suggest;
 use onigokko_replay::script::{ModelFile, SceneChoice};
 use onigokko_world::Scene;
+use onigokko_world::rules::Rules;
 use onigokko_world::scene::{LEVEL, LoadFailure, Loaders, Measured, is_a_path};
 
 use super::content::GameContent;
@@ -170,7 +171,11 @@ impl SceneSource {
         // List the files before returning any error, so that hot reload watches a broken scene's
         // files too.
         files.extend(included.into_iter().chain(sound_files));
-        Ok(LoadedScene::new(scene?.into(), models, sounds))
+        let scene = scene?;
+        if !is_a_recorded_copy {
+            warn_of_rules_that_cannot_repeat(&scene);
+        }
+        Ok(LoadedScene::new(scene.into(), models, sounds))
     }
 
     /// Checks the entity kind of each `--model KIND=FILE` option, and loads its file into
@@ -206,6 +211,16 @@ impl SceneSource {
             cause: failure.to_string().lines().next().unwrap_or_default().to_owned(),
             help: "give the path of a scene, from this file's folder".into(),
         })
+    }
+}
+
+fn warn_of_rules_that_cannot_repeat(scene: &Scene) {
+    for rule in scene.section::<Rules>().into_iter().flat_map(Rules::repeating_in_vain) {
+        tracing::warn!(
+            "{}: `{}` has `repeat`, but fires only once, as the rule that it waits for does. For a timer, use `every`",
+            scene.origin.name,
+            rule.name
+        );
     }
 }
 

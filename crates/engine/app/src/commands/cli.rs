@@ -7,7 +7,7 @@ use onigokko_gpu::GpuChoice;
 use crate::app::App;
 use crate::commands::film::Film;
 use crate::commands::inspect::Inspect;
-use crate::options::{Diff, Doctor, Explore, New, Play, Replay, Simulate, Test};
+use crate::options::{Diff, Doctor, Explore, Export, New, Play, Replay, Simulate, Test};
 
 const STATUSES: &str = "\
 Exit status: 0 fine; 1 a check failed; 2 bad arguments or a bad file; 3 a device that was insisted on is missing;
@@ -15,13 +15,33 @@ Exit status: 0 fine; 1 a check failed; 2 bad arguments or a bad file; 3 a device
 
 /// The engine's commands and the game's own, with the game's names filled into their help.
 pub fn command(app: &App) -> clap::Command {
-    adapt_to_game(Cli::command().arg(gpu_option()), app)
+    let command = if app.export.is_some() { commands_of_an_export() } else { Cli::command() };
+    adapt_to_game(command.arg(gpu_option()), app)
         .subcommands(app.commands.iter().map(|subcommand| subcommand.command.clone()))
         .mut_subcommands(|subcommand| adapt_to_game(with_gpu_option(subcommand), app))
         .name(app.id())
         .version(app.version)
         .about(format!("{}. With no command, it plays", app.about))
         .after_help(format!("{}\n\n{STATUSES}", app.guide).trim_start().to_owned())
+}
+
+/// The commands of an export, which plays only its own scene. It keeps `doctor` and `replay`, for when
+/// something goes wrong.
+fn commands_of_an_export() -> clap::Command {
+    let without_scenes = |command: clap::Command| {
+        command.mut_args(|arg| match arg.get_id().as_str() {
+            "scene" => {
+                arg.hide(true).value_parser(|_: &str| Err::<String, _>("there is only one scene"))
+            }
+            "stage" | "models" | "difficulty" => arg.hide(true),
+            _ => arg,
+        })
+    };
+    without_scenes(Cli::command()).mut_subcommands(|command| match command.get_name() {
+        "play" => without_scenes(command),
+        "doctor" | "replay" => command,
+        _ => command.hide(true),
+    })
 }
 
 /// The `--gpu` option.
@@ -81,7 +101,8 @@ fn adapt_to_game(mut command: clap::Command, app: &App) -> clap::Command {
         if let Some(help) = arg.get_help().map(fill) {
             arg = arg.help(help);
         }
-        arg.hide(is_unused)
+        let is_hidden = is_unused || arg.is_hide_set();
+        arg.hide(is_hidden)
     })
 }
 
@@ -114,6 +135,8 @@ pub enum Command {
     Doctor(Doctor),
     /// Write a commented copy of a scene to start from
     New(New),
+    /// Write a folder that plays one scene alone, under its own name
+    Export(Export),
     /// Turn a stretch of a recording into an animated GIF
     Film(Film),
     /// Print the JSON Schema of scenes or of scripts, for an editor's completion and help

@@ -15,6 +15,7 @@ use crate::commands::diff;
 use crate::commands::doctor;
 use crate::commands::double_click::ErrorBox;
 use crate::commands::explore;
+use crate::commands::export;
 use crate::commands::film;
 use crate::commands::inspect;
 use crate::commands::manual;
@@ -24,6 +25,7 @@ use crate::commands::replay;
 use crate::commands::schema;
 use crate::commands::sim;
 use crate::commands::test;
+use crate::exported::Exported;
 use crate::failure::{Failure, Result};
 use crate::settings::check_default_controls;
 use crate::stop;
@@ -34,6 +36,14 @@ impl App {
     /// Every command exits with 2 if a default control of one of the game's actions does not exist,
     /// or is already taken.
     pub fn run(mut self) -> ExitCode {
+        match Exported::of_this_program() {
+            Ok(Some(export)) => self.become_export(Box::leak(Box::new(export))),
+            Ok(None) => {}
+            Err(failure) => {
+                writeln!(io::stderr(), "error: {failure}").ok();
+                return failure.status().into();
+            }
+        }
         self.menus.title_page =
             self.title_screen.as_ref().map(|screen| (screen.tagline, screen.items));
         // On Windows, a game that was started without a terminal shows errors in a message box.
@@ -97,6 +107,7 @@ fn run_built_in(app: &'static App, matches: &ArgMatches) -> Result<()> {
         Command::Inspect(options) => inspect::run(app, &options),
         Command::Doctor(options) => doctor::run(app, &options),
         Command::New(options) => new::run(app, &options),
+        Command::Export(options) => export::run(app, &options),
         Command::Film(options) => film::run(app, &options),
         Command::Completions { shell } => manual::print_completions(app, shell),
         Command::Manual => manual::print_page(app),
@@ -133,7 +144,7 @@ fn start_logging(app: &App, level: tracing::Level) {
         .with(
             Targets::new()
                 .with_default(tracing::Level::ERROR)
-                .with_targets([("onigokko", level), (&app.id().replace('-', "_"), level)]),
+                .with_targets([("onigokko", level), (&app.registry.game.replace('-', "_"), level)]),
         )
         .init();
 }

@@ -6,6 +6,7 @@ mod dispatch;
 mod doctor;
 mod double_click;
 mod explore;
+mod export;
 mod film;
 mod inspect;
 mod manual;

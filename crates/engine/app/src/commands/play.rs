@@ -10,6 +10,7 @@ use onigokko_world::{Command, Difficulty, NewGame, Sim};
 use super::sim;
 use crate::app::App;
 use crate::assets::SceneSource;
+use crate::exported::Exported;
 use crate::failure::Result;
 use crate::options::{Play, check_stage};
 use crate::output::check_outputs;
@@ -35,7 +36,8 @@ entity = [{ kind = 'block', pos = [0, -0.1, 0], size = [200, 0.1, 200], surface 
 /// is neither a headset nor a window, a picture of a demo is saved instead.
 pub fn run(app: &'static App, options: &Play) -> Result<()> {
     let Play { world, screen, outputs, .. } = options;
-    let scene = world.scene.as_deref().unwrap_or(app.default_scene());
+    let own_scene = app.export.map(Exported::scene);
+    let scene = own_scene.as_deref().or(world.scene.as_deref()).unwrap_or(app.default_scene());
     let source = SceneSource::new(app, scene, Path::new(""), &world.models);
     let progress = Progress::start();
     let loading = Task::spawn({
@@ -146,7 +148,7 @@ fn first_run(
     let world = &options.world;
     let mut run = create_run(app, options, &scene_and_files)?;
     // The flight recorder records every run, whether or not `--record` was given.
-    run.recordings.extend(RecordingFile::flight_recorder(&run.sim));
+    run.recordings.extend(RecordingFile::flight_recorder(app.id(), &run.sim));
     let (loaded, files) = scene_and_files;
     let mut player = Player::new(app, world, source, Arc::clone(&loaded), files);
 

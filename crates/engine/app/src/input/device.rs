@@ -3,6 +3,7 @@
 use glam::Vec2;
 use onigokko_world::Pose;
 use onigokko_world::control::{Controls, StickResponse};
+use onigokko_world::player::climb;
 use onigokko_world::player::hands::{Hands, Hold, Side};
 use onigokko_world::{Id, World};
 
@@ -38,7 +39,9 @@ impl HandsInUse {
         // pointed at.
         let target = |side: Side| hands.as_ref().and_then(|hands| hands.0[side as usize].target);
         Self {
-            holding: [Side::Left, Side::Right].map(|side| Hold::of(world, side).is_some()),
+            holding: [Side::Left, Side::Right].map(|side| {
+                Hold::of(world, side).is_some() || climb::held_by(world, side).is_some()
+            }),
             near: [Side::Left, Side::Right]
                 .map(|side| target(side).is_some_and(|target| !target.is_remote)),
         }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use onigokko_world::control::{Controls, axis};
 use onigokko_world::{Input, Pose};
 use winit::event::MouseButton;
@@ -26,6 +26,8 @@ pub struct Keyboard {
     tapped: HashSet<Control>,
     yaw: f32,
     pitch: f32,
+    /// The head's position, if it is not that of a player who stands in the middle of the play space.
+    position: Option<Vec3>,
 }
 
 impl Keyboard {
@@ -67,7 +69,14 @@ impl Keyboard {
 
     /// The pose of a standing player's head, turned as the mouse has turned it.
     pub fn head(&self) -> Pose {
-        Pose::new(Input::STANDING_HEAD.pos, self.yaw, self.pitch)
+        Pose::new(self.position.unwrap_or(Input::STANDING_HEAD.pos), self.yaw, self.pitch)
+    }
+
+    /// Carries on from where a recorded `head` was. The player stands up if they were crouching.
+    pub fn continue_from(&mut self, head: Pose) {
+        self.yaw = head.yaw();
+        self.pitch = head.forward().y.clamp(-1.0, 1.0).asin();
+        self.position = Some(head.pos.with_y(head.pos.y.max(Input::STANDING_HEAD.pos.y)));
     }
 
     /// Returns this frame's input. In a scene that has no walking, the walk keys also push the

@@ -107,12 +107,23 @@ impl InputMerger {
             input.aim_with_head = true;
         }
 
+        // The keyboard has hands only while the window simulates a pair, and they then aim.
+        let is_at_a_desk = sources[0].is_some_and(|source| source.device == Device::Keyboard);
+        if is_at_a_desk && input.right.is_some() && self.last_used != GAMEPAD {
+            input.aim_with_head = false;
+        }
+
         // `keep_holds` reads this, and keeps held objects in the hands after the pause.
         if is_or_was_paused {
             self.holds_without_grip = [true; 2];
         }
         self.previous = sources;
         self.was_paused = paused;
+    }
+
+    /// Makes the next merge the first after a pause.
+    pub fn interrupt(&mut self) {
+        self.was_paused = true;
     }
 
     /// Stops the hands from dropping what they hold after a pause, by keeping their grab buttons

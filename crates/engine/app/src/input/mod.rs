@@ -6,6 +6,7 @@
 mod action_labels;
 mod bare_hand;
 pub mod controllers;
+pub mod desk_hands;
 mod device;
 pub mod gamepad;
 mod grip;

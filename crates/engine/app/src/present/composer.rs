@@ -179,6 +179,9 @@ impl Composer {
         if self.debug {
             self.draw_debug_overlay(moment);
         }
+        if let Some((tools, view)) = overlays.tools.zip(views.first()) {
+            tools.draw(view, &mut self.ui);
+        }
 
         self.ui.finish(assets, &mut self.list)?;
         self.list.overlay.append(&mut self.glows);

@@ -9,6 +9,7 @@ use onigokko_world::{Pose, Scratch};
 
 use super::flat_shape::FlatShape;
 use super::palette::{ASH, GOLD, LACQUER, PAPER, VERMILION};
+use super::screen_shapes::ScreenShapes;
 use super::typesetter::TextStyle;
 use super::ui::{BODY, CODE, Sheet, Ui};
 use crate::language::Messages;
@@ -25,6 +26,8 @@ pub struct Overlays<'a> {
     pub notice: Option<Notice<'a>>,
     /// How far the picture has faded between two scenes, from 0 (clear) to 1 (black).
     pub scene_fade: f32,
+    /// What is drawn flat on a window's screen, over everything else.
+    pub tools: Option<&'a ScreenShapes>,
 }
 
 /// A message box, such as an error or the progress of a load.

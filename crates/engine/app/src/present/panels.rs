@@ -10,6 +10,7 @@ use onigokko_world::{Id, Pose, Scratch, World};
 use super::flat_shape::FlatShape;
 use super::moment::Moment;
 use super::palette::{ASH, GOLD, LACQUER, PAPER, VERMILION};
+use super::sign_text::text_of;
 use super::typesetter::TextStyle;
 use super::ui::{BODY, Sheet, Ui, faces};
 use super::viewer::Viewer;
@@ -39,9 +40,8 @@ struct PlacedPanel {
 pub(super) fn draw(moment: Moment<'_>, viewer: &Viewer, signs: &[Id], ui: &mut Ui) {
     for &id in signs {
         if let Some(prefab) = moment.sim.prefab(id)
-            && let Some(text) = &prefab.look.text
+            && let Some(text) = text_of(moment.sim, id, viewer.prompts.messages)
         {
-            let text = viewer.prompts.messages.translate_scene_text(text);
             let has_model = prefab.look.model.is_some();
             draw_sign(moment.pose(id), prefab.size, has_model, &text, moment.head, ui);
         }
@@ -171,7 +171,14 @@ fn arrow(centre: Pos2, to_tip: Vec2, color: Color32) -> [FlatShape; 3] {
 }
 
 /// Draws text on the front of an entity: on the board of a sign model, or across a plain shape.
-fn draw_sign(pose: Pose, size: Vec3, has_model: bool, text: &str, head: Pose, ui: &mut Ui) {
+fn draw_sign(
+    pose: Pose,
+    size: Vec3,
+    has_model: bool,
+    text: &dyn std::fmt::Display,
+    head: Pose,
+    ui: &mut Ui,
+) {
     // The centre and the size of the text area, as fractions of the entity's size.
     let (centre, area) = if has_model {
         (Vec3::new(0.0, 0.7, -0.23), vec2(0.84, 0.28))

@@ -172,7 +172,14 @@ fn result_screen(
         top = text.ink_bounds().bottom() + 56.0;
         lines.push(text);
     };
-    add_line(&messages.get(title), TextStyle::sized(120.0), GOLD);
+    match ending.title {
+        Some(own) => add_line(
+            &messages.translate_scene_text(rules.words(own)),
+            TextStyle::sized(120.0),
+            GOLD,
+        ),
+        None => add_line(&messages.get(title), TextStyle::sized(120.0), GOLD),
+    }
     if let Some(words) = ending.words {
         add_line(&messages.translate_scene_text(rules.words(words)), BODY, PAPER);
     }

@@ -37,10 +37,18 @@ impl Checkpoints {
         }
     }
 
-    /// Restores the latest checkpoint at or before `tick`.
+    /// The tick of the latest checkpoint at or before `tick`.
+    pub fn tick_before(&self, tick: u64) -> u64 {
+        self.first_tick + self.index_before(tick) as u64 * self.spacing
+    }
+
+    /// Restores that checkpoint.
     pub fn resume_before(&self, tick: u64) -> Sim {
-        let index = ((tick - self.first_tick) / self.spacing) as usize;
-        self.kept[index.min(self.kept.len() - 1)].resume()
+        self.kept[self.index_before(tick)].resume()
+    }
+
+    fn index_before(&self, tick: u64) -> usize {
+        (((tick - self.first_tick) / self.spacing) as usize).min(self.kept.len() - 1)
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! The person watching has a [`control_scheme`] of their own, whatever the game's controls are.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use glam::{Vec2, Vec3};
@@ -11,13 +12,16 @@ use onigokko_world::{
 };
 
 use super::checkpoints::Checkpoints;
+use super::history::{History, MOST_INPUTS};
+use super::marks::{CHECKPOINT_TICKS, Mark, Survey};
 use crate::failure::Result;
 use crate::present::{HandPose, Viewer, world_from_play};
 use crate::runtime::run::Run;
+use crate::task::Task;
 
 const SPEEDS: [f32; 7] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 const NORMAL_SPEED_INDEX: usize = 3;
-/// The length of one seek. It is also the initial spacing of the checkpoints.
+/// The length of one seek.
 const SEEK_TICKS: u64 = 5 * TICKS_PER_SECOND as u64;
 const FLYING_METRES_PER_SECOND: f32 = 3.0;
 /// A longer frame moves the free camera only as far as a frame of this length would.
@@ -58,7 +62,10 @@ pub struct Playback {
     first_tick: u64,
     last_tick: u64,
     checkpoints: Checkpoints,
-    playing: bool,
+    pub playing: bool,
+    /// What the timeline shows, in order of time. It is empty until the survey has finished.
+    pub marks: Vec<Mark>,
+    survey: Option<Task<Result<Survey>>>,
     /// An index into [`SPEEDS`].
     speed_index: usize,
     pacer: Pacer,
@@ -74,14 +81,62 @@ impl Playback {
             inputs,
             first_tick,
             last_tick: last_tick.max(first_tick),
-            checkpoints: Checkpoints::new(&run.sim, SEEK_TICKS),
+            checkpoints: Checkpoints::new(&run.sim, CHECKPOINT_TICKS),
             playing: at.is_none(),
+            marks: Vec::new(),
+            survey: None,
             speed_index: NORMAL_SPEED_INDEX,
             pacer: Pacer::default(),
             free_camera: None,
         };
         playback.seek(run, at.unwrap_or(first_tick))?;
         Ok(playback)
+    }
+
+    /// Takes the marks and the checkpoints of `survey`, once that has finished.
+    pub fn await_survey(&mut self, survey: Task<Result<Survey>>) {
+        self.survey = Some(survey);
+    }
+
+    fn collect_survey(&mut self) {
+        let Some(outcome) = self.survey.as_ref().and_then(Task::poll) else { return };
+        self.survey = None;
+        match outcome {
+            Ok(Survey { mut marks, checkpoints }) => {
+                marks.sort_by_key(|mark| mark.tick);
+                tracing::debug!("the timeline has {} marks", marks.len());
+                self.marks = marks;
+                self.checkpoints = checkpoints;
+            }
+            Err(failure) => tracing::warn!("the timeline has no marks: {failure}"),
+        }
+    }
+
+    /// The first and the last tick of the replay.
+    pub fn ticks(&self) -> RangeInclusive<u64> {
+        self.first_tick..=self.last_tick
+    }
+
+    pub fn speed(&self) -> f32 {
+        SPEEDS[self.speed_index]
+    }
+
+    pub fn has_free_camera(&self) -> bool {
+        self.free_camera.is_some()
+    }
+
+    /// The inputs that have led to `sim`. There are none if the replay starts from a snapshot.
+    pub fn history(&mut self, sim: &Sim) -> History {
+        let mut history = History::default();
+        if self.first_tick == 0 && sim.tick() <= MOST_INPUTS as u64 {
+            let seed = self.checkpoints.resume_before(0).seed();
+            for (tick, input) in
+                (0..).zip((0..sim.tick()).map_while(|tick| (self.inputs)(tick).ok()))
+            {
+                history.note(tick, seed, &input);
+            }
+        }
+        history
     }
 
     /// Applies the controls of the person watching, and then runs the ticks that are due.
@@ -94,6 +149,7 @@ impl Playback {
         previous: Controls,
         mut on_tick: impl FnMut(&Sim),
     ) -> Result<()> {
+        self.collect_survey();
         self.apply_transport_controls(run, watcher.controls, previous)?;
         self.update_free_camera(&run.sim, elapsed, watcher, previous);
 
@@ -205,17 +261,20 @@ impl Playback {
             head,
             hands,
             is_the_player: self.free_camera.is_none(),
-            caption: Some(caption),
+            // A window has the timeline instead.
+            caption: watcher.immersed.then_some(caption),
             ..watcher
         }
     }
 
-    /// Moves the run to the tick `target`, or the nearest one in the replay. Going backwards
-    /// restores an earlier checkpoint, and plays forward from there.
-    fn seek(&mut self, run: &mut Run, target: u64) -> Result<()> {
+    /// Moves the run to the tick `target`, or the nearest one in the replay. It plays forward from a
+    /// checkpoint, unless it is nearer already.
+    pub fn seek(&mut self, run: &mut Run, target: u64) -> Result<()> {
         let target = target.clamp(self.first_tick, self.last_tick);
-        if target < run.sim.tick() {
-            let sim = self.checkpoints.resume_before(target);
+        // At least one tick is played, since that brings the hands and the events with it.
+        let earlier = target.saturating_sub(1).max(self.first_tick);
+        if target < run.sim.tick() || self.checkpoints.tick_before(earlier) > run.sim.tick() {
+            let sim = self.checkpoints.resume_before(earlier);
             *run = Run::without_outputs(run.app, sim)
                 .with_model_search(std::mem::take(&mut run.models));
         }

@@ -3,10 +3,11 @@
 //! Settings changes, menu choices and scene reloads all reach the simulation as commands in its
 //! input, so that a recording reproduces them.
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use onigokko_world::{Action, Command, Input, NewGame, Pacer, Sim};
 
@@ -16,6 +17,7 @@ use crate::assets::hot_reload::watch;
 use crate::assets::loaded::LoadedScene;
 use crate::failure::Result;
 use crate::options::WorldChoice;
+use crate::runtime::history::History;
 use crate::runtime::run::Run;
 use crate::runtime::stand_ins::StandIns;
 use crate::settings::Settings;
@@ -57,6 +59,10 @@ pub struct Player {
     stage: Option<u32>,
     /// The settings that were last sent to the simulation, which starts with the defaults.
     sent_settings: [Command; 4],
+    /// The inputs so far. They are kept only for a scene file, which may be edited.
+    pub history: History,
+    /// The inputs that are still to be played again on the edited scene.
+    catching_up: VecDeque<Input>,
 }
 
 impl Player {
@@ -83,6 +89,8 @@ impl Player {
             seed: world.seed,
             stage: world.stage,
             sent_settings: Settings::DEFAULT_COMMANDS,
+            history: History::default(),
+            catching_up: VecDeque::new(),
         }
     }
 
@@ -176,6 +184,38 @@ impl Player {
         }
     }
 
+    /// Starts playing the inputs so far again, on the scene as it is now.
+    pub fn start_catching_up(&mut self) {
+        self.catching_up = self.history.inputs_for(&self.loaded.scene);
+    }
+
+    pub fn is_catching_up(&self) -> bool {
+        !self.catching_up.is_empty()
+    }
+
+    /// Plays as many of those inputs as one frame has time for.
+    pub fn catch_up(&mut self, run: &mut Run) -> Result<()> {
+        const TIME_PER_FRAME: Duration = Duration::from_millis(6);
+        // On a slow screen, so little time in each frame would be slower than the game itself.
+        const LEAST_TICKS_PER_FRAME: usize = 60;
+
+        let started = Instant::now();
+        let mut ticks = 0;
+        while (ticks < LEAST_TICKS_PER_FRAME || started.elapsed() < TIME_PER_FRAME)
+            && let Some(input) = self.catching_up.pop_front()
+        {
+            self.history.note(run.sim.tick(), run.sim.seed(), &input);
+            run.step(input)?;
+            ticks += 1;
+        }
+        if !self.is_catching_up() {
+            // The inputs have brought back the settings of their own time.
+            self.commands.extend(self.sent_settings.clone());
+            self.pacer = Pacer::default();
+        }
+        run.flush_trace()
+    }
+
     /// Puts a changed scene and changed settings first among the commands for the next tick.
     ///
     /// `running` is the scene that the simulation is in, and is updated when that changes. `settings`
@@ -214,11 +254,15 @@ impl Player {
             elapsed = elapsed.max(Pacer::ONE_TICK);
         }
 
+        let is_editable = self.watched.source.file.is_some() && self.app.export.is_none();
         // The pacer's callback cannot fail, so keep the first error and skip the remaining ticks.
         let mut outcome = Ok(());
         self.pacer.frame(elapsed, sample, |mut input| {
             if outcome.is_ok() {
                 stand_ins.fill_empty_seats(self.app, &run.sim, &mut input);
+                if is_editable {
+                    self.history.note(run.sim.tick(), run.sim.seed(), &input);
+                }
                 outcome = run.step(input);
                 on_tick(&run.sim);
             }

@@ -15,7 +15,9 @@ use crate::input::prompts::{Device, Prompts};
 use crate::language::Language;
 use crate::options::ShotOptions;
 use crate::output;
-use crate::present::{Composer, HandPose, Orbit, Overlays, Viewer, Viewpoint, flat_view};
+use crate::present::{
+    Composer, HandPose, Orbit, Overlays, Viewer, Viewpoint, flat_view, free_camera,
+};
 use crate::runtime::run::Run;
 
 /// The distance between the eyes, in metres.
@@ -38,6 +40,8 @@ pub struct Camera {
     shot: Shot,
     picture: Picture,
     composer: Composer,
+    /// A pose in the world that replaces the shot's viewpoint.
+    free_pose: Option<Pose>,
 }
 
 impl Shot {
@@ -104,17 +108,22 @@ impl Camera {
             )?,
             picture,
             shot,
+            free_pose: None,
         })
     }
 
     /// Renders the run's latest tick from the shot's viewpoint.
     pub fn take(&mut self, run: &Run) -> Result<RgbaImage> {
-        let Self { shot, picture, composer } = self;
+        let Self { shot, picture, composer, free_pose } = self;
         if !composer.shows(run.sim.scene()) {
             composer.change_scene(&mut picture.renderer, &run.loaded_scene()?)?;
         }
         let (offsets, size) = shot.eyes();
-        let viewer = shot.viewer(run);
+        let mut viewer = shot.viewer(run);
+        if let Some(pose) = *free_pose {
+            viewer =
+                Viewer { viewpoint: Viewpoint::Spectator, ..viewer }.seen_from(pose, &run.input);
+        }
         let eye_view = |&offset: &f32| {
             let head_from_eye = Pose { pos: Vec3::X * offset, ..Pose::IDENTITY };
             flat_view(viewer.world_from_play * viewer.head * head_from_eye, size)
@@ -137,26 +146,31 @@ impl Camera {
 
 /// The picture that `--shot` takes at the end of a run. Its camera is created before the run
 /// starts, so that a missing Vulkan driver is reported before any output is written.
-pub struct LastPicture<'a>(Option<(Camera, &'a Path)>);
+pub struct LastPicture<'a> {
+    options: &'a ShotOptions,
+    camera: Option<Camera>,
+}
 
 impl<'a> LastPicture<'a> {
     /// Creates the camera if the options have a `--shot` path. Otherwise no GPU is opened.
     pub fn new(
-        &ShotOptions { ref shot, size, stereo, language, view }: &'a ShotOptions,
+        options: &'a ShotOptions,
         debug: bool,
         passthrough: bool,
         run: &Run,
     ) -> Result<Self> {
-        let Some(path) = shot.as_deref() else { return Ok(Self(None)) };
+        let &ShotOptions { size, stereo, language, view, .. } = options;
         let language = language.unwrap_or_default();
-        let camera =
-            Camera::new(Shot { size, stereo, debug, passthrough, language, viewpoint: view }, run)?;
-        Ok(Self(Some((camera, path))))
+        let shot = Shot { size, stereo, debug, passthrough, language, viewpoint: view };
+        let camera = options.shot.as_ref().map(|_| Camera::new(shot, run)).transpose()?;
+        Ok(Self { options, camera })
     }
 
     /// Takes the picture and writes it, if one was requested.
     pub fn save(self, run: &Run) -> Result<()> {
-        let Some((mut camera, path)) = self.0 else { return Ok(()) };
+        let ShotOptions { shot, camera: pose, look_at, .. } = self.options;
+        let Some((mut camera, path)) = self.camera.zip(shot.as_ref()) else { return Ok(()) };
+        camera.free_pose = free_camera(&run.sim, *pose, look_at.as_deref())?;
         save(&camera.take(run)?, path)
     }
 }

@@ -9,7 +9,7 @@ use crate::app::{App, GuestSource, InputSource};
 pub struct StandIns {
     /// Whether no person has the player's seat.
     pub is_player_absent: bool,
-    /// Whether a bot has had that seat at any time in the current game.
+    /// Whether a bot or a recording has had that seat at any time in the current game.
     pub has_played_for_the_player: bool,
     player: Option<InputSource>,
     guest: Option<GuestSource>,

@@ -6,21 +6,24 @@ use glam::{Quat, Vec2, Vec3};
 use onigokko_render::Target;
 use onigokko_world::{Input, Pose};
 use winit::application::ApplicationHandler;
-use winit::event::{DeviceEvent, DeviceId, KeyEvent, WindowEvent};
+use winit::event::{DeviceEvent, DeviceId, KeyEvent, MouseButton, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::WindowId;
 
-use super::game_loop::{GameLoop, Sample};
+use super::game_loop::{Driver, GameLoop, Sample};
 use super::identity;
-use super::window_screen::{SIZE, WindowScreen};
+use super::timeline::Timeline;
+use super::window_screen::{SIZE, WindowScreen, notches};
 use crate::failure::{Failure, Result};
+use crate::input::desk_hands::DeskHands;
 use crate::input::keyboard::Keyboard;
-use crate::present::{Viewer, flat_view};
+use crate::present::{HandPose, Viewer, flat_view};
 use crate::settings::Control;
 
-const HELP: &str = "Click to look around. WASD walks, space jumps, and Escape pauses.";
-const REPLAY_HELP: &str = "Click, and then space pauses, R steps, the arrows seek and set the speed, and a right click frees the camera.";
+const HELP: &str =
+    "Click to look around. WASD walks, space jumps, and Escape pauses. Hold 1 or 2 to move a hand.";
+const REPLAY_HELP: &str = "Drag the timeline, and click a thing to inspect it. Space pauses, R steps, the arrows seek and set the speed, and a right click frees the camera.";
 /// How long to sleep between frames while the window has nothing to draw to.
 const HIDDEN_POLL_INTERVAL: Duration = Duration::from_millis(10);
 
@@ -28,8 +31,13 @@ struct WindowLoop {
     game_loop: GameLoop,
     screen: Option<WindowScreen>,
     keyboard: Keyboard,
+    hands: DeskHands,
+    /// `Some` while a replay is shown.
+    timeline: Option<Timeline>,
     /// The cursor's position in the window, in pixels.
     cursor: Option<Vec2>,
+    /// The world pose from which the last frame was drawn.
+    last_eye: Pose,
     last_frame: Option<Instant>,
     outcome: Result<()>,
 }
@@ -37,10 +45,13 @@ struct WindowLoop {
 /// Opens a window, and runs the game in it until the player quits.
 pub fn play(events: EventLoop<()>, game_loop: GameLoop) -> Result<()> {
     let mut app = WindowLoop {
+        timeline: game_loop.is_replay().then(Timeline::new),
         game_loop,
         screen: None,
+        hands: DeskHands::default(),
         keyboard: Keyboard::default(),
         cursor: None,
+        last_eye: Pose::IDENTITY,
         last_frame: None,
         outcome: Ok(()),
     };
@@ -55,7 +66,7 @@ impl WindowLoop {
     /// Creates the window, with its Vulkan surface and renderer.
     fn open(&mut self, events: &ActiveEventLoop) -> Result<()> {
         let app = self.game_loop.run.app;
-        let attributes = identity::window(app.id(), app.menus.title, SIZE);
+        let attributes = identity::window(app, app.menus.title, SIZE);
         let screen = WindowScreen::open(events, app, attributes, |renderer| {
             self.game_loop.composer(renderer)
         })?;
@@ -68,23 +79,34 @@ impl WindowLoop {
     /// Runs one frame: reads the keyboard and the mouse, advances the game, and draws it in the
     /// window.
     fn frame(&mut self) -> Result<()> {
-        let Some(WindowScreen { composer, renderer, surface, window, .. }) = &mut self.screen
-        else {
-            return Ok(());
-        };
-
-        // Read the keyboard and the mouse, and advance the game.
+        let Some(screen) = &self.screen else { return Ok(()) };
+        let size = screen.window.inner_size().into();
         let now = Instant::now();
         let elapsed = self.last_frame.replace(now).map_or(Duration::ZERO, |last| now - last);
+
+        if let Some(last_input) = self.game_loop.take_handover() {
+            self.keyboard.continue_from(last_input.head);
+            self.hands = DeskHands::continuing(&last_input, self.keyboard.head());
+        }
+        let input = self.advance(elapsed, size)?;
+        self.run_timeline(size)?;
+        self.draw(&input, size)
+    }
+
+    /// Reads the keyboard and the mouse, and advances the game. Returns the head and the hands.
+    fn advance(&mut self, elapsed: Duration, size: [u32; 2]) -> Result<Input> {
         let head = self.keyboard.head();
-        let size = window.inner_size().into();
-        let device_input = self
-            .keyboard
-            .read(self.game_loop.keyboard_sticks(), &self.game_loop.store.settings.bindings);
+        let mut input = Input { head, ..Input::default() };
+        let bindings = &self.game_loop.store.settings.bindings;
+        let mut keyboard = self.keyboard.read(self.game_loop.keyboard_sticks(), bindings);
+        self.hands.add_poses(elapsed, &mut input);
+        self.hands
+            .add_buttons(bindings.scheme.off_hand_select.action, &mut keyboard.controls.buttons);
+
         self.game_loop.advance(Sample {
             elapsed,
-            input: Input { head, ..Input::default() },
-            device_input: [Some(device_input), None],
+            input: input.clone(),
+            device_input: [Some(keyboard), None],
             second_window: None,
             ray: self.cursor.map(|cursor| ray_through_pixel(cursor, head, size)),
             immersed: false,
@@ -92,27 +114,106 @@ impl WindowLoop {
         })?;
 
         if !self.game_loop.menus.is_open() {
-            self.keyboard.look_with_stick(
-                self.game_loop.devices.look,
-                elapsed,
-                &self.game_loop.store.settings,
-            );
+            let look = self.game_loop.devices.look;
+            self.keyboard.look_with_stick(look, elapsed, &self.game_loop.store.settings);
         }
+        Ok(input)
+    }
 
-        // Draw and present.
+    /// Lays out a replay's timeline, and does what is asked of it.
+    fn run_timeline(&mut self, size: [u32; 2]) -> Result<()> {
+        let game_loop = &mut self.game_loop;
+        let (Driver::Replay(playback), Some(timeline), Some(screen)) =
+            (&mut game_loop.driver, &mut self.timeline, &self.screen)
+        else {
+            self.timeline = None;
+            game_loop.presentation.tools = None;
+            return Ok(());
+        };
+
+        let points = size.map(|pixels| pixels as f32 / screen.window.scale_factor() as f32);
+        let ray = self.cursor.map(|cursor| ray_through_pixel(cursor, self.last_eye, size));
+        let (shapes, wishes) = timeline.run(&game_loop.run.sim, playback, points.into(), ray);
+        game_loop.presentation.tools = Some(shapes);
+
+        playback.playing ^= wishes.toggles_playing;
+        if let Some(tick) = wishes.seek_to {
+            playback.playing = false;
+            playback.seek(&mut game_loop.run, tick)?;
+            tracing::debug!("the timeline is at tick {tick}");
+            game_loop.load_assets_if_scene_changed()?;
+        }
+        if wishes.takes_over {
+            game_loop.take_over();
+        }
+        Ok(())
+    }
+
+    /// Draws and presents the frame. `input` has its head and hands.
+    fn draw(&mut self, input: &Input, size: [u32; 2]) -> Result<()> {
+        let Some(WindowScreen { composer, renderer, surface, .. }) = &mut self.screen else {
+            return Ok(());
+        };
         let Some(frame) = surface.acquire(size)? else {
             std::thread::sleep(HIDDEN_POLL_INTERVAL);
             return Ok(());
         };
+
+        let mut hands = HandPose::both_in(input, Pose::IDENTITY);
+        for (side, hand) in hands.iter_mut().flatten().enumerate() {
+            hand.closed = self.hands.closed(side);
+        }
+        let shows_help = self.hands.have_the_mouse();
         let viewer = self.game_loop.viewer(|last_tick_viewer| Viewer {
-            head,
-            reticle: true,
+            head: input.head,
+            hands,
+            reticle: !self.hands.are_out(),
+            caption: shows_help
+                .then(|| last_tick_viewer.prompts.messages.get("desk-hands").to_string()),
             ..last_tick_viewer
         });
-        let view = flat_view(viewer.world_from_play * viewer.head, frame.view().size());
+        self.last_eye = viewer.world_from_play * viewer.head;
+        let view = flat_view(self.last_eye, frame.view().size());
         let list = self.game_loop.compose(composer, renderer, &viewer, &[view])?;
         renderer.draw(list, &[view], Target::Window(frame))?;
         self.game_loop.note_shown(Some(renderer))
+    }
+
+    /// Whether the mouse should look around. A menu needs the pointer, and so does a replay's timeline
+    /// unless the camera is free.
+    fn wants_the_pointer(&self) -> bool {
+        let is_scrubbing = matches!(&self.game_loop.driver, Driver::Replay(playback) if !playback.has_free_camera());
+        !self.game_loop.menus.is_open() && !is_scrubbing
+    }
+
+    /// Whether the person is playing as the first player, and so can have a pair of hands.
+    fn can_have_hands(&self) -> bool {
+        let game_loop = &self.game_loop;
+        !game_loop.menus.is_open() && !game_loop.is_replay() && !game_loop.store.has_guest
+    }
+
+    fn on_key(&mut self, key: KeyCode, is_down: bool) {
+        match (key, is_down, &mut self.screen) {
+            (KeyCode::F3, true, Some(screen)) => screen.composer.debug = !screen.composer.debug,
+            (KeyCode::F5, true, _) => self.game_loop.catch_up(),
+            _ => self.keyboard.set(Control::Key(key), is_down),
+        }
+        if self.can_have_hands() || !is_down {
+            self.hands.key(key, is_down);
+        }
+    }
+
+    fn on_mouse_button(&mut self, button: MouseButton, is_down: bool) {
+        // The click that captures the pointer also reaches the game, since its first prompt may well
+        // ask for a click.
+        if is_down && !self.is_pointer_locked() && self.wants_the_pointer() {
+            self.set_pointer_locked(true);
+        }
+        if is_down && self.hands.have_the_mouse() && self.can_have_hands() {
+            self.hands.click(button);
+        } else {
+            self.keyboard.set(Control::Mouse(button), is_down);
+        }
     }
 
     /// Captures the pointer for mouse look, or releases it.
@@ -149,48 +250,49 @@ impl ApplicationHandler for WindowLoop {
 
     /// Handles closing, focus, the cursor, mouse buttons and keys.
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if let (Some(timeline), Some(screen)) = (&mut self.timeline, &self.screen)
+            && !screen.is_pointer_locked
+            && !self.game_loop.menus.is_open()
+        {
+            timeline.note(&event, screen.window.scale_factor());
+        }
         match event {
             WindowEvent::CloseRequested => events.exit(),
-            // Switching to another window in mid-play pauses the game.
-            WindowEvent::Focused(false) if self.is_pointer_locked() => {
+            WindowEvent::Focused(false) => {
                 self.keyboard.release_all();
-                self.set_pointer_locked(false);
-                self.game_loop.pause();
+                self.hands.release_keys();
+                // Switching to another window in mid-play pauses the game.
+                if self.is_pointer_locked() {
+                    self.set_pointer_locked(false);
+                    self.game_loop.pause();
+                }
             }
             WindowEvent::CursorMoved { position, .. } => {
                 self.cursor = Some(Vec2::new(position.x as f32, position.y as f32))
             }
-            WindowEvent::Focused(false) => self.keyboard.release_all(),
             WindowEvent::MouseInput { state, button, .. } => {
-                // The click that captures the pointer also reaches the game, since its first prompt
-                // may well ask for a click.
-                if state.is_pressed()
-                    && !self.is_pointer_locked()
-                    && !self.game_loop.menus.is_open()
-                {
-                    self.set_pointer_locked(true);
-                }
-                self.keyboard.set(Control::Mouse(button), state.is_pressed())
+                self.on_mouse_button(button, state.is_pressed())
             }
+            WindowEvent::MouseWheel { delta, .. } => self.hands.scroll(notches(delta)),
             WindowEvent::KeyboardInput {
                 event: KeyEvent { physical_key: PhysicalKey::Code(key), state, repeat: false, .. },
                 ..
-            } => match (key, state.is_pressed(), &mut self.screen) {
-                (KeyCode::F3, true, Some(screen)) => {
-                    screen.composer.debug = !screen.composer.debug;
-                }
-                (_, down, _) => self.keyboard.set(Control::Key(key), down),
-            },
+            } => self.on_key(key, state.is_pressed()),
             _ => {}
         }
     }
 
-    /// Turns the head with raw mouse motion while the pointer is captured.
+    /// Turns the head, or moves a hand, with raw mouse motion while the pointer is captured.
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let DeviceEvent::MouseMotion { delta: (x, y) } = event
             && self.is_pointer_locked()
         {
-            self.keyboard.look(Vec2::new(x as f32, y as f32), &self.game_loop.store.settings);
+            let counts = Vec2::new(x as f32, y as f32);
+            if self.hands.have_the_mouse() {
+                self.hands.move_mouse(counts);
+            } else {
+                self.keyboard.look(counts, &self.game_loop.store.settings);
+            }
         }
     }
 
@@ -199,14 +301,13 @@ impl ApplicationHandler for WindowLoop {
         if self.game_loop.wants_to_quit() || events.exiting() {
             return events.exit();
         }
-        let was_in_menu = self.game_loop.menus.is_open();
+        let wanted_the_pointer = self.wants_the_pointer();
         let outcome = self.frame();
 
-        // A menu needs the pointer, and the game takes it back when the menu closes.
-        let is_in_menu = self.game_loop.menus.is_open();
-        if is_in_menu && self.is_pointer_locked() {
+        let wants_the_pointer = self.wants_the_pointer();
+        if !wants_the_pointer && self.is_pointer_locked() {
             self.set_pointer_locked(false);
-        } else if was_in_menu && !is_in_menu {
+        } else if wants_the_pointer && !wanted_the_pointer {
             self.set_pointer_locked(true);
         }
         self.exit_on_error(events, outcome);

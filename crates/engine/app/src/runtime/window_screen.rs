@@ -6,6 +6,7 @@ use onigokko_gpu::WindowSurface;
 use onigokko_gpu::vk::ImageLayout;
 use onigokko_render::{Output, Renderer};
 use winit::dpi::PhysicalPosition;
+use winit::event::MouseScrollDelta;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{CursorGrabMode, Window, WindowAttributes};
 
@@ -84,5 +85,14 @@ impl WindowScreen {
             let size = window.inner_size();
             window.set_cursor_position(PhysicalPosition::new(size.width / 2, size.height / 2)).ok();
         }
+    }
+}
+
+/// How many notches the mouse wheel has turned away from the user.
+pub fn notches(delta: MouseScrollDelta) -> f32 {
+    const PIXELS_PER_NOTCH: f32 = 40.0;
+    match delta {
+        MouseScrollDelta::LineDelta(_, lines) => lines,
+        MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / PIXELS_PER_NOTCH,
     }
 }

@@ -46,6 +46,8 @@ pub struct Store {
     pub progress: SavedProgress,
     /// Whether a person has the second seat. This is not saved, so each run starts with one player.
     pub has_guest: bool,
+    /// Whether the pause menu offers to replay the inputs so far on an edited scene.
+    pub can_catch_up: bool,
     /// Problems that were found when reading the files, to show to the player.
     pub warnings: Vec<String>,
     /// The names of the sound devices that the menu offers.
@@ -66,6 +68,7 @@ impl Store {
             scores,
             progress: SavedProgress::default(),
             has_guest: false,
+            can_catch_up: false,
             warnings: Vec::new(),
             sound_devices: Vec::new(),
             settings_file: None,
@@ -112,6 +115,7 @@ impl Store {
             scores: scores.value,
             progress: progress.value,
             has_guest: self.has_guest,
+            can_catch_up: false,
             warnings: [settings.warning, scores.warning, progress.warning]
                 .into_iter()
                 .flatten()

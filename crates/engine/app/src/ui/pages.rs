@@ -48,7 +48,7 @@ pub enum Page {
     /// Asks about comfort, in front of the title, the first time that a headset is used.
     Welcome,
     Pause,
-    /// The pause menu of a replay, which can only resume or quit.
+    /// The pause menu of a replay, which can resume, take over or quit.
     ReplayPause,
     Scenes,
     Settings,
@@ -64,9 +64,16 @@ pub enum Page {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Request {
     Resume,
-    Play { scene: &'static str, endless: bool },
+    Play {
+        scene: &'static str,
+        endless: bool,
+    },
     Press(Action),
     StartAgain,
+    /// Plays on from the current moment of a replay.
+    TakeOver,
+    /// Plays the inputs so far again, on the edited scene.
+    CatchUp,
     Recentre,
     Title,
     Quit,
@@ -194,6 +201,7 @@ impl Page {
             Self::ReplayPause => {
                 return vec![
                     Row::request("Resume", Request::Resume),
+                    Row::request("Take over", Request::TakeOver),
                     Row::request("Quit", Request::Quit),
                 ];
             }
@@ -224,6 +232,9 @@ fn title_rows(menus: &Menus, store: &Store) -> Vec<Row> {
 /// The rows of the pause menu, with the game's own just after Resume.
 fn pause_rows(menus: &Menus, store: &Store) -> Vec<Row> {
     let mut rows = vec![Row::request("Resume", Request::Resume)];
+    if store.can_catch_up {
+        rows.push(Row::request("Catch up", Request::CatchUp));
+    }
     rows.extend(item_rows(&menus.pause, menus, store));
     rows.extend([
         Row::request("Recentre", Request::Recentre),

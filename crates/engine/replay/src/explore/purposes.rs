@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use glam::Vec3Swizzles;
 use onigokko_world::activity::State;
-use onigokko_world::joint::is_jointed;
-use onigokko_world::navigation::RouteBlocker;
+use onigokko_world::joint::{Hinge, Slider, is_jointed};
+use onigokko_world::player::climb::Climb;
 use onigokko_world::player::hands::{Grab, Hold, Side, Socket};
 use onigokko_world::player::patrol::Patrol;
 use onigokko_world::rules::condition::{Condition, Selector};
@@ -201,6 +201,7 @@ impl Lister<'_> {
         }
 
         let name = name_of(self.sim, object);
+        let is_a_tool = self.sim.world().read::<Grab>(object).is_some_and(|grab| !grab.toss);
         for zone in self.zones() {
             let is_linked = self.hints.are_linked(name, name_of(self.sim, zone.id));
             let cost = match (self.is_awaited(zone.id), is_linked, self.is_awaited(object)) {
@@ -210,6 +211,10 @@ impl Lister<'_> {
             };
             self.add(cost, [self.step("place", &zone, "")]);
             self.add(cost + 0.5, [self.step("bring", &zone, ""), Attempt::new("trigger = 3")]);
+            if is_a_tool {
+                let cost = if self.is_awaited(zone.id) { LIKELY } else { UNLIKELY };
+                self.add(cost, [self.step("use_on", &zone, ", seconds = 3")]);
+            }
             self.add(
                 cost + PLAUSIBLE,
                 [self.step("throw_at", &zone, ""), Attempt::new("wait = 2")],
@@ -220,7 +225,10 @@ impl Lister<'_> {
 
     fn operate_joints(&mut self) {
         let world = self.sim.world();
-        for target in self.nearest(world.ids_where::<&RouteBlocker>(|_| true)) {
+        let joints = world.ids_where::<&Hinge>(|_| true).into_iter();
+        let mut joints = Vec::from_iter(joints.chain(world.ids_where::<&Slider>(|_| true)));
+        joints.sort_unstable();
+        for target in self.nearest(joints) {
             let Some(joint) = JointState::of(world, target.id).filter(|joint| !joint.is_locked)
             else {
                 continue;
@@ -254,6 +262,9 @@ impl Lister<'_> {
     /// Adds the walks to zones and platforms, and the game's own steps to the zones.
     fn go_places(&mut self) {
         let world = self.sim.world();
+        for body in self.nearest(world.ids_where::<&Climb>(|_| true)) {
+            self.add(PLAUSIBLE, [self.step("climb", &body, "")]);
+        }
         for zone in self.zones() {
             let cost = if self.is_awaited(zone.id) { LIKELY + 0.5 } else { UNLIKELY };
             if world.read::<Zone>(zone.id).is_some_and(|zone| !zone.inside.contains(&Id::PLAYER)) {

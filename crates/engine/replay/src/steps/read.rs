@@ -25,6 +25,8 @@ key_table! {
     const STEP: StepKeys = "step" {
         /// Walks to this entity or position
         walk_to: Raw = PLACE,
+        /// Climbs this entity, and gets onto the ledge at its top
+        climb: Raw = Raw::NAME,
         /// Turns the head to this entity or position
         look_at: Raw = PLACE,
         /// Takes this entity with a hand
@@ -43,7 +45,9 @@ key_table! {
         press: Raw = Raw::NAME,
         /// Hurls what is held, or else shoots the game's own projectile, at this entity or position
         throw_at: Raw = PLACE,
-        /// Holds the main hand's trigger down for this many seconds
+        /// Aims what is held at this entity or position, and holds its trigger down for `seconds`
+        use_on: Raw = PLACE,
+        /// Holds a trigger down for this many seconds
         trigger: u64 = Time,
         /// Moves what is held, or else a fingertip, through `poses` that are relative to this entity
         r#move: Raw = Raw::NAME,
@@ -63,7 +67,7 @@ key_table! {
         to: f32 = Number(-LARGEST_POSITION..=LARGEST_POSITION),
         /// With `operate` or `press`, the hand stays there until a `release` step
         keep: bool = Flag,
-        /// How long `run_at` or `hold` lasts
+        /// How long `use_on`, `run_at` or `hold` lasts
         seconds: u64 = Time,
         /// With `run_at`, the player keeps jumping
         jump: bool = Flag,
@@ -101,8 +105,9 @@ key_table! {
 }
 
 /// The engine's keys that say what a step does.
-const VERBS: [&str; 19] = [
+const VERBS: [&str; 21] = [
     STEP.walk_to.name,
+    STEP.climb.name,
     STEP.look_at.name,
     STEP.grab.name,
     STEP.pull.name,
@@ -112,6 +117,7 @@ const VERBS: [&str; 19] = [
     STEP.operate.name,
     STEP.press.name,
     STEP.throw_at.name,
+    STEP.use_on.name,
     STEP.trigger.name,
     STEP.r#move.name,
     STEP.run_at.name,
@@ -193,6 +199,7 @@ fn read_action(
     }
     Ok(match verb {
         "walk_to" => Action::WalkTo(place()?),
+        "climb" => Action::Climb(entity()?),
         "look_at" => Action::LookAt(place()?),
         "grab" => Action::Grab(entity()?),
         "pull" => Action::Pull(entity()?),
@@ -207,6 +214,7 @@ fn read_action(
         }
         "press" => Action::Press { target: entity()?, keeps_hold },
         "throw_at" => Action::ThrowAt(place()?),
+        "use_on" => Action::UseOn { target: place()?, ticks: STEP.seconds.read_required(table)?.max(1) },
         "trigger" => Action::Trigger { ticks: read_tick(value)?.max(1) },
         "move" => Action::Move {
             target: entity()?,
@@ -237,8 +245,9 @@ fn refuse_unused_options(table: &Table<'_>, action: &Action) -> Result<(), Fault
     let is_named = matches!(action.target(), Some(Target::Named { .. }));
     let can_keep_hold = matches!(action, Action::Operate { .. } | Action::Press { .. });
     let runs = matches!(action, Action::RunAt { .. });
+    let is_timed = runs || matches!(action, Action::Hold { .. } | Action::UseOn { .. });
     let options = [
-        (STEP.seconds.name, runs || matches!(action, Action::Hold { .. }), "`run_at` and `hold`"),
+        (STEP.seconds.name, is_timed, "`use_on`, `run_at` and `hold`"),
         (STEP.jump.name, runs, "`run_at`"),
         (STEP.crouch.name, runs, "`run_at`"),
         (STEP.patience.name, action.target().is_some(), "a step that has a target"),

@@ -30,6 +30,7 @@ pub struct Step {
 #[derive(Clone)]
 pub(crate) enum Action {
     WalkTo(Target),
+    Climb(Target),
     LookAt(Target),
     Grab(Target),
     Pull(Target),
@@ -39,6 +40,7 @@ pub(crate) enum Action {
     Operate { target: Target, to: f32, keeps_hold: bool },
     Press { target: Target, keeps_hold: bool },
     ThrowAt(Target),
+    UseOn { target: Target, ticks: u64 },
     Trigger { ticks: u64 },
     Move { target: Target, poses: Vec<TimedPose>, meeting: Option<Meeting> },
     RunAt { target: Target, ticks: u64, jumps: bool, crouches: bool },
@@ -92,6 +94,8 @@ impl Action {
     pub fn target(&self) -> Option<&Target> {
         match self {
             Self::WalkTo(target)
+            | Self::Climb(target)
+            | Self::UseOn { target, .. }
             | Self::LookAt(target)
             | Self::Grab(target)
             | Self::Pull(target)

@@ -53,6 +53,8 @@ struct TriggerPress {
     began_at: u64,
     /// The smallest zone that a held object has been in during the press.
     zone: Option<(Id, Reference, Side)>,
+    /// The zone that something loose last entered while a tool was in use, as its spray would.
+    sprayed: Option<Reference>,
 }
 
 impl Carrying {
@@ -103,7 +105,7 @@ impl Carrying {
 
     /// Adds a `bring` step for each held object whose entry into a zone has fired a rule.
     fn note_zones_entered(&self, sim: &Sim, draft: &mut Draft) {
-        for Entered { id: zone, other } in sim.events().of() {
+        for Entered { id: zone, other, .. } in sim.events().of() {
             if sim.events().any::<Fired>()
                 && let Some(held) = self.held.iter().find(|held| held.object.id == other)
                 && let Some(reference) = Reference::to(sim, zone)
@@ -114,33 +116,40 @@ impl Carrying {
         }
     }
 
-    /// Adds a `trigger` step for each press of the trigger during which a rule fired.
+    /// Adds a `trigger` or `use_on` step for each press of the trigger during which a rule fired.
     fn watch_trigger(&mut self, is_down: bool, sim: &Sim, draft: &mut Draft) {
         if is_down {
-            let press = self.press.get_or_insert(TriggerPress { began_at: sim.tick(), zone: None });
+            let press = self.press.get_or_insert(TriggerPress { began_at: sim.tick(), zone: None, sprayed: None });
             let in_a_zone = |held: &Held| {
                 Some((held.object.id, smallest_zone_round(sim, held.object.id)?, held.side))
             };
             if press.zone.is_none() {
                 press.zone = self.held.iter().find_map(in_a_zone);
             }
+            let is_loose = |id| id != Id::PLAYER && self.held.iter().all(|held| held.object.id != id);
+            let entry = sim.events().of::<Entered>().find(|entered| is_loose(entered.other));
+            if let Some(entered) = entry.filter(|_| !self.held.is_empty()) {
+                press.sprayed = Reference::to(sim, entered.id);
+            }
             return;
         }
 
-        let Some(TriggerPress { began_at, zone }) = self.press.take() else { return };
+        let Some(TriggerPress { began_at, zone, sprayed }) = self.press.take() else { return };
         if !draft.has_rule_fired_since(began_at - 1) {
             return;
         }
-        if let Some((object, zone, side)) = zone {
-            let text = zone.exactly("bring") + hand_entry(side);
-            draft.add(Entry::optional(began_at, Role::Bring { object, zone: zone.id }, text));
-        }
         let seconds = (seconds_at(sim.tick() - began_at) * TRIGGER_MARGIN).max(0.1);
-        draft.add(Entry::required(
-            began_at,
-            Role::Act,
-            format!("trigger = {}", number(seconds as f32, 1)),
-        ));
+        let seconds = number(seconds as f32, 1);
+        let text = match (zone, sprayed) {
+            (Some((object, zone, side)), _) => {
+                let text = zone.exactly("bring") + hand_entry(side);
+                draft.add(Entry::optional(began_at, Role::Bring { object, zone: zone.id }, text));
+                format!("trigger = {seconds}")
+            }
+            (None, Some(zone)) => format!("{}, seconds = {seconds}", zone.exactly("use_on")),
+            (None, None) => format!("trigger = {seconds}"),
+        };
+        draft.add(Entry::required(began_at, Role::Act, text));
     }
 
     fn let_go(&mut self, sim: &Sim, id: Id, draft: &mut Draft) {

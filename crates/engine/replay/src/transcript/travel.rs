@@ -1,6 +1,7 @@
 //! Recognises where the player goes, and the steps that the game itself defines.
 
 use glam::Vec3;
+use onigokko_world::player::climb::Climbed;
 use onigokko_world::player::on_foot::OnFoot;
 use onigokko_world::player::patrol::Patrol;
 use onigokko_world::rules::Fired;
@@ -42,6 +43,11 @@ impl Travel {
     pub fn observe(&mut self, sim: &Sim, draft: &mut Draft) {
         self.watch_platforms(sim, draft);
         self.watch_zones(sim, draft);
+        for Climbed { id } in sim.events().of() {
+            if let Some(body) = Reference::to(sim, id) {
+                draft.add(Entry::required(sim.tick(), Role::Act, body.exactly("climb")));
+            }
+        }
         self.watch_game_steps(sim, draft);
         self.watch_shots(sim, draft);
     }
@@ -111,8 +117,9 @@ impl Travel {
     fn watch_zones(&mut self, sim: &Sim, draft: &mut Draft) {
         // The zones that the player starts in are entered in the first tick, without a walk.
         let has_walked = sim.tick() > draft.first_tick + 1;
+        let is_on_foot = |entered: &Entered| entered.other == Id::PLAYER && entered.hand.is_none();
         for Entered { id, .. } in
-            sim.events().of::<Entered>().filter(|entered| entered.other == Id::PLAYER && has_walked)
+            sim.events().of().filter(|entered| is_on_foot(entered) && has_walked)
         {
             let zone = Reference::to(sim, id).filter(|_| sim.events().any::<Fired>());
             self.zones_entered.push((id, sim.tick(), zone.is_some()));

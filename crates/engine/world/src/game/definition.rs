@@ -597,7 +597,8 @@ impl Registry {
 
     /// Reads the field `name` of the `game` object. If several fields have that name, the first one
     /// that applies to the scene is used.
-    pub(crate) fn read_status(&self, name: &str, world: &World, scene: &Scene) -> Option<Value> {
+    #[doc(hidden)]
+    pub fn read_status(&self, name: &str, world: &World, scene: &Scene) -> Option<Value> {
         let statuses = self.statuses.iter();
         statuses.filter(|status| status.name == name).find_map(|status| (status.read)(world, scene))
     }

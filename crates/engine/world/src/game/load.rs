@@ -251,6 +251,7 @@ fn prefab_digest(prefab: &Prefab, registry: &Registry) -> u64 {
         prefab.count,
         prefab.spread,
         prefab.stays,
+        prefab.notices_hands,
         body,
         unordered(components),
     ))

@@ -1,4 +1,4 @@
-//! Hinges and sliders: dynamic bodies that are attached to the world with one degree of freedom.
+//! Hinges and sliders: dynamic bodies that are attached to the world, or to a carrier, with one degree of freedom.
 
 mod drive;
 mod keys;
@@ -10,10 +10,11 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::drive::drive_toward;
 use crate::activity::State;
+use crate::attachment::Attached;
 use crate::math::{rotation_between, turn_between};
 use crate::navigation::RouteBlocker;
 use crate::scene::Prefab;
-use crate::space::{Body, Category, IgnoredPairs, Mask, Mounting};
+use crate::space::{Body, Carrier, Category, IgnoredPairs, Mask, Mounting};
 use crate::{DT, Events, Id, Pose, Registry, Start, World};
 
 /// A joint reaches a stop (its start or a limit) when it is within this fraction of its range.
@@ -60,6 +61,9 @@ pub struct Joint<const TURNS: bool> {
     /// turn, which is how a wheel that is cranked past its stop stays there.
     #[serde(default)]
     hand_lead: f32,
+    /// The position at which a joint on a carrier was locked, in radians or metres.
+    #[serde(default)]
+    locked_at: Option<f32>,
 }
 
 /// The event sent when a joint reaches a limit other than its start.
@@ -90,6 +94,7 @@ impl<const TURNS: bool> Default for Joint<TURNS> {
             resting_at: Some(0.0),
             free_range: None,
             hand_lead: 0.0,
+            locked_at: None,
         }
     }
 }
@@ -124,34 +129,41 @@ impl<const TURNS: bool> Joint<TURNS> {
                 joint.hand_lead = 0.0;
             }
 
-            // Attach a new joint to the world. That also finds how far the scenery lets it move,
-            // which is `free_range`. A hinge that is already attached has its limits refreshed
-            // instead.
+            let carrier = carrier_of(world, id);
+            // Mounting a new joint also finds how far its frame lets it move, which is `free_range`.
+            let mounting = joint.mounting(start, carrier);
             let physics = &mut world.space.physics;
-            let mounting = joint.mounting(start);
             if !physics.is_mounted(body) {
                 joint.free_range = physics.mount(body, mounting);
                 physics.set_weightless(body, joint.weightless);
-            } else if TURNS {
-                physics
-                    .update_hinge_limits(body, Mounting { limits: joint.free_range, ..mounting });
             }
-            physics.set_pinned(body, joint.locked);
+
+            // Pinning a body would pin its carrier too, so such a joint is locked by its limits.
+            let is_locked_by_limits = joint.locked && carrier.is_some();
+            joint.locked_at =
+                is_locked_by_limits.then(|| joint.locked_at.unwrap_or(mounting.position));
+            let limits = joint.locked_at.map(|position| [position; 2]).or(joint.free_range);
+            physics.update_limits(body, Mounting { limits, ..mounting });
+            physics.set_pinned(body, joint.locked && !is_locked_by_limits);
             world.set(id, joint);
             let_contents_pass_the_frame(world, body, ignored);
 
             // The spring pulls toward position 0. This is the speed that it takes off in one tick.
             let spring_pull = joint.spring * joint.position * Self::TO_SI * DT;
-            if spring_pull.abs() > MIN_SPRING_PULL {
+            if carrier.is_some() {
+                let kept = 1.0 / (1.0 + joint.damping * DT);
+                joint.change_speed(world, id, body, |speed| speed * kept - spring_pull);
+            } else if spring_pull.abs() > MIN_SPRING_PULL {
                 joint.change_speed(world, id, body, |speed| speed - spring_pull);
             }
         }
     }
 
     /// Describes the joint to the physics, in SI units. `start` is the body's pose at position 0.
-    fn mounting(&self, start: Pose) -> Mounting {
+    fn mounting(&self, start: Pose, carrier: Option<Carrier>) -> Mounting {
         Mounting {
             start,
+            carrier,
             anchor: self.anchor,
             axis: self.axis,
             is_hinge: TURNS,
@@ -176,7 +188,10 @@ impl<const TURNS: bool> Joint<TURNS> {
     /// the body's, rounded so that small movements do not rebuild the navmesh.
     fn block_routes(world: &mut World) {
         for (id, joint) in world.all::<Self>() {
-            if let Some(Start(start)) = world.get(id) {
+            // A joint that travels would rebuild the navmesh in every tick.
+            if let Some(Start(start)) = world.get(id)
+                && world.read::<Attached>(id).is_none()
+            {
                 world.set(id, RouteBlocker(joint.quantized_pose(start)));
             }
         }
@@ -246,19 +261,32 @@ impl<const TURNS: bool> Joint<TURNS> {
     fn change_speed(&self, world: &mut World, id: Id, body: Body, change: impl FnOnce(f32) -> f32) {
         let pose = world.pose(id);
         let axis = pose.rot * self.axis;
+        let carrier = carrier_of(world, id);
         let physics = &mut world.space.physics;
+        let centre_of_mass = physics.centre_of_mass(body);
+        // This is how the body would move if the joint stood still.
+        let [carried_linear, carried_angular] = carrier.map_or([Vec3::ZERO; 2], |carrier| {
+            let [_, angular] = physics.velocity(carrier.body);
+            [physics.velocity_at(carrier.body, pose.transform(centre_of_mass)), angular]
+        });
         let [linear, angular] = physics.velocity(body);
 
         if TURNS {
-            let angular = axis * change(angular.dot(axis));
+            let spin = axis * change((angular - carried_angular).dot(axis));
             // The body turns about the anchor, so its centre of mass must also move along an arc.
-            let arm = pose.rot * (physics.centre_of_mass(body) - self.anchor);
-            physics.set_velocity(body, [angular.cross(arm), angular]);
+            let arm = pose.rot * (centre_of_mass - self.anchor);
+            physics.set_velocity(body, [carried_linear + spin.cross(arm), carried_angular + spin]);
         } else {
-            let linear = axis * change(linear.dot(axis));
-            physics.set_velocity(body, [linear, Vec3::ZERO]);
+            let slide = axis * change((linear - carried_linear).dot(axis));
+            physics.set_velocity(body, [carried_linear + slide, carried_angular]);
         }
     }
+}
+
+/// The body that the joint of `id` is fixed to, unless that is the world.
+fn carrier_of(world: &World, id: Id) -> Option<Carrier> {
+    let body = Attached::carrying_body(world, id)?;
+    Some(Carrier { body, carrier_from_start: Attached::carrier_from_start(world, id)? })
 }
 
 /// Registers the hinge, the slider and their events. It also makes each jointed body an obstacle

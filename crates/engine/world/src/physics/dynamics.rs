@@ -6,7 +6,7 @@ use crate::activity::State;
 use crate::math::lift;
 use crate::player::hands;
 use crate::space::{Body, IgnoredPairs, Mask, Motion};
-use crate::{DT, Id, Pose, Scratch, Tick, World, joint};
+use crate::{DT, Id, Pose, Scratch, Tick, World, attachment, joint};
 
 /// A crowd member gets a stand-in in rapier when it is within this many metres of a dynamic body,
 /// in addition to the distance that the body covers in two ticks.
@@ -18,6 +18,7 @@ const MIN_IMPACT_SPEED: f32 = 0.5;
 pub fn step_bodies(Tick { world, events, .. }: &mut Tick<'_>) {
     let mut ignored = IgnoredPairs::default();
     joint::before_physics(world, &mut ignored);
+    attachment::weld_new_bodies(world);
     hands::before_physics(world);
 
     let mut dynamic_bodies = Scratch::default();
@@ -39,6 +40,7 @@ pub fn step_bodies(Tick { world, events, .. }: &mut Tick<'_>) {
         world.copy_poses_from_physics();
     }
 
+    attachment::follow_carriers(world);
     joint::after_physics(world, events);
     hands::after_physics(world, events);
 }

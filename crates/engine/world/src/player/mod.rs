@@ -1,6 +1,7 @@
 //! The player's systems: walking, turning, teleporting, grabbing with the hands, and pressing keys
 //! on panels.
 
+pub mod climb;
 pub mod guest;
 pub mod hands;
 pub mod on_foot;
@@ -24,7 +25,7 @@ pub(crate) use tracking::track;
 pub use crate::input::{Intent, Player, teleport_player};
 use crate::scene::Kind;
 use crate::space::{Category, Motion, Shape};
-use crate::{Events, Id, TICKS_PER_SECOND, Tick, World};
+use crate::{Events, Id, TICKS_PER_SECOND, Tick, World, attachment};
 
 /// The event sent when the player is hurt.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -35,13 +36,15 @@ pub struct Hurt {
     pub by: Id,
 }
 
-/// Runs the player's systems: moving platforms, teleporting, every entity that is on foot, and then
-/// the hands.
+/// Runs the player's systems: moving platforms, teleporting, climbing, every entity that is on foot,
+/// and then the hands.
 pub fn step(tick: &mut Tick<'_>) {
     patrol::step(tick);
     ride::ride_platforms(tick.world);
     teleport::step(tick);
+    climb::step(tick);
     on_foot::step(tick);
+    attachment::follow_carriers(tick.world);
     hands::step(tick);
 }
 

@@ -110,6 +110,13 @@ impl Swing {
         [self.linear_velocity_at_release(), self.angular_velocity_at_release()]
     }
 
+    /// The hand's highest velocity in the time that it takes to let go, however slow that is.
+    pub fn fastest_recent_velocity(&self) -> Vec3 {
+        let [at_release, _] = self.velocities_at_release();
+        let earlier = (1..self.0.len().min(FILTER_WINDOW)).map(|age| self.filtered_velocity(age));
+        earlier.fold(at_release, |a, b| if b.length() > a.length() { b } else { a })
+    }
+
     /// The hand's latest direction of movement, at the highest speed that it reached while opening.
     fn linear_velocity_at_release(&self) -> Vec3 {
         let latest =

@@ -7,10 +7,11 @@ use super::keys::ACTION;
 use super::rule::{Action, Clause, Rules, Target};
 use crate::player::patrol::Patrol;
 use crate::scene::{LOUDNESS, Linker, ModelPart, ModelRequest, Prefab, SceneFile};
+use crate::space::Motion;
 use crate::{Pose, PrefabId, joint, ticks};
 
 /// The keys that each name an action.
-const VERBS: [&str; 12] = [
+const VERBS: [&str; 13] = [
     ACTION.remove.name,
     ACTION.spawn.name,
     ACTION.start.name,
@@ -22,14 +23,21 @@ const VERBS: [&str; 12] = [
     ACTION.sound.name,
     ACTION.score.name,
     ACTION.say.name,
+    ACTION.write.name,
     ACTION.end.name,
 ];
 /// The keys that modify an action, each with the verbs that it applies to.
-const MODIFIERS: [(&str, &[&str]); 9] = [
-    (ACTION.all.name, &["remove", "start", "stop", "lock", "unlock", "play", "spawn", "sound"]),
+const MODIFIERS: [(&str, &[&str]); 12] = [
+    (
+        ACTION.all.name,
+        &["remove", "start", "stop", "lock", "unlock", "play", "spawn", "sound", "write"],
+    ),
     (ACTION.at.name, &["spawn", "sound"]),
     (ACTION.pos.name, &["spawn"]),
     (ACTION.count.name, &["spawn"]),
+    (ACTION.velocity.name, &["spawn"]),
+    (ACTION.on.name, &["write"]),
+    (ACTION.title.name, &["end"]),
     (ACTION.clip.name, &["play"]),
     (ACTION.r#loop.name, &["play", "sound"]),
     (LOUDNESS.volume.name, &["sound"]),
@@ -115,7 +123,9 @@ impl ActionReader<'_, '_, '_, '_> {
             "end" => Action::End {
                 outcome: ACTION.end.convert(value)?,
                 words: table.optional(ACTION.say.name, |text| self.add_words(text))?,
+                title: table.optional(ACTION.title.name, |text| self.add_words(text))?,
             },
+            "write" => self.read_write(value, table)?,
             // The other verbs take the name of an entity, or a list of names.
             _ => {
                 for name in value.items() {
@@ -169,6 +179,22 @@ impl ActionReader<'_, '_, '_, '_> {
         })
     }
 
+    /// Reads a `write` action. Empty `text` clears the entity's text.
+    fn read_write(&mut self, text: Value<'_>, table: &mut Table<'_>) -> Result<Action, Fault> {
+        let can_have_text = |prefab: &Prefab| prefab.kind != "player";
+        let name = ACTION.on.require(table)?;
+        let on = self.read_target(name, table, can_have_text, "something other than the player")?;
+        // An entity is drawn with text only if its prefab has some.
+        for id in on.selector.prefabs() {
+            self.linker.prefabs[id.0].look.text.get_or_insert_default();
+        }
+        if !text.text()?.trim().is_empty() {
+            return Ok(Action::Write { words: self.add_words(text)?, on });
+        }
+        self.rules.words.push(String::new());
+        Ok(Action::Write { words: self.rules.words.len() as u32 - 1, on })
+    }
+
     /// Reads the action that applies `verb` to the entities called `name`.
     fn read_entity_verb(
         &mut self,
@@ -214,15 +240,25 @@ impl ActionReader<'_, '_, '_, '_> {
         }
         // In an included file, `pos` is relative to where that file is placed.
         let world_pos = pos.map(|pos| self.file.frame.map_or(pos, |frame| frame.transform(pos)));
+        let file_frame = self.file.frame.filter(|_| ACTION.at.peek(table).is_none());
+        let velocity = ACTION.velocity.read(table)?;
+        let velocity = velocity.map(|own| file_frame.map_or(own, |frame| frame.rot * own));
 
         for &id in selector.prefabs() {
             let prefab = &self.linker.prefabs[id.0];
             if !can_spawn(prefab) {
                 continue;
             }
+            if let Some(value) = ACTION.velocity.peek(table)
+                && prefab.motion != Some(Motion::Dynamic)
+            {
+                return Err(value
+                    .fault(format!("`{}` cannot be given a velocity", prefab.name))
+                    .help("give it `body = \"dynamic\"`, or `grab = true`"));
+            }
             let pose = world_pos.map(|pos| Pose { pos, ..prefab.pose });
             let at = ACTION.at.peek(table).map(|at| self.read_any_target(at, table)).transpose()?;
-            self.actions.push(Action::Spawn { prefab: id, count, at, pose });
+            self.actions.push(Action::Spawn { prefab: id, count, at, pose, velocity });
         }
         Ok(())
     }

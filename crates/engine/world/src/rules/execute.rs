@@ -1,14 +1,17 @@
 //! Carries out the actions of a rule that has fired.
 
+use glam::Vec3;
+
 use super::placement::{self, MAX_ON_ONE_SPOT};
 use super::progress::{
-    Caption, Ended, Ending, Looping, Playing, Progress, Removed, Scored, Sounded, Spawned,
+    Caption, Ended, Ending, Looping, Playing, Progress, Removed, Scored, Sounded, Spawned, Written,
 };
 use super::rule::{Action, Rules, Target, sound_name};
 use super::zone;
 use crate::player::SelectHold;
 use crate::player::patrol::Patrol;
 use crate::scene::SoundUse;
+use crate::space::Body;
 use crate::{Id, Outcome, Pose, PrefabId, Scratch, Tick, joint};
 
 /// Rules spawn no more entities of a prefab while this many exist.
@@ -32,12 +35,20 @@ impl Executor<'_, '_> {
     pub fn execute(&mut self, action: &Action, indices: [u32; 2]) {
         match action {
             Action::Remove(target) => self.remove(target),
-            &Action::Spawn { prefab, count, ref at, pose } => {
+            &Action::Spawn { prefab, count, ref at, pose, velocity } => {
                 let must_scatter = count as usize > MAX_ON_ONE_SPOT;
                 for at in self.locations(at.as_ref()) {
                     for _ in 0..count {
-                        self.spawn(prefab, at, pose, must_scatter);
+                        let id = self.spawn(prefab, at, pose, must_scatter);
+                        if let Some((id, velocity)) = id.zip(velocity) {
+                            self.launch(id, at, velocity);
+                        }
                     }
+                }
+            }
+            &Action::Write { words, ref on } => {
+                for id in self.entities(on) {
+                    self.tick.world.set(id, Written { words });
                 }
             }
             Action::Run(target, runs) => {
@@ -58,7 +69,7 @@ impl Executor<'_, '_> {
             &Action::Silence(sound_index) => self.silence(sound_index),
             &Action::Say { words, ticks } => self.say(words, ticks),
             &Action::Score(points) => self.score(points),
-            &Action::End { outcome, words } => self.end(outcome, words),
+            &Action::End { outcome, words, title } => self.end(outcome, words, title),
         }
     }
 
@@ -111,10 +122,10 @@ impl Executor<'_, '_> {
         at: Option<Id>,
         pose: Option<Pose>,
         must_scatter: bool,
-    ) {
+    ) -> Option<Id> {
         let tick = &mut *self.tick;
         if tick.world.instances(prefab_id).len() >= MAX_INSTANCES {
-            return;
+            return None;
         }
         let prefab = &tick.scene.prefabs[prefab_id.0];
         let given_pose = at.map(|id| Pose { pos: tick.world.pose(id).pos, ..prefab.pose }).or(pose);
@@ -125,14 +136,21 @@ impl Executor<'_, '_> {
         let is_scattered = given_pose.is_none() && prefab.spread.is_some();
         let can_pile_up = prefab.motion.is_some() && !is_scattered;
         if can_pile_up && (must_scatter || placement::is_crowded(tick.world, prefab, pose)) {
-            match placement::free_place_near(tick.world, prefab_id, prefab, pose, tick.random) {
-                Some(free) => pose = free,
-                None => return,
-            }
+            pose = placement::free_place_near(tick.world, prefab_id, prefab, pose, tick.random)?;
         }
 
         let id = tick.spawn(prefab_id, pose);
         tick.events.push(Spawned { id });
+        Some(id)
+    }
+
+    /// Gives the new entity `id` a `velocity` that is in the frame of the entity `at`, or of the world.
+    fn launch(&mut self, id: Id, at: Option<Id>, velocity: Vec3) {
+        let world = &mut *self.tick.world;
+        let velocity = at.map_or(velocity, |at| world.pose(at).rot * velocity);
+        if let Some(body) = world.get::<Body>(id) {
+            world.space.physics.set_velocity(body, [velocity, Vec3::ZERO]);
+        }
     }
 
     /// Starts an animation on the target's entities. `clips` gives the clip's index for each
@@ -201,11 +219,11 @@ impl Executor<'_, '_> {
         self.tick.events.push(Scored { points });
     }
 
-    /// Ends the run with `outcome`. `words` is the index of the closing message in `Rules::words`.
+    /// Ends the run with `outcome`. `words` and `title` are the indices of its texts in `Rules::words`.
     ///
     /// The game's *referee*, a hook that the game registers, is asked to handle the ending first.
     /// If it does not, the engine shows its own result screen.
-    fn end(&mut self, outcome: Outcome, words: Option<u32>) {
+    fn end(&mut self, outcome: Outcome, words: Option<u32>, title: Option<u32>) {
         if !self.can_end {
             return;
         }
@@ -213,8 +231,14 @@ impl Executor<'_, '_> {
         let is_handled_by_game = (referee.end)(self.tick, outcome);
         if !is_handled_by_game {
             let length = self.tick.number;
-            self.progress().ending =
-                Some(Ending { outcome, words, length, age: 0, retry_hold: SelectHold::default() });
+            self.progress().ending = Some(Ending {
+                outcome,
+                words,
+                title,
+                length,
+                age: 0,
+                retry_hold: SelectHold::default(),
+            });
             self.tick.events.push(Ended { phase: outcome });
         }
     }

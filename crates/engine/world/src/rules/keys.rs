@@ -4,12 +4,14 @@ use glam::Vec3;
 
 use super::condition::{condition_keys, status_table};
 use crate::scene::keys::{
-    Flag, Number, POSITION, Raw, Schema, TableSchema, Text, Time, Unit, Variant, Whole,
+    Flag, Number, Numbers, POSITION, Raw, Schema, TableSchema, Text, Time, Unit, Variant, Whole,
 };
 use crate::scene::{LOUDNESS, SOUND_NAME};
 use crate::{Outcome, Registry, key_table};
 
 const MAX_SPAWN_COUNT: u32 = 1000;
+/// In m/s along each axis.
+const FASTEST_SPAWN: f32 = 200.0;
 const MAX_POINTS: f32 = 1e6;
 
 key_table! {
@@ -24,6 +26,10 @@ key_table! {
         waits_for: Raw = Raw::NAMES,
         /// Whether the rule fires each time that its conditions are met, instead of only once
         repeat: bool = Flag,
+        /// The rule fires on a timer with this period in seconds, for as long as its conditions hold
+        every: u64 = Time,
+        /// The rule stops once a rule with one of these names has fired
+        until: Raw = Raw::NAMES,
         /// The actions that the rule runs, in order
         then: Raw = Raw(|| Schema::list(ACTION.schema().with(LOUDNESS.schema().keys))),
     }
@@ -57,6 +63,8 @@ key_table! {
         /// Shows this text as a caption. In the same action as `end`, the text goes on the result
         /// screen instead
         say: String = Text,
+        /// Replaces the text of the entity that `on` names. `{score}` and `{time}` are kept up to date
+        write: String = Text,
         /// Adds this many points to the score
         score: f32 = Number(-MAX_POINTS..=MAX_POINTS),
         /// Ends the run with this outcome, shows the result and offers a retry
@@ -68,6 +76,12 @@ key_table! {
         at: Raw = Raw::NAME,
         /// The position at which `spawn` puts the new entity, in metres
         pos: Vec3 = POSITION,
+        /// The velocity that `spawn` gives the new entity, in m/s, in the frame of its `at`
+        velocity: Vec3 = Numbers(-FASTEST_SPAWN..=FASTEST_SPAWN),
+        /// The name of the entity whose text `write` replaces
+        on: Raw = Raw::NAME,
+        /// The heading of the result screen, for `end`
+        title: String = Text,
         /// The number of copies that `spawn` makes
         count: u32 = Whole(1..=MAX_SPAWN_COUNT),
         /// The name of the animation clip that `play` plays

@@ -23,7 +23,7 @@ pub use event_sources::EventSources;
 #[doc(hidden)]
 pub use keys::tables;
 #[doc(hidden)]
-pub use progress::{Caption, Looping, Playing};
+pub use progress::{Caption, Looping, Playing, Written};
 pub use progress::{Ended, Ending, Fired, Progress, Removed, Scored, Sounded, Spawned};
 use rule::Action;
 #[doc(hidden)]
@@ -36,6 +36,7 @@ use crate::{Registry, Scene, StatusValues, Tick, World};
 pub(crate) fn register(game: &mut Registry) {
     game.link(read::read);
     game.runtime_component::<Playing>("playing");
+    game.runtime_component::<Written>("written");
     game.resource::<Progress>("scene_rules").on_start(restart);
     register_events(game);
     register_statuses(game);

@@ -43,6 +43,16 @@ pub(super) struct RuleState {
     pub has_lapsed: bool,
     /// The rule has fired and its condition has held ever since, so it must not fire again yet.
     pub is_still_met: bool,
+    /// The first tick at which a rule with a timer may fire again.
+    #[serde(default)]
+    pub next_due: u64,
+}
+
+/// A component for an entity whose text a rule has replaced.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Written {
+    /// An index for [`Rules::words`].
+    pub words: u32,
 }
 
 /// Text that a `say` action shows.
@@ -73,6 +83,10 @@ pub struct Ending {
     /// The closing message, as an index for [`Rules::words`].
     #[doc(hidden)]
     pub words: Option<u32>,
+    /// The heading, as an index for [`Rules::words`].
+    #[serde(default)]
+    #[doc(hidden)]
+    pub title: Option<u32>,
     /// How many ticks the run took.
     pub length: u64,
     /// Ticks since the run ended.

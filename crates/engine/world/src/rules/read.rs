@@ -11,9 +11,10 @@ use super::event_sources::EventSources;
 use super::feedback;
 use super::keys::{CLAUSE, RULE};
 use super::rule::{Clause, MAX_NAME_BYTES, Rule, Rules};
-use crate::Registry;
 use crate::base::hash::hash;
-use crate::scene::{Linker, SCENE, SceneFile, Section, refuse_misplaced_include, scopes};
+use crate::player::hands::Grab;
+use crate::scene::{Linker, Prefab, SCENE, SceneFile, Section, refuse_misplaced_include, scopes};
+use crate::{PrefabId, Registry};
 
 /// Rules are limited because every one is checked in every tick.
 const MAX_RULES: usize = 10_000;
@@ -24,10 +25,16 @@ struct RuleSource<'a> {
     location: Fault,
     /// The name prefix of the rule's file.
     scope: &'a str,
-    waits_for: Vec<AwaitedName>,
+    names: OtherRules,
 }
 
-/// One name in a rule's `waits_for`.
+/// The names of other rules that a rule refers to.
+struct OtherRules {
+    waits_for: Vec<AwaitedName>,
+    until: Vec<AwaitedName>,
+}
+
+/// One name in a rule's `waits_for` or `until`.
 struct AwaitedName {
     name: String,
     /// A fault with no message that points at the name.
@@ -54,13 +61,13 @@ pub(super) fn read(
                         .fault("too many rules")
                         .help(format!("a scene has at most {MAX_RULES}")));
                 }
-                let (rule, waits_for) = value
+                let (rule, names) = value
                     .table(|table| read_rule(table, number, file, linker, registry, &mut rules))?;
                 rules.all.push(rule);
                 sources.push(RuleSource {
                     location: value.fault("").in_file(file.source.as_ref()),
                     scope: &file.scope,
-                    waits_for,
+                    names,
                 });
             }
             Ok(())
@@ -68,6 +75,7 @@ pub(super) fn read(
     }
 
     resolve_rule_names(&mut rules.all, &sources)?;
+    mark_tools(&rules, linker.prefabs);
     if linker.is_strict {
         refuse_impossible_events(&rules, &sources, linker)?;
     }
@@ -97,7 +105,7 @@ fn read_rule(
     linker: &mut Linker<'_, '_, '_>,
     registry: &Registry,
     rules: &mut Rules,
-) -> Result<(Rule, Vec<AwaitedName>), Fault> {
+) -> Result<(Rule, OtherRules), Fault> {
     refuse_misplaced_include(table)?;
     let written_name = RULE.name.read(table)?;
     let is_named = written_name.is_some();
@@ -111,36 +119,75 @@ fn read_rule(
             .help(format!("keep it to {MAX_NAME_BYTES} bytes, with those of its includes")));
     }
 
-    let mut waits_for = Vec::new();
-    for value in RULE.waits_for.get(table).into_iter().flat_map(Value::items) {
-        let location = value.fault("").in_file(file.source.as_ref());
-        waits_for.push(AwaitedName { name: value.text()?.to_owned(), location });
+    let waits_for = read_rule_names(RULE.waits_for.get(table), file)?;
+    let until = read_rule_names(RULE.until.get(table), file)?;
+    let every = RULE.every.read(table)?;
+    if let Some(value) = RULE.every.peek(table).filter(|_| every == Some(0)) {
+        return Err(value.fault("this timer is shorter than a tick").help("use 0.011 or more"));
     }
 
     // Getting a key marks it as known. Without this, the error for a missing `when` would suggest
     // that `then` is a mistyping of it.
     RULE.then.get(table);
-    // A rule that waits for other rules needs no condition of its own.
+    // A rule that waits for other rules, or has a timer, needs no condition of its own.
+    let needs_when = waits_for.is_empty() && every.is_none();
     let written_when =
-        if waits_for.is_empty() { Some(RULE.when.require(table)?) } else { RULE.when.get(table) };
+        if needs_when { Some(RULE.when.require(table)?) } else { RULE.when.get(table) };
     let when = match written_when {
         Some(value) => read_when(value, file, linker, registry)?,
         None => Vec::new(),
     };
-    let repeats = RULE.repeat.read(table)?.unwrap_or(false);
+    let repeats = RULE.repeat.read(table)?.unwrap_or(false) && every.is_none();
 
     // A named rule needs no actions, since other rules can wait for it.
     let written_then =
         if is_named { RULE.then.get(table) } else { Some(RULE.then.require(table)?) };
-    let mut reader = ActionReader { file, linker, rules, when: &when, actions: Vec::new() };
+    // A timer fires long after any event, so its actions cannot single out that event's entities.
+    let triggers = if every.is_some() { &[] } else { &when[..] };
+    let mut reader = ActionReader { file, linker, rules, when: triggers, actions: Vec::new() };
     for value in written_then.into_iter().flat_map(Value::items) {
         value.table(|table| reader.read(table))?;
     }
     let then = reader.actions;
 
-    let rule =
-        Rule { name, is_named, when, waits_for: Vec::new(), awaited_by: Vec::new(), repeats, then };
-    Ok((rule, waits_for))
+    let rule = Rule {
+        name,
+        is_named,
+        when,
+        waits_for: Vec::new(),
+        awaited_by: Vec::new(),
+        repeats,
+        every,
+        stops: Vec::new(),
+        then,
+    };
+    Ok((rule, OtherRules { waits_for, until }))
+}
+
+/// Reads the `value` of a key that holds one name of a rule, or a list of them.
+fn read_rule_names(value: Option<Value<'_>>, file: &SceneFile) -> Result<Vec<AwaitedName>, Fault> {
+    let read = |name: Value<'_>| {
+        let location = name.fault("").in_file(file.source.as_ref());
+        Ok(AwaitedName { name: name.text()?.to_owned(), location })
+    };
+    value.into_iter().flat_map(Value::items).map(read).collect()
+}
+
+/// Stops a mouse or a gamepad from tossing the objects whose use a rule waits for.
+fn mark_tools(rules: &Rules, prefabs: &mut [Prefab]) {
+    let filters =
+        rules.all.iter().flat_map(Rule::conditions).flat_map(|condition| &condition.events);
+    for filter in filters.map(|events| &events.filter) {
+        if !matches!(filter.name, "used" | "unused") {
+            continue;
+        }
+        for (index, prefab) in prefabs.iter_mut().enumerate() {
+            let is_named = filter.parties.iter().all(|(_, selector)| selector.has(PrefabId(index)));
+            if let Some(&grab) = prefab.get::<Grab>().filter(|_| is_named) {
+                prefab.set(Some(grab.without_toss()));
+            }
+        }
+    }
 }
 
 /// Reads a `when`, which is one clause or a list of clauses.
@@ -262,7 +309,7 @@ fn refuse_impossible_events(
     Ok(())
 }
 
-/// Resolves the names by which rules refer to each other, in `waits_for` and in `fired` events.
+/// Resolves the names by which rules refer to each other, in `waits_for`, `until` and `fired` events.
 fn resolve_rule_names(rules: &mut [Rule], sources: &[RuleSource<'_>]) -> Result<(), Fault> {
     let mut by_name = HashMap::<String, Vec<usize>>::new();
     for (index, rule) in rules.iter().enumerate() {
@@ -271,13 +318,20 @@ fn resolve_rule_names(rules: &mut [Rule], sources: &[RuleSource<'_>]) -> Result<
 
     for (index, source) in sources.iter().enumerate() {
         // Link each `waits_for` entry in both directions. Several rules may share the name.
-        for (slot, awaited) in source.waits_for.iter().enumerate() {
+        for (slot, awaited) in source.names.waits_for.iter().enumerate() {
             let name = full_rule_name(&awaited.name, source.scope, &by_name, &awaited.location)?;
             let awaited_rules = &by_name[&name];
             for &other in awaited_rules {
                 rules[other].awaited_by.push([index, slot]);
             }
             rules[index].waits_for.push(awaited_rules.clone());
+        }
+
+        for stopper in &source.names.until {
+            let name = full_rule_name(&stopper.name, source.scope, &by_name, &stopper.location)?;
+            for &other in &by_name[&name] {
+                rules[other].stops.push(index);
+            }
         }
 
         // A `fired` event carries a rule's full name, with the prefix of its included file. So

@@ -1,5 +1,6 @@
 //! The parsed form of a scene's rules.
 
+use glam::Vec3;
 use serde::Serialize;
 
 use super::condition::{Condition, FilterIndex, Selector, When};
@@ -41,6 +42,10 @@ pub struct Rule {
     /// The rules that wait for this one, as `[rule index, index in that rule's waits_for]`.
     pub(super) awaited_by: Vec<[usize; 2]>,
     pub(super) repeats: bool,
+    /// The period of a rule that fires on a timer, in ticks.
+    pub(super) every: Option<u64>,
+    /// The indices of the rules that name this one in their `until`.
+    pub(super) stops: Vec<usize>,
     /// The actions, in order.
     pub(crate) then: Vec<Action>,
 }
@@ -72,6 +77,8 @@ pub(crate) enum Action {
         count: u32,
         at: Option<Target>,
         pose: Option<Pose>,
+        /// In m/s. It is in the frame of `at`, or else of the world.
+        velocity: Option<Vec3>,
     },
     /// `start` if true, `stop` if false.
     Run(Target, bool),
@@ -95,10 +102,15 @@ pub(crate) enum Action {
         words: u32,
         ticks: u32,
     },
+    Write {
+        words: u32,
+        on: Target,
+    },
     Score(i32),
     End {
         outcome: Outcome,
         words: Option<u32>,
+        title: Option<u32>,
     },
 }
 
@@ -128,6 +140,15 @@ impl Rules {
             &Action::End { outcome, .. } => Some(outcome),
             _ => None,
         })
+    }
+
+    /// The rules that have `repeat`, but can fire only once because a rule that they wait for does.
+    pub fn repeating_in_vain(&self) -> impl Iterator<Item = &Rule> {
+        let fires_once = |awaited: &Vec<usize>| match awaited[..] {
+            [only] => !self.all[only].can_fire_again(),
+            _ => false,
+        };
+        self.all.iter().filter(move |rule| rule.repeats && rule.waits_for.iter().any(fires_once))
     }
 
     /// The actions of every rule.
@@ -195,11 +216,16 @@ impl Clause {
 impl Rule {
     /// Whether the rule is fired by an event. See [`Clause::is_trigger`].
     pub(super) fn has_trigger(&self) -> bool {
-        self.when.iter().any(Clause::is_trigger)
+        self.every.is_none() && self.when.iter().any(Clause::is_trigger)
     }
 
-    /// Whether the rule cannot fire in the tick in which it becomes active.
+    /// Whether the rule has a timer, or cannot fire in the tick in which it becomes active.
     pub fn has_delay(&self) -> bool {
-        self.when.iter().any(|clause| clause.delay() > 0)
+        self.every.is_some() || self.when.iter().any(|clause| clause.delay() > 0)
+    }
+
+    /// Whether the rule can fire more than once by itself.
+    pub(super) fn can_fire_again(&self) -> bool {
+        self.repeats || self.every.is_some()
     }
 }

@@ -127,7 +127,7 @@ impl Runner<'_, '_> {
             }
         }
 
-        if is_triggered && self.is_met(index, elapsed) {
+        if is_triggered && rule.has_trigger() && self.is_met(index, elapsed) {
             self.fire(index, &parties);
         }
     }
@@ -173,6 +173,13 @@ impl Runner<'_, '_> {
                 state.start(now);
             } else {
                 state.has_lapsed = true;
+            }
+        } else if let Some(period) = rule.every {
+            // A rule with no condition has nothing to start it but its timer.
+            let has_started = !rule.when.is_empty() || elapsed >= period;
+            let is_due = self.tick.number >= self.state(index).next_due;
+            if has_started && is_due && self.is_met(index, elapsed) {
+                self.fire(index, &[]);
             }
         } else if !rule.has_trigger() {
             let is_met = self.is_met(index, elapsed);
@@ -225,8 +232,11 @@ impl Runner<'_, '_> {
         let states = &mut self.progress().rules;
 
         let state = &mut states[index];
-        state.active_since = None;
-        state.is_spent = !rule.repeats;
+        match rule.every {
+            Some(period) => state.next_due = now.saturating_add(period),
+            None => state.active_since = None,
+        }
+        state.is_spent = !rule.can_fire_again();
         state.awaited_has_fired.fill(false);
         // Normally a rule's condition must become false before the rule can fire again. A rule that
         // must first wait, for other rules or for a delay, is exempt from that.
@@ -236,6 +246,13 @@ impl Runner<'_, '_> {
         // A repeating rule with nothing to wait for becomes active again at once.
         if rule.repeats && rule.waits_for.is_empty() {
             state.start(now);
+        }
+
+        // A rule that can fire again stops the others only until what they wait for starts them again.
+        for &stopped in &rule.stops {
+            let stopped = &mut states[stopped];
+            stopped.active_since = None;
+            stopped.is_spent |= !rule.can_fire_again();
         }
 
         // Tick this rule off in each rule that waits for it. `slot` is its place in that rule's

@@ -4,6 +4,9 @@
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use crate::math::lift;
+use crate::player::Intent;
+use crate::player::hands::{Hold, Side};
 use crate::player::teleport::Route;
 use crate::scene::{Kind, Prefab};
 use crate::space::{Body, Category, Mask, Motion, Nearby, Outline, Shape, Solid};
@@ -23,6 +26,10 @@ pub struct Zone {
     pub inside: Vec<Id>,
 }
 
+/// Which of the player's hands are in a zone that notices them, indexed by [`Side`].
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+struct HandsInside([bool; 2]);
+
 /// The event sent when an entity starts to overlap a zone.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Entered {
@@ -30,6 +37,9 @@ pub struct Entered {
     pub id: Id,
     /// The entity that entered.
     pub other: Id,
+    /// The hand, if only a hand of the player entered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hand: Option<Side>,
 }
 
 /// The event sent when an entity leaves a zone, or is despawned inside it.
@@ -39,6 +49,9 @@ pub struct Exited {
     pub id: Id,
     /// The entity that left.
     pub other: Id,
+    /// The hand, if only a hand of the player left.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hand: Option<Side>,
 }
 
 impl Zone {
@@ -56,6 +69,7 @@ pub(crate) fn register(game: &mut Registry) {
 
     // No system adds this component, so `only_on` refuses a rule that waits for it elsewhere.
     game.runtime_component::<Zone>("zone").traced().only_on(Prefab::has::<Zone>);
+    game.runtime_component::<HandsInside>("hands_inside");
 
     game.event_of::<Entered>("entered", can_be_in_event);
     game.event_of::<Exited>("exited", can_be_in_event);
@@ -170,7 +184,7 @@ impl Candidate {
 struct CandidateIndex(Nearby);
 
 /// Updates each zone's list of entities, and sends [`Entered`] and [`Exited`] events.
-pub(crate) fn step(Tick { world, scene, events, .. }: &mut Tick<'_>) {
+pub(crate) fn step(Tick { world, scene, intent, events, .. }: &mut Tick<'_>) {
     let zones = world.ids_where::<&Zone>(|_| true);
     // This runs even if there are no zones, because it also empties the teleport's route.
     let passed = zones_passed_by_teleport(world, scene, &zones);
@@ -214,9 +228,51 @@ pub(crate) fn step(Tick { world, scene, events, .. }: &mut Tick<'_>) {
             report_changes(id, &zone.inside, &inside, events);
             zone.inside.clone_from(&inside);
         });
+        if scene.prefabs[prefab].notices_hands {
+            notice_hands(world, &zone_volume, intent, events);
+        }
     }
 
     *world.cache() = CandidateIndex(index);
+}
+
+/// Sends [`Entered`] and [`Exited`] for each hand whose fingertip or fist has entered or left `zone`.
+/// A hand that has lost tracking stays as it was.
+fn notice_hands(world: &mut World, zone: &Solid, intent: &Intent, events: &mut Events) {
+    let id = zone.id;
+    let HandsInside(mut inside) = world.get(id).unwrap_or_default();
+    for (side, fingertip) in [(Side::Left, intent.left), (Side::Right, intent.right)] {
+        // A player with no tracked hand has one in front of their head.
+        let is_by_head = side == Side::Right && intent.aiming_hand.is_none();
+        let points = if is_by_head {
+            [Some(Hold::virtual_hand(intent.head).pos), None]
+        } else {
+            [fingertip.map(|pose| pose.pos), intent.hold_points[side as usize]]
+        };
+        let gaps = points.into_iter().flatten().map(|point| gap_to_point(zone, point));
+        let Some(gap) = gaps.reduce(f32::min) else { continue };
+
+        let was_inside = inside[side as usize];
+        let is_inside = gap < if was_inside { EXIT_GAP } else { 0.0 };
+        inside[side as usize] = is_inside;
+        if is_inside && !was_inside {
+            events.push(Entered { id, other: Id::PLAYER, hand: Some(side) });
+        } else if was_inside && !is_inside {
+            events.push(Exited { id, other: Id::PLAYER, hand: Some(side) });
+        }
+    }
+    world.set(id, HandsInside(inside));
+}
+
+/// The distance in metres from a zone to `point`. It is negative inside the zone.
+fn gap_to_point(zone: &Solid, point: Vec3) -> f32 {
+    if zone.body.shape == Shape::Ball {
+        point.distance(lift(zone.outline.centre, zone.bottom.midpoint(zone.top)))
+            - zone.outline.radius
+    } else {
+        let vertical = (point.y - zone.top).max(zone.bottom - point.y);
+        zone.outline.distance_to(point.xz()).max(vertical)
+    }
 }
 
 /// Finds the `zones` that the player passed through in this tick's teleport, in the order that they
@@ -248,7 +304,7 @@ fn enter(world: &mut World, id: Id, other: Id, events: &mut Events) {
     world.update(id, |zone: &mut Zone| {
         if let Err(index) = zone.inside.binary_search(&other) {
             zone.inside.insert(index, other);
-            events.push(Entered { id, other });
+            events.push(Entered { id, other, hand: None });
         }
     });
 }
@@ -275,12 +331,12 @@ fn candidates(world: &World, scene: &Scene) -> Scratch<Candidate> {
 fn report_changes(zone: Id, before: &[Id], after: &[Id], events: &mut Events) {
     for &other in before {
         if after.binary_search(&other).is_err() {
-            events.push(Exited { id: zone, other });
+            events.push(Exited { id: zone, other, hand: None });
         }
     }
     for &other in after {
         if before.binary_search(&other).is_err() {
-            events.push(Entered { id: zone, other });
+            events.push(Entered { id: zone, other, hand: None });
         }
     }
 }
@@ -292,6 +348,6 @@ fn report_changes(zone: Id, before: &[Id], after: &[Id], events: &mut Events) {
 pub(crate) fn exit_all(world: &mut World, other: Id, events: &mut Events) {
     for id in world.ids_where::<&Zone>(|zone| zone.contains(other)) {
         world.update(id, |zone: &mut Zone| zone.inside.retain(|&inside| inside != other));
-        events.push(Exited { id, other });
+        events.push(Exited { id, other, hand: None });
     }
 }

@@ -70,6 +70,7 @@ pub(super) fn read_with_preset(
     prefab.pose = read_pose(table, ENTITY.pos, Vec3::ZERO)?;
     let scale = ENTITY.scale.read(table)?.unwrap_or(1.0);
     ENTITY.stays.update(table, &mut prefab.stays)?;
+    ENTITY.hands.update(table, &mut prefab.notices_hands)?;
 
     read_mover(&mut prefab, scale, table, registry)?;
     read_components(&mut prefab, scale, table, registry)?;

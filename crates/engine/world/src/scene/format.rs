@@ -134,6 +134,8 @@ key_table! {
         sound: Raw = Raw(|| SOUND_NAME.0().or(SOUND.schema().with(LOUDNESS.schema().keys))),
         /// Whether the entity remains when the game clears the scene
         stays: bool = Flag,
+        /// Whether the player's hands enter and exit this zone too
+        hands: bool = Flag,
         /// The number of copies that the scene starts with. With 0, the entity is only a template
         /// to spawn from
         count: u32 = Whole(0..=MAX_ENTITIES as u32),

@@ -98,6 +98,7 @@ fn built_in_requirements(
             has_a_mover || is_dynamic,
             "a mover, or `body = \"dynamic\"`",
         ),
+        requires(ENTITY.hands.name, prefab.kind == "zone", "`kind = \"zone\"`"),
         requires(ENTITY.mass.name, is_dynamic, "`body = \"dynamic\"`"),
         requires(ENTITY.friction.name, has_a_body, BODY),
         requires(ENTITY.bounce.name, has_a_body, BODY),

@@ -11,7 +11,9 @@ use crate::player::{self, Hurt, Player};
 use crate::rules::zone;
 use crate::scene::{Kind, LEVEL, Prefab, Surface};
 use crate::space::{Body, Category, Contacts, Motion, Parts, Shape};
-use crate::{Game, Pose, PrefabId, Previous, Registry, Scene, Start, Tick, joint, rules};
+use crate::{
+    Game, Pose, PrefabId, Previous, Registry, Scene, Start, Tick, attachment, joint, rules,
+};
 
 /// A game with no rules of its own. The player walks among solids and pushes the dynamic ones.
 pub struct Sandbox;
@@ -35,8 +37,10 @@ impl Registry {
         register_components(&mut game);
         register_events(&mut game);
         register_kinds(&mut game);
+        attachment::register(&mut game);
         joint::register(&mut game);
         player::hands::register(&mut game);
+        player::climb::register(&mut game);
         player::guest::register(&mut game);
         register_states(&mut game);
         register_categories(&mut game);

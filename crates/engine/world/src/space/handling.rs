@@ -3,10 +3,11 @@
 use glam::{DVec3, Quat, Vec3};
 use rapier3d_f64::parry::query::ShapeCastOptions;
 use rapier3d_f64::prelude::{
-    Collider, GenericJointBuilder, JointAxesMask, QueryFilter, Ray, RigidBodyHandle, RigidBodyType,
+    Collider, GenericJointBuilder, ImpulseJointHandle, JointAxesMask, QueryFilter, Ray,
+    RigidBodyHandle, RigidBodyType,
 };
 
-use super::collider::{PLAYER_QUERIES, centre_pose, handle, id_of, query_filter};
+use super::collider::{PLAYER_QUERIES, centre_pose, handle, id_of, isometry, query_filter};
 use super::{Body, Physics};
 use crate::{DT, GRAVITY, Id, Pose};
 
@@ -165,9 +166,27 @@ impl Physics {
         }
     }
 
-    /// Whether the body has been mounted on a hinge or a slider.
+    /// Whether the body has been mounted on a hinge or a slider, or welded to a carrier.
     pub(crate) fn is_mounted(&self, body: Body) -> bool {
-        self.is_constrained(handle(body))
+        self.mount_of(body).is_some()
+    }
+
+    /// The joint that holds `body` to the world or to its carrier. The body's other joints only disable
+    /// collisions, or hold what it carries.
+    pub(super) fn mount_of(&self, body: Body) -> Option<ImpulseJointHandle> {
+        let mut joints = self.rapier.impulse_joints.attached_joints(handle(body));
+        joints.find_map(|(_, second_body, joint_handle, joint)| {
+            let is_the_mount = second_body == handle(body) && !joint.data.locked_axes.is_empty();
+            is_the_mount.then_some(joint_handle)
+        })
+    }
+
+    /// Joins `body` rigidly to `carrier`, at the relative pose `carrier_from_body`.
+    pub(crate) fn weld(&mut self, body: Body, carrier: Body, carrier_from_body: Pose) {
+        let joint = GenericJointBuilder::new(JointAxesMask::LOCKED_FIXED_AXES)
+            .local_frame1(isometry(carrier_from_body))
+            .contacts_enabled(false);
+        self.rapier.insert_impulse_joint(handle(carrier), handle(body), joint);
     }
 
     /// Whether a joint limits a body's motion. Those from [`Self::disable_collision`] do not.

@@ -49,7 +49,7 @@ pub(crate) use ignored_pairs::IgnoredPairs;
 pub(crate) use index::BROAD_PHASE_MARGIN;
 pub use index::Space;
 pub use mesh::Mesh;
-pub(crate) use mounting::Mounting;
+pub(crate) use mounting::{Carrier, Mounting};
 pub use nearby::Nearby;
 pub(crate) use outline::nearest_on_segment;
 pub use outline::{Gap, Outline};

@@ -1,4 +1,4 @@
-//! Attaches a body to the world with a hinge or a slider.
+//! Attaches a body to the world, or to another body, with a hinge or a slider.
 //!
 //! A door fits its frame so closely that contacts would jam it. So a jointed body does not collide
 //! with its *frame*, which is the scenery that it starts beside. Instead, the joint's limits are
@@ -53,6 +53,16 @@ pub(crate) struct Mounting {
     pub limits: Option<[f32; 2]>,
     /// The body's linear and angular damping, in 1/s.
     pub damping: f32,
+    /// The body that the joint is fixed to, or `None` for the world.
+    pub carrier: Option<Carrier>,
+}
+
+/// A body that a joint is fixed to. It is also the joint's frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Carrier {
+    pub body: Body,
+    /// The jointed body's pose at position 0, relative to the carrier.
+    pub carrier_from_start: Pose,
 }
 
 impl Mounting {
@@ -107,7 +117,7 @@ impl Mounting {
     }
 
     /// Builds the rapier joint that attaches the body to the world. A hinge with limits is only
-    /// correct near `position`, so [`Physics::update_hinge_limits`] rebuilds it as it turns.
+    /// correct near `position`, so [`Physics::update_limits`] rebuilds it as it turns.
     fn joint(&self, position: f32) -> GenericJoint {
         let (locked_axes, free_axis) = if self.is_hinge {
             (JointAxesMask::LOCKED_REVOLUTE_AXES, JointAxis::AngX)
@@ -127,8 +137,13 @@ impl Mounting {
         let on_body = Isometry::from_parts(self.anchor.into(), x_to_axis);
         let on_world =
             on_body * Isometry::from_parts(DVec3::ZERO, DQuat::from_rotation_x(zero.into()));
-        let joint =
-            GenericJointBuilder::new(locked_axes).local_frame1(on_world).local_frame2(on_body);
+        let joint = GenericJointBuilder::new(locked_axes).local_frame2(on_body);
+        let joint = match self.carrier {
+            Some(carrier) => joint
+                .local_frame1(isometry(carrier.carrier_from_start) * on_world)
+                .contacts_enabled(false),
+            None => joint.local_frame1(on_world),
+        };
 
         let relative = |limit: f32| f64::from((limit - zero).clamp(-reach, reach));
         match self.limits {
@@ -142,6 +157,9 @@ impl Physics {
     /// Joins `body` to the world, and turns off its collisions with its frame. Returns the
     /// limits, narrowed to where the frame is in the way.
     pub(crate) fn mount(&mut self, body: Body, mounting: Mounting) -> Option<[f32; 2]> {
+        if let Some(carrier) = mounting.carrier {
+            return self.mount_on_carrier(body, carrier.body, mounting);
+        }
         let frame = self.find_frame(body, mounting.start);
         let limits = self.limits_within_frame(&frame, body, &mounting);
         let frame_bodies = Vec::from_iter(frame.iter().filter_map(|piece| piece.parent()));
@@ -161,21 +179,37 @@ impl Physics {
         limits
     }
 
-    /// Rebuilds a hinge's rapier joint if the hinge has turned nearer to another quarter turn.
-    ///
-    /// Rapier measures angles only up to half a turn each way. So the joint's limits are given
-    /// relative to the nearest quarter turn, and must move on with the hinge.
-    pub(crate) fn update_hinge_limits(&mut self, body: Body, mounting: Mounting) {
-        let wanted = mounting.joint(mounting.position);
-        let mut joints = self.rapier.impulse_joints.attached_joints(handle(body));
-        // The body's other joints only disable collisions, and lock no axes.
-        let hinge = joints.find(|(.., joint)| !joint.data.locked_axes.is_empty());
-        let Some((_, _, hinge, current)) = hinge else { return };
-        drop(joints);
+    /// Like [`Self::mount`], for a joint whose frame is the body `carrier`. Rapier's damping would
+    /// resist the carrier's own motion, so the caller must damp this joint.
+    fn mount_on_carrier(
+        &mut self,
+        body: Body,
+        carrier: Body,
+        mounting: Mounting,
+    ) -> Option<[f32; 2]> {
+        // A platform has moved on in this tick, but its collider does so only in the physics step.
+        let offset = mounting.carrier.map_or(Pose::IDENTITY, |carrier| carrier.carrier_from_start);
+        let at_collider = Mounting { start: self.pose(carrier) * offset, ..mounting };
+        let limits = self.limits_within_frame(&[self.collider(carrier)], body, &at_collider);
 
-        if current.data.local_frame1 != wanted.local_frame1
-            && let Some(joint) = self.rapier.impulse_joints.get_mut(hinge, false)
-        {
+        let joint = Mounting { limits, ..mounting }.joint(mounting.position);
+        self.rapier.insert_impulse_joint(handle(carrier), handle(body), joint);
+        limits
+    }
+
+    /// Rebuilds a body's rapier joint if its limits have changed.
+    ///
+    /// Rapier measures angles only up to half a turn each way. So a hinge's limits are given relative
+    /// to the nearest quarter turn, and must move on with the hinge.
+    pub(crate) fn update_limits(&mut self, body: Body, mounting: Mounting) {
+        let wanted = mounting.joint(mounting.position);
+        let Some(mount) = self.mount_of(body) else { return };
+        let bounds = |joint: &GenericJoint| joint.limits.map(|limits| [limits.min, limits.max]);
+        let has_changed = self.rapier.impulse_joints.get(mount).is_some_and(|current| {
+            current.data.local_frame1 != wanted.local_frame1
+                || bounds(&current.data) != bounds(&wanted)
+        });
+        if has_changed && let Some(joint) = self.rapier.impulse_joints.get_mut(mount, false) {
             joint.data = wanted;
         }
     }
@@ -191,10 +225,11 @@ impl Physics {
         };
         let joints = self.rapier.impulse_joints.attached_joints(handle(body));
         // `mount` links the body to each piece of its frame with a joint that disables collisions.
-        // The hinge or slider itself leads to an anchor with no collider, which adds nothing here.
+        // The hinge or slider itself leads to the carrier, or to an anchor with no collider.
+        let joints = joints.filter(move |&(_, second_body, ..)| second_body == handle(body));
         let colliders = joints.flat_map(|(other, ..)| self.rapier.bodies[other].colliders());
         let colliders = colliders.map(|&collider| &self.rapier.colliders[collider]);
-        colliders.filter(move |piece| self.is_fixed(piece) && overlaps(piece)).map(id_of)
+        colliders.filter(move |piece| overlaps(piece)).map(id_of)
     }
 
     /// The fixed colliders within [`FRAME_GAP`] of the body at `start`, in id order.

@@ -1,7 +1,9 @@
 //! Hands, bodies and joints, in the engine alone.
 
+mod attachments;
 mod bodies;
 mod cargo;
+mod climbing;
 mod contacts;
 mod fast;
 mod grips;
@@ -17,3 +19,4 @@ mod shapes;
 mod taking;
 mod teleports;
 mod throwing;
+mod tools;

@@ -5,4 +5,5 @@ mod includes;
 mod mistakes;
 mod run;
 mod spawning;
+mod timers;
 mod zones;

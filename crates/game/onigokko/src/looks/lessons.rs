@@ -27,7 +27,7 @@ const HEADING_Y: f32 = 560.0;
 /// The card moves down to clear a face, until its bottom edge is this many points below the centre.
 const LOWEST_Y: f32 = 940.0;
 /// The card avoids the faces of oni within this many metres.
-const FACE_RANGE: f32 = 7.0;
+const FACE_RANGE: f32 = 15.0;
 /// An oni's face and horns lie between these fractions of its height.
 const FACE_HEIGHTS: [f32; 2] = [0.58, 1.0];
 const ARROW_SIZE_POINTS: f32 = 26.0;
@@ -150,7 +150,7 @@ fn has_ghosts(scene: &Scene) -> bool {
 }
 
 /// The part of the banner that would hide the face of each nearby oni.
-fn faces_on_banner(frame: &mut Frame<'_>, banner_key: u32) -> Scratch<Rect> {
+pub(super) fn faces_on_banner(frame: &mut Frame<'_>, banner_key: u32) -> Scratch<Rect> {
     let moment = frame.moment;
     let near = moment.sim.world().ids_where::<(&Pose, &Body, &Follow)>(|(pose, ..)| {
         pose.pos.distance(moment.head.pos) < FACE_RANGE
@@ -168,7 +168,7 @@ fn faces_on_banner(frame: &mut Frame<'_>, banner_key: u32) -> Scratch<Rect> {
 
 /// How far down to move `card` so that it hides none of `faces`, in points. If that would take its
 /// bottom edge past `lowest`, the card goes above the faces instead, and the result is negative.
-fn shift_clear_of(faces: &[Rect], card: Rect, lowest: f32) -> f32 {
+pub(super) fn shift_clear_of(faces: &[Rect], card: Rect, lowest: f32) -> f32 {
     let in_its_column = || {
         let overlaps = move |face: &&Rect| face.x_range().intersects(card.x_range());
         faces.iter().filter(overlaps).filter(|face| face.top() < lowest)

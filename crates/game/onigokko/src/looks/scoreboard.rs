@@ -24,6 +24,9 @@ const FACE_WIDTH: f32 = 2.4 / 2.6;
 const FACE_WIDTH_POINTS: f32 = 680.0;
 /// How long the banner at the start of a stage is shown.
 const BANNER_SECONDS: f32 = 3.5;
+/// The usual place of that banner, and how far down it may move to clear a face, in points.
+const BANNER_BOUNDS: Rect = Rect { min: pos2(-400.0, -710.0), max: pos2(400.0, -475.0) };
+const LOWEST_BANNER_Y: f32 = 450.0;
 /// The banner counts down this many seconds before a watch.
 const COUNTDOWN_SECONDS: f32 = 5.0;
 const MAX_LANTERN_ICONS: usize = 9;
@@ -134,10 +137,18 @@ fn board_face(
 /// A gathering (the pause before a fight) opens with a caption, and ends with a countdown. A watch
 /// (a fight) opens with its title. Later in a watch, the row of lanterns appears whenever one goes
 /// out.
-fn announcement(night: &Night, rules: &Rules, frame: &Frame<'_>) -> Option<Scratch<FlatShape>> {
+fn announcement(night: &Night, rules: &Rules, frame: &mut Frame<'_>) -> Option<Scratch<FlatShape>> {
     if is_practice(night, rules) {
         return None;
     }
+    // A player who looks down has the oni's faces where the banner would be.
+    let faces = lessons::faces_on_banner(frame, banner_key(night));
+    let is_covered = faces.iter().any(|face| face.intersects(BANNER_BOUNDS));
+    let shift = if is_covered {
+        lessons::shift_clear_of(&faces, BANNER_BOUNDS, LOWEST_BANNER_Y)
+    } else {
+        0.0
+    };
     let sim = frame.moment.sim;
     let messages = frame.messages();
     let stage_seconds = frame.moment.seconds(night.ticks_in_stage);
@@ -154,12 +165,18 @@ fn announcement(night: &Night, rules: &Rules, frame: &Frame<'_>) -> Option<Scrat
         Some(seconds) if seconds < COUNTDOWN_SECONDS => {
             // The last argument is the time until the banner disappears. A constant 1 s keeps the
             // countdown from fading.
-            banner(frame.ui, &seconds.ceil(), caption_or("coming", "coming"), 1.0)
+            banner(frame.ui, shift, &seconds.ceil(), caption_or("coming", "coming"), 1.0)
         }
         Some(_) => {
             let caption = captions::gathering(sim, night, rules);
             let heading = messages.get(caption.heading_id);
-            banner(frame.ui, &heading, caption_or("gather", caption.line_id), banner_seconds_left)
+            banner(
+                frame.ui,
+                shift,
+                &heading,
+                caption_or("gather", caption.line_id),
+                banner_seconds_left,
+            )
         }
         // The level is won or lost.
         None if night.stage != Stage::Watch => None,
@@ -172,14 +189,15 @@ fn announcement(night: &Night, rules: &Rules, frame: &Frame<'_>) -> Option<Scrat
             let are_lanterns = captions::all_flames_are_lanterns(sim.scene());
             let task_id = if are_lanterns { "keep-lanterns" } else { "keep-lights" };
             let heading = watch_name(night, rules, messages);
-            banner(frame.ui, &heading, caption_or("watch", task_id), banner_seconds_left)
+            banner(frame.ui, shift, &heading, caption_or("watch", task_id), banner_seconds_left)
         }
     }
 }
 
-/// A large heading above an optional line of text. It fades out during its last half second.
+/// A large heading above an optional line of text, `shift` points below their usual place. It fades out during its last half second.
 fn banner(
     ui: &Ui,
+    shift: f32,
     heading: &dyn Display,
     line: Arc<str>,
     seconds_left: f32,
@@ -191,9 +209,14 @@ fn banner(
 
     let mut shapes = Scratch::default();
     if !line.is_empty() {
-        shapes.push(ui.tag(pos2(0.0, -520.0), line, PAPER.gamma_multiply(opacity)));
+        shapes.push(ui.tag(pos2(0.0, shift - 520.0), line, PAPER.gamma_multiply(opacity)));
     }
-    shapes.push(ui.outlined(pos2(0.0, -640.0), heading, 120.0, GOLD.gamma_multiply(opacity)));
+    shapes.push(ui.outlined(
+        pos2(0.0, shift - 640.0),
+        heading,
+        120.0,
+        GOLD.gamma_multiply(opacity),
+    ));
     Some(shapes)
 }
 

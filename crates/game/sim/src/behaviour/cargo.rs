@@ -78,6 +78,9 @@ pub struct Cargo {
     pub nature: Nature,
     /// Whether the car has performed each [`Trick`] with this load aboard.
     pub tricks: [bool; Trick::COUNT],
+    /// How many of the spirits were aboard during a jump.
+    #[serde(default)]
+    jumped_spirits: u32,
 }
 
 /// A car that bumps this entity has its load changed to this nature.
@@ -91,7 +94,7 @@ pub struct Offering {
     reach: f32,
     /// The number of charged balls that each spirit becomes.
     pub(crate) balls: f32,
-    /// The extra balls that each spirit becomes if its car has jumped. A drift earns none, since a
+    /// The extra balls that each spirit becomes if it was aboard during a jump. A drift earns none, since a
     /// careless driver drifts by accident.
     per_jump: f32,
 }
@@ -104,6 +107,7 @@ impl Default for Cargo {
             spirits: 0,
             nature: Nature::Plain,
             tricks: [false; Trick::COUNT],
+            jumped_spirits: 0,
         }
     }
 }
@@ -136,7 +140,7 @@ impl Tune for Offering {
             Field::new("balls", Unit::Plain, &mut self.balls)
                 .help("The number of charged balls that each spirit becomes"),
             Field::new("per_jump", Unit::Plain, &mut self.per_jump)
-                .help("The extra balls for each spirit after a jump with the load aboard"),
+                .help("The extra balls for each spirit that was aboard during a jump"),
         ]
     }
 }
@@ -273,6 +277,7 @@ impl Cargo {
         self.spirits = 0;
         self.nature = Nature::Plain;
         self.tricks = [false; Trick::COUNT];
+        self.jumped_spirits = 0;
     }
 
     /// The number of different tricks that the car has performed with this load aboard.
@@ -285,6 +290,9 @@ impl Cargo {
         for stunt in events.of::<Stunt>() {
             if stunt.id == id && self.spirits > 0 {
                 self.tricks[stunt.trick as usize] = true;
+                if stunt.trick == Trick::Jump {
+                    self.jumped_spirits = self.spirits;
+                }
             }
         }
     }
@@ -335,10 +343,8 @@ impl Cargo {
         });
         let Some((id, offering)) = reached else { return };
 
-        let has_jumped = self.tricks[Trick::Jump as usize];
-        let extra_balls = if has_jumped { offering.per_jump as u32 } else { 0 };
-        let balls_each = offering.balls as u32 + extra_balls;
-        let balls = self.spirits * balls_each;
+        let balls =
+            self.spirits * offering.balls as u32 + self.jumped_spirits * offering.per_jump as u32;
         world.update(Id::PLAYER, |quiver: &mut Quiver| quiver.fill(self.nature, balls));
         events.push(Delivered { id, spirits: self.spirits, balls, nature: self.nature });
         self.clear();

@@ -18,12 +18,10 @@ use crate::{Hand, Id, Pose, Registry, Scratch, Shooting, Tick, World};
 /// Where a ball starts when the head aims, relative to the head. It is clear of the player's eyes.
 const HEAD_MUZZLE_OFFSET: Vec3 = Vec3::new(0.0, -0.2, -0.1);
 
-/// A hand that moves towards where it points at this speed, in m/s, is throwing, however feebly. A
-/// hand that is taking aim moves across its ray instead.
-const SLOWEST_FLICK: f32 = 0.3;
-/// A hand that rises or falls at this speed, in m/s, is flicking too. Foes move sideways, so a hand
-/// that follows one stays nearly level.
-const SLOWEST_VERTICAL_FLICK: f32 = 0.45;
+/// A hand that moves towards where it points at this speed, in m/s, is throwing, however feebly.
+const SLOWEST_PUSH: f32 = 0.3;
+/// So is a hand that moves in any direction at this speed. One that follows a foe is slower.
+const SLOWEST_FLICK: f32 = 0.45;
 
 /// Event: `by` threw the ball `id`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -224,12 +222,11 @@ impl Thrower {
     /// The head's motion is taken away first, because a player may walk or lean while pointing.
     fn flick_velocity(&self, intent: &Intent) -> Option<Vec3> {
         let ray = intent.aiming_hand?.pose.forward();
-        let [hand_velocity, _] = self.recent_swing.velocities_at_release();
-        let [head_velocity, _] = self.recent_head_motion.velocities_at_release();
+        let hand_velocity = self.recent_swing.fastest_recent_velocity();
+        let head_velocity = self.recent_head_motion.fastest_recent_velocity();
         let push = hand_velocity.dot(ray) - head_velocity.dot(ray).max(0.0);
-        let vertical_speed = hand_velocity.y.abs() - head_velocity.y.abs();
-        let is_a_flick = push >= SLOWEST_FLICK || vertical_speed >= SLOWEST_VERTICAL_FLICK;
-        is_a_flick.then_some(hand_velocity)
+        let speed = hand_velocity.length() - head_velocity.length();
+        (push >= SLOWEST_PUSH || speed >= SLOWEST_FLICK).then_some(hand_velocity)
     }
 
     /// Builds the ball that the thrower `id` releases.

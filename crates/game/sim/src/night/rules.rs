@@ -125,7 +125,7 @@ impl Default for Tuning {
             jitter: 0.0,
             safe_for: 0.0,
             refill: 0.0,
-            together: 1.2,
+            together: 1.3,
         }
     }
 }

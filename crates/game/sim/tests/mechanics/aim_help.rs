@@ -100,7 +100,8 @@ fn the_help_turns_a_ball_without_changing_its_speed_and_never_onto_the_head() {
 
 #[test]
 fn a_player_who_walks_or_sweeps_their_aim_while_pointing_still_shoots() {
-    for (hand_velocity, head_velocity) in [(Vec3::NEG_Z, Vec3::NEG_Z), (Vec3::X, Vec3::ZERO)] {
+    for (hand_velocity, head_velocity) in [(Vec3::NEG_Z, Vec3::NEG_Z), (Vec3::X * 0.35, Vec3::ZERO)]
+    {
         let mut run = range(15.0);
         for ticks_left in (0..15).rev() {
             let seconds_left = DT * ticks_left as f32;
@@ -133,6 +134,8 @@ fn a_shot_at_the_floor_and_a_flick_across_the_ray_both_miss() {
     let by_pitch = [-4.0, -10.0, -20.0, -45.0, -75.0].map(|pitch| hits_when_pointing(pitch, drop));
     assert_eq!(by_pitch, [1, 1, 0, 0, 0]);
     for speed in [-1.4, -0.5, 1.0] {
-        assert_eq!(hits_when_pointing(-4.0, Vec3::Y * speed), 0, "{speed}");
+        for direction in [Vec3::X, Vec3::Y, Vec3::Z] {
+            assert_eq!(hits_when_pointing(-4.0, direction * speed), 0, "{speed} {direction}");
+        }
     }
 }

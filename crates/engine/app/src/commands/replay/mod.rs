@@ -3,10 +3,13 @@
 mod headless;
 mod own_files;
 mod subject;
+mod survey;
 mod to_script;
 mod to_test;
 
 use std::path::Path;
+use std::sync::Arc;
+
 pub use to_script::Companions;
 pub use to_test::new_game_keys;
 
@@ -24,6 +27,7 @@ use crate::output::{any_exists, check_outputs};
 use crate::runtime::run::Run;
 use crate::runtime::scripted::Scripted;
 use crate::runtime::{self, Playback};
+use crate::task::Task;
 
 /// A tick beyond the end of any recording.
 const END_OF_RECORDING: u64 = u64::MAX;
@@ -85,7 +89,12 @@ fn replay_recording(app: &'static App, options: &Replay) -> Result<()> {
         tracing::warn!("{damage}, and ends there");
     }
     let inputs = Box::new(move |tick| recording.input_at(tick));
-    let playback = Playback::new(&mut run, inputs, last_tick, options.at.map(tick_at))?;
+    let mut playback = Playback::new(&mut run, inputs, last_tick, options.at.map(tick_at))?;
+    // Only a window has a timeline, and a pipe cannot be read twice.
+    if options.screen.desktop && path.is_file() {
+        let path = path.clone();
+        playback.await_survey(Task::spawn(move || survey::of_recording(app, &path)));
+    }
     runtime::watch(options, run, playback)
 }
 
@@ -104,8 +113,17 @@ fn replay_script(app: &'static App, options: &Replay) -> Result<()> {
     let Scripted { script, start, models, .. } = scripted;
     let mut run = Run::without_outputs(app, start).with_model_search(models);
     if options.is_watched() {
+        let script = Arc::new(script);
+        let survey = options.screen.desktop.then(|| {
+            let script = Arc::clone(&script);
+            let start = run.sim.fork();
+            Task::spawn(move || survey::of_script(&script, start))
+        });
         let inputs = Box::new(move |tick| Ok(script.inputs.at(tick)));
-        let playback = Playback::new(&mut run, inputs, last_tick, options.at.map(tick_at))?;
+        let mut playback = Playback::new(&mut run, inputs, last_tick, options.at.map(tick_at))?;
+        if let Some(survey) = survey {
+            playback.await_survey(survey);
+        }
         return runtime::watch(options, run, playback);
     }
 

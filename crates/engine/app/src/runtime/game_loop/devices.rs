@@ -192,6 +192,11 @@ impl Devices {
         }
     }
 
+    /// Treats the next frame as the end of a pause, so that the hands keep what they hold.
+    pub fn interrupt(&mut self) {
+        self.merger.interrupt();
+    }
+
     /// Discards queued gamepad events and releases every control, for when no frames are running.
     pub fn release_all(&mut self, sticks: Sticks, bindings: &Bindings) {
         self.gamepads.catch_up();

@@ -7,7 +7,7 @@ use glam::Vec2;
 use onigokko_audio::{HeadsetDevice, Mixer};
 use onigokko_world::control::Controls;
 use onigokko_world::player::panel::Key;
-use onigokko_world::{Command, Input, Sim, ticks};
+use onigokko_world::{Command, Input, Sim, seconds_at, ticks};
 
 use super::countdown::Countdown;
 use super::devices::{Devices, Sample};
@@ -39,7 +39,7 @@ pub struct GameLoop {
     pub store: Store,
     pub menus: MenuState,
     pub frames: FrameControl,
-    pub(super) driver: Driver,
+    pub driver: Driver,
     /// The models and sounds of the scene that the simulation is running.
     pub(super) loaded: Arc<LoadedScene>,
     pub devices: Devices,
@@ -48,6 +48,8 @@ pub struct GameLoop {
     pub is_halted: bool,
     /// Why the window beside the headset has gone. The next menu to be open shows it.
     pub second_window_failure: Option<String>,
+    /// The last input that was replayed, until the person's own devices have carried on from it.
+    pub(super) handover: Option<Input>,
     pub(super) sound: Soundscape,
     pub(super) countdown: Countdown,
     pub(super) scene_change: SceneChange,
@@ -86,10 +88,17 @@ impl GameLoop {
         if was_menu_open && !self.menus.is_open() {
             self.second_window_failure = None;
         }
+        if sample.immersed {
+            self.hand_over_to_headset();
+        }
+        self.store.can_catch_up =
+            matches!(&self.driver, Driver::Player(player) if player.history.offer().is_some());
         self.update_countdown(elapsed, &sample);
         let halted = self.menus.is_open() || !sample.focused || self.countdown.is_running();
 
         // Merge the devices into one `Input`.
+        // A frame that hands a run over plays no tick, so it must not use up the interruption.
+        let halted = halted || self.handover.is_some();
         let mut input = sample.input;
         let previous_controls = self.devices.previous_controls();
         self.devices.merge(sources, halted, self.sticks().hands.holding, &mut input);
@@ -204,6 +213,13 @@ impl GameLoop {
         let mut wants_menu = false;
 
         match &mut self.driver {
+            Driver::Player(player) if player.is_catching_up() => {
+                player.catch_up(&mut self.run)?;
+                if !player.is_catching_up() {
+                    tracing::info!("caught up, at {:.2} s", seconds_at(self.run.sim.age()));
+                    self.hand_back();
+                }
+            }
             Driver::Player(player) => {
                 let pulse = &mut self.devices.pulse;
                 let after_tick = |sim: &Sim| {
@@ -242,7 +258,7 @@ impl GameLoop {
 
     /// Loads the models and sounds of the simulation's scene, if it is no longer the loaded one. A
     /// replay can switch scenes, by a recorded command or by seeking.
-    fn load_assets_if_scene_changed(&mut self) -> Result<()> {
+    pub fn load_assets_if_scene_changed(&mut self) -> Result<()> {
         let scene = self.run.sim.scene();
         // Comparing pointers is only a shortcut. Two copies of a scene with the same origin (its
         // name, text and models) use the same assets.
@@ -282,6 +298,7 @@ impl GameLoop {
             stand_ins: StandIns::default(),
             is_halted: true,
             second_window_failure: None,
+            handover: None,
             countdown: Countdown::default(),
             scene_change: SceneChange::default(),
             presentation: Presentation::new(screen, debug),

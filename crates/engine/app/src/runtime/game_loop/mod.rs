@@ -22,6 +22,7 @@ mod scene_change;
 mod seating;
 mod showing;
 mod switching;
+mod taking_over;
 #[cfg(test)]
 mod tests;
 

@@ -9,7 +9,7 @@ use crate::app::App;
 use crate::input::prompts::{Device, Prompts};
 use crate::language::Language;
 use crate::options::Screen;
-use crate::present::{FrameStats, Orbit};
+use crate::present::{FrameStats, Orbit, ScreenShapes};
 use crate::settings::{Party, Settings, Store};
 use crate::ui::Menu;
 
@@ -24,6 +24,8 @@ pub struct Presentation {
     pub footer: String,
     /// The camera of the last frame, in a window that is the guest's.
     pub guest_camera: Option<Orbit>,
+    /// The timeline and the inspector of a replay in a window.
+    pub tools: Option<ScreenShapes>,
     prompts: Option<CachedPrompts>,
 }
 
@@ -42,6 +44,7 @@ impl Presentation {
             stats: FrameStats::default(),
             footer: String::new(),
             guest_camera: None,
+            tools: None,
             prompts: None,
         }
     }

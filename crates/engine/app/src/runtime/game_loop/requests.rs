@@ -84,6 +84,8 @@ impl GameLoop {
                 player.menu_action = Some(action);
                 self.menus.close();
             }
+            (Request::TakeOver, _) => self.take_over(),
+            (Request::CatchUp, _) => self.catch_up(),
             (Request::Recentre, _) => {
                 self.recentre(Command::Recentre);
                 self.menus.close();

@@ -88,6 +88,9 @@ impl GameLoop {
         let blend = player.pacer.blend();
         Viewer {
             blend,
+            caption: self
+                .catch_up_offer(viewer.prompts.messages, viewer.immersed)
+                .or(viewer.caption.clone()),
             best: scene_and_score.map(|(scene, score)| best_in(scene, score)),
             bests: bests.collect(),
             best_track: player
@@ -123,7 +126,13 @@ impl GameLoop {
         let overlays = Overlays {
             menu: self.menus.open.as_ref().map(|menu| (menu, &*self.presentation.footer)),
             notice: self.notice(loading_stage.as_deref(), messages, &notice_text),
-            scene_fade: self.scene_change.fade(),
+            // A game that races by would make a player in a headset ill.
+            scene_fade: if viewer.immersed && self.is_catching_up() {
+                1.0
+            } else {
+                self.scene_change.fade()
+            },
+            tools: self.presentation.tools.as_ref().filter(|_| !self.menus.is_open()),
         };
         composer.compose(assets, &run.sim, &run.effects, viewer, views, overlays)
     }

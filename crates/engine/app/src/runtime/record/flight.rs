@@ -17,8 +17,7 @@ impl RecordingFile {
     /// Starts the flight recorder, which records every run to the user's state folder. It also
     /// installs a panic hook that prints the recording's path. Returns `None` if the folder cannot
     /// be used.
-    pub fn flight_recorder(sim: &Sim) -> Option<Self> {
-        let program = sim.scene().registry.game;
+    pub fn flight_recorder(program: &'static str, sim: &Sim) -> Option<Self> {
         let folder = dirs::state_dir().or_else(dirs::data_local_dir)?.join(program);
         let (path, recording_file) = Self::latest_in(&folder, sim)
             .inspect_err(|error| {
@@ -133,7 +132,7 @@ mod tests {
                     .scene,
                 0,
             );
-            let mut recording_file = RecordingFile::flight_recorder(&sim).unwrap();
+            let mut recording_file = RecordingFile::flight_recorder("sandbox", &sim).unwrap();
             recording_file.before_step(&Input::default());
             panic!("in the first step");
         }

@@ -139,7 +139,7 @@ impl Host {
         if self.screen.is_none() {
             // Spectators need no keyboard, so their window does not take the focus.
             let attributes =
-                identity::window(self.app.id(), &title(), SIZE).with_active(status.has_guest);
+                identity::window(self.app, &title(), SIZE).with_active(status.has_guest);
             let upload = |renderer: &mut onigokko_render::Renderer| {
                 Composer::new(&self.app.looks, renderer, &replica.loaded, false)
             };

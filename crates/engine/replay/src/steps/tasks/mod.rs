@@ -1,6 +1,7 @@
 //! One [`Task`] for each kind of step.
 
 mod check;
+mod climb;
 mod custom;
 mod grab;
 mod hand_holds;
@@ -13,8 +14,10 @@ mod release;
 mod task;
 mod throw;
 mod timed;
+mod use_on;
 mod walk;
 
+use onigokko_world::player::hands::Side;
 pub use task::Task;
 use task::targeted;
 
@@ -25,6 +28,7 @@ pub fn start(step: &Step) -> Box<dyn Task> {
     let hand = step.hand;
     match step.action.clone() {
         Action::WalkTo(target) => targeted(target, walk::WalkTo::default),
+        Action::Climb(target) => targeted(target, climb::Climb::default),
         Action::LookAt(target) => targeted(target, || walk::LookAt),
         Action::Grab(target) => targeted(target, move || grab::Grab::new(hand)),
         Action::Pull(target) => targeted(target, move || grab::Pull::new(hand)),
@@ -38,7 +42,10 @@ pub fn start(step: &Step) -> Box<dyn Task> {
             targeted(target, move || operate::Operate::new(hand, None, keeps_hold))
         }
         Action::ThrowAt(target) => targeted(target, move || throw::Throw::new(hand)),
-        Action::Trigger { ticks } => Box::new(timed::Trigger { ticks_left: Some(ticks) }),
+        Action::UseOn { target, ticks } => targeted(target, move || use_on::UseOn::new(hand, ticks)),
+        Action::Trigger { ticks } => {
+            Box::new(timed::Trigger { side: hand.unwrap_or(Side::Right), ticks_left: Some(ticks) })
+        }
         Action::Move { target, poses, meeting } => {
             targeted(target, move || motion::Motion::new(hand, poses.clone(), meeting))
         }

@@ -129,7 +129,11 @@ impl TargetedTask for Place {
         self.pair = self.pair.or_else(|| carrying_hand(world, self.wanted_hand));
         let Some(pair @ (side, id)) = self.pair else { return nothing_is_held(self.wanted_hand) };
         let has_entered = |zone| {
-            sim.events().contains(&onigokko_world::rules::zone::Entered { id: zone, other: id })
+            sim.events().contains(&onigokko_world::rules::zone::Entered {
+                id: zone,
+                other: id,
+                hand: None,
+            })
         };
         self.has_been_inside |= is_inside(sim, id, target) || target.id.is_some_and(has_entered);
 

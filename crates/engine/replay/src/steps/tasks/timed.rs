@@ -1,5 +1,6 @@
 //! The steps that last for a stated time: `wait` with a number, and `trigger`.
 
+use onigokko_world::player::hands::Side;
 use onigokko_world::{Sim, StepStatus};
 
 use super::task::Task;
@@ -18,6 +19,7 @@ impl Task for Wait {
 }
 
 pub struct Trigger {
+    pub side: Side,
     /// The ticks for which the trigger stays down, or `None` once it has been up for a tick.
     pub ticks_left: Option<u64>,
 }
@@ -27,7 +29,14 @@ impl Task for Trigger {
         let Some(ticks_left) = self.ticks_left else { return StepStatus::Done };
         // Holding the trigger after the game has ended would start another game.
         self.ticks_left = ticks_left.checked_sub(1).filter(|_| !sim.has_just_ended());
-        actor.body.controls.buttons.select = self.ticks_left.is_some();
+        let is_down = self.ticks_left.is_some();
+        let buttons = &mut actor.body.controls.buttons;
+        match self.side {
+            Side::Right => buttons.select = is_down,
+            Side::Left => {
+                buttons.actions.set(sim.scene().registry.controls().off_hand_select.action, is_down)
+            }
+        }
         StepStatus::Working
     }
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::grab::{Grab, is_held};
 use super::socket::Socket;
 use crate::activity::{Activity, State};
+use crate::attachment::Attached;
 use crate::space::Body;
 use crate::{Id, Scratch, World, joint};
 
@@ -89,16 +90,27 @@ fn is_near_player(world: &World, id: Id) -> bool {
     })
 }
 
-/// Makes a body follow `socket`, and stops it from colliding with the socket's own body.
+/// Makes a body follow `socket`, and stops it from colliding with the socket's own body or its carrier.
 fn pin(world: &mut World, socket: Id, body: Body) {
     let socket_pose = world.pose(socket);
-    let socket_rigid = world.get::<Body>(socket).and_then(|socket_body| socket_body.rigid);
+    let holders = [world.get::<Body>(socket), Attached::carrying_body(world, socket)];
 
     let physics = &mut world.space.physics;
     physics.set_pinned(body, true);
     physics.set_kinematic_target(body, socket_pose);
-    if let Some(socket_rigid) = socket_rigid {
-        physics.disable_collision(body, socket_rigid);
+    for rigid in holders.into_iter().flatten().filter_map(|holder| holder.rigid) {
+        physics.disable_collision(body, rigid);
+    }
+}
+
+/// Moves each socketed object to its socket, if the physics step has moved that. The object would
+/// otherwise trail a tick behind a cart.
+pub(super) fn keep_up_with_sockets(world: &mut World) {
+    for (id, socket) in socketed_objects(world) {
+        let pose = world.pose(socket);
+        if world.read::<Attached>(socket).is_some() && world.pose(id) != pose {
+            world.set(id, pose);
+        }
     }
 }
 

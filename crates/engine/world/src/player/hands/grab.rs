@@ -5,22 +5,57 @@ use onigokko_document::{Fault, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::activity::State;
-use crate::scene::keys::{Field, Optional, POSITION, Schema, ValueType, angle_keys, read_pose};
+use crate::scene::keys::{
+    Field, Flag, Optional, POSITION, Schema, ValueType, angle_keys, read_pose,
+};
 use crate::scene::{Prefab, Tune};
 use crate::{Id, Pose, Registry, World, joint, key_table};
 
 /// The component for an object that a hand can grab.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Grab {
     /// The part that snaps into the fist, in the object's local space. Without a handle, the object
     /// is held wherever it was grabbed.
     pub handle: Option<Pose>,
+    /// Whether it can be taken from a distance.
+    #[serde(default = "yes")]
+    pub pull: bool,
+    /// Whether the trigger of a player with no tracked hand tosses it, instead of using it.
+    #[serde(default = "yes")]
+    pub toss: bool,
+    /// Whether a hand holds it with the trigger down.
+    #[serde(default)]
+    pub in_use: bool,
     /// The linear velocity before this tick's physics step, for detecting bumps.
     #[serde(rename = "velocity")]
     pub(super) velocity_before_step: Vec3,
     /// Ticks left before another bump can be reported.
     #[serde(rename = "quiet")]
     pub(super) bump_cooldown_ticks: u32,
+}
+
+fn yes() -> bool {
+    true
+}
+
+impl Grab {
+    /// This component, for an object that a mouse's or a gamepad's trigger uses.
+    pub(crate) fn without_toss(self) -> Self {
+        Self { toss: false, ..self }
+    }
+}
+
+impl Default for Grab {
+    fn default() -> Self {
+        Self {
+            handle: None,
+            pull: true,
+            toss: true,
+            in_use: false,
+            velocity_before_step: Vec3::ZERO,
+            bump_cooldown_ticks: 0,
+        }
+    }
 }
 
 key_table! {
@@ -51,6 +86,9 @@ impl Tune for Grab {
         vec![
             Field::new("handle", Optional(HandlePose), &mut self.handle)
                 .help("The part of it that goes into the fist, in its own frame"),
+            Field::new("pull", Flag, &mut self.pull).help("It can be taken from a distance"),
+            Field::new("toss", Flag, &mut self.toss)
+                .help("With a mouse or a gamepad, the trigger tosses it instead of using it"),
         ]
     }
 

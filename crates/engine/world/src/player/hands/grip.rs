@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::state::{Grip, Hands, Hold, Side};
-use super::{carry, custody, fist, nudge, release, socket, take};
+use super::{carry, custody, fist, gaze, nudge, release, socket, take, tool};
 use crate::{DeviceInput, Hand, Id, Pose, Tick};
 
 /// The most, in metres, that a hand's movement per tick can grow in one tick. Anything more is a
@@ -50,7 +50,13 @@ pub(crate) fn step(tick: &mut Tick<'_>) {
         } else {
             take::target_and_grab(tick, grip, side, is_tracked);
         }
+
+        let grip = &mut hands.0[side as usize];
+        if is_tracked && take::is_by_head(tick, grip, side) {
+            gaze::step(tick, grip);
+        }
     }
+    tool::step(tick, &mut hands);
 
     socket::forget_despawned(tick.world);
     custody::update(tick.world);

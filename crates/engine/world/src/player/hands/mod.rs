@@ -12,6 +12,7 @@ mod custody;
 mod fist;
 #[doc(hidden)]
 pub mod foresight;
+mod gaze;
 mod grab;
 mod grip;
 mod nudge;
@@ -21,18 +22,20 @@ mod release;
 mod socket;
 mod state;
 mod take;
+mod tool;
 
 pub use bump::Bumped;
-pub(crate) use bump::after_physics;
 pub use fist::{grip_pose, typical_grip};
 pub use grab::Grab;
 pub(super) use grip::step;
+pub(super) use reach::{REACH, arm_can_reach};
 pub use socket::{Socket, Socketed};
 pub use state::{Grabbed, Grip, Hands, Hold, PALM, Released, Side, Target};
+pub use tool::{Unused, Used};
 
 use crate::activity::State;
 use crate::scene::Prefab;
-use crate::{Registry, World};
+use crate::{Events, Registry, World};
 
 /// Registers the hands' components and events, and the state of a held object.
 pub(crate) fn register(game: &mut Registry) {
@@ -46,6 +49,8 @@ pub(crate) fn register(game: &mut Registry) {
     game.event_of::<Grabbed>("grabbed", can_be_held);
     game.event_of::<Released>("released", can_be_held);
     game.event_of::<Bumped>("bumped", can_be_held);
+    game.event_of::<Used>("used", can_be_held);
+    game.event_of::<Unused>("unused", can_be_held);
     game.state(State::HELD, "idle");
 }
 
@@ -54,4 +59,10 @@ pub(crate) fn register(game: &mut Registry) {
 pub(crate) fn before_physics(world: &mut World) {
     nudge::advance_presses(world);
     bump::before_physics(world);
+}
+
+/// Reports bumps, and keeps objects in their sockets. Call it after the physics step.
+pub(crate) fn after_physics(world: &mut World, events: &mut Events) {
+    custody::keep_up_with_sockets(world);
+    bump::after_physics(world, events);
 }

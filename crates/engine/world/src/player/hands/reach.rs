@@ -10,7 +10,7 @@ use crate::space::{Body, Mask};
 use crate::{Id, Pose, Scratch, World, joint};
 
 /// A hand can grab an object within this many metres of the object's surface.
-const REACH: f32 = 0.1;
+pub(crate) const REACH: f32 = 0.1;
 /// A hand that reaches from its fist can also grab an object within this many metres of its
 /// fingertip. Otherwise the fingertip would push an object away before the fist came within reach.
 const FINGERTIP_REACH: f32 = 0.05;
@@ -47,7 +47,7 @@ pub(super) fn is_loose(world: &World, id: Id) -> bool {
 
 /// Returns whether the player's arm has a clear path to `point`: straight from the head,
 /// horizontally from the body, or down over the rim of a drawer or a box.
-pub(super) fn arm_can_reach(world: &World, head: Vec3, point: Vec3, ignored: Option<Id>) -> bool {
+pub(crate) fn arm_can_reach(world: &World, head: Vec3, point: Vec3, ignored: Option<Id>) -> bool {
     let body = world.player_body();
     // The point on the body's vertical axis that is most nearly level with `point`.
     let spine = lift(body.outline.centre, point.y.min(body.top).max(body.bottom + REACH));

@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
+use super::grab::Grab;
 use super::state::{Grip, Hands, Hold, Released, Side, Target};
 use super::{fist, grab, socket, take};
 use crate::activity::{Activity, State};
@@ -57,7 +58,9 @@ pub(super) fn keep_or_release(
 
     let buttons = tick.intent.controls.buttons;
     let is_open = is_tracked && !buttons.grab[side as usize];
-    let is_tossed = hold.by_head && buttons.select && !joint::is_jointed(world, id);
+    let can_be_tossed =
+        world.get::<Grab>(id).is_some_and(|grab| grab.toss) && !joint::is_jointed(world, id);
+    let is_tossed = hold.by_head && buttons.select && can_be_tossed;
     let is_dropped = is_stuck
         || grip.ticks_since_tracked.is_some_and(|ticks| ticks > LONGEST_TRACKING_GAP)
         || lifts_the_player(world, id, body);

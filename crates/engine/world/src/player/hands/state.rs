@@ -69,6 +69,12 @@ pub struct Grip {
     /// The jointed body that the fingertip is pressing on.
     #[serde(default)]
     pub(super) press: Option<Press>,
+    /// The object that the hand is using, with its trigger down.
+    #[serde(default)]
+    pub(super) using: Option<Id>,
+    /// Whether the trigger has been down since it began to use an object.
+    #[serde(default)]
+    pub(super) is_trigger_taken: bool,
 }
 
 /// An object that a hand can grab.
@@ -153,7 +159,7 @@ impl Hold {
 
     /// Returns the pose that stands in for a hand when the head aims. It stays level, so that
     /// objects are set down upright.
-    pub(super) fn virtual_hand(head: Pose) -> Pose {
+    pub(crate) fn virtual_hand(head: Pose) -> Pose {
         Pose::new(head.transform(HEAD_CARRY_OFFSET), head.yaw(), 0.0)
     }
 }

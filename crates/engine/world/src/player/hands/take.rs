@@ -7,10 +7,12 @@ use super::state::{Grabbed, Grip, Hold, LastTick, PALM, Side, Target};
 use super::{fist, reach, socket};
 use crate::activity::{Activity, State};
 use crate::space::Body;
-use crate::{Pose, Tick, World, joint, ticks};
+use crate::{Id, Pose, Tick, World, joint, ticks};
 
 /// For this long after it closes, a hand still catches an object that comes within reach.
 const CATCH_WINDOW_TICKS: u32 = ticks(0.12);
+/// How far from their body a player with no tracked hand can take what cannot be pulled, in metres.
+const ARMS_LENGTH: f32 = 0.8;
 
 /// Returns whether this hand is controlled by the head, as it is for a player with a gamepad or a
 /// mouse.
@@ -82,7 +84,20 @@ fn remote_target(tick: &Tick<'_>, side: Side, by_head: bool) -> Option<Target> {
 
     reach::pointed_at(tick.world, ray, by_head, |id| {
         let is_held = tick.world.activity(id).state == State::HELD;
-        !is_held && (tick.scene.registry.allows_distance_grab)(tick, side, id)
+        let allows_pull = tick.world.get::<Grab>(id).is_some_and(|grab| grab.pull);
+        !is_held
+            && (allows_pull || (by_head && is_at_arms_length(tick.world, id)))
+            && (tick.scene.registry.allows_distance_grab)(tick, side, id)
+    })
+}
+
+/// Whether the player could take the object `id` without a step, if they had a tracked hand.
+fn is_at_arms_length(world: &World, id: Id) -> bool {
+    let player = world.player_body();
+    world.solid(id).is_some_and(|object| {
+        object.outline.gap_to(&player.outline).distance <= ARMS_LENGTH
+            && object.bottom <= player.top + ARMS_LENGTH
+            && object.top >= player.bottom - ARMS_LENGTH
     })
 }
 

@@ -56,6 +56,18 @@ pub struct OnFoot {
     #[serde(default)]
     pub(crate) ground_rise: f32,
     pub(super) rounding: Rounding,
+    /// How the player's hands move them, in place of walking and gravity.
+    #[serde(default)]
+    pub(crate) climbing: Option<Climbing>,
+}
+
+/// The motion of a player who climbs.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(crate) enum Climbing {
+    /// A hand pulls the body this many metres in this tick.
+    Pulled(Vec3),
+    /// The player has let go, and is on the way to this place on a ledge.
+    OntoLedge(Vec3),
 }
 
 impl Default for OnFoot {
@@ -77,6 +89,7 @@ impl Default for OnFoot {
             ground_velocity: Vec2::ZERO,
             ground_rise: 0.0,
             rounding: Rounding::default(),
+            climbing: None,
         }
     }
 }
@@ -156,5 +169,6 @@ impl Mover for OnFoot {
         self.ground_velocity = Vec2::ZERO;
         self.ground_rise = 0.0;
         self.ground = None;
+        self.climbing = None;
     }
 }

@@ -8,6 +8,7 @@ mod movement;
 mod room_scale;
 
 pub(super) use component::CLEARANCE;
+pub(super) use component::Climbing;
 pub use component::OnFoot;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 pub(super) use movement::SOLE_FRACTION;
@@ -96,9 +97,10 @@ fn step_entity(tick: &mut Tick<'_>, id: Id, mut on_foot: OnFoot, mut body: Body)
     let mut player = world.player();
     let mut feet = world.pose(id).pos;
 
-    // Only the player turns the play space and follows the tracked head.
+    // Only the player turns the play space and follows the tracked head. A turn would tear a climber
+    // from their hold.
     let mut is_turning_smoothly = false;
-    if is_player {
+    if is_player && on_foot.climbing.is_none() {
         body.size.y = room_scale::body_height(world, &on_foot, body, feet);
         world.set(id, body);
         is_turning_smoothly = turn(&mut on_foot, &mut player, intent.controls.turn);
@@ -108,13 +110,16 @@ fn step_entity(tick: &mut Tick<'_>, id: Id, mut on_foot: OnFoot, mut body: Body)
 
     let Orders { stick, yaw, jumps } = Orders::for_entity(world, id, &player, intent);
     accelerate(&mut on_foot, stick, yaw);
-    if jumps && on_foot.coyote_ticks > 0 {
+    if jumps && on_foot.coyote_ticks > 0 && on_foot.climbing.is_none() {
         on_foot.jump();
         events.push(Jumped { id });
     }
 
     let walker = on_foot.walker(body);
-    let new_feet = movement::advance(world, id, &mut on_foot, walker, feet);
+    let new_feet = match on_foot.climbing {
+        Some(climbing) => movement::climb(world, &mut on_foot, walker, feet, climbing),
+        None => movement::advance(world, id, &mut on_foot, walker, feet),
+    };
     let distance_walked = feet.xz().distance(new_feet.xz());
     let lean = if is_player { player.world_from_head().spot() - feet.xz() } else { Vec2::ZERO };
     push_bodies(world, id, &on_foot, walker, new_feet, lean);
@@ -122,7 +127,8 @@ fn step_entity(tick: &mut Tick<'_>, id: Id, mut on_foot: OnFoot, mut body: Body)
     if is_player {
         player.world_from_play.pos += new_feet - feet;
         // A step down leaves the ground for less than the coyote time, and must not count.
-        let is_airborne = on_foot.ground.is_none() && on_foot.coyote_ticks == 0;
+        let is_airborne =
+            on_foot.ground.is_none() && on_foot.coyote_ticks == 0 && on_foot.climbing.is_none();
         update_vignette(&mut player, is_turning_smoothly || is_airborne, feet.distance(new_feet));
         update_fade(&mut player, world, scene, walker, new_feet);
         world.set(id, player);

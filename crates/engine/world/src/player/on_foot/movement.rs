@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::component::{CLEARANCE, OnFoot};
+use super::component::{CLEARANCE, Climbing, OnFoot};
 use crate::activity::State;
 use crate::math::lift;
 use crate::player::push::nearby_solids;
@@ -108,6 +108,43 @@ pub(super) fn advance(
     }
 
     lift(spot, y)
+}
+
+/// Moves a climber by one tick, and returns the new position of their feet.
+pub(super) fn climb(
+    world: &World,
+    on_foot: &mut OnFoot,
+    walker: Walker,
+    feet: Vec3,
+    climbing: Climbing,
+) -> Vec3 {
+    on_foot.ground = None;
+    on_foot.ground_velocity = Vec2::ZERO;
+    on_foot.ground_rise = 0.0;
+    on_foot.coyote_ticks = 0;
+
+    match climbing {
+        Climbing::Pulled(pull) => {
+            let solids = nearby_solids(world, Id::PLAYER, walker, feet, pull.length());
+            let collider = Collider { world, walker, solids: &solids };
+            let moved = lift(collider.move_horizontally(feet, pull.xz()), feet.y);
+            let floor = collider.ground(moved).map_or(f32::MIN, |(_, y)| y.min(feet.y));
+            let highest = collider.max_feet_height(moved).map_or(f32::MAX, |(_, y)| y.max(feet.y));
+            let moved = moved.with_y((feet.y + pull.y).clamp(floor, highest));
+            on_foot.velocity = (moved - feet) / DT;
+            moved
+        }
+        // The way is up and then across. The ledge was found to have room, so nothing is tested.
+        Climbing::OntoLedge(place) => {
+            let next = if feet.y < place.y { feet.with_y(place.y) } else { place };
+            let moved = feet.move_towards(next, CLIMB_SPEED * DT);
+            on_foot.velocity = Vec3::ZERO;
+            if moved == place {
+                on_foot.climbing = None;
+            }
+            moved
+        }
+    }
 }
 
 /// How far a walker snaps down to lower ground, in metres. It is enough to keep the walker grounded

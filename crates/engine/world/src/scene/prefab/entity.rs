@@ -31,6 +31,8 @@ pub struct Prefab {
     pub spread: Option<Vec2>,
     /// Whether its entities remain when the game [clears](crate::Tick::clear_scene) the scene.
     pub stays: bool,
+    /// Whether it is a zone that the player's hands enter and leave too.
+    pub notices_hands: bool,
     /// The shape of its body.
     pub shape: Shape,
     /// The size of its body, in metres.

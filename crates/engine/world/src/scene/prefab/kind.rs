@@ -60,6 +60,7 @@ impl Kind {
             count: 1,
             spread: None,
             stays: false,
+            notices_hands: false,
             shape: Shape::Box,
             size: size.into(),
             material: Material::default(),
