@@ -156,3 +156,30 @@ fn a_fatal_error_is_in_a_box_after_a_double_click_and_only_then() -> Result<()> 
     }
     Ok(())
 }
+
+#[test]
+fn an_export_has_its_own_name_and_icon_and_plays_after_its_sources_are_gone() -> Result<()> {
+    let machine = Machine::with_windows()?;
+    let folder = machine.rig.folder();
+    let example = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/training");
+    machine.rig.tool("cp", &["-r", example, folder.join("sources").to_str().unwrap()])?;
+    let scene = r"sources\course.toml";
+    machine.run(Windows, &["export", scene, "--name", "Lockout", "--out", "handed over"])?;
+    fs::remove_dir_all(folder.join("sources"))?;
+
+    let program = folder.join("handed over/lockout.exe");
+    let in_utf16 = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    let bytes = fs::read(&program)?;
+    let name = in_utf16("ProductName\0\0Lockout");
+    assert!(bytes.windows(name.len()).any(|window| window == name));
+
+    let mut play = machine.wine("wine");
+    let mut game = machine.rig.spawn(play.arg(&program).args(["--desktop", "--trace", "-"]))?;
+    machine.on_window("^Lockout$", "windowfocus --sync")?;
+    game.wait_for_output("\"extinguisher\"")?;
+    game.wait_for_output("\"tick\":90,")?;
+    machine.rig.screenshot()?.save(Path::new(sandbox::TARGET).join("cross-export.png"))?;
+    assert!(app_data("Local").with_file_name("lockout").exists());
+    assert!(!app_data("Local").exists());
+    Ok(())
+}

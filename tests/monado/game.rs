@@ -115,6 +115,10 @@ impl Game {
         self.lines().contains(&format!("\"type\":\"{kind}\""))
     }
 
+    pub fn has_fired(&self, rule: &str) -> bool {
+        self.lines().contains(&format!("\"rule\":\"{rule}\""))
+    }
+
     /// Sends SIGTERM, and requires a clean exit with the layers loaded and silent.
     pub fn quit(mut self, layers: &[Layer]) -> Result<()> {
         let status = self.process.terminate()?;

@@ -1,6 +1,8 @@
 //! The real binary on real Monado, with both validation layers on. `cargo xtask test` runs these.
 
 mod bad_days;
+mod course;
+mod desk;
 mod examples;
 mod game;
 mod grabbing;

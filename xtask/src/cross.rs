@@ -21,7 +21,7 @@ pub struct Cross {
     parts: Vec<Part>,
 }
 
-/// All but `Swiftshader` and `Outside` are modules of `tests/cross`.
+/// All but `Swiftshader`, `Course` and `Outside` are modules of `tests/cross`.
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 enum Part {
     /// The program that `dist --windows` packs, under Wine
@@ -38,6 +38,8 @@ enum Part {
     Wayland,
     /// Sound through a server, which is restarted
     Pulseaudio,
+    /// An export of examples/training, won on Monado and with the desk's hands
+    Course,
     /// A copy of examples/daruma that takes the last commit's engine by a git URL, on Monado
     Outside,
 }
@@ -89,6 +91,7 @@ impl Part {
                 let driver = [("VK_DRIVER_FILES", SWIFTSHADER.as_ref())];
                 monado.run_tests("--test cli --test drawing", &PICTURE_TESTS, &driver)
             }
+            Self::Course => monado.run_tests("--test monado", &["--ignored", "course::"], &[]),
             Self::Outside => {
                 build_outside(workspace)?;
                 let program = [("ONIGOKKO_DARUMA", "outside".as_ref())];

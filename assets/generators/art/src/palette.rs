@@ -23,3 +23,6 @@ pub const VERDIGRIS: Colour = Colour(0x3f8577);
 pub const DARK_VERDIGRIS: Colour = Colour(0x2a5c58);
 pub const MOSS: Colour = Colour(0x587a3c);
 pub const LAMPLIGHT: Colour = Colour(0xffb057);
+pub const SAFETY_RED: Colour = Colour(0xd02a24);
+pub const SAFETY_YELLOW: Colour = Colour(0xf0b81c);
+pub const SAFETY_GREEN: Colour = Colour(0x1f8a4c);

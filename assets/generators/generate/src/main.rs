@@ -21,7 +21,8 @@ fn generate(check: bool) -> Result<()> {
         .into_iter()
         .map(|sound| (format!("sounds/{}.wav", sound.name), sound.wav));
 
-    let of_the_game = models.chain(sounds).map(|(asset, bytes)| (destinations(&root, &asset), bytes));
+    let of_the_game =
+        models.chain(sounds).map(|(asset, bytes)| (destinations(&root, &asset), bytes));
     let of_the_course = onigokko_art::training_models()
         .into_iter()
         .map(|model| (vec![format!("examples/training/models/{}.glb", model.name)], model.glb));

@@ -1,12 +1,11 @@
 //! What the trainee handles, and the fire.
 
-use super::{SAFETY_RED, SAFETY_YELLOW};
 use crate::kit::{
     Colour, Shape, Vec3, block, even_steps, from_bearing, hoop, lathe, rod, rounded_box, slab,
     smoothstep, vec3,
 };
 use crate::model::{Finish, Material, Model};
-use crate::palette::{CHARCOAL, GOLD, INK, STEEL, WHITE};
+use crate::palette::{CHARCOAL, GOLD, INK, SAFETY_RED, SAFETY_YELLOW, STEEL, WHITE};
 
 /// An extinguisher, 0.44 m high, whose horn points along +Z.
 pub fn extinguisher() -> Model {

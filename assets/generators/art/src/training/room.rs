@@ -1,9 +1,8 @@
 //! The plant room. It is a level, so all of it is solid, and its origin is the scene's.
 
-use super::{SAFETY_GREEN, SAFETY_RED, SAFETY_YELLOW};
 use crate::kit::{Colour, Shape, even_steps, hoop, lathe, rod, slab, vec3};
 use crate::model::{Material, Model};
-use crate::palette::{CHARCOAL, IRON, STEEL};
+use crate::palette::{CHARCOAL, IRON, SAFETY_GREEN, SAFETY_RED, SAFETY_YELLOW, STEEL};
 
 /// The x of each side wall's face.
 const LEFT: f32 = -3.4;
@@ -72,9 +71,7 @@ fn railing() -> Shape {
     let bar = |[x, y]: [f32; 2], [to_x, to_y]: [f32; 2]| {
         rod(8, vec3(x, y, 0.0), vec3(to_x, to_y, 0.0), 0.02).at(0.0, MEZZANINE, PLANT - 0.05)
     };
-    let section = |from: f32, to: f32| {
-        bar([from, 0.5], [to, 0.5]) + bar([from, 1.0], [to, 1.0])
-    };
+    let section = |from: f32, to: f32| bar([from, 0.5], [to, 0.5]) + bar([from, 1.0], [to, 1.0]);
     let posts = bar([3.2, 0.0], [3.2, 1.0]) + bar([4.0, 0.0], [4.0, 1.0]);
     (section(MEZZANINE_EDGE, 3.2) + section(4.0, RIGHT) + posts).coloured(SAFETY_YELLOW)
 }

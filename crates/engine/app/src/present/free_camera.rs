@@ -11,6 +11,8 @@ use crate::failure::{Failure, Result};
 /// The camera stands this many of an entity's diagonals from it, and at least this many metres.
 const DISTANCE_IN_SIZES: f32 = 1.3;
 const LEAST_DISTANCE: f32 = 0.4;
+/// The figure that stands for the player hides what is within this many metres of its axis.
+const PLAYER_RADIUS: f32 = 0.3;
 /// The angles by which the camera may leave the player's side of an entity to see it, in degrees.
 const DETOURS: [f32; 8] = [0.0, 45.0, -45.0, 90.0, -90.0, 135.0, -135.0, 180.0];
 
@@ -47,12 +49,21 @@ fn find(sim: &Sim, name: &str) -> Result<Id> {
 fn vantage(sim: &Sim, id: Id, centre: Vec3, distance: f32) -> Vec3 {
     const PITCH: f32 = -0.35;
     let world = sim.world();
-    let from_player = (centre - world.player().world_from_head().pos).with_y(0.0);
+    let head = world.player().world_from_head().pos;
+    let from_player = (centre - head).with_y(0.0);
     let yaw = yaw_and_pitch(from_player.normalize_or(Vec3::Z)).x;
     let places = DETOURS.map(|degrees| {
         Pose::new(centre, yaw + degrees.to_radians(), PITCH).transform(Vec3::Z * distance)
     });
-    let is_clear =
-        |place: &Vec3| world.cast_ray(*place, centre, Mask::SCENERY).is_none_or(|hit| hit.id == id);
+    let is_behind_the_player = |place: &Vec3| {
+        let line = (centre - *place).with_y(0.0);
+        let to_head = (head - *place).with_y(0.0);
+        let share = (to_head.dot(line) / line.length_squared()).clamp(0.0, 1.0);
+        id != Id::PLAYER && to_head.distance(line * share) < PLAYER_RADIUS
+    };
+    let is_clear = |place: &Vec3| {
+        let hit = world.cast_ray(*place, centre, Mask::SCENERY);
+        hit.is_none_or(|hit| hit.id == id) && !is_behind_the_player(place)
+    };
     places.into_iter().find(is_clear).unwrap_or(places[0])
 }

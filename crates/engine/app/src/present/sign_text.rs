@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use onigokko_world::rules::{Progress, Rules, Written};
+use onigokko_world::rules::{Progress, Written};
 use onigokko_world::{Id, Sim, TICKS_PER_SECOND};
 
 use crate::language::Messages;
@@ -10,9 +10,9 @@ use crate::language::Messages;
 /// The text of the entity `id`, if it has any. `{score}` and `{time}` are filled in only in what a
 /// rule has written.
 pub(super) fn text_of<'a>(sim: &'a Sim, id: Id, messages: &'a Messages) -> Option<impl Display> {
-    let written = sim.world().get::<Written>(id).zip(sim.scene().section::<Rules>());
-    let text = match written {
-        Some((Written { words }, rules)) => rules.words(words),
+    let written = sim.world().read::<Written>(id);
+    let text = match &written {
+        Some(written) => &written.text,
         None => sim.prefab(id)?.look.text.as_deref()?,
     };
     let is_a_template = written.is_some();

@@ -94,8 +94,7 @@ impl Display {
                     return Err(Failure::Device(format!("{error}\n{}", advice::help(&error))));
                 }
                 Err(error) => tracing::info!(
-                    "not playing in a headset: {error}. `{} doctor` says how to fix that",
-                    app.id()
+                    "not playing in a headset: {error}. The command `doctor` says how to fix that"
                 ),
             }
         }

@@ -137,8 +137,8 @@ impl WindowLoop {
         game_loop.presentation.tools = Some(shapes);
 
         playback.playing ^= wishes.toggles_playing;
-        if let Some(tick) = wishes.seek_to {
-            playback.playing = false;
+        playback.playing &= wishes.seek_to.is_none();
+        if let Some(tick) = wishes.seek_to.filter(|&tick| tick != game_loop.run.sim.tick()) {
             playback.seek(&mut game_loop.run, tick)?;
             tracing::debug!("the timeline is at tick {tick}");
             game_loop.load_assets_if_scene_changed()?;

@@ -214,7 +214,9 @@ fn read_action(
         }
         "press" => Action::Press { target: entity()?, keeps_hold },
         "throw_at" => Action::ThrowAt(place()?),
-        "use_on" => Action::UseOn { target: place()?, ticks: STEP.seconds.read_required(table)?.max(1) },
+        "use_on" => {
+            Action::UseOn { target: place()?, ticks: STEP.seconds.read_required(table)?.max(1) }
+        }
         "trigger" => Action::Trigger { ticks: read_tick(value)?.max(1) },
         "move" => Action::Move {
             target: entity()?,

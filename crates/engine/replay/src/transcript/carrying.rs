@@ -119,14 +119,19 @@ impl Carrying {
     /// Adds a `trigger` or `use_on` step for each press of the trigger during which a rule fired.
     fn watch_trigger(&mut self, is_down: bool, sim: &Sim, draft: &mut Draft) {
         if is_down {
-            let press = self.press.get_or_insert(TriggerPress { began_at: sim.tick(), zone: None, sprayed: None });
+            let press = self.press.get_or_insert(TriggerPress {
+                began_at: sim.tick(),
+                zone: None,
+                sprayed: None,
+            });
             let in_a_zone = |held: &Held| {
                 Some((held.object.id, smallest_zone_round(sim, held.object.id)?, held.side))
             };
             if press.zone.is_none() {
                 press.zone = self.held.iter().find_map(in_a_zone);
             }
-            let is_loose = |id| id != Id::PLAYER && self.held.iter().all(|held| held.object.id != id);
+            let is_loose =
+                |id| id != Id::PLAYER && self.held.iter().all(|held| held.object.id != id);
             let entry = sim.events().of::<Entered>().find(|entered| is_loose(entered.other));
             if let Some(entered) = entry.filter(|_| !self.held.is_empty()) {
                 press.sprayed = Reference::to(sim, entered.id);

@@ -42,7 +42,7 @@ const MODIFIERS: [(&str, &[&str]); 12] = [
     (ACTION.r#loop.name, &["play", "sound"]),
     (LOUDNESS.volume.name, &["sound"]),
     (LOUDNESS.reach.name, &["sound"]),
-    (ACTION.seconds.name, &["say"]),
+    (ACTION.seconds.name, &["say", "spawn"]),
 ];
 /// A longer caption would not fit in the view.
 const MAX_CAPTION_CHARS: usize = 1000;
@@ -240,6 +240,7 @@ impl ActionReader<'_, '_, '_, '_> {
         }
         // In an included file, `pos` is relative to where that file is placed.
         let world_pos = pos.map(|pos| self.file.frame.map_or(pos, |frame| frame.transform(pos)));
+        let lifetime = ACTION.seconds.read(table)?.map(ticks);
         let file_frame = self.file.frame.filter(|_| ACTION.at.peek(table).is_none());
         let velocity = ACTION.velocity.read(table)?;
         let velocity = velocity.map(|own| file_frame.map_or(own, |frame| frame.rot * own));
@@ -258,7 +259,7 @@ impl ActionReader<'_, '_, '_, '_> {
             }
             let pose = world_pos.map(|pos| Pose { pos, ..prefab.pose });
             let at = ACTION.at.peek(table).map(|at| self.read_any_target(at, table)).transpose()?;
-            self.actions.push(Action::Spawn { prefab: id, count, at, pose, velocity });
+            self.actions.push(Action::Spawn { prefab: id, count, at, pose, velocity, lifetime });
         }
         Ok(())
     }

@@ -4,7 +4,8 @@ use glam::Vec3;
 
 use super::placement::{self, MAX_ON_ONE_SPOT};
 use super::progress::{
-    Caption, Ended, Ending, Looping, Playing, Progress, Removed, Scored, Sounded, Spawned, Written,
+    Caption, Ended, Ending, Expiring, Looping, Playing, Progress, Removed, Scored, Sounded,
+    Spawned, Written,
 };
 use super::rule::{Action, Rules, Target, sound_name};
 use super::zone;
@@ -18,6 +19,13 @@ use crate::{Id, Outcome, Pose, PrefabId, Scratch, Tick, joint};
 const MAX_INSTANCES: usize = 10_000;
 /// How many captions can show at once. The oldest gives way.
 const MAX_CAPTIONS: usize = 3;
+
+/// Despawns the entity `id`, and takes it out of any zones.
+pub(super) fn remove(tick: &mut Tick<'_>, id: Id) {
+    tick.world.despawn(id);
+    tick.events.push(Removed { id });
+    zone::exit_all(tick.world, id, tick.events);
+}
 
 /// The context in which one action runs.
 pub(super) struct Executor<'a, 't> {
@@ -35,20 +43,23 @@ impl Executor<'_, '_> {
     pub fn execute(&mut self, action: &Action, indices: [u32; 2]) {
         match action {
             Action::Remove(target) => self.remove(target),
-            &Action::Spawn { prefab, count, ref at, pose, velocity } => {
+            &Action::Spawn { prefab, count, ref at, pose, velocity, lifetime } => {
                 let must_scatter = count as usize > MAX_ON_ONE_SPOT;
                 for at in self.locations(at.as_ref()) {
                     for _ in 0..count {
-                        let id = self.spawn(prefab, at, pose, must_scatter);
-                        if let Some((id, velocity)) = id.zip(velocity) {
+                        let Some(id) = self.spawn(prefab, at, pose, must_scatter) else { continue };
+                        if let Some(velocity) = velocity {
                             self.launch(id, at, velocity);
+                        }
+                        if let Some(ticks_left) = lifetime {
+                            self.tick.world.set(id, Expiring { ticks_left });
                         }
                     }
                 }
             }
             &Action::Write { words, ref on } => {
                 for id in self.entities(on) {
-                    self.tick.world.set(id, Written { words });
+                    self.tick.world.set(id, Written { text: self.rules.words(words).into() });
                 }
             }
             Action::Run(target, runs) => {
@@ -101,12 +112,9 @@ impl Executor<'_, '_> {
         }
     }
 
-    /// Despawns the target's entities, and takes them out of any zones.
     fn remove(&mut self, target: &Target) {
         for id in self.entities(target) {
-            self.tick.world.despawn(id);
-            self.tick.events.push(Removed { id });
-            zone::exit_all(self.tick.world, id, self.tick.events);
+            remove(self.tick, id);
         }
     }
 

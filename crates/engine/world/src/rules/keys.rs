@@ -88,7 +88,7 @@ key_table! {
         clip: Raw = Raw::NAME,
         /// Whether the clip or the sound repeats
         r#loop: bool = Flag,
-        /// The number of seconds for which the caption of `say` is shown
+        /// The number of seconds for which the caption of `say` is shown, or the copies of `spawn` last
         seconds: f32 = Unit::Seconds,
     }
 }

@@ -37,6 +37,7 @@ pub(crate) fn register(game: &mut Registry) {
     game.link(read::read);
     game.runtime_component::<Playing>("playing");
     game.runtime_component::<Written>("written");
+    game.runtime_component::<progress::Expiring>("expiring");
     game.resource::<Progress>("scene_rules").on_start(restart);
     register_events(game);
     register_statuses(game);

@@ -49,10 +49,16 @@ pub(super) struct RuleState {
 }
 
 /// A component for an entity whose text a rule has replaced.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Written {
-    /// An index for [`Rules::words`].
-    pub words: u32,
+    /// The text as the rule has it, with `{score}` and `{time}` not yet filled in.
+    pub text: std::sync::Arc<str>,
+}
+
+/// A component for an entity that a rule has spawned for a limited time.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Expiring {
+    pub ticks_left: u32,
 }
 
 /// Text that a `say` action shows.

@@ -301,7 +301,7 @@ fn refuse_impossible_events(
                     let cause = format!("nothing in this scene can report a `{name}` event");
                     location
                         .with_message(cause)
-                        .help("add what it is an event of, or remove this rule")
+                        .help("add an entity that sends this event, or wait for another; a loose body that touches something sends `contact`")
                 });
             }
         }

@@ -79,6 +79,8 @@ pub(crate) enum Action {
         pose: Option<Pose>,
         /// In m/s. It is in the frame of `at`, or else of the world.
         velocity: Option<Vec3>,
+        /// The ticks after which each copy is removed.
+        lifetime: Option<u32>,
     },
     /// `start` if true, `stop` if false.
     Run(Target, bool),

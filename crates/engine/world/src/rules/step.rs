@@ -1,8 +1,8 @@
 //! Runs a scene's rules for one tick, and decides which of them fire.
 
 use super::condition::When;
-use super::execute::Executor;
-use super::progress::{Fired, Playing, Progress, RuleState};
+use super::execute::{self, Executor};
+use super::progress::{Expiring, Fired, Playing, Progress, RuleState};
 use super::rule::{Clause, Rules};
 use crate::{Id, PrefabId, Scratch, Tick};
 
@@ -35,6 +35,13 @@ fn advance_effects(tick: &mut Tick<'_>) {
     let (clips, _) = tick.world.query_mut::<&mut Playing>();
     for playing in clips {
         playing.age = playing.age.saturating_add(1);
+    }
+
+    for (id, Expiring { ticks_left }) in tick.world.all() {
+        match ticks_left {
+            0 | 1 => execute::remove(tick, id),
+            _ => tick.world.set(id, Expiring { ticks_left: ticks_left - 1 }),
+        }
     }
 
     // The resource is taken out of the world, so that the world can be read while it is changed.

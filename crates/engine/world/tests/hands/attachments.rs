@@ -51,7 +51,8 @@ fn a_hand_opens_a_drawer_in_a_loose_chest_as_far_as_its_limit() {
 #[test]
 fn what_is_attached_to_a_held_object_goes_with_it() {
     for part in ["kind = 'group'", "kind = 'block', size = [0.02, 0.1, 0.02]"] {
-        let tip = format!("{{ {part}, name = 'tip', attached_to = 'cube', pos = [0.2, 1.1, -0.4] }}");
+        let tip =
+            format!("{{ {part}, name = 'tip', attached_to = 'cube', pos = [0.2, 1.1, -0.4] }}");
         let run = Run::holding(&[&tip]);
         assert!(run.pose("cube").pos.y > 1.25);
         assert_near(run.pose("tip").pos, run.pose("cube").transform(Vec3::Y * 0.1), 0.005);

@@ -50,3 +50,11 @@ fn a_spawn_flies_off_in_the_frame_of_its_place() {
     let place = Run::new(&[machine, ball], &[rule]).wait(1.5).poses("ball")[0].pos;
     assert!(place.distance(vec3(-3.0, 10.0, 0.0)) < 0.5, "{place}");
 }
+
+#[test]
+fn a_spawn_with_seconds_is_removed_after_them() {
+    let drop = "{ kind = 'group', name = 'drop', count = 0 }";
+    let mut run = Run::new(&[drop], &["{ every = 0.1, then = { spawn = 'drop', seconds = 1 } }"]);
+    assert_eq!(run.wait(5.0).poses("drop").len(), 10);
+    assert_eq!(run.ticks_of("removed")[0] - run.ticks_of("spawned")[0], 90);
+}

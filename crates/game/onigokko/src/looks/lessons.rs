@@ -30,6 +30,9 @@ const LOWEST_Y: f32 = 940.0;
 const FACE_RANGE: f32 = 15.0;
 /// An oni's face and horns lie between these fractions of its height.
 const FACE_HEIGHTS: [f32; 2] = [0.58, 1.0];
+/// An oni within this many metres may lunge, which brings its face down to this fraction of its height.
+const LUNGING_RANGE: f32 = 2.5;
+const LUNGING_CHIN_HEIGHT: f32 = 0.2;
 const ARROW_SIZE_POINTS: f32 = 26.0;
 const ARROW_OUTLINE_SIZE_POINTS: f32 = 34.0;
 
@@ -156,7 +159,11 @@ pub(super) fn faces_on_banner(frame: &mut Frame<'_>, banner_key: u32) -> Scratch
         pose.pos.distance(moment.head.pos) < FACE_RANGE
     });
     let face_of = |id| {
-        let [chin, top] = FACE_HEIGHTS.map(|fraction| {
+        let mut heights = FACE_HEIGHTS;
+        if (moment.pose(id).pos - moment.head.pos).with_y(0.0).length() < LUNGING_RANGE {
+            heights[0] = LUNGING_CHIN_HEIGHT;
+        }
+        let [chin, top] = heights.map(|fraction| {
             let point = moment.pose(id).pos + Vec3::Y * moment.sim.height(id) * fraction;
             frame.banner_point_over(banner_key, point)
         });

@@ -5,6 +5,8 @@ mod commands;
 mod debug_overlay;
 mod differences;
 mod docs;
+mod export;
+mod free_camera;
 mod hardship;
 mod lockstep;
 mod models;

@@ -147,20 +147,3 @@ fn normalised(path: &Path) -> io::Result<PathBuf> {
     }
     Ok(result)
 }
-
-/// Copies the licences that were installed with the program into `folder`. A program that was built
-/// from source has none beside it.
-pub fn copy_licences(app: &App, folder: &Path) -> io::Result<()> {
-    let program = std::env::current_exe()?;
-    let beside = program.parent().unwrap_or(&program);
-    for place in [beside.to_owned(), beside.join("../share/doc").join(app.id())] {
-        for entry in fs::read_dir(place).into_iter().flatten().flatten() {
-            let name = entry.file_name().to_string_lossy().to_lowercase();
-            let is_a_licence = name.contains("licen") || name == "copyright";
-            if is_a_licence && entry.path().is_file() {
-                fs::copy(entry.path(), folder.join(entry.file_name()))?;
-            }
-        }
-    }
-    Ok(())
-}

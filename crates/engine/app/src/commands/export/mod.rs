@@ -4,6 +4,7 @@
 
 mod files;
 mod icon;
+mod licences;
 
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
@@ -51,7 +52,7 @@ pub fn run(app: &'static App, options: &Export) -> Result<()> {
     let json = serde_json::to_vec_pretty(&manifest).expect("a manifest is plain data");
     fs::write(data.join(MANIFEST_FILE), json).map_err(failed)?;
     icon.save(data.join(ICON_FILE)).map_err(|error| failed(std::io::Error::other(error)))?;
-    files::copy_licences(app, &data).map_err(failed)?;
+    licences::write(app, &data.join("licences")).map_err(failed)?;
 
     let program_file = format!("{program}{EXE_SUFFIX}");
     let copy = draft.path().join(&program_file);

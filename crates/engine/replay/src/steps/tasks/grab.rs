@@ -294,6 +294,11 @@ impl TargetedTask for Pull {
             };
         }
 
+        if world.read::<hands::Grab>(id).is_some_and(|grab| !grab.pull) {
+            let name = name_of(sim, id);
+            return StepStatus::Failed(format!("{name} has `pull = false`, so use `grab`"));
+        }
+
         let mut is_pointing = true;
         if !self.closing.is_closed() {
             // Only the top of something on a high shelf can be seen.

@@ -42,7 +42,9 @@ pub fn start(step: &Step) -> Box<dyn Task> {
             targeted(target, move || operate::Operate::new(hand, None, keeps_hold))
         }
         Action::ThrowAt(target) => targeted(target, move || throw::Throw::new(hand)),
-        Action::UseOn { target, ticks } => targeted(target, move || use_on::UseOn::new(hand, ticks)),
+        Action::UseOn { target, ticks } => {
+            targeted(target, move || use_on::UseOn::new(hand, ticks))
+        }
         Action::Trigger { ticks } => {
             Box::new(timed::Trigger { side: hand.unwrap_or(Side::Right), ticks_left: Some(ticks) })
         }
