@@ -30,7 +30,8 @@ fn an_export_runs_from_anywhere_once_its_sources_are_gone() {
     fs::rename(folder.path("out"), folder.path("moved")).unwrap();
 
     let mut program = Command::new(folder.path(&format!("moved/yard{EXE_SUFFIX}")));
-    let output = program.args(["sim", "--seconds", "1"]).current_dir(std::env::temp_dir()).output();
+    program.arg("sim").arg(folder.path("moved/data/scene/course/main.toml"));
+    let output = program.args(["--seconds", "1"]).current_dir(std::env::temp_dir()).output();
     assert!(String::from_utf8(checked(output.unwrap(), 0).stdout).unwrap().contains("dummy"));
 
     assert!(folder.path("moved/data/licences/font.txt").exists());
